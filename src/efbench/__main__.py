@@ -1,0 +1,3 @@
+from efbench.cli import main
+
+main()

@@ -1,0 +1,42 @@
+"""The array types that the packages exchange, and the few operations on them that numpy lacks."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.signedinteger[Any]]
+Floats = NDArray[np.floating[Any]]
+Bools = NDArray[np.bool_]
+
+
+def offsets_of(lengths: Ints) -> Ints:
+    """Where each of a series of runs starts, followed by where the last one ends."""
+    return np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64)
+
+
+def spans(starts: Ints, lengths: Ints) -> Ints:
+    """All of `range(start, start + length)`, joined."""
+    offsets = offsets_of(lengths)
+    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+
+
+def distinct_rows(rows: Ints) -> tuple[Ints, Ints]:
+    """The index of each distinct row's first occurrence, and for each row which of those it equals.
+
+    Packing rows into integers is several times faster than `np.unique(axis=0)`.
+    """
+    keys = np.zeros(len(rows), np.int64)
+    for column in rows.T:
+        lowest = int(column.min(initial=0))
+        width = int(column.max(initial=0)) - lowest + 1
+        if (int(keys.max(initial=0)) + 1) * width >= 2**62:
+            keys = np.unique(keys, return_inverse=True)[1]
+        keys = keys * width + column - lowest
+    _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+    return first, inverse
+
+
+def rank_in_group(groups: Ints) -> Ints:
+    """For sorted group numbers, each element's place within its group."""
+    return np.arange(len(groups)) - np.searchsorted(groups, groups)

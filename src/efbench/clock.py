@@ -1,0 +1,43 @@
+"""CPU time of the real computation: child processes count, one-off set-up does not."""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class CpuClock:
+    def __init__(self) -> None:
+        self._pauses = 0
+        self._paused_at = 0.0
+        self._skipped = 0.0
+
+    def seconds(self) -> float:
+        return self._total() - self._skipped
+
+    def pause(self) -> None:
+        """Stop counting until the matching `resume`. Pauses may nest."""
+        if not self._pauses:
+            self._paused_at = self._total()
+        self._pauses += 1
+
+    def resume(self) -> None:
+        self._pauses -= 1
+        if not self._pauses:
+            self._skipped += self._total() - self._paused_at
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        self.pause()
+        try:
+            yield
+        finally:
+            self.resume()
+
+    @staticmethod
+    def _total() -> float:
+        times = os.times()
+        return time.process_time() + times.children_user + times.children_system
+
+
+clock = CpuClock()

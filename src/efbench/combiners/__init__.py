@@ -1,0 +1,1 @@
+"""Combiners add a column to the prediction table from other columns."""

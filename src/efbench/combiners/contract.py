@@ -1,0 +1,38 @@
+"""What every combiner offers."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+from efbench.errors import require
+from efbench.predictions.prediction import Prediction
+from efbench.predictions.table import GoldTable, PredictionTable
+
+
+@dataclass(frozen=True, eq=False)
+class CombinerModel(ABC):
+    """A trained combiner. It finds the `systems` that it learned from by name, and ignores other columns."""
+
+    systems: tuple[str, ...]
+
+    def predict(self, table: PredictionTable, n_best: int = 0) -> Prediction:
+        """Choose a tag per token and, if the method has scores, give those of the `n_best` best tags."""
+        return self._predict(table.only(self.systems), n_best)
+
+    @abstractmethod
+    def _predict(self, table: PredictionTable, n_best: int) -> Prediction: ...
+
+
+class Combiner(ABC):
+    """A combination method. Subclasses are frozen dataclasses whose fields are their settings."""
+
+    def fit(self, examples: GoldTable, seed: int = 0) -> CombinerModel:
+        """Train a model. The same table and seed give the same model."""
+        require(examples.text.n_tokens, "A combiner cannot learn from an empty table.")
+        return self._fit(examples, seed)
+
+    @abstractmethod
+    def _fit(self, examples: GoldTable, seed: int) -> CombinerModel: ...
+
+    def outside_state(self) -> str:
+        """What results depend on besides settings, data and Python code; see `Tagger.outside_state`."""
+        return ""

@@ -1,0 +1,1 @@
+"""Tagged text: its types, its file formats, where it is found and how it is split."""

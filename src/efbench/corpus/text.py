@@ -1,0 +1,75 @@
+"""Sentences of words, without tags: all that a tagger sees of the test data."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, pairwise
+from typing import TypeVar, cast
+
+import numpy as np
+
+from efbench.arrays import Ints, offsets_of, spans
+from efbench.corpus.labels import Labels
+from efbench.errors import require
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """Sentence s is the tokens from `offsets[s]` up to `offsets[s + 1]`. No sentence is empty."""
+
+    words: Labels
+    offsets: Ints
+
+    @classmethod
+    def of(cls, sentences: Iterable[Sequence[str]]) -> Text:
+        sentences = [sentence for sentence in sentences if len(sentence)]
+        require(
+            not any(isinstance(s, str) for s in sentences), "A sentence is a list of words, not a string."
+        )
+        lengths = np.array([len(sentence) for sentence in sentences], np.int64)
+        return cls(Labels.of(chain.from_iterable(sentences)), offsets_of(lengths))
+
+    @property
+    def n_tokens(self) -> int:
+        return len(self.words)
+
+    @property
+    def n_sentences(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def lengths(self) -> Ints:
+        return np.diff(self.offsets)
+
+    def sentences(self) -> list[list[str]]:
+        return self.by_sentence(cast(list[str], self.words.strings()))
+
+    def by_sentence(self, values: list[T]) -> list[list[T]]:
+        """Cut a value per token into sentences."""
+        return [values[start:end] for start, end in pairwise(self.offsets.tolist())]
+
+    def sentence_of_token(self) -> Ints:
+        return np.repeat(np.arange(self.n_sentences), self.lengths)
+
+    def tokens_of(self, sentences: Ints) -> Ints:
+        return spans(self.offsets[sentences], self.lengths[sentences])
+
+    def select(self, sentences: Ints) -> Text:
+        return Text(self.words.take(self.tokens_of(sentences)), offsets_of(self.lengths[sentences]))
+
+    def neighbours(self, values: Ints, distance: int, outside: int) -> Ints:
+        """Each token's neighbour's value (to the left if `distance` < 0); `outside` past the sentence."""
+        shifted = np.roll(values, -distance, axis=0)
+        reach = np.minimum(self.lengths, abs(distance))
+        shifted[spans(self.offsets[:-1] if distance < 0 else self.offsets[1:] - reach, reach)] = outside
+        return shifted
+
+    @cached_property
+    def checksum(self) -> str:
+        offsets = self.offsets.astype("<i8").tobytes()
+        return hashlib.sha256(self.words.checksum().encode() + offsets).hexdigest()

@@ -1,0 +1,1 @@
+"""The prediction table: a row per token and a column per system."""

@@ -1,0 +1,1 @@
+"""Taggers add a column to the prediction table from words."""

@@ -1,0 +1,43 @@
+"""What every tagger offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+
+from efbench.corpus.corpus import Corpus
+from efbench.corpus.text import Text
+from efbench.errors import require
+from efbench.predictions.prediction import Prediction
+
+
+class TaggerModel(ABC):
+    """A trained tagger. Its tags for a sentence depend on that sentence alone."""
+
+    @abstractmethod
+    def predict(self, text: Text, n_best: int = 0) -> Prediction:
+        """Tag a text and, if the method has scores, give those of each token's `n_best` best tags."""
+
+    def tag(self, sentences: Iterable[Sequence[str]]) -> list[list[str | None]]:
+        """Tag lists of words. None stands for no answer."""
+        sentences = list(sentences)
+        text = Text.of(sentences)
+        tagged = iter(text.by_sentence(self.predict(text).tags.strings()))
+        return [next(tagged) if len(sentence) else [] for sentence in sentences]
+
+
+class Tagger(ABC):
+    """A tagging method. Subclasses are frozen dataclasses whose fields are their settings."""
+
+    def fit(self, corpus: Corpus, seed: int = 0) -> TaggerModel:
+        """Train a model. The same corpus and seed give the same model."""
+        require(corpus.text.n_tokens, "A tagger cannot learn from an empty corpus.")
+        return self._fit(corpus, seed)
+
+    @abstractmethod
+    def _fit(self, corpus: Corpus, seed: int) -> TaggerModel: ...
+
+    def outside_state(self) -> str:
+        """What results depend on besides settings, data and Python code, such as a program's checksum.
+
+        Called before any training starts, so it is also the place to say that such a thing is missing.
+        """
+        return ""
