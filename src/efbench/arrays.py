@@ -40,3 +40,9 @@ def distinct_rows(rows: Ints) -> tuple[Ints, Ints]:
 def rank_in_group(groups: Ints) -> Ints:
     """For sorted group numbers, each element's place within its group."""
     return np.arange(len(groups)) - np.searchsorted(groups, groups)
+
+
+def find_rows(rows: Ints, known: Ints) -> Ints:
+    """For each row, the index of the first equal row in `known`, or -1."""
+    first, inverse = distinct_rows(np.concatenate([known, rows]))
+    return np.where(first < len(known), first, -1)[inverse[len(known) :]]

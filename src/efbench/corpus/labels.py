@@ -13,6 +13,7 @@ import numpy as np
 from efbench.arrays import Ints
 
 NO_ANSWER = -1
+OUTSIDE = -2  # What a feature holds for a neighbour past the end of the sentence.
 
 
 @dataclass(frozen=True, eq=False, repr=False)

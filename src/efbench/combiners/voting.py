@@ -1,0 +1,48 @@
+"""Adding up the systems' votes for each token."""
+
+import numpy as np
+
+from efbench.arrays import Floats, Ints
+from efbench.corpus.labels import NO_ANSWER, Labels
+from efbench.predictions.prediction import Prediction
+
+
+def support(votes: Ints, weights: Floats | None = None) -> Floats:
+    """For each cell of a tokens-by-voters matrix, the weight of all votes in its row for the same tag."""
+    weights = np.broadcast_to(np.float32(1) if weights is None else weights, votes.shape)
+    totals = np.zeros(votes.shape, weights.dtype)
+    for voter in range(votes.shape[1]):
+        totals += (votes == votes[:, [voter]]) * weights[:, [voter]]
+    return totals
+
+
+def majority(votes: Ints) -> Ints:
+    """Each row's most frequent tag; a tie goes to the earlier voter, and no answer abstains."""
+    return pick(votes, np.where(votes == NO_ANSWER, 0, support(votes)).argmax(axis=1))
+
+
+def pick(matrix: Ints, columns: Ints) -> Ints:
+    return matrix[np.arange(len(matrix)), columns]
+
+
+def elect(
+    candidates: Ints, scores: Floats, tagset: tuple[str, ...], n_best: int, tie_costs: Floats | None = None
+) -> Prediction:
+    """Each row's candidate with the highest score, and the n best distinct ones.
+
+    A tie goes to the lower tie cost, then to the earlier column. No answer wins only where it stands alone.
+    """
+    keys = [-scores, candidates == NO_ANSWER]
+    order = np.lexsort(keys if tie_costs is None else [tie_costs, *keys])
+    tags, scores = np.take_along_axis(candidates, order, 1), np.take_along_axis(scores, order, 1)
+    winners = Labels(tags[:, 0].astype(np.int32), tagset)
+    if not n_best:
+        return Prediction(winners)
+    best_tags = np.full((len(tags), n_best), NO_ANSWER, np.int32)
+    best_scores, filled = np.zeros(best_tags.shape, np.float32), np.zeros(len(tags), np.int64)
+    for k in range(tags.shape[1]):
+        new = (tags[:, k] != NO_ANSWER) & (tags[:, :k] != tags[:, [k]]).all(axis=1)
+        rows = np.flatnonzero(new & (filled < n_best))
+        best_tags[rows, filled[rows]], best_scores[rows, filled[rows]] = tags[rows, k], scores[rows, k]
+        filled[rows] += 1
+    return Prediction(winners, best_tags, best_scores)

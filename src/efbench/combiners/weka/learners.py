@@ -1,0 +1,105 @@
+"""The Weka classifiers, with Weka's default settings. Their features are the systems' tags."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from efbench.arrays import distinct_rows
+from efbench.combiners.contract import Combiner, CombinerModel
+from efbench.combiners.voting import elect
+from efbench.combiners.weka.instances import load_instances
+from efbench.combiners.weka.jvm import heap_option, weka_running
+from efbench.corpus.labels import NO_ANSWER
+from efbench.errors import require
+from efbench.predictions.prediction import Prediction
+from efbench.predictions.table import GoldTable, PredictionTable
+
+
+@dataclass(frozen=True, eq=False)
+class WekaModel(CombinerModel):
+    tagset: tuple[str, ...]
+    classifier: Any
+
+    def _predict(self, table: PredictionTable, n_best: int) -> Prediction:
+        votes, _ = table.encode(self.tagset)
+        first, inverse = distinct_rows(votes)
+        width = min(max(n_best, 1), len(self.tagset))
+        tags, scores = np.empty((len(first), width), np.int32), np.empty((len(first), width))
+        with weka_running():
+            for row, instance in enumerate(load_instances(votes[first], None, len(self.tagset))):
+                distribution = np.array(self.classifier.distributionForInstance(instance))[: len(self.tagset)]
+                tags[row] = np.argsort(-distribution, kind="stable")[:width]
+                scores[row] = distribution[tags[row]]
+        return elect(np.where(scores > 0, tags, NO_ANSWER), scores, self.tagset, n_best).take(inverse)
+
+
+class WekaCombiner(Combiner):
+    """A tie goes to the tag first seen in training. "No answer" is a value like any tag."""
+
+    # Whether distinct rows with weights give the same model as all rows.
+    merges_equal_rows: ClassVar[bool] = False
+
+    @abstractmethod
+    def command_line(self, seed: int) -> str:
+        """The Java class and its options, as Weka's own command line takes them."""
+
+    def outside_state(self) -> str:
+        heap_option()
+        return ""
+
+    def _fit(self, examples: GoldTable, seed: int) -> WekaModel:
+        votes, gold, tagset = examples.encode()
+        with weka_running():
+            from weka.classifiers import Classifier
+
+            name, *options = self.command_line(seed % 2**31).split()
+            classifier = Classifier(classname=name, options=options).jobject
+            classifier.buildClassifier(load_instances(votes, gold, len(tagset), self.merges_equal_rows))
+        return WekaModel(examples.inputs.systems, tagset, classifier)
+
+
+@dataclass(frozen=True)
+class J48(WekaCombiner):
+    """C4.5 (Quinlan 1993)."""
+
+    merges_equal_rows = True
+
+    def command_line(self, seed: int) -> str:
+        return "weka.classifiers.trees.J48"
+
+
+@dataclass(frozen=True)
+class AdaBoostJ48(WekaCombiner):
+    """AdaBoost.M1 (Freund and Schapire 1996) on C4.5, by reweighting."""
+
+    rounds: int = 10
+    merges_equal_rows = True
+
+    def __post_init__(self) -> None:
+        require(self.rounds > 0, "rounds must be at least 1.")
+
+    def command_line(self, seed: int) -> str:
+        return f"weka.classifiers.meta.AdaBoostM1 -I {self.rounds} -W weka.classifiers.trees.J48"
+
+
+@dataclass(frozen=True)
+class Hoeffding(WekaCombiner):
+    """The Hoeffding tree (Domingos and Hulten 2000), which reads the tokens in the corpus's order."""
+
+    def command_line(self, seed: int) -> str:
+        return "weka.classifiers.trees.HoeffdingTree"
+
+
+@dataclass(frozen=True)
+class RandomForest(WekaCombiner):
+    """Breiman 2001."""
+
+    trees: int = 100
+
+    def __post_init__(self) -> None:
+        require(self.trees > 0, "trees must be at least 1.")
+
+    def command_line(self, seed: int) -> str:
+        return f"weka.classifiers.trees.RandomForest -I {self.trees} -S {seed}"

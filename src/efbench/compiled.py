@@ -1,0 +1,63 @@
+"""The decorator for numba kernels."""
+
+import logging
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+from efbench.clock import clock
+from efbench.fingerprint import digest, own_source_checksum
+from efbench.locations import user_cache
+
+log = logging.getLogger(__name__)
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def kernel(function: F) -> F:
+    """Compile on first use and keep the machine code in the user's cache.
+
+    numba notices edits only to a kernel's own file, not to kernels that it calls in other files. So the
+    folder is named after all the source that the module imports.
+    """
+    configured = numba.config.CACHE_DIR
+    version = digest([own_source_checksum(function.__module__), bool(numba.config.BOUNDSCHECK)])
+    numba.config.CACHE_DIR = str(Path(configured or user_cache() / "kernels") / version[:16])
+    try:
+        return cast(F, numba.njit(cache=True, error_model="numpy")(function))
+    finally:
+        numba.config.CACHE_DIR = configured
+
+
+class _OffTheClock(event.Listener):  # type: ignore[misc]
+    """numba holds its compiler lock while it compiles a kernel or loads one from disk."""
+
+    def on_start(self, _: Any) -> None:
+        clock.pause()
+
+    def on_end(self, _: Any) -> None:
+        clock.resume()
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    def on_start(self, compilation: Any) -> None:
+        module = compilation.data["dispatcher"].py_func.__module__
+        if module.startswith("efbench.") and ".kernels." not in module:
+            _announce(module)
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
+@cache
+def _announce(module: str) -> None:
+    # A warning, so that it also shows in worker processes and scripts that set up no logging.
+    log.warning("Compiling %s (once per install)", module)
+
+
+event.register("numba:compiler_lock", _OffTheClock())
+event.register("numba:compile", _Announcer())

@@ -1,0 +1,1 @@
+"""What taggers and combiners can know about words."""

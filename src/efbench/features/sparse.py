@@ -1,0 +1,57 @@
+"""Sparse matrices of words, features and tags."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from efbench.arrays import Bools, Floats, Ints, rank_in_group
+from efbench.corpus.labels import look_up
+
+
+def count_pairs(rows: Ints, columns: Ints, shape: tuple[int, int]) -> csr_array:
+    return csr_array((np.ones(len(rows)), (rows, columns)), shape=shape)
+
+
+def indicator_matrix(features: Iterable[Sequence[str]], index: dict[str, int]) -> csr_array:
+    """A row per list of features. Features that the index lacks are left out."""
+    features = list(features)
+    rows = np.repeat(np.arange(len(features)), [len(row) for row in features])
+    columns = look_up(chain.from_iterable(features), index)
+    return count_pairs(rows[columns >= 0], columns[columns >= 0], (len(features), len(index)))
+
+
+def row_of_entry(matrix: csr_array) -> Ints:
+    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+
+
+def only_entries(matrix: csr_array, kept: Bools | Ints) -> csr_array:
+    return csr_array((matrix.data[kept], (row_of_entry(matrix)[kept], matrix.indices[kept])), matrix.shape)
+
+
+def best_per_row(matrix: csr_array, n: int) -> csr_array:
+    """Only the n largest entries of each row. Ties go to the lower column."""
+    rows = row_of_entry(matrix)
+    return only_entries(matrix, np.lexsort((matrix.indices, -matrix.data, rows))[rank_in_group(rows) < n])
+
+
+def normalise_rows(matrix: csr_array) -> csr_array:
+    shares = matrix.data / matrix.sum(axis=1)[row_of_entry(matrix)]
+    return csr_array((shares, matrix.indices, matrix.indptr), matrix.shape)
+
+
+def scale_rows(matrix: csr_array, factors: Floats) -> csr_array:
+    scaled = matrix.data * factors[row_of_entry(matrix)]
+    return csr_array((scaled, matrix.indices, matrix.indptr), matrix.shape)
+
+
+def top_entries(matrix: csr_array, n: int) -> tuple[Ints, Floats]:
+    """The columns and values of each row's n largest entries, largest first, padded with -1 and 0."""
+    rows = row_of_entry(matrix)
+    rank = rank_in_group(rows)
+    entries = np.lexsort((matrix.indices, -matrix.data, rows))[rank < n]
+    columns, values = np.full((matrix.shape[0], n), -1, np.int32), np.zeros((matrix.shape[0], n))
+    columns[rows[entries], rank[rank < n]] = matrix.indices[entries]
+    values[rows[entries], rank[rank < n]] = matrix.data[entries]
+    return columns, values

@@ -1,0 +1,1 @@
+"""Compiled data structures and decoders that the taggers share."""

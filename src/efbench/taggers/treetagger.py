@@ -1,0 +1,171 @@
+"""The real TreeTagger program (Schmid 1994), for users who have installed it."""
+
+import configparser
+import hashlib
+import logging
+import os
+import re
+import subprocess
+import tempfile
+import time
+import warnings
+from collections import Counter, defaultdict
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+from urllib.parse import quote
+
+from efbench.corpus.corpus import Corpus
+from efbench.corpus.labels import Labels
+from efbench.corpus.text import Text
+from efbench.errors import ToolError, require
+from efbench.predictions.prediction import Prediction
+from efbench.taggers.contract import Tagger, TaggerModel
+
+HOMEPAGE = "https://www.cis.uni-muenchen.de/~schmid/tools/TreeTagger/"
+# TreeTagger finds the end of a sentence by its tag, which not every tagset has, and looks two tags back.
+END_WORD, END_TAG = "%end", "END"
+END = [(END_WORD, END_TAG)] * 2
+LONGEST_WORD = 200
+_UNSAFE = re.compile(r"[\s\x00-\x1f]|^[<%](?=.)")
+
+
+def _protect(word: str) -> str:
+    """A spelling that the program reads as one word: not as markup, several columns or our end mark."""
+    return _UNSAFE.sub(lambda match: quote(match[0]), word)[-LONGEST_WORD:]
+
+
+def _program(home: Path, name: str) -> Path:
+    return home / "bin" / (f"{name}.exe" if os.name == "nt" else name)
+
+
+def _wrapper() -> Any:
+    # treetaggerwrapper 2.3 asks for a class that Python 3.12 removed, and warns about missing tokeniser files.
+    logging.getLogger("TreeTagger").propagate = False
+    with patch.object(configparser, "SafeConfigParser", configparser.ConfigParser, create=True):
+        with warnings.catch_warnings(action="ignore"):
+            import treetaggerwrapper
+        return treetaggerwrapper
+
+
+@dataclass(frozen=True, eq=False)
+class TreeTaggerModel(TaggerModel):
+    home: Path
+    time_limit: float
+    parameters: bytes
+    tag_of_code: dict[str, str]
+
+    def predict(self, text: Text, n_best: int = 0) -> Prediction:
+        words = [w for sentence in text.sentences() for w in (*map(_protect, sentence), *(w for w, _ in END))]
+        tags = []
+        for number, (word, line) in enumerate(zip_longest(words, self._run(words) if words else []), 1):
+            echoed, _, code = (line or "").partition("\t")
+            if echoed != word or (word != END_WORD and code not in self.tag_of_code):
+                raise ToolError(f"TreeTagger answered {line!r} to word {number}, {word!r}.")
+            if word != END_WORD:
+                tags.append(self.tag_of_code[code])
+        return Prediction(Labels.of(tags))
+
+    def _run(self, words: list[str]) -> list[str]:
+        with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(1) as thread:
+            model = Path(folder, "model.par")
+            model.write_bytes(self.parameters)
+            tagger = _wrapper().TreeTagger(
+                TAGLANG="en",  # Only tokenising depends on the language.
+                TAGDIR=str(self.home),
+                TAGPARFILE=str(model),
+                TAGOPT="-token -sgml -quiet",
+                TAGINENC="utf-8",
+                TAGOUTENC="utf-8",
+            )
+            tagger._start_process()
+            process, deadline = tagger.tagpopen, time.monotonic() + self.time_limit
+            answer = thread.submit(tagger.tag_text, words, tagonly=True)
+            try:
+                # The wrapper would wait for ever on a silent program.
+                while not wait([answer], 0.2).done:
+                    if process.poll() is not None and not wait([answer], 1).done:
+                        raise ToolError(f"TreeTagger stopped with exit status {process.returncode}.")
+                    if time.monotonic() > deadline:
+                        raise ToolError(_too_slow(self.time_limit))
+                return answer.result()
+            finally:
+                process.kill()
+                process.wait()
+                process.stdout.close()
+
+
+@dataclass(frozen=True)
+class TreeTagger(Tagger):
+    """Trains `train-tree-tagger` with its defaults and runs `tree-tagger` through treetaggerwrapper.
+
+    `home` holds both under `bin/`, and defaults to $TAGDIR. `time_limit` is in seconds, for each call.
+    The open classes are the tags of words seen once, but for those 200 times rarer than the commonest.
+    """
+
+    home: str | None = None
+    time_limit: float = 1800.0
+
+    def outside_state(self) -> str:
+        programs = (_program(self._home(), name) for name in ("train-tree-tagger", "tree-tagger"))
+        return hashlib.sha256(b"".join(program.read_bytes() for program in programs)).hexdigest()
+
+    def _home(self) -> Path:
+        home = Path(self.home or os.environ.get("TAGDIR") or ".").expanduser().resolve()
+        require(
+            (self.home or os.environ.get("TAGDIR"))
+            and all(
+                os.access(_program(home, name), os.X_OK) for name in ("train-tree-tagger", "tree-tagger")
+            ),
+            f"Cannot find TreeTagger. Get it from {HOMEPAGE} and set TAGDIR or taggers.treetagger.home to the "
+            "folder with bin/tree-tagger and bin/train-tree-tagger, or use `schmid`, our version of its algorithm.",
+        )
+        return home
+
+    def _fit(self, corpus: Corpus, seed: int) -> TreeTaggerModel:
+        codes = {tag: f"T{number}" for number, tag in enumerate(corpus.gold.names)}
+        sentences = ([(_protect(word), codes[tag]) for word, tag in s] for s in corpus.sentences())
+        tokens = [token for sentence in sentences for token in (*sentence, *END)]
+        home = self._home()
+        with tempfile.TemporaryDirectory() as folder:
+            files = _training_files(tokens)
+            for name, lines in files.items():
+                Path(folder, name).write_text("\n".join(lines) + "\n", "utf-8", newline="\n")
+            command = [str(_program(home, "train-tree-tagger")), *files, "model", "-st", END_TAG]
+            try:
+                done = subprocess.run(
+                    command, cwd=folder, input=b"", capture_output=True, timeout=self.time_limit
+                )
+            except subprocess.TimeoutExpired as error:
+                raise ToolError(_too_slow(self.time_limit)) from error
+            if done.returncode or not Path(folder, "model").exists():
+                raise ToolError(
+                    f"train-tree-tagger failed: {done.stderr.decode(errors='replace')[-500:].strip()}"
+                )
+            parameters = Path(folder, "model").read_bytes()
+        return TreeTaggerModel(home, self.time_limit, parameters, {code: tag for tag, code in codes.items()})
+
+
+def _training_files(tokens: list[tuple[str, str]]) -> dict[str, list[str]]:
+    """The lines of the trainer's three inputs, in the order of its arguments."""
+    lexicon: dict[str, Counter[str]] = defaultdict(Counter)
+    for word, tag in tokens:
+        lexicon[word][tag] += 1
+    once = Counter(tag for tags in lexicon.values() if tags.total() == 1 for tag in tags)
+    once = once or Counter(tag for _, tag in tokens if tag != END_TAG)
+    # TreeTagger learns to tag unseen numbers from those that the lexicon lacks; it keeps the unusual ones.
+    numbers = {word: tags for word, tags in lexicon.items() if word.isascii() and word.isdigit()}
+    usual = [tag for tag, _ in Counter(tag for tags in numbers.values() for tag in tags).most_common(1)]
+    entries = ((word, tags) for word, tags in lexicon.items() if word not in numbers or list(tags) != usual)
+    return {
+        "lexicon": ["\t".join([word, *(f"{tag} -" for tag in tags)]) for word, tags in entries],
+        "open-classes": [" ".join(tag for tag, count in once.items() if 200 * count >= max(once.values()))],
+        "training": [f"{word}\t{tag}" for word, tag in tokens],
+    }
+
+
+def _too_slow(time_limit: float) -> str:
+    return f"TreeTagger did not finish within {time_limit:g} seconds. Raise taggers.treetagger.time_limit."
