@@ -10,7 +10,8 @@ import numba
 from numba.core import event
 
 from efbench.clock import clock
-from efbench.fingerprint import digest, own_source_checksum
+from efbench.digest import digest
+from efbench.fingerprint import own_source_checksum
 from efbench.locations import user_cache
 
 log = logging.getLogger(__name__)

@@ -1,22 +1,16 @@
 """A checksum of the code that a module's behaviour depends on."""
 
 import ast
-import hashlib
 import importlib.metadata
 import importlib.util
-import json
 import sys
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any
+
+from efbench.digest import digest
 
 OWN_PACKAGE = __name__.partition(".")[0]
-
-
-def digest(value: Any) -> str:
-    """The checksum of anything that JSON can hold."""
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()
 
 
 def source_checksum(*modules: str) -> str:

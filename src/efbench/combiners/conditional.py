@@ -25,9 +25,7 @@ class Conditional:
         first, inverse = distinct_rows(values)
         kept = np.flatnonzero(np.bincount(inverse) >= min_count)
         counts = count_pairs(inverse, gold, (len(first), n_tags))[kept]
-        return cls(
-            columns, values[first[kept]], vstack([normalise_rows(counts), csr_array((1, n_tags))], "csr")
-        )
+        return cls(columns, values[first[kept]], vstack([normalise_rows(counts), csr_array((1, n_tags))], "csr"))
 
     def given(self, features: Ints) -> csr_array:
         """A row of probabilities per row of features: empty where the case was not seen in training."""

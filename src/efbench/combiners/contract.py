@@ -1,7 +1,7 @@
 """What every combiner offers."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from efbench.errors import require
 from efbench.predictions.prediction import Prediction
@@ -22,13 +22,19 @@ class CombinerModel(ABC):
     def _predict(self, table: PredictionTable, n_best: int) -> Prediction: ...
 
 
+@dataclass(frozen=True)
 class Combiner(ABC):
-    """A combination method. Subclasses are frozen dataclasses whose fields are their settings."""
+    """A combination method. Subclasses are frozen dataclasses whose fields are their settings.
+
+    `inputs` names the systems to combine; by default, all in the table.
+    """
+
+    inputs: tuple[str, ...] | None = field(default=None, kw_only=True)
 
     def fit(self, examples: GoldTable, seed: int = 0) -> CombinerModel:
         """Train a model. The same table and seed give the same model."""
         require(examples.text.n_tokens, "A combiner cannot learn from an empty table.")
-        return self._fit(examples, seed)
+        return self._fit(examples if self.inputs is None else examples.only(self.inputs), seed)
 
     @abstractmethod
     def _fit(self, examples: GoldTable, seed: int) -> CombinerModel: ...

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from efbench.combiners.contract import Combiner, CombinerModel
-from efbench.combiners.voting import elect, pick, support
 from efbench.corpus.labels import Labels
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.table import GoldTable, PredictionTable
+from efbench.predictions.voting import elect, pick, support
 
 
 @dataclass(frozen=True, eq=False)

@@ -34,12 +34,8 @@ class MultiwayTree:
         steps = np.zeros((len(rows), 2), np.int64)
         while len(rows):
             first, node = distinct_rows(steps)
-            class_counts = csr_array(
-                (counts[rows].astype(float), (node, classes[rows])), (len(first), n_classes)
-            )
-            left = np.column_stack(
-                [_entropy_left(node, f[rows], classes[rows], counts[rows]) for f in features.T]
-            )
+            class_counts = csr_array((counts[rows].astype(float), (node, classes[rows])), (len(first), n_classes))
+            left = np.column_stack([_entropy_left(node, f[rows], classes[rows], counts[rows]) for f in features.T])
             splits = (np.diff(class_counts.indptr) > 1) & np.isfinite(left).any(axis=1)
             asked = np.where(splits, left.round(7).argmin(axis=1), -1)
             levels.append(Level(steps[first], class_counts, asked))

@@ -7,38 +7,37 @@ import numpy as np
 
 from efbench.arrays import distinct_rows
 from efbench.combiners.conditional import Conditional
-from efbench.combiners.contract import Combiner, CombinerModel
-from efbench.combiners.voting import elect, majority
+from efbench.combiners.contract import CombinerModel
+from efbench.combiners.learned import FeatureSpace, LearnedCombiner
 from efbench.features.sparse import top_entries
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.table import GoldTable, PredictionTable
+from efbench.predictions.voting import elect, majority
 
 
 @dataclass(frozen=True, eq=False)
 class TagPairSimilarModel(CombinerModel):
-    tagset: tuple[str, ...]
+    space: FeatureSpace
     pairs: tuple[Conditional, ...]
 
     def _predict(self, table: PredictionTable, n_best: int) -> Prediction:
-        votes, tagset = table.encode(self.tagset)
-        first, inverse = distinct_rows(votes)
-        tags, scores = zip(*(top_entries(pair.given(votes[first]), 1) for pair in self.pairs), strict=True)
-        candidates = np.column_stack([*tags, majority(votes[first])])
-        return elect(candidates, np.column_stack([*scores, np.zeros(len(first))]), tagset, n_best).take(
-            inverse
-        )
+        features, tagset = self.space.encode(table)
+        first, inverse = distinct_rows(features)
+        tags, scores = zip(*(top_entries(pair.given(features[first]), 1) for pair in self.pairs), strict=True)
+        candidates = np.column_stack([*tags, majority(features[first, : self.space.n_votes])])
+        return elect(candidates, np.column_stack([*scores, np.zeros(len(first))]), tagset, n_best).take(inverse)
 
 
 @dataclass(frozen=True)
-class TagPairSimilar(Combiner):
+class TagPairSimilar(LearnedCombiner):
     """Steding 2017, 5.3.6: of all pairs of systems, the one with the highest P(tag | their two tags) decides.
 
     A tie goes to the earlier pair. Where no pair of tags was seen in training, the majority decides.
-    A single system counts as a pair.
+    A single system counts as a pair, and features pair up like systems.
     """
 
-    def _fit(self, examples: GoldTable, seed: int) -> TagPairSimilarModel:
-        votes, gold, tagset = examples.encode()
-        pairs = combinations(range(votes.shape[1]), min(2, votes.shape[1]))
-        counted = tuple(Conditional.count(votes, gold, len(tagset), pair) for pair in pairs)
-        return TagPairSimilarModel(examples.inputs.systems, tagset, counted)
+    def _learn(self, examples: GoldTable, space: FeatureSpace, seed: int) -> TagPairSimilarModel:
+        features, tagset = space.encode(examples.inputs)
+        pairs = combinations(range(features.shape[1]), min(2, features.shape[1]))
+        counted = tuple(Conditional.count(features, examples.gold.ids, len(tagset), pair) for pair in pairs)
+        return TagPairSimilarModel(examples.inputs.systems, space, counted)

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import hashlib
 from array import array
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import cast
 
@@ -14,14 +13,18 @@ import numpy as np
 from efbench.arrays import Ints
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
+from efbench.digest import digest
 
 TaggedSentence = Sequence[tuple[str, str]]
 
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
+    """`layers` holds further annotation of the same words, such as their tags in another tagset."""
+
     text: Text
     gold: Labels
+    layers: Mapping[str, Labels] = field(default_factory=dict)
 
     @classmethod
     def of(cls, sentences: Iterable[TaggedSentence]) -> Corpus:
@@ -48,8 +51,11 @@ class Corpus:
         return self.text.by_sentence(cast(list[tuple[str, str]], list(pairs)))
 
     def select(self, sentences: Ints) -> Corpus:
-        return Corpus(self.text.select(sentences), self.gold.take(self.text.tokens_of(sentences)))
+        tokens = self.text.tokens_of(sentences)
+        layers = {name: labels.take(tokens) for name, labels in self.layers.items()}
+        return Corpus(self.text.select(sentences), self.gold.take(tokens), layers)
 
     @cached_property
     def checksum(self) -> str:
-        return hashlib.sha256((self.text.checksum + self.gold.checksum()).encode()).hexdigest()
+        layers = {name: labels.checksum() for name, labels in self.layers.items()}
+        return digest([self.text.checksum, self.gold.checksum(), layers])

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, repeat
@@ -11,6 +9,7 @@ from itertools import chain, repeat
 import numpy as np
 
 from efbench.arrays import Ints
+from efbench.digest import digest
 
 NO_ANSWER = -1
 OUTSIDE = -2  # What a feature holds for a neighbour past the end of the sentence.
@@ -51,7 +50,7 @@ class Labels:
         return Labels(Labels(ids, self.names).ids_in(names), names)
 
     def checksum(self) -> str:
-        return hashlib.sha256(json.dumps(self.names).encode() + self.ids.astype("<i4").tobytes()).hexdigest()
+        return digest(self.names, self.ids.astype("<i4").tobytes())
 
 
 def index_of(names: Iterable[str]) -> dict[str, int]:

@@ -2,12 +2,8 @@
 
 import logging
 import os
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-
-import nltk.data
-import pooch
 
 from efbench.errors import InputError
 from efbench.locations import user_cache
@@ -15,9 +11,28 @@ from efbench.locations import user_cache
 log = logging.getLogger(__name__)
 
 NLTK_FOLDER = "nltk_data/"
-NLTK_PACKAGES = (
-    "https://raw.githubusercontent.com/nltk/nltk_data/5db857e6f7df11eabb5e5665836db9ec8df07e28/packages"
-)
+NLTK_PACKAGES = "https://raw.githubusercontent.com/nltk/nltk_data/5db857e6f7df11eabb5e5665836db9ec8df07e28/packages"
+
+
+def cached_path(path: str) -> Path:
+    return user_cache() / "data" / path
+
+
+def find(path: str) -> Path | None:
+    """Look in $EFBENCH_DATA, on NLTK's data path and in the user's cache.
+
+    The result is the file itself, a gzipped copy of it or, for a zip, the folder it was unpacked to.
+    """
+    files = [Path(own).expanduser() / path] if (own := os.environ.get("EFBENCH_DATA")) else []
+    if path.startswith(NLTK_FOLDER):
+        import nltk.data  # Takes a second, which other data need not wait for.
+
+        files += [Path(folder) / path.removeprefix(NLTK_FOLDER) for folder in nltk.data.path]
+    for file in [*files, cached_path(path)]:
+        for place in (file, file.with_suffix("") if file.suffix == ".zip" else Path(f"{file}.gz")):
+            if place.exists():
+                return place
+    return None
 
 
 @dataclass(frozen=True)
@@ -27,42 +42,30 @@ class Resource:
     title: str
     path: str
     url: str
-    sha256: str
+    sha256: str | None = None
 
     def locate(self) -> Path:
-        """Look in $EFBENCH_DATA, on NLTK's data path and in the user's cache; else download to the cache.
-
-        The result is the file itself, a gzipped copy of it or, for a zip, the folder it was unpacked to.
-        """
-        return next((place for place in self._places() if place.exists()), None) or self._download()
-
-    def _places(self) -> Iterator[Path]:
-        files = [Path(own).expanduser() / self.path] if (own := os.environ.get("EFBENCH_DATA")) else []
-        if self.path.startswith(NLTK_FOLDER):
-            files += [Path(folder) / self.path.removeprefix(NLTK_FOLDER) for folder in nltk.data.path]
-        for file in [*files, self._cached]:
-            yield file
-            yield file.with_suffix("") if file.suffix == ".zip" else file.with_name(f"{file.name}.gz")
-
-    @property
-    def _cached(self) -> Path:
-        return user_cache() / "data" / self.path
+        """Find the file, or else download it to the user's cache."""
+        return find(self.path) or self._download()
 
     def _download(self) -> Path:
         if os.environ.get("EFBENCH_OFFLINE"):
             raise self._unavailable("EFBENCH_OFFLINE forbids downloads")
         log.info("Downloading %s from %s", self.title, self.url)
+        import pooch
+
+        target = cached_path(self.path)
         pooch.get_logger().setLevel(logging.WARNING)
         try:
-            pooch.retrieve(self.url, f"sha256:{self.sha256}", self._cached.name, self._cached.parent)
+            pooch.retrieve(self.url, self.sha256, target.name, target.parent)
         except ValueError as error:
             raise self._unavailable("the download has the wrong checksum") from error
         except OSError as error:
             raise self._unavailable(f"the download failed ({type(error).__name__})") from error
-        return self._cached
+        return target
 
     def _unavailable(self, cause: str) -> InputError:
         return InputError(
             f"Cannot find {self.title} on this machine, and {cause}. Get {self.url} and save it as "
-            f"{self._cached}, or as {self.path} in a folder that EFBENCH_DATA names."
+            f"{cached_path(self.path)}, or as {self.path} in a folder that EFBENCH_DATA names."
         )

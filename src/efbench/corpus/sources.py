@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gzip
+import hashlib
 import io
 import zipfile
 import zlib
@@ -47,6 +48,10 @@ class Source:
                 raise InputError(f"{self.name} is not {encoding} text. {advice}") from error
             except LookupError as error:
                 raise InputError(f"There is no encoding called {encoding!r}.") from error
+
+    def checksum(self) -> str:
+        with self.open() as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
 
     def error(self, line: int, cause: str) -> InputError:
         return InputError(f"{self.name}, line {line}: {cause}")

@@ -41,6 +41,14 @@ class Split:
         return train, own_test or corpus.select(np.sort(order[:n_test]))
 
 
+def hold_out(corpus: Corpus, share: float, seed: int) -> tuple[Corpus, Corpus]:
+    """The rest, and a random share of the sentences: at least one."""
+    total = corpus.text.n_sentences
+    require(total > 1, "One training sentence is too few to hold a part out.")
+    order, n = np.random.default_rng([seed, total]).permutation(total), min(max(round(total * share), 1), total - 1)
+    return corpus.select(np.sort(order[n:])), corpus.select(np.sort(order[:n]))
+
+
 def folds(n_sentences: int, n_folds: int, seed: int) -> list[tuple[Ints, Ints]]:
     """For each fold, the sentences to learn from and the sentences held out."""
     require(n_folds <= n_sentences, f"Too few training sentences ({n_sentences}) for {n_folds} folds.")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +12,7 @@ import numpy as np
 
 from efbench.arrays import Ints, offsets_of, spans
 from efbench.corpus.labels import Labels
+from efbench.digest import digest
 from efbench.errors import require
 
 T = TypeVar("T")
@@ -27,12 +27,15 @@ class Text:
 
     @classmethod
     def of(cls, sentences: Iterable[Sequence[str]]) -> Text:
-        sentences = [sentence for sentence in sentences if len(sentence)]
-        require(
-            not any(isinstance(s, str) for s in sentences), "A sentence is a list of words, not a string."
-        )
-        lengths = np.array([len(sentence) for sentence in sentences], np.int64)
-        return cls(Labels.of(chain.from_iterable(sentences)), offsets_of(lengths))
+        lengths: list[int] = []
+
+        def measured(sentence: Sequence[str]) -> Sequence[str]:
+            require(not isinstance(sentence, str), "A sentence is a list of words, not a string.")
+            lengths.append(len(sentence))
+            return sentence
+
+        words = Labels.of(chain.from_iterable(map(measured, filter(len, sentences))))
+        return cls(words, offsets_of(np.array(lengths, np.int64)))
 
     @property
     def n_tokens(self) -> int:
@@ -69,7 +72,12 @@ class Text:
         shifted[spans(self.offsets[:-1] if distance < 0 else self.offsets[1:] - reach, reach)] = outside
         return shifted
 
+    def count_shared(self, other: Text) -> int:
+        """How many of these sentences also occur in the other text."""
+        ours, theirs = self.words.ids_in(other.words.names), other.words.ids
+        known = {theirs[start:end].tobytes() for start, end in pairwise(other.offsets.tolist())}
+        return sum(ours[start:end].tobytes() in known for start, end in pairwise(self.offsets.tolist()))
+
     @cached_property
     def checksum(self) -> str:
-        offsets = self.offsets.astype("<i8").tobytes()
-        return hashlib.sha256(self.words.checksum().encode() + offsets).hexdigest()
+        return digest(self.words.checksum(), self.offsets.astype("<i8").tobytes())

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from efbench.arrays import Floats, Ints
 from efbench.corpus.labels import NO_ANSWER, Labels, merge_names
+from efbench.digest import digest
+
+_TAG_ARRAYS = ("best_tags", "member_tags")
+_SCORE_ARRAYS = ("best_scores", "member_trust")
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,42 +23,51 @@ class Prediction:
 
     `best_tags[i]` (indices into `tags.names`) and `best_scores[i]` (between 0 and 1) are in order of
     falling score, padded with `NO_ANSWER` and 0. A tagger that decodes whole sentences may choose a tag
-    other than the first. `member_trust[i, m]` is how far a combiner trusted its m-th input on token i.
+    other than the first. An ensemble can add what its members said, and how far it trusted each.
     """
 
     tags: Labels
     best_tags: Ints | None = None
     best_scores: Floats | None = None
+    member_tags: Ints | None = None
     member_trust: Floats | None = None
 
     def n_best(self, token: int) -> list[tuple[str, float]]:
-        if self.best_tags is None or self.best_scores is None:
-            return []
-        pairs = zip(self.best_tags[token], self.best_scores[token], strict=True)
+        tags, scores = self.scored()
+        pairs = zip(tags[token], scores[token], strict=True)
         return [(self.tags.names[tag], float(score)) for tag, score in pairs if tag != NO_ANSWER]
 
-    def best_tags_in(self, names: Sequence[str]) -> Ints | None:
-        return None if self.best_tags is None else Labels(self.best_tags, self.tags.names).ids_in(names)
+    def scored(self) -> tuple[Ints, Floats]:
+        """The best tags and their scores. A bare tag has score 1."""
+        if self.best_tags is None or self.best_scores is None:
+            tags = self.tags.ids[:, None]
+            return tags, (tags != NO_ANSWER).astype(np.float32)
+        return self.best_tags, self.best_scores
+
+    def arrays(self) -> dict[str, Any]:
+        """The optional fields that are filled."""
+        return {name: getattr(self, name) for name in (*_TAG_ARRAYS, *_SCORE_ARRAYS) if getattr(self, name) is not None}
+
+    def renumbered(self, names: tuple[str, ...]) -> Prediction:
+        """The same output with its tags as indices into other names, which must include them all."""
+        arrays = self.arrays()
+        for name in arrays.keys() & _TAG_ARRAYS:
+            arrays[name] = Labels(arrays[name], self.tags.names).ids_in(names)
+        return Prediction(Labels(self.tags.ids_in(names), names), **arrays)
 
     def take(self, tokens: Ints) -> Prediction:
-        extras = (None if array is None else array[tokens] for array in self._extras)
-        return Prediction(Labels(self.tags.ids[tokens], self.tags.names), *extras)  # type: ignore[arg-type]
+        arrays = {name: array[tokens] for name, array in self.arrays().items()}
+        return Prediction(Labels(self.tags.ids[tokens], self.tags.names), **arrays)
 
     @classmethod
     def join(cls, pieces: Sequence[Prediction]) -> Prediction:
         """The outputs of one kind of system on several texts, end to end."""
         names = merge_names(*(piece.tags.names for piece in pieces))
-        tags = Labels(np.concatenate([piece.tags.ids_in(names) for piece in pieces]), names)
-        extras = zip(*((p.best_tags_in(names), p.best_scores, p.member_trust) for p in pieces), strict=True)
-        return cls(tags, *(None if arrays[0] is None else np.concatenate(arrays) for arrays in extras))
-
-    @property
-    def _extras(self) -> tuple[Ints | Floats | None, ...]:
-        return self.best_tags, self.best_scores, self.member_trust
+        pieces = [piece.renumbered(names) for piece in pieces]
+        arrays = {name: np.concatenate([piece.arrays()[name] for piece in pieces]) for name in pieces[0].arrays()}
+        return cls(Labels(np.concatenate([piece.tags.ids for piece in pieces]), names), **arrays)
 
     @cached_property
     def checksum(self) -> str:
-        digest = hashlib.sha256(self.tags.checksum().encode())
-        for array in self._extras:
-            digest.update(b"-" if array is None else array.tobytes())
-        return digest.hexdigest()
+        arrays = self.arrays()
+        return digest([self.tags.checksum(), list(arrays)], *(array.tobytes() for array in arrays.values()))

@@ -2,56 +2,70 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from efbench.arrays import Ints
 from efbench.corpus.labels import Labels, merge_names
 from efbench.corpus.text import Text
+from efbench.digest import digest
 from efbench.errors import require
 from efbench.predictions.prediction import Prediction
 
 
 @dataclass(frozen=True, eq=False)
 class PredictionTable:
-    """Several systems' output on one text. It has no gold tags, so what predicts from it cannot see any."""
+    """Several systems' output on one text. It has no gold tags, so what predicts from it cannot see any.
+
+    `foreign` columns are in another tagset: learned combiners read them, but nobody votes for or scores them.
+    """
 
     text: Text
     columns: Mapping[str, Prediction]
+    foreign: Mapping[str, Labels] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        require(self.columns, "A prediction table needs at least one system.")
-        for name, column in self.columns.items():
-            tags, words = len(column.tags), self.text.n_tokens
-            require(tags == words, f"{name} has {tags} tags for {words} words.")
+        require(self.columns, "A prediction table needs at least one system in the corpus's own tagset.")
+        for name, tags in self.labels().items():
+            require(len(tags) == self.text.n_tokens, f"{name} has {len(tags)} tags for {self.text.n_tokens} words.")
 
     @property
     def systems(self) -> tuple[str, ...]:
-        return tuple(self.columns)
+        return (*self.columns, *self.foreign)
+
+    def labels(self) -> dict[str, Labels]:
+        return {**{name: column.tags for name, column in self.columns.items()}, **self.foreign}
 
     def encode(self, tagset: Sequence[str] = ()) -> tuple[Ints, tuple[str, ...]]:
-        """A matrix of tokens by systems, and the tags it indexes: `tagset`, then any others."""
+        """The votes, a matrix of tokens by columns, and the tags that it indexes: `tagset`, then any others."""
         names = merge_names(tagset, *(column.tags.names for column in self.columns.values()))
         return np.column_stack([column.tags.ids_in(names) for column in self.columns.values()]), names
 
     def only(self, systems: Sequence[str]) -> PredictionTable:
-        missing = [name for name in systems if name not in self.columns]
+        missing = [name for name in systems if name not in self.systems]
         require(not missing, f"The prediction table has no column for {', '.join(missing)}.")
-        return PredictionTable(self.text, {name: self.columns[name] for name in systems})
+        columns = {name: self.columns[name] for name in systems if name in self.columns}
+        return PredictionTable(
+            self.text, columns, {name: self.foreign[name] for name in systems if name in self.foreign}
+        )
+
+    def with_columns(self, columns: Mapping[str, Prediction]) -> PredictionTable:
+        return replace(self, columns={**self.columns, **columns})
 
     def select(self, sentences: Ints) -> PredictionTable:
         tokens = self.text.tokens_of(sentences)
-        columns = {name: column.take(tokens) for name, column in self.columns.items()}
-        return PredictionTable(self.text.select(sentences), columns)
+        return PredictionTable(
+            self.text.select(sentences),
+            {name: column.take(tokens) for name, column in self.columns.items()},
+            {name: labels.take(tokens) for name, labels in self.foreign.items()},
+        )
 
     @property
     def checksum(self) -> str:
-        columns = [(name, column.checksum) for name, column in self.columns.items()]
-        return hashlib.sha256(json.dumps([self.text.checksum, columns]).encode()).hexdigest()
+        columns = {name: column.checksum for name, column in self.columns.items()}
+        return digest([self.text.checksum, columns, {name: tags.checksum() for name, tags in self.foreign.items()}])
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,16 +84,19 @@ class GoldTable:
         return self.inputs.text
 
     def encode(self) -> tuple[Ints, Ints, tuple[str, ...]]:
-        """The systems' tags as a matrix, the gold tags, and the tagset that both index."""
+        """The votes, the gold tags, and the tagset that both index."""
         votes, tagset = self.inputs.encode(self.gold.names)
         return votes, self.gold.ids, tagset
 
+    def only(self, systems: Sequence[str]) -> GoldTable:
+        return GoldTable(self.inputs.only(systems), self.gold)
+
     def with_columns(self, columns: Mapping[str, Prediction]) -> GoldTable:
-        return GoldTable(PredictionTable(self.text, {**self.inputs.columns, **columns}), self.gold)
+        return GoldTable(self.inputs.with_columns(columns), self.gold)
 
     def select(self, sentences: Ints) -> GoldTable:
         return GoldTable(self.inputs.select(sentences), self.gold.take(self.text.tokens_of(sentences)))
 
     @property
     def checksum(self) -> str:
-        return hashlib.sha256((self.inputs.checksum + self.gold.checksum()).encode()).hexdigest()
+        return digest([self.inputs.checksum, self.gold.checksum()])

@@ -2,11 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from typing import ClassVar
 
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.predictions.prediction import Prediction
+
+TAGGER_N_BEST = 3  # How many scored tags each tagger hands on to the combiners.
 
 
 class TaggerModel(ABC):
@@ -27,6 +30,9 @@ class TaggerModel(ABC):
 class Tagger(ABC):
     """A tagging method. Subclasses are frozen dataclasses whose fields are their settings."""
 
+    # Whether its tags come from another tagset than the corpus's: such a column is only a feature.
+    foreign: ClassVar[bool] = False
+
     def fit(self, corpus: Corpus, seed: int = 0) -> TaggerModel:
         """Train a model. The same corpus and seed give the same model."""
         require(corpus.text.n_tokens, "A tagger cannot learn from an empty corpus.")
@@ -34,6 +40,10 @@ class Tagger(ABC):
 
     @abstractmethod
     def _fit(self, corpus: Corpus, seed: int) -> TaggerModel: ...
+
+    def own_share(self) -> float:
+        """The share of the training sentences that a foreign tagger needs for itself alone."""
+        return 0.0
 
     def outside_state(self) -> str:
         """What results depend on besides settings, data and Python code, such as a program's checksum.

@@ -58,9 +58,7 @@ class CrfModel(TaggerModel):
         words = text.words.names
         known = look_up(words, self.vocabulary)
         candidates = self.candidates[np.where(known < 0, len(self.vocabulary) + _shapes(words), known)]
-        design = _design(
-            indicator_matrix(map(_features, words), self.feature_index), candidates, self.weights
-        )
+        design = _design(indicator_matrix(map(_features, words), self.feature_index), candidates, self.weights)
         candidates.data = np.exp(design @ self.weights.data)
         lattice = lattice_of(text.offsets, text.words.ids, candidates)
         ranking = empty_ranking(text.n_tokens, n_best)
@@ -86,9 +84,7 @@ class Crf(Tagger):
 
     def __post_init__(self) -> None:
         require(self.l2 > 0, "l2 must be above 0.")
-        require(
-            min(self.max_iterations, self.open_tags) > 0, "max_iterations and open_tags must be at least 1."
-        )
+        require(min(self.max_iterations, self.open_tags) > 0, "max_iterations and open_tags must be at least 1.")
 
     def _fit(self, corpus: Corpus, seed: int) -> CrfModel:
         text, words, n_tags = corpus.text, corpus.text.words.names, len(corpus.gold.names)
@@ -98,9 +94,7 @@ class Crf(Tagger):
         candidates = self._candidates(counts, _shapes(words))
 
         weights = csr_array(features.T @ counts).sorted_indices()
-        pairs = count_pairs(
-            text.neighbours(corpus.gold.ids, -1, n_tags), corpus.gold.ids, (n_tags + 1, n_tags)
-        )
+        pairs = count_pairs(text.neighbours(corpus.gold.ids, -1, n_tags), corpus.gold.ids, (n_tags + 1, n_tags))
         seen_pairs = pairs[:n_tags].nonzero()  # CRFsuite has no weights for the start of a sentence.
         observed = np.concatenate([weights.data, pairs.toarray()[seen_pairs]])
         design = _design(features, candidates[: len(words)], weights)
@@ -121,9 +115,7 @@ class Crf(Tagger):
         # Threads would change the order of sums, and so the result, with the number of cores.
         with threadpool_limits(1):
             options = {"maxiter": self.max_iterations, "maxcor": 6, "ftol": 1e-5}
-            theta = (
-                step * minimize(loss, np.zeros(len(observed)), jac=True, method="L-BFGS-B", options=options).x
-            )
+            theta = step * minimize(loss, np.zeros(len(observed)), jac=True, method="L-BFGS-B", options=options).x
         weights.data, transitions[seen_pairs] = theta[: weights.nnz], np.exp(theta[weights.nnz :])
         return CrfModel(index_of(words), corpus.gold.names, feature_index, candidates, weights, transitions)
 

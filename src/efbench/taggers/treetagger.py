@@ -117,9 +117,7 @@ class TreeTagger(Tagger):
         home = Path(self.home or os.environ.get("TAGDIR") or ".").expanduser().resolve()
         require(
             (self.home or os.environ.get("TAGDIR"))
-            and all(
-                os.access(_program(home, name), os.X_OK) for name in ("train-tree-tagger", "tree-tagger")
-            ),
+            and all(os.access(_program(home, name), os.X_OK) for name in ("train-tree-tagger", "tree-tagger")),
             f"Cannot find TreeTagger. Get it from {HOMEPAGE} and set TAGDIR or taggers.treetagger.home to the "
             "folder with bin/tree-tagger and bin/train-tree-tagger, or use `schmid`, our version of its algorithm.",
         )
@@ -136,15 +134,11 @@ class TreeTagger(Tagger):
                 Path(folder, name).write_text("\n".join(lines) + "\n", "utf-8", newline="\n")
             command = [str(_program(home, "train-tree-tagger")), *files, "model", "-st", END_TAG]
             try:
-                done = subprocess.run(
-                    command, cwd=folder, input=b"", capture_output=True, timeout=self.time_limit
-                )
+                done = subprocess.run(command, cwd=folder, input=b"", capture_output=True, timeout=self.time_limit)
             except subprocess.TimeoutExpired as error:
                 raise ToolError(_too_slow(self.time_limit)) from error
             if done.returncode or not Path(folder, "model").exists():
-                raise ToolError(
-                    f"train-tree-tagger failed: {done.stderr.decode(errors='replace')[-500:].strip()}"
-                )
+                raise ToolError(f"train-tree-tagger failed: {done.stderr.decode(errors='replace')[-500:].strip()}")
             parameters = Path(folder, "model").read_bytes()
         return TreeTaggerModel(home, self.time_limit, parameters, {code: tag for tag, code in codes.items()})
 

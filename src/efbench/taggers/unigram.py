@@ -30,6 +30,4 @@ class Unigram(Tagger):
     """Steding 2017, 5.2.1. As in NLTK, ties go to the tag that the word had first; unknown words get no answer."""
 
     def _fit(self, corpus: Corpus, seed: int) -> UnigramModel:
-        return UnigramModel(
-            index_of(corpus.text.words.names), corpus.gold.names, most_frequent_tags(corpus)[0]
-        )
+        return UnigramModel(index_of(corpus.text.words.names), corpus.gold.names, most_frequent_tags(corpus)[0])

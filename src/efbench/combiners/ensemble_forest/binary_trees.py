@@ -45,8 +45,8 @@ class BinaryTrees:
         counts = np.column_stack([sizes, hits]).astype(np.int64)
         n = np.arange(sizes.sum() + 1)
         bits = n * np.log2(n.clip(min=1))
-        width = int(features.max(initial=0)) - OUTSIDE + 1
-        return cls(_grow(features, counts, order, bounds, width, bits, min_size, max_depth or UNLIMITED))
+        starts = offsets_of(features.max(axis=0, initial=0) - OUTSIDE + 1)
+        return cls(_grow(features, counts, order, bounds, starts, bits, min_size, max_depth or UNLIMITED))
 
     def shares(self, features: Ints, tree_of_row: Ints) -> Floats:
         """The share of positive examples in each row's leaf; NaN where the tree is -1 or had no examples."""
@@ -65,13 +65,16 @@ def _shares(nodes: Ints, features: Ints, tree_of_row: Ints) -> Floats:
 
 
 @kernel
-def _tally(features: Ints, counts: Ints, rows: Ints, sign: int, width: int, cells: Ints) -> tuple[int, int]:
-    """Add rows to the counts per (feature, value), or take them away. Returns their size and hits."""
+def _tally(features: Ints, counts: Ints, rows: Ints, sign: int, starts: Ints, cells: Ints) -> tuple[int, int]:
+    """Add rows to the counts per (feature, value), or take them away. Returns their size and hits.
+
+    Feature f's cells begin at `starts[f]`.
+    """
     size = hits = 0
     for row in rows:
         size, hits = size + counts[row, 0], hits + counts[row, 1]
         for feature in range(features.shape[1]):
-            cell = feature * width + features[row, feature] - OUTSIDE
+            cell = starts[feature] + features[row, feature] - OUTSIDE
             cells[cell, 0] += sign * counts[row, 0]
             cells[cell, 1] += sign * counts[row, 1]
     return size, hits
@@ -84,18 +87,14 @@ def _best_cell(cells: Ints, allowed: Ints, size: int, hits: int, bits: Floats, m
     for cell in allowed:
         n, k = cells[cell, 0], cells[cell, 1]
         if min_size <= n <= size - min_size:
-            left = (
-                bits[n] - bits[k] - bits[n - k] + bits[size - n] - bits[hits - k] - bits[size - n - hits + k]
-            )
+            left = bits[n] - bits[k] - bits[n - k] + bits[size - n] - bits[hits - k] - bits[size - n - hits + k]
             if left < least - TOLERANCE:
                 best, least = cell, left
     return best
 
 
 @kernel
-def _partition(
-    features: Ints, order: Ints, start: int, end: int, feature: int, value: int, spare: Ints
-) -> int:
+def _partition(features: Ints, order: Ints, start: int, end: int, feature: int, value: int, spare: Ints) -> int:
     """Move the rows that have the value behind the others, keeping both in order. Returns where they start."""
     middle, moved = start, 0
     for place in range(start, end):
@@ -114,7 +113,7 @@ def _grow(
     counts: Ints,
     order: Ints,
     bounds: Ints,
-    width: int,
+    starts: Ints,
     bits: Floats,
     min_size: int,
     max_depth: int,
@@ -122,18 +121,19 @@ def _grow(
     """Most questions split off few rows. So the larger child inherits its parent's counts, less the smaller's."""
     n_nodes = len(bounds) - 1
     nodes = np.full((n_nodes + 2 * min(len(order), len(bits) // min_size), 5), LEAF, np.int32)
-    cells, spare = np.zeros((features.shape[1] * width, 2), np.int64), np.empty_like(order)
+    cells, spare = np.zeros((starts[-1], 2), np.int64), np.empty_like(order)
     pending = [(tree, bounds[tree], bounds[tree + 1], 0) for tree in range(n_nodes)]
     while pending:
         node, start, end, depth = pending.pop()
-        size, hits = _tally(features, counts, order[start:end], +1, width, cells)
+        size, hits = _tally(features, counts, order[start:end], +1, starts, cells)
         allowed = np.flatnonzero(cells[:, 0] >= min_size) if 0 < hits < size else spare[:0]
         while True:
             nodes[node, SIZE], nodes[node, HITS] = size, hits
             cell = _best_cell(cells, allowed, size, hits, bits, min_size) if 0 < hits < size else -1
             if cell < 0 or depth == max_depth:
                 break
-            feature, value = cell // width, cell % width + OUTSIDE
+            feature = int((starts <= cell).sum()) - 1
+            value = cell - starts[feature] + OUTSIDE
             nodes[node, FEATURE], nodes[node, VALUE], nodes[node, CHILD] = feature, value, n_nodes
             middle, depth = _partition(features, order, start, end, feature, value, spare), depth + 1
             if end - middle <= middle - start:
@@ -141,7 +141,7 @@ def _grow(
             else:
                 smaller, node, start = (n_nodes + 1, start, middle, depth), n_nodes, middle
             pending.append(smaller)
-            gone, gone_hits = _tally(features, counts, order[smaller[1] : smaller[2]], -1, width, cells)
+            gone, gone_hits = _tally(features, counts, order[smaller[1] : smaller[2]], -1, starts, cells)
             size, hits, n_nodes = size - gone, hits - gone_hits, n_nodes + 2
-        _tally(features, counts, order[start:end], -1, width, cells)
+        _tally(features, counts, order[start:end], -1, starts, cells)
     return nodes[:n_nodes].copy()

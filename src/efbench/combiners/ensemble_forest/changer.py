@@ -24,9 +24,7 @@ class Changer:
     def grow(cls, examples: Examples, n_systems: int, n_tags: int, min_size: int) -> Changer:
         features, gold, counts = examples.features, examples.gold, examples.counts
         all_wrong = (features[:, :n_systems] != gold[:, None]).all(axis=1)
-        detector = BinaryTrees.grow(
-            features, np.zeros_like(gold), 1, counts, counts * all_wrong, min_size, None
-        )
+        detector = BinaryTrees.grow(features, np.zeros_like(gold), 1, counts, counts * all_wrong, min_size, None)
         suggester = MultiwayTree.grow(features[all_wrong], gold[all_wrong], counts[all_wrong], n_tags)
         return cls(n_systems, detector, suggester)
 

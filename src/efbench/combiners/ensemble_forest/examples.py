@@ -7,22 +7,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from efbench.arrays import Ints, distinct_rows
-from efbench.combiners.voting import majority
 from efbench.corpus.labels import OUTSIDE
 from efbench.corpus.text import Text
+from efbench.predictions.voting import majority
 
 
-def level1_features(text: Text, votes: Ints, positions: int) -> Ints:
-    """A row per token, starting with the systems' tags.
+def level1_features(text: Text, own: Ints, n_votes: int, positions: int) -> Ints:
+    """A row per token, starting with its own features, of which the first are the systems' votes.
 
-    With positional features, their majority follows, then the same columns for the tokens at -1, +1,
-    -2, +2 and so on. `OUTSIDE` stands for what lies past the sentence.
+    With positional features, the votes' majority follows, then the votes and majority for the tokens at
+    -1, +1, -2, +2 and so on.
     """
     if not positions:
-        return np.ascontiguousarray(votes, np.int32)
-    own = np.column_stack([votes, majority(votes)]).astype(np.int32)
+        return np.ascontiguousarray(own, np.int32)
+    votes = np.column_stack([own[:, :n_votes], majority(own[:, :n_votes])])
     distances = [sign * distance for distance in range(1, positions + 1) for sign in (-1, 1)]
-    return np.hstack([own, *(text.neighbours(own, distance, OUTSIDE) for distance in distances)])
+    return np.hstack([own, votes[:, -1:], *(text.neighbours(votes, distance, OUTSIDE) for distance in distances)])
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,15 +5,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from efbench.arrays import Bools, Floats, Ints, distinct_rows
-from efbench.combiners.contract import Combiner, CombinerModel
+from efbench.combiners.contract import CombinerModel
 from efbench.combiners.ensemble_forest.changer import Changer
 from efbench.combiners.ensemble_forest.examples import Examples, level1_features
 from efbench.combiners.ensemble_forest.validators import ERROR_MEASURES, Validators
-from efbench.combiners.voting import elect
+from efbench.combiners.learned import FeatureSpace, LearnedCombiner
 from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.table import GoldTable, PredictionTable
+from efbench.predictions.voting import elect
 
 TRUST_STEPS = 5
 
@@ -31,29 +32,29 @@ def _with_trust(features: Ints, trust: Floats) -> Ints:
 
 @dataclass(frozen=True, eq=False)
 class EnsembleForestModel(CombinerModel):
-    tagset: tuple[str, ...]
+    space: FeatureSpace
     positions: int
     validators: tuple[Validators, ...]
     changer: Changer
     changer_sees_trust: bool
 
     def _predict(self, table: PredictionTable, n_best: int) -> Prediction:
-        votes, tagset = table.encode(self.tagset)
-        features = level1_features(table.text, votes, self.positions)
+        own, tagset = self.space.encode(table)
+        features = level1_features(table.text, own, self.space.n_votes, self.positions)
         first, inverse = distinct_rows(features)
-        features = features[first]
+        features, votes = features[first], own[first, : self.space.n_votes]
         trust, errors = _judge(self.validators, features)
-        tag, own_trust = self.changer.suggest(
-            _with_trust(features, trust) if self.changer_sees_trust else features
-        )
-        candidates = np.column_stack([votes[first], tag])
+        tag, own_trust = self.changer.suggest(_with_trust(features, trust) if self.changer_sees_trust else features)
+        candidates = np.column_stack([votes, tag])
         errors = np.column_stack([errors, np.zeros(len(tag))])
         elected = elect(candidates, np.column_stack([trust, own_trust]), tagset, n_best, errors)
-        return replace(elected, member_trust=trust.astype(np.float32) if n_best else None).take(inverse)
+        if n_best:
+            elected = replace(elected, member_tags=votes, member_trust=trust.astype(np.float32))
+        return elected.take(inverse)
 
 
 @dataclass(frozen=True)
-class EnsembleForest(Combiner):
+class EnsembleForest(LearnedCombiner):
     """A tree per (system, tag) estimates how far to trust that tag; the most trusted tag wins.
 
     The defaults are the thesis's (5.3.2). `max_depth=1` grows stumps; `positions` is the n of PF-n.
@@ -75,32 +76,26 @@ class EnsembleForest(Combiner):
     def __post_init__(self) -> None:
         require(self.min_node_size > 0, "min_node_size must be at least 1.")
         require(self.max_depth is None or self.max_depth > 0, "max_depth must be at least 1, or null.")
-        require(
-            self.error in (*ERROR_MEASURES, "none"), f"error is one of {', '.join(ERROR_MEASURES)}, none."
-        )
+        require(self.error in (*ERROR_MEASURES, "none"), f"error is one of {', '.join(ERROR_MEASURES)}, none.")
         require(0 < self.error_share < 1, "error_share is a share between 0 and 1.")
         require(self.positions >= 0, "positions cannot be negative.")
 
-    def _fit(self, examples: GoldTable, seed: int) -> EnsembleForestModel:
-        votes, gold, tagset = examples.encode()
-        n_systems, n_tags = votes.shape[1], len(tagset)
-        features = level1_features(examples.text, votes, self.positions)
+    def _learn(self, examples: GoldTable, space: FeatureSpace, seed: int) -> EnsembleForestModel:
+        gold, n_systems, n_tags = examples.gold.ids, space.n_votes, len(space.tagset)
+        features = level1_features(examples.text, space.encode(examples.inputs)[0], n_systems, self.positions)
         held_out = self._error_detection_tokens(examples.text, seed)
         train = Examples.of(features[~held_out], gold[~held_out])
         validators = tuple(
-            Validators.grow(system, train, n_tags, self.min_node_size, self.max_depth)
-            for system in range(n_systems)
+            Validators.grow(system, train, n_tags, self.min_node_size, self.max_depth) for system in range(n_systems)
         )
         if self.error != "none":
             detection = Examples.of(features[held_out], gold[held_out])
             validators = tuple(system.with_errors(detection, self.error) for system in validators)
         if self.changer_sees_trust:
-            train = replace(
-                train, features=_with_trust(train.features, _judge(validators, train.features)[0])
-            )
+            train = replace(train, features=_with_trust(train.features, _judge(validators, train.features)[0]))
         changer = Changer.grow(train, n_systems, n_tags, self.min_node_size)
         return EnsembleForestModel(
-            examples.inputs.systems, tagset, self.positions, validators, changer, self.changer_sees_trust
+            examples.inputs.systems, space, self.positions, validators, changer, self.changer_sees_trust
         )
 
     def _error_detection_tokens(self, text: Text, seed: int) -> Bools:

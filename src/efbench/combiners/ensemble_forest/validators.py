@@ -32,14 +32,10 @@ class Validators:
     errors: Floats
 
     @classmethod
-    def grow(
-        cls, system: int, examples: Examples, n_tags: int, min_size: int, max_depth: int | None
-    ) -> Validators:
+    def grow(cls, system: int, examples: Examples, n_tags: int, min_size: int, max_depth: int | None) -> Validators:
         proposed = examples.features[:, system]
         hits = examples.counts * (proposed == examples.gold)
-        trees = BinaryTrees.grow(
-            examples.features, proposed, n_tags, examples.counts, hits, min_size, max_depth
-        )
+        trees = BinaryTrees.grow(examples.features, proposed, n_tags, examples.counts, hits, min_size, max_depth)
         return cls(system, trees, np.zeros(n_tags))
 
     def with_errors(self, examples: Examples, measure: str) -> Validators:
@@ -53,9 +49,7 @@ class Validators:
         def mean(values: Floats) -> Floats:
             return np.bincount(tags, counts * values, len(sizes)) / sizes.clip(min=1)
 
-        errors = np.where(
-            sizes > 0, ERROR_MEASURES[measure](deviations[judged], mean), ERROR_WITHOUT_EVIDENCE
-        )
+        errors = np.where(sizes > 0, ERROR_MEASURES[measure](deviations[judged], mean), ERROR_WITHOUT_EVIDENCE)
         return Validators(self.system, self.trees, errors)
 
     def judge(self, features: Ints) -> tuple[Floats, Floats]:

@@ -8,26 +8,20 @@ import jpype
 import numpy as np
 
 from efbench.arrays import Ints, distinct_rows
+from efbench.combiners.learned import FeatureSpace
 
 
-def load_instances(votes: Ints, gold: Ints | None, n_tags: int, merge_equal_rows: bool = False) -> Any:
-    """Weka `Instances` under a header that depends only on the numbers of systems and tags.
+def load_instances(features: Ints, gold: Ints | None, space: FeatureSpace, merge_equal_rows: bool = False) -> Any:
+    """Weka `Instances`, always under the space's one header. A value that training never saw is missing."""
+    widths = [*space.widths, max(2, len(space.tagset))]  # Weka refuses a class with a single value.
+    values = [f"t{value}" for value in range(max(widths))]
+    attributes = [f"@attribute f{f} {{{','.join([*values[:width], 'none'])}}}" for f, width in enumerate(widths[:-1])]
+    header = ["@relation tags", *attributes, f"@attribute gold {{{','.join(values[: widths[-1]])}}}", "@data"]
 
-    A tag numbered `n_tags` or more, which training never saw, is a missing value.
-    """
-    tags = [f"t{tag}" for tag in range(n_tags)]
-    attributes = [f"@attribute s{system} {{{','.join(tags)},none}}" for system in range(votes.shape[1])]
-    # Weka refuses a class with a single value.
-    header = [
-        "@relation tags",
-        *attributes,
-        f"@attribute gold {{{','.join(tags)}{',none' * (n_tags == 1)}}}",
-        "@data",
-    ]
-
-    cells = np.column_stack([votes, np.full(len(votes), n_tags) if gold is None else gold]).clip(max=n_tags)
+    cells = np.column_stack([features, np.full(len(features), len(values)) if gold is None else gold])
     first, inverse = distinct_rows(cells)
-    lines = [",".join(row) for row in np.array([*tags, "?", "none"], object)[cells[first]].tolist()]
+    cells = np.where(cells[first] < widths, cells[first], len(values))
+    lines = [",".join(row) for row in np.array([*values, "?", "none"], object)[cells].tolist()]
     if merge_equal_rows:
         lines = [f"{line},{{{count}}}" for line, count in zip(lines, np.bincount(inverse), strict=True)]
     else:
@@ -39,5 +33,5 @@ def load_instances(votes: Ints, gold: Ints | None, n_tags: int, merge_equal_rows
         file.write_text("\n".join([*header, *lines, ""]), "ascii")
         with jpype.JClass("java.io.BufferedReader")(jpype.JClass("java.io.FileReader")(str(file))) as reader:
             instances = jpype.JClass("weka.core.Instances")(reader)
-    instances.setClassIndex(votes.shape[1])
+    instances.setClassIndex(features.shape[1])
     return instances

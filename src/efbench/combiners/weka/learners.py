@@ -1,4 +1,4 @@
-"""The Weka classifiers, with Weka's default settings. Their features are the systems' tags."""
+"""The Weka classifiers, with Weka's default settings."""
 
 from abc import abstractmethod
 from dataclasses import dataclass
@@ -7,35 +7,36 @@ from typing import Any, ClassVar
 import numpy as np
 
 from efbench.arrays import distinct_rows
-from efbench.combiners.contract import Combiner, CombinerModel
-from efbench.combiners.voting import elect
+from efbench.combiners.contract import CombinerModel
+from efbench.combiners.learned import FeatureSpace, LearnedCombiner
 from efbench.combiners.weka.instances import load_instances
 from efbench.combiners.weka.jvm import heap_option, weka_running
 from efbench.corpus.labels import NO_ANSWER
 from efbench.errors import require
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.table import GoldTable, PredictionTable
+from efbench.predictions.voting import elect
 
 
 @dataclass(frozen=True, eq=False)
 class WekaModel(CombinerModel):
-    tagset: tuple[str, ...]
+    space: FeatureSpace
     classifier: Any
 
     def _predict(self, table: PredictionTable, n_best: int) -> Prediction:
-        votes, _ = table.encode(self.tagset)
-        first, inverse = distinct_rows(votes)
-        width = min(max(n_best, 1), len(self.tagset))
+        features, tagset = self.space.encode(table)[0], self.space.tagset
+        first, inverse = distinct_rows(features)
+        width = min(max(n_best, 1), len(tagset))
         tags, scores = np.empty((len(first), width), np.int32), np.empty((len(first), width))
         with weka_running():
-            for row, instance in enumerate(load_instances(votes[first], None, len(self.tagset))):
-                distribution = np.array(self.classifier.distributionForInstance(instance))[: len(self.tagset)]
+            for row, instance in enumerate(load_instances(features[first], None, self.space)):
+                distribution = np.array(self.classifier.distributionForInstance(instance))[: len(tagset)]
                 tags[row] = np.argsort(-distribution, kind="stable")[:width]
                 scores[row] = distribution[tags[row]]
-        return elect(np.where(scores > 0, tags, NO_ANSWER), scores, self.tagset, n_best).take(inverse)
+        return elect(np.where(scores > 0, tags, NO_ANSWER), scores, tagset, n_best).take(inverse)
 
 
-class WekaCombiner(Combiner):
+class WekaCombiner(LearnedCombiner):
     """A tie goes to the tag first seen in training. "No answer" is a value like any tag."""
 
     # Whether distinct rows with weights give the same model as all rows.
@@ -47,17 +48,19 @@ class WekaCombiner(Combiner):
 
     def outside_state(self) -> str:
         heap_option()
-        return ""
+        return super().outside_state()
 
-    def _fit(self, examples: GoldTable, seed: int) -> WekaModel:
-        votes, gold, tagset = examples.encode()
+    def _learn(self, examples: GoldTable, space: FeatureSpace, seed: int) -> WekaModel:
+        features, _ = space.encode(examples.inputs)
+        # C4.5 weighs an attribute's number of values against the number of rows, which merging would change.
+        merge = self.merges_equal_rows and len(set(space.widths)) == 1
         with weka_running():
             from weka.classifiers import Classifier
 
             name, *options = self.command_line(seed % 2**31).split()
             classifier = Classifier(classname=name, options=options).jobject
-            classifier.buildClassifier(load_instances(votes, gold, len(tagset), self.merges_equal_rows))
-        return WekaModel(examples.inputs.systems, tagset, classifier)
+            classifier.buildClassifier(load_instances(features, examples.gold.ids, space, merge))
+        return WekaModel(examples.inputs.systems, space, classifier)
 
 
 @dataclass(frozen=True)

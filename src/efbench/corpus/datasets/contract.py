@@ -8,11 +8,12 @@ from efbench.corpus.corpus import Corpus
 
 @dataclass(frozen=True)
 class Data:
-    """A corpus, with its own test part if it has one. `title` says in tables what it is."""
+    """A corpus, with its own test and development parts if it has any. `title` says in tables what it is."""
 
     title: str
     corpus: Corpus
     test: Corpus | None = None
+    development: Corpus | None = None
 
 
 class Dataset(ABC):

@@ -4,34 +4,30 @@ import re
 from collections.abc import Iterator
 
 from efbench.corpus.corpus import TaggedSentence
+from efbench.corpus.formats.options import UNTAGGED, ReadOptions
 from efbench.corpus.sources import Source
 from efbench.errors import InputError, require
 
 STANDARD_COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 TAG_COLUMNS = ("upos", "xpos")
-UNFILLED = ("_", "")
+UNFILLED = (UNTAGGED, "")
 _COLUMN_NAMES = re.compile(r"#\s*global\.columns\s*=(.*)")
 _TOKEN_ID = re.compile(r"\d+([-.]\d+)?")
 
 Token = tuple[int, dict[str, str]]
 
 
-def read_conllu(
-    source: Source, column: str | None = None, encoding: str = "utf-8"
-) -> Iterator[TaggedSentence]:
+def read_conllu(source: Source, options: ReadOptions) -> Iterator[TaggedSentence]:
     """Syntactic words with the tags of one column, which may go unnamed if only one is filled."""
-    column = (column or only_filled_column(source, encoding)).lower()
+    column = (options.column or only_filled_column(source, options.encoding)).lower()
     require(column in TAG_COLUMNS, f"The tag column is upos or xpos, not {column!r}.")
-    for sentence in read_tokens(source, encoding):
-        for line, fields in sentence:
-            if fields.get(column, "") in UNFILLED:
-                raise source.error(line, f"the word {fields['form']!r} has no {column.upper()} tag.")
-        yield [(fields["form"], fields[column]) for _, fields in sentence]
+    for sentence in _read_tokens(source, options.encoding):
+        yield [options.token(source, line, fields["form"], fields.get(column)) for line, fields in sentence]
 
 
 def only_filled_column(source: Source, encoding: str) -> str:
     filled: set[str] = set()
-    for sentence in read_tokens(source, encoding):
+    for sentence in _read_tokens(source, encoding):
         filled |= {c for _, fields in sentence for c in TAG_COLUMNS if fields.get(c, "") not in UNFILLED}
         if len(filled) > 1:
             advice = "Choose with dataset.column=upos or dataset.column=xpos."
@@ -40,7 +36,7 @@ def only_filled_column(source: Source, encoding: str) -> str:
     return filled.pop()
 
 
-def read_tokens(source: Source, encoding: str = "utf-8") -> Iterator[list[Token]]:
+def _read_tokens(source: Source, encoding: str) -> Iterator[list[Token]]:
     """Each sentence's words as (line, fields by lower-case name), without ranges and empty nodes."""
     names = STANDARD_COLUMNS
     sentence: list[Token] = []
@@ -70,6 +66,4 @@ def _fields(source: Source, number: int, line: str, names: tuple[str, ...]) -> d
     fields = {name: cell.strip(" ") for name, cell in zip(names, cells, strict=False)}
     if not _TOKEN_ID.fullmatch(fields.get("id", "0")):
         raise source.error(number, f"{fields['id']!r} is not a token ID.")
-    if not fields["form"]:
-        raise source.error(number, "the word is empty.")
     return fields

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from efbench.corpus.corpus import TaggedSentence
+from efbench.corpus.formats.options import ReadOptions
 from efbench.corpus.sources import Source
 
 WORD_HEADINGS = ("word", "token", "form")
@@ -18,11 +19,11 @@ class _Layout:
     tag: int = 1
 
 
-def read_tsv(source: Source, column: str | None = None, encoding: str = "utf-8") -> Iterator[TaggedSentence]:
+def read_tsv(source: Source, options: ReadOptions) -> Iterator[TaggedSentence]:
     """A first line that names the columns is a header; `column` then chooses among several tag columns."""
     separator, layout = None, _Layout()
     sentence: list[tuple[str, str]] = []
-    for number, line in source.lines(encoding):
+    for number, line in source.lines(options.encoding):
         if not line.strip(" \t"):
             if sentence:
                 yield sentence
@@ -32,10 +33,10 @@ def read_tsv(source: Source, column: str | None = None, encoding: str = "utf-8")
         # Decided once: in a file with tabs, a line without one is a word that lacks its tag.
         separator = separator or re.compile("\t" if "\t" in line else " +")
         cells = [cell.strip(" ") for cell in separator.split(line.strip(" "))]
-        if first and (header := _header(source, number, cells, column)):
+        if first and (header := _header(source, number, cells, options.column)):
             layout = header
         else:
-            sentence.append(_token(source, number, cells, layout))
+            sentence.append(options.token(source, number, *_cells(source, number, cells, layout)))
     if sentence:
         yield sentence
 
@@ -55,13 +56,8 @@ def _header(source: Source, number: int, cells: list[str], column: str | None) -
     return _Layout(len(names), words[0], names.index(wanted) if wanted else tags[0])
 
 
-def _token(source: Source, number: int, cells: list[str], layout: _Layout) -> tuple[str, str]:
+def _cells(source: Source, number: int, cells: list[str], layout: _Layout) -> tuple[str, str]:
     if any(cells[layout.width :]):
         raise source.error(number, f"expected {layout.width} tab-separated columns, found {len(cells)}.")
     cells += [""] * layout.width
-    word, tag = cells[layout.word], cells[layout.tag]
-    if not word:
-        raise source.error(number, "the word is empty.")
-    if tag in ("", "_"):
-        raise source.error(number, f"the word {word!r} has no tag. A line is word TAB tag.")
-    return word, tag
+    return cells[layout.word], cells[layout.tag]

@@ -41,9 +41,7 @@ class _Counts(NamedTuple):
     used: Ints  # How many slots and how many candidates are taken.
 
 
-def learn_rules(
-    tape: Tape, places: Ints, gold_tags: Ints, max_rules: int, min_score: int, min_accuracy: float
-) -> Ints:
+def learn_rules(tape: Tape, places: Ints, gold_tags: Ints, max_rules: int, min_score: int, min_accuracy: float) -> Ints:
     gold = np.zeros_like(tape.layers[TAG])
     gold[places] = gold_tags
     n = 1 << 10
@@ -74,9 +72,7 @@ def _with_room(counts: _Counts) -> _Counts:
     if 10 * (used[0] + MOST_CONTEXTS) > 7 * len(keys):
         keys, table = doubled(keys, table)
     if used[1] + MOST_CONTEXTS > len(fixes):
-        candidates, fixes, contexts = (
-            np.concatenate([a, np.zeros_like(a)]) for a in (candidates, fixes, contexts)
-        )
+        candidates, fixes, contexts = (np.concatenate([a, np.zeros_like(a)]) for a in (candidates, fixes, contexts))
     return _Counts(keys, table, candidates, fixes, contexts, used)
 
 

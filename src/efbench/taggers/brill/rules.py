@@ -72,11 +72,7 @@ def find_matches(tape: Tape, rule: Ints, matches: Ints) -> int:
     if layer == WORD:
         for entry in range(word_starts[rule[VALUES]], word_starts[rule[VALUES] + 1]):
             for place in range(word_places[entry] - last, word_places[entry] - first + 1):
-                if (
-                    tags[place] == original
-                    and (n == 0 or place > matches[n - 1])
-                    and _holds(layers, rule, place)
-                ):
+                if tags[place] == original and (n == 0 or place > matches[n - 1]) and _holds(layers, rule, place):
                     matches[n], n = place, n + 1
     else:
         for place in range(len(tags)):

@@ -14,9 +14,7 @@ from efbench.taggers.contract import Tagger, TaggerModel
 from efbench.taggers.unigram import Unigram
 
 
-def _tape(
-    text: Text, initial: TaggerModel, vocabulary: dict[str, int], tagset: tuple[str, ...]
-) -> tuple[Tape, Ints]:
+def _tape(text: Text, initial: TaggerModel, vocabulary: dict[str, int], tagset: tuple[str, ...]) -> tuple[Tape, Ints]:
     words = look_up(text.words.names, vocabulary)[text.words.ids]
     return lay_out(text, words, len(vocabulary), initial.predict(text).tags.ids_in(tagset))
 

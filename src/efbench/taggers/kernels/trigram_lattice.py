@@ -71,9 +71,7 @@ def viterbi(lattice: Lattice, context: Ints, transitions: Floats, beam: float) -
 
 
 @kernel
-def rank_candidates(
-    lattice: Lattice, context: Ints, transitions: Floats, best_tags: Ints, best_scores: Floats
-) -> None:
+def rank_candidates(lattice: Lattice, context: Ints, transitions: Floats, best_tags: Ints, best_scores: Floats) -> None:
     """Fill a ranking with each token's most probable candidates, by the forward-backward algorithm."""
     offsets, rows, starts, tags, weights = lattice
     outside, size = len(context) - 1, _most_nodes(lattice) + 1

@@ -46,9 +46,7 @@ class Lexicon:
         rare_words = [names[word] for word in rare]
         suffixes = SuffixTree.grow(rare_words, counts[rare].sign(), suffix_length, suffix_gain, smoothing)
 
-        rows = vstack(
-            [smoothed, smoothed[both] + smoothed[lower[both]], suffixes.probabilities], format="csr"
-        )
+        rows = vstack([smoothed, smoothed[both] + smoothed[lower[both]], suffixes.probabilities], format="csr")
         return cls(words, initial_words, suffixes, normalise_rows(rows).sorted_indices())
 
     def rows(self, text: Text) -> Ints:
@@ -57,9 +55,7 @@ class Lexicon:
         by_word = look_up(names, self.words)
         unknown = np.flatnonzero(by_word < 0)
         by_word[unknown] = [
-            self.words[lower]
-            if (lower := word.lower()) in self.words
-            else first_suffix + self.suffixes.row_of(word)
+            self.words[lower] if (lower := word.lower()) in self.words else first_suffix + self.suffixes.row_of(word)
             for word in map(names.__getitem__, unknown.tolist())
         ]
         rows, starts = by_word[text.words.ids], text.offsets[:-1]

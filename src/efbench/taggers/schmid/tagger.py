@@ -63,9 +63,7 @@ class Schmid(Tagger):
         )
 
     def _fit(self, corpus: Corpus, seed: int) -> SchmidModel:
-        lexicon = Lexicon.learn(
-            corpus, self.class_weight, self.suffix_length, self.suffix_gain, self.suffix_smoothing
-        )
+        lexicon = Lexicon.learn(corpus, self.class_weight, self.suffix_length, self.suffix_gain, self.suffix_smoothing)
         # By Bayes' rule, P(word | tag) is proportional to P(tag | word) / P(tag).
         emissions = lexicon.probabilities.copy()
         emissions.data /= (np.bincount(corpus.gold.ids) / corpus.text.n_tokens)[emissions.indices]

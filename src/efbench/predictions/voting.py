@@ -1,9 +1,11 @@
 """Adding up the systems' votes for each token."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from efbench.arrays import Floats, Ints
-from efbench.corpus.labels import NO_ANSWER, Labels
+from efbench.corpus.labels import NO_ANSWER, Labels, merge_names
 from efbench.predictions.prediction import Prediction
 
 
@@ -46,3 +48,15 @@ def elect(
         best_tags[rows, filled[rows]], best_scores[rows, filled[rows]] = tags[rows, k], scores[rows, k]
         filled[rows] += 1
     return Prediction(winners, best_tags, best_scores)
+
+
+def candidate_scores(predictions: Sequence[Prediction]) -> tuple[Ints, Floats, tuple[str, ...]]:
+    """All systems' best tags side by side; each system's score for each of them; and the tagset."""
+    tagset = merge_names(*(prediction.tags.names for prediction in predictions))
+    rankings = [prediction.renumbered(tagset).scored() for prediction in predictions]
+    candidates = np.hstack([tags for tags, _ in rankings])
+    scores = np.zeros((len(rankings), *candidates.shape), np.float32)
+    for system, (tags, own_scores) in enumerate(rankings):
+        for rank in range(tags.shape[1]):
+            scores[system] += (candidates == tags[:, [rank]]) * own_scores[:, [rank]]
+    return candidates, scores, tagset

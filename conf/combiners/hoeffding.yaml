@@ -1,0 +1,3 @@
+# Weka's HoeffdingTree
+hoeffding:
+  _target_: efbench.combiners.weka.Hoeffding

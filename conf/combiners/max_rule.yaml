@@ -1,0 +1,4 @@
+# The highest of the taggers' scores
+max_rule:
+  _target_: efbench.combiners.score_rules.ScoreRule
+  rule: max

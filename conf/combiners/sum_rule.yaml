@@ -1,0 +1,4 @@
+# The sum of the taggers' scores
+sum_rule:
+  _target_: efbench.combiners.score_rules.ScoreRule
+  rule: sum

@@ -1,0 +1,3 @@
+# The most confident pair of taggers decides
+tagpair_similar:
+  _target_: efbench.combiners.tagpair_similar.TagPairSimilar

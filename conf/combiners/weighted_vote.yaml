@@ -1,0 +1,3 @@
+# Votes weighted by each tagger's accuracy
+weighted_vote:
+  _target_: efbench.combiners.weighted_vote.WeightedVote

@@ -1,0 +1,3 @@
+# Brown's category `learned`
+_target_: efbench.corpus.datasets.brown.Brown
+category: learned

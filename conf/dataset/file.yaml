@@ -1,0 +1,9 @@
+# Your own files: dataset.train=PATH, and optionally dataset.test=PATH
+_target_: efbench.corpus.datasets.file.Files
+train: ???
+test: null
+dev: null
+column: null
+format: null
+encoding: utf-8
+alternatives: null

@@ -1,0 +1,15 @@
+# @package _global_
+# Thesis Table 6.2: ordinary training against the best of ten folds
+defaults:
+  - override /dataset: brown_learned
+  - override /taggers: thesis_six
+  - override /combiners: [majvote, ensemble_forest]
+  - override /protocol: in_sample
+
+no_answer_votes: true
+
+hydra:
+  mode: MULTIRUN
+  sweeper:
+    params:
+      protocol: in_sample,best_fold

@@ -1,0 +1,15 @@
+# @package _global_
+# Thesis Table A.3 and Figure 6.1: seven sizes of Brown, seven seeds
+defaults:
+  - override /dataset: brown
+  - override /combiners: [majvote, tagpair_similar, j48, adaboost_j48, hoeffding, ensemble_forest]
+  - override /protocol: in_sample
+
+no_answer_votes: true
+
+hydra:
+  mode: MULTIRUN
+  sweeper:
+    params:
+      split.sentences: 500,1000,2000,5000,7733,20000,57339
+      seed: range(7)

@@ -1,0 +1,10 @@
+# @package _global_
+# Thesis Table 6.1: all 63 subsets of six taggers
+defaults:
+  - override /dataset: brown_learned
+  - override /taggers: thesis_six
+  - override /combiners: [majvote, ensemble_forest]
+  - override /protocol: in_sample
+
+no_answer_votes: true
+every_subset: true

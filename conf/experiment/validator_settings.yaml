@@ -1,0 +1,6 @@
+# @package _global_
+# Thesis 5.3.2: settings of the base validators
+defaults:
+  - override /dataset: brown_learned
+  - override /combiners: validator_grid
+  - override /protocol: in_sample

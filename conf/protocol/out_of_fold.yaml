@@ -1,0 +1,3 @@
+# Combiners learn from cross-validated output of the taggers
+_target_: efbench.experiment.protocols.OutOfFold
+folds: 5

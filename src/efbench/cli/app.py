@@ -1,0 +1,51 @@
+"""The commands, and what becomes of errors."""
+
+import importlib.metadata
+import sys
+from typing import Annotated
+
+import typer
+
+from efbench.cli import experiments, upkeep
+from efbench.cli.console import show_progress
+from efbench.errors import EfbenchError, InputError
+
+app = typer.Typer(
+    help="Combine part-of-speech taggers into a better one, and see where and why it is better.",
+    epilog="Start with: efbench run +experiment=sample",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+app.command()(experiments.run)
+app.command()(experiments.report)
+app.command("list")(experiments.list_options)
+app.command()(upkeep.fetch)
+app.command()(upkeep.cluster)
+app.command()(upkeep.cache)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"efbench {importlib.metadata.version('efbench')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", is_eager=True, callback=_show_version)
+    ] = False,
+) -> None:
+    show_progress()
+
+
+def main() -> None:
+    """Exits with 2 for bad usage or input, and with 1 for any other failure."""
+    try:
+        app(prog_name="efbench")
+    except (EfbenchError, OSError, MemoryError) as error:
+        print(f"efbench: {str(error) or 'out of memory'}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)

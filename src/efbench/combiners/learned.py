@@ -1,0 +1,62 @@
+"""What a learned combiner sees of each token: the votes, the foreign columns and any extra features."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from efbench.arrays import Ints
+from efbench.combiners.contract import Combiner, CombinerModel
+from efbench.corpus.labels import NO_ANSWER, Labels
+from efbench.features.extra import Feature, parse_feature
+from efbench.predictions.table import GoldTable, PredictionTable
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureSpace:
+    """Numbers the values that training saw. In column c, a number from `widths[c]` up is one that it did not."""
+
+    tagset: tuple[str, ...]
+    n_votes: int
+    features: tuple[Feature, ...]
+    values: tuple[tuple[str, ...], ...]
+
+    @classmethod
+    def of(cls, examples: GoldTable, features: tuple[Feature, ...]) -> FeatureSpace:
+        values = tuple(column.names for column in _other_columns(examples.inputs, features))
+        return cls(examples.encode()[2], len(examples.inputs.columns), features, values)
+
+    @property
+    def widths(self) -> list[int]:
+        return [len(self.tagset)] * self.n_votes + [len(values) for values in self.values]
+
+    def encode(self, table: PredictionTable) -> tuple[Ints, tuple[str, ...]]:
+        """A matrix of tokens by features whose first columns are the votes, and the tags that those index."""
+        votes, tagset = table.encode(self.tagset)
+        others = []
+        for column, values in zip(_other_columns(table, self.features), self.values, strict=True):
+            ids = column.ids_in(values)
+            others.append(np.where((ids == NO_ANSWER) & (column.ids != NO_ANSWER), np.int32(len(values)), ids))
+        return np.column_stack([votes, *others]), tagset
+
+
+def _other_columns(table: PredictionTable, features: tuple[Feature, ...]) -> list[Labels]:
+    return [*table.foreign.values(), *(column for feature in features for column in feature.columns(table))]
+
+
+@dataclass(frozen=True)
+class LearnedCombiner(Combiner):
+    """`features` are further things to learn from; `efbench.features.extra` lists them."""
+
+    features: tuple[str, ...] = field(default=(), kw_only=True)
+
+    def outside_state(self) -> str:
+        return "".join(parse_feature(name).outside_state() for name in self.features)
+
+    def _fit(self, examples: GoldTable, seed: int) -> CombinerModel:
+        return self._learn(examples, FeatureSpace.of(examples, tuple(map(parse_feature, self.features))), seed)
+
+    @abstractmethod
+    def _learn(self, examples: GoldTable, space: FeatureSpace, seed: int) -> CombinerModel: ...

@@ -1,0 +1,111 @@
+"""Slices of the Deutsches Textarchiv by year (Steding 2017, 5.1)."""
+
+import logging
+import os
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path, PurePath
+
+from efbench.corpus.corpus import Corpus, TaggedSentence
+from efbench.corpus.datasets.contract import Data, Dataset
+from efbench.corpus.files import READERS, Paths, corpus_files, format_of
+from efbench.corpus.formats.ddc import ddc_year
+from efbench.corpus.formats.options import ReadOptions
+from efbench.corpus.formats.xml_stream import publication_year
+from efbench.corpus.lookup import Resource
+from efbench.corpus.sources import Source
+from efbench.errors import InputError, require
+
+log = logging.getLogger(__name__)
+
+DOWNLOAD_PAGE = "https://www.deutschestextarchiv.de/download"
+_YEAR_IN_HEADER: dict[str, Callable[[Source], int | None]] = {
+    "tcf": publication_year,
+    "tei": publication_year,
+    "ddc": ddc_year,
+}
+_YEAR_IN_NAME = re.compile(r"_(\d{4})(?!\d)")
+_SAMPLES_URL = "https://raw.githubusercontent.com/rubcompling/C6Samples/6f7623d45fe329e5df4d01f608fbb6ee536e1b2d"
+_SAMPLES = {
+    "DTAmedical/blumenbach_anatomie_1824": "a56f478150c4c5137d436a3cb8b13e0621f97d5d73ff3661d28c487e4ac80145",
+    "DTAmedical/braeuner_pest_1714": "1d7b74a2c3ce23ccf35b789a142ceb7e90968e825b5ceea84bb323bb70eedaab",
+    "DTAmedical/carus_gynaekologie02_1820_1": "0afd538ec5a52ec4848b0d31f5457d1981b8c3c3d0ce0833888c4808be55ecd7",
+    "DTAmedical/reil_curmethode_1803": "10ebb198454178080797f2fea18c66a50131e9fe041e5ed3c96b6ce993e8b38d",
+    "DTAtheological/niviandts_schwerd_1708": "794c1ed2607ef7adfdd30cf3645c2976a998394591c639ae65e30c534db770cd",
+}
+
+
+@dataclass(frozen=True)
+class Dta(Dataset):
+    """The first `sentences` sentences of the texts printed in some years, taking files in order of their paths.
+
+    `archive` is a folder or a zip, and defaults to $EFBENCH_DTA. One text is in memory at a time.
+    """
+
+    first_year: int
+    last_year: int
+    archive: str | None = None
+    sentences: int | None = 57_339
+    skip_malformed: bool = False
+
+    def load(self) -> Data:
+        archive = self.archive or os.environ.get("EFBENCH_DTA", "")
+        require(
+            archive,
+            f"This dataset needs the DTA. Get its TCF or tagged TEI archive from {DOWNLOAD_PAGE} and name it with "
+            "dataset.archive or EFBENCH_DTA. The datasets dta_18th_sample and dta_19th_sample are small excerpts.",
+        )
+        years = range(self.first_year, self.last_year + 1)
+        corpus = Corpus.of(islice(_sentences([archive], years, self.skip_malformed), self.sentences))
+        title, found = f"DTA {self.first_year}–{self.last_year}", corpus.text.n_sentences
+        require(found, f"{archive} has no text from {self.first_year} to {self.last_year}.")
+        complete = self.sentences in (None, found)
+        return Data(title if complete else f"{title}, only {found:,} of {self.sentences:,} sentences", corpus)
+
+
+@dataclass(frozen=True)
+class DtaSample(Dataset):
+    """The excerpts of the thesis's two periods in C6Samples (Project C6 of SFB 1102; K. Ortmann)."""
+
+    first_year: int
+    last_year: int
+
+    def load(self) -> Data:
+        years = range(self.first_year, self.last_year + 1)
+        files: list[Path] = [
+            Resource(
+                f"the DTA excerpt {name}", f"dta/c6samples/{name}.conllup", f"{_SAMPLES_URL}/{name}.conllup", sha
+            ).locate()
+            for name, sha in _SAMPLES.items()
+            if _year_in_name(name) in years
+        ]
+        require(files, "The DTA excerpts cover 1700 to 1729 and 1800 to 1829.")
+        title = f"a sample of the DTA {self.first_year}–{self.last_year} ({len(files)} excerpts)"
+        return Data(title, Corpus.of(_sentences(files, years, skip_malformed=False)))
+
+
+def _year_in_name(name: str) -> int | None:
+    year = _YEAR_IN_NAME.search(PurePath(name).name)
+    return int(year[1]) if year else None
+
+
+def _sentences(paths: Paths, years: range, skip_malformed: bool) -> Iterator[TaggedSentence]:
+    for file in corpus_files(paths):
+        try:
+            # Read whole before any of it is used, so that a skipped file leaves nothing behind.
+            yield from list(_text(file, years))
+        except InputError as error:
+            if not skip_malformed:
+                raise InputError(f"{error} To go on without this file, set dataset.skip_malformed=true.") from error
+            log.warning("Skipped: %s", error)
+
+
+def _text(file: Source, years: range) -> Iterator[TaggedSentence]:
+    format = format_of(file)
+    year = (_YEAR_IN_HEADER[format](file) if format in _YEAR_IN_HEADER else None) or _year_in_name(file.name)
+    require(year, f"{file.name} has no year of publication, in its header or in its name.")
+    if year in years:
+        options = ReadOptions("xpos" if format == "conllu" else None, allow_untagged=True)
+        yield from filter(None, READERS[format](file, options))

@@ -1,0 +1,47 @@
+"""Universal Dependencies treebanks, at the commits that `treebanks.tsv` pins."""
+
+import csv
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from efbench.corpus.datasets.contract import Data, Dataset
+from efbench.corpus.files import read_treebank
+from efbench.corpus.lookup import Resource
+
+
+def _locate(prefix: str) -> list[Path]:
+    pinned = Path(__file__).with_suffix(".tsv").read_text("ascii").splitlines()
+    paths = []
+    for row in csv.DictReader(pinned, delimiter="\t"):
+        repository, name = row["file"].split("/")
+        if name.startswith(prefix):
+            url = f"https://raw.githubusercontent.com/UniversalDependencies/{repository}/{row['commit']}/{name}"
+            paths.append(Resource(f"the treebank file {name}", f"ud/{row['file']}", url, row["sha256"]).locate())
+    return paths
+
+
+@dataclass(frozen=True)
+class Ewt(Dataset):
+    """The English Web Treebank (Silveira et al. 2014), with its own development and test parts."""
+
+    column: str = "upos"
+
+    def load(self) -> Data:
+        parts = (read_treebank(_locate(f"en_ewt-ud-{part}"), self.column) for part in ("train", "test", "dev"))
+        return Data(f"English EWT ({self.column.upper()})", *parts)
+
+
+@dataclass(frozen=True)
+class Italian(Dataset):
+    """ISDT and VIT without their training files, MarkIT, ParTUT and ParlaMint: each word sequence once."""
+
+    column: str = "xpos"
+
+    def load(self) -> Data:
+        corpus = read_treebank(_locate("it_"), self.column)
+        first: dict[tuple[str, ...], int] = {}
+        for number, words in enumerate(corpus.text.sentences()):
+            first.setdefault(tuple(words), number)
+        return Data(f"five Italian treebanks ({self.column.upper()})", corpus.select(np.array([*first.values()])))

@@ -1,0 +1,1 @@
+"""Counts over a prediction table. Each function returns plain records, which hold no words."""

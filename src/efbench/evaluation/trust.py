@@ -1,0 +1,82 @@
+"""How good a system's scores are (Steding 2017, 6.3)."""
+
+import numpy as np
+
+from efbench.arrays import Bools, Floats, Ints
+from efbench.corpus.labels import NO_ANSWER
+from efbench.evaluation.scored import Record
+from efbench.predictions.prediction import Prediction
+
+TRUST_BINS = 20
+TARGET_ACCURACIES = (0.98, 0.99, 0.995, 0.998, 0.999)
+
+
+def trust_in_answer(prediction: Prediction) -> Floats:
+    tags, scores = prediction.scored()
+    return (scores * (tags == prediction.tags.ids[:, None])).sum(axis=1)
+
+
+def calibration(trust: Floats, right: Bools) -> list[Record]:
+    """Tokens, summed trust and hits in equally wide bins of trust."""
+    bins = np.minimum(trust * TRUST_BINS, TRUST_BINS - 1).astype(int)
+    tokens, summed, hits = (np.bincount(bins, weights, TRUST_BINS) for weights in (None, trust, right))
+    return [
+        {"bin": int(b), "tokens": int(tokens[b]), "trust": round(float(summed[b]), 3), "correct": int(hits[b])}
+        for b in np.flatnonzero(tokens)
+    ]
+
+
+def coverage(trust: Floats, right: Bools) -> list[Record]:
+    """The largest share of tokens above some threshold of trust that is tagged with each target accuracy."""
+    _, level = np.unique(-trust, return_inverse=True)
+    accepted, hits = np.cumsum(np.bincount(level)), np.cumsum(np.bincount(level, right))
+    return [
+        {"target": target, "coverage": round(accepted[hits >= target * accepted].max(initial=0) / len(trust), 6)}
+        for target in TARGET_ACCURACIES
+    ]
+
+
+def n_best_hits(prediction: Prediction, gold: Ints) -> list[Record]:
+    found = np.cumsum((prediction.scored()[0] == gold[:, None]).sum(axis=0)).tolist()
+    return [{"n": n, "tokens": len(gold), "correct": hits} for n, hits in enumerate(found, 1)]
+
+
+def level1_outputs(prediction: Prediction, gold: Ints) -> tuple[Floats, Bools]:
+    """The trust and correctness of every answer of an ensemble's members, and of its own suggestions."""
+    assert prediction.member_tags is not None and prediction.member_trust is not None
+    best, scores = prediction.scored()
+    tags = np.hstack([prediction.member_tags, np.where(_is_own(prediction), best, NO_ANSWER)])
+    trust = np.hstack([prediction.member_trust, scores])
+    return trust[tags != NO_ANSWER], (tags == gold[:, None])[tags != NO_ANSWER]
+
+
+def trust_patterns(prediction: Prediction, gold: Ints) -> list[Record]:
+    """Table 6.12, where c and w are the highest trust in a right and in a wrong member."""
+    assert prediction.member_tags is not None and prediction.member_trust is not None
+    right = prediction.member_tags == gold[:, None]
+    c, w = (np.where(side, prediction.member_trust, -1).max(axis=1) for side in (right, ~right))
+    everything, none_right = np.ones(len(gold), bool), ~right.any(axis=1)
+    mixed, changed = ~none_right & ~right.all(axis=1), _is_own(prediction)[:, 0]
+    cases = {
+        "no_wrong": (right.all(axis=1), everything),
+        "c_above_w": (mixed & (c > w), everything),
+        "c_equals_w": (mixed & (c == w), everything),
+        "c_below_w": (mixed & (c < w), everything),
+        "no_correct": (none_right, everything),
+        "vote_correct": (prediction.tags.ids == gold, mixed),
+        "changed_rightly": (changed, none_right),
+        "changed_wrongly": (changed, ~none_right),
+    }
+    return [
+        {"case": case, "count": int(np.sum(holds & given)), "tokens": int(given.sum())}
+        for case, (holds, given) in cases.items()
+    ]
+
+
+def _is_own(prediction: Prediction) -> Bools:
+    """Which of the best tags no member proposed."""
+    assert prediction.member_tags is not None
+    best = prediction.scored()[0]
+    return np.column_stack([(prediction.member_tags != tags[:, None]).all(axis=1) for tags in best.T]) & (
+        best != NO_ANSWER
+    )

@@ -1,0 +1,1 @@
+"""Running experiments: protocols, the cache, parallel work and stored results."""

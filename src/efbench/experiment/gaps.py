@@ -1,0 +1,38 @@
+"""Jobs of a sweep that have not given a result, so that tables can say what they lack."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from efbench.atomic import write_atomically
+from efbench.digest import digest
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Noted when a job starts and removed when it succeeds, so a killed job leaves one too."""
+
+    overrides: dict[str, str]
+    seed: int
+    cause: str = "did not finish"
+
+    def _file(self, folder: Path) -> Path:
+        return folder / "gaps" / f"{digest([sorted(self.overrides.items()), self.seed])[:12]}.json"
+
+    def note(self, folder: Path) -> None:
+        write_atomically(self._file(folder), json.dumps(asdict(self), indent=1, ensure_ascii=False) + "\n")
+
+    def close(self, folder: Path) -> None:
+        self._file(folder).unlink(missing_ok=True)
+
+
+def gaps(folder: Path) -> list[Gap]:
+    found = []
+    for file in folder.glob("gaps/*.json"):
+        try:
+            found.append(Gap(**json.loads(file.read_bytes())))
+        except FileNotFoundError:
+            continue  # Another process has just finished that job.
+    return sorted(found, key=lambda gap: (list(gap.overrides.items()), gap.seed))

@@ -1,0 +1,108 @@
+"""Protocols: where the examples that combiners learn from come from."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from efbench.arrays import Ints
+from efbench.corpus.corpus import Corpus
+from efbench.corpus.split import folds, hold_out
+from efbench.errors import require
+from efbench.predictions.resampling import Learner, Model, is_right
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """The taggers that tag the test part learn from `final`; combiners learn from tagged `examples`.
+
+    In each round, taggers trained on a corpus tag some sentences of `examples`.
+    """
+
+    final: Corpus
+    examples: Corpus
+    rounds: list[tuple[Corpus, Ints]]
+
+
+def _one_round(train: Corpus, examples: Corpus) -> Plan:
+    return Plan(train, examples, [(train, np.arange(examples.text.n_sentences))])
+
+
+class Protocol(ABC):
+    @abstractmethod
+    def plan(self, train: Corpus, development: Corpus | None, seed: int) -> Plan: ...
+
+    def trained_as(self, learner: Learner) -> Learner:
+        return learner
+
+
+@dataclass(frozen=True)
+class InSample(Protocol):
+    """Steding 2017: combiners learn from the taggers' output on their own training data."""
+
+    def plan(self, train: Corpus, development: Corpus | None, seed: int) -> Plan:
+        return _one_round(train, train)
+
+
+@dataclass(frozen=True)
+class HeldOut(Protocol):
+    """Søgaard 2009: combiners learn from a part that the taggers do without.
+
+    That is a `share` of the training sentences; by default the dataset's development part, or else a fifth.
+    """
+
+    share: float | None = None
+
+    def __post_init__(self) -> None:
+        require(self.share is None or 0 < self.share < 1, "share is between 0 and 1.")
+
+    def plan(self, train: Corpus, development: Corpus | None, seed: int) -> Plan:
+        if development and self.share is None:
+            return _one_round(train, development)
+        return _one_round(*hold_out(train, self.share or 0.2, seed))
+
+
+@dataclass(frozen=True)
+class _Folded(Protocol):
+    folds: int
+
+    def __post_init__(self) -> None:
+        require(self.folds > 1, "folds must be at least 2.")
+
+
+@dataclass(frozen=True)
+class OutOfFold(_Folded):
+    """Wolpert 1992: combiners learn from all training sentences, each tagged by taggers that have not seen it."""
+
+    folds: int = 5
+
+    def plan(self, train: Corpus, development: Corpus | None, seed: int) -> Plan:
+        parts = folds(train.text.n_sentences, self.folds, seed)
+        return Plan(train, train, [(train.select(rest), held_out) for rest, held_out in parts])
+
+
+@dataclass(frozen=True)
+class BestOfFolds:
+    """Trains a model per fold, and keeps the one that is most accurate on its own held-out fold."""
+
+    learner: Learner
+    folds: int
+
+    def fit(self, examples: Any, seed: int = 0) -> Model:
+        def trial(rest: Ints, held_out: Ints) -> tuple[float, Model]:
+            model, check = self.learner.fit(examples.select(rest), seed), examples.select(held_out)
+            return float(is_right(model.predict(check.inputs), check.gold).mean()), model
+
+        trials = (trial(*fold) for fold in folds(examples.text.n_sentences, self.folds, seed))
+        return max(trials, key=lambda result: result[0])[1]
+
+
+@dataclass(frozen=True)
+class BestFold(_Folded, InSample):
+    """Steding 2017, Table 6.2: in sample, but each tagger and combiner is the best of its cross-validation."""
+
+    folds: int = 10
+
+    def trained_as(self, learner: Learner) -> Learner:
+        return BestOfFolds(learner, self.folds)

@@ -1,0 +1,48 @@
+"""One unit of work: train a system, and let it predict."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from efbench.clock import clock
+from efbench.digest import digest
+from efbench.errors import EfbenchError
+from efbench.experiment.signature import code, settings
+from efbench.predictions.prediction import Prediction
+from efbench.predictions.resampling import Examples, Learner
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """A prediction and its CPU seconds for each of a task's inputs."""
+
+    predictions: list[Prediction]
+    fit_seconds: float
+    predict_seconds: list[float]
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """`inputs` are texts for a tagger and prediction tables for a combiner, each with the n-best size wanted."""
+
+    label: str
+    learner: Learner
+    examples: Examples
+    seed: int
+    inputs: list[tuple[Any, int]]
+
+    def key(self) -> str:
+        inputs = [(item.checksum, n_best) for item, n_best in self.inputs]
+        return digest([settings(self.learner), code(self.learner, __name__), self.examples.checksum, self.seed, inputs])
+
+    def run(self) -> Outcome:
+        times, predictions = [clock.seconds()], []
+        try:
+            model = self.learner.fit(self.examples, self.seed)
+            times.append(clock.seconds())
+            for item, n_best in self.inputs:
+                predictions.append(model.predict(item, n_best))
+                times.append(clock.seconds())
+        except EfbenchError as error:
+            raise type(error)(f"{self.label}: {error}") from error
+        fit, *predict = (later - earlier for earlier, later in zip(times, times[1:], strict=False))
+        return Outcome(predictions, fit, predict)

@@ -1,0 +1,70 @@
+"""Getting tasks done: from the cache where possible, and else on several cores."""
+
+import logging
+import os
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import joblib
+
+from efbench.errors import require
+from efbench.experiment.cache import PredictionCache
+from efbench.experiment.tasks import Outcome, Task
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Workers:
+    """`jobs` processes, or one per core if it is -1. Without a cache, everything is computed."""
+
+    cache: PredictionCache | None = None
+    jobs: int = 1
+
+    def __post_init__(self) -> None:
+        require(
+            self.jobs > 0 or self.jobs == -1, f"jobs is a number of processes, or -1 for all cores, not {self.jobs}."
+        )
+
+    def run(self, role: str, tasks: Sequence[Task]) -> list[Outcome]:
+        """The outcomes in the tasks' order. They do not depend on `jobs` or on the cache."""
+        keys = [task.key() if self.cache else "" for task in tasks]
+        outcomes = {n: found for n, key in enumerate(keys) if self.cache and (found := self.cache.load(key))}
+        pending = [n for n in range(len(tasks)) if n not in outcomes]
+        if tasks:
+            log.info("%s: %d to train, %d from the cache", role, len(pending), len(outcomes))
+        # loky starts fresh processes: a JVM would hang in a forked one.
+        parallel = joblib.Parallel(
+            self.jobs if len(pending) > 1 else 1, "loky", return_as="generator_unordered", batch_size=1, max_nbytes=None
+        )
+        calls = (joblib.delayed(_work)(n, tasks[n], self.cache, keys[n], os.getpid()) for n in pending)
+        for done, (n, outcome) in enumerate(parallel(calls), 1):
+            outcomes[n] = outcome
+            seconds = outcome.fit_seconds + sum(outcome.predict_seconds)
+            log.info("  [%d/%d] %s, %.1f s", done, len(pending), tasks[n].label, seconds)
+        return [outcomes[n] for n in range(len(tasks))]
+
+
+def _work(number: int, task: Task, cache: PredictionCache | None, key: str, owner: int) -> tuple[int, Outcome]:
+    if os.getpid() != owner:
+        exit_with_parent()
+    outcome = task.run()
+    if cache:
+        cache.store(key, outcome)
+    return number, outcome
+
+
+@cache
+def exit_with_parent() -> None:
+    """A worker whose parent was killed would otherwise go on for minutes, with its JVM."""
+    parent = os.getppid()
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,115 @@
+"""Word clusters from raw text: context vectors, a similarity graph and Chinese Whispers (Biemann 2006)."""
+
+import logging
+import re
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+from threadpoolctl import threadpool_limits
+
+from efbench.arrays import Floats, Ints
+from efbench.compiled import kernel
+from efbench.corpus.sources import sources
+from efbench.corpus.text import Text
+from efbench.digest import digest
+from efbench.errors import require
+from efbench.features.sparse import count_pairs
+from efbench.features.word_classes import read_word_classes, write_word_classes
+from efbench.fingerprint import own_source_checksum
+from efbench.locations import user_cache
+
+log = logging.getLogger(__name__)
+
+_TOKEN = re.compile(r"[\w\u0300-\u036f]+'?|[^\w\s\x00-\x9f]|[!-~]")
+_ROWS_AT_ONCE = 1000
+
+
+@dataclass(frozen=True)
+class Clustering:
+    """Describes the `targets` commonest words by the `context_words` commonest ones up to two places away.
+
+    Each word is linked to its `neighbours` most similar ones whose cosine reaches `min_similarity`, with
+    weight 1 / (1 - cosine). Departures from Biemann: counts are square-rooted, and rarer words join the
+    same graph instead of a second one. A word without links gets no cluster.
+    """
+
+    targets: int = 30_000
+    min_count: int = 4
+    context_words: int = 200
+    neighbours: int = 15
+    min_similarity: float = 0.5
+    iterations: int = 20
+
+    def induce(self, text: Text, seed: int = 0) -> dict[str, str]:
+        counts = np.bincount(text.words.ids)
+        by_frequency = np.argsort(-counts, kind="stable")
+        targets = by_frequency[counts[by_frequency] >= self.min_count][: self.targets]
+        require(len(targets) > 1, f"The text is too short to cluster: few words occur {self.min_count} times.")
+        graph = self._graph(self._vectors(text, by_frequency[: self.context_words], targets))
+        random = np.random.default_rng(seed)
+        order = np.concatenate([random.permutation(len(targets)) for _ in range(self.iterations)])
+        clusters = chinese_whispers(graph.indptr.astype(np.int64), graph.indices.astype(np.int64), graph.data, order)
+        return {text.words.names[targets[w]]: f"c{clusters[w]}" for w in np.flatnonzero(np.diff(graph.indptr))}
+
+    def _vectors(self, text: Text, context_words: Ints, targets: Ints) -> Floats:
+        words, n_words, n_contexts = text.words.ids, len(text.words.names), len(context_words)
+        context_of = np.full(n_words, -1)
+        context_of[context_words] = np.arange(n_contexts)
+        blocks = []
+        for distance in (-2, -1, 1, 2):
+            contexts = text.neighbours(context_of[words], distance, outside=n_contexts)
+            blocks.append(count_pairs(words[contexts >= 0], contexts[contexts >= 0], (n_words, n_contexts + 1)))
+        vectors = np.sqrt(hstack(blocks, format="csr")[targets].toarray().astype(np.float32))
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1)
+
+    def _graph(self, vectors: Floats) -> csr_array:
+        n, k = len(vectors), min(self.neighbours, len(vectors) - 1)
+        nearest, cosines = np.empty((n, k), np.int64), np.empty((n, k))
+        for start in range(0, n, _ROWS_AT_ONCE):
+            rows = slice(start, start + _ROWS_AT_ONCE)
+            with threadpool_limits(1):
+                similarity = vectors[rows] @ vectors.T
+            np.fill_diagonal(similarity[:, start:], -1)
+            nearest[rows] = np.argpartition(similarity, -k, axis=1)[:, -k:]
+            cosines[rows] = np.take_along_axis(similarity, nearest[rows], 1)
+        linked = cosines >= self.min_similarity
+        weights = 1 / (1 - cosines[linked].clip(max=0.999))
+        graph = csr_array((weights, (np.nonzero(linked)[0], nearest[linked])), (n, n))
+        return graph.maximum(graph.T).tocsr()
+
+
+@kernel
+def chinese_whispers(starts: Ints, neighbours: Ints, weights: Floats, order: Ints) -> Ints:
+    """Each node in turn takes the class that weighs most among its neighbours; the first of equals."""
+    classes, weight_of = np.arange(len(starts) - 1), np.zeros(len(starts) - 1)
+    for node in order:
+        for edge in range(starts[node], starts[node + 1]):
+            weight_of[classes[neighbours[edge]]] += weights[edge]
+        heaviest = 0.0
+        for edge in range(starts[node], starts[node + 1]):
+            rival = classes[neighbours[edge]]
+            if weight_of[rival] > heaviest:
+                heaviest, classes[node] = weight_of[rival], rival
+            weight_of[rival] = 0.0
+    return classes
+
+
+def read_raw_text(paths: Sequence[Path], encoding: str = "utf-8") -> Text:
+    """A line is a sentence or a paragraph. Words are lower-cased, and keep an apostrophe at their end."""
+    lines = (line for path in paths for source in sources(path) for _, line in source.lines(encoding))
+    return Text.of(_TOKEN.findall(line.lower().replace("’", "'")) for line in lines)
+
+
+def cached_clusters(paths: Sequence[Path], encoding: str = "utf-8") -> dict[str, str]:
+    """The clusters of these texts with the default settings, induced once and then read from the cache."""
+    clustering = Clustering()
+    contents = [source.checksum() for path in paths for source in sources(path)]
+    key = digest([contents, encoding, asdict(clustering), own_source_checksum(__name__)])
+    file = user_cache() / "clusters" / f"{key}.tsv"
+    if not file.exists():
+        log.info("Inducing word clusters from %s", ", ".join(path.name for path in paths))
+        write_word_classes(clustering.induce(read_raw_text(paths, encoding)), file)
+    return read_word_classes(file)

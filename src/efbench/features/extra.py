@@ -1,0 +1,98 @@
+"""Extra features for learned combiners (Søgaard 2009, 3.2), by name.
+
+- `word`, and `suffix`: its last three letters.
+- `neighbours`: each system's tags for the words before and after.
+- `classes:FILE`: the word's class in a file of lines `word TAB class`.
+- `clusters:PATH`: its cluster, induced from the raw text at that path.
+- `italian_clusters`, and `italian_fields`: MultiWordNet's semantic fields.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from efbench.clock import clock
+from efbench.corpus.labels import NO_ANSWER, Labels
+from efbench.corpus.text import Text
+from efbench.digest import digest
+from efbench.errors import require
+from efbench.features import italian
+from efbench.features.clusters import cached_clusters
+from efbench.features.word_classes import read_word_classes
+from efbench.predictions.table import PredictionTable
+
+SUFFIX_LENGTH = 3
+
+
+class Feature(ABC):
+    @abstractmethod
+    def columns(self, table: PredictionTable) -> list[Labels]: ...
+
+    def outside_state(self) -> str:
+        return ""
+
+
+def _by_word(text: Text, value_of: Callable[[str], str | None]) -> Labels:
+    values = Labels.of(map(value_of, text.words.names))
+    return Labels(values.ids[text.words.ids], values.names)
+
+
+class Word(Feature):
+    def columns(self, table: PredictionTable) -> list[Labels]:
+        return [table.text.words]
+
+
+class Suffix(Feature):
+    def columns(self, table: PredictionTable) -> list[Labels]:
+        return [_by_word(table.text, lambda word: word[-SUFFIX_LENGTH:])]
+
+
+class Neighbours(Feature):
+    def columns(self, table: PredictionTable) -> list[Labels]:
+        return [
+            Labels(table.text.neighbours(tags.ids, distance, NO_ANSWER), tags.names)
+            for tags in table.labels().values()
+            for distance in (-1, 1)
+        ]
+
+
+@dataclass(frozen=True, eq=False)
+class WordClass(Feature):
+    """A word that is not listed takes its lower-case form's class, or else has none."""
+
+    load: Callable[[], dict[str, str]]
+
+    @cached_property
+    def classes(self) -> dict[str, str]:
+        with clock.paused():
+            return self.load()
+
+    def columns(self, table: PredictionTable) -> list[Labels]:
+        return [_by_word(table.text, lambda word: self.classes.get(word) or self.classes.get(word.lower()))]
+
+    def outside_state(self) -> str:
+        return digest(self.classes)
+
+
+_PLAIN: dict[str, Callable[[], Feature]] = {
+    "word": Word,
+    "suffix": Suffix,
+    "neighbours": Neighbours,
+    "italian_clusters": lambda: WordClass(lambda: cached_clusters(italian.raw_text())),
+    "italian_fields": lambda: WordClass(italian.semantic_fields),
+}
+_WITH_PATH: dict[str, Callable[[str], dict[str, str]]] = {
+    "classes": read_word_classes,
+    "clusters": lambda path: cached_clusters([Path(path)]),
+}
+
+
+def parse_feature(name: str) -> Feature:
+    kind, _, path = name.partition(":")
+    if kind in _WITH_PATH and path:
+        return WordClass(lambda: _WITH_PATH[kind](path))
+    choices = ", ".join([*_PLAIN, *(f"{kind}:PATH" for kind in _WITH_PATH)])
+    require(name in _PLAIN, f"There is no feature {name!r}. Choose from: {choices}.")
+    return _PLAIN[name]()

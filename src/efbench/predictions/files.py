@@ -1,0 +1,29 @@
+"""The prediction table as a file."""
+
+import gzip
+from pathlib import Path
+
+import numpy as np
+
+from efbench.arrays import distinct_rows
+from efbench.atomic import replacing
+from efbench.predictions.table import GoldTable
+
+FIXED_COLUMNS = ("sentence", "word", "gold")
+_TOKENS_AT_ONCE = 100_000
+
+
+def write_predictions(table: GoldTable, path: Path) -> None:
+    """Gzipped TSV without quoting: sentences count from 1, and no answer is an empty cell."""
+    columns = [table.gold, *table.inputs.labels().values()]
+    # Most tokens share their row of tags with many others, so each distinct row is spelled out once.
+    first, inverse = distinct_rows(np.column_stack([labels.ids for labels in columns]))
+    cells = (np.array([*labels.names, ""], object)[labels.ids[first]] for labels in columns)
+    tags = np.array(["\t".join(row) for row in zip(*cells, strict=True)], object)[inverse]
+    words = np.array(table.text.words.names, object)[table.text.words.ids]
+    sentences = table.text.sentence_of_token() + 1
+    with replacing(path) as temporary, temporary.open("wb") as raw, gzip.GzipFile("", "wb", 1, raw, 0) as file:
+        file.write(("\t".join([*FIXED_COLUMNS, *table.inputs.systems]) + "\n").encode())
+        for start in range(0, len(words), _TOKENS_AT_ONCE):
+            rows = zip(*(c[start : start + _TOKENS_AT_ONCE].tolist() for c in (sentences, words, tags)), strict=True)
+            file.write("".join(f"{sentence}\t{word}\t{rest}\n" for sentence, word, rest in rows).encode())
