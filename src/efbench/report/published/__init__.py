@@ -1,0 +1,9 @@
+"""The papers' figures, and setting ours beside them.
+
+Each YAML file maps an experiment and a table's name to the paper's `source` table, its `columns` and its
+`rows`, all in percent. A row of a table with two label columns is named `first / second`.
+"""
+
+from efbench.report.published.beside import Published, published_for
+
+__all__ = ["Published", "published_for"]
