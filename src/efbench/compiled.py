@@ -47,7 +47,7 @@ class _OffTheClock(event.Listener):  # type: ignore[misc]
 class _Announcer(event.Listener):  # type: ignore[misc]
     def on_start(self, compilation: Any) -> None:
         module = compilation.data["dispatcher"].py_func.__module__
-        if module.startswith("efbench.") and ".kernels." not in module:
+        if module.startswith("efbench.") and not module.endswith(".hashing"):
             _announce(module)
 
     def on_end(self, _: Any) -> None:

@@ -1,6 +1,7 @@
 """The config's keys and types, and turning a config into the library's objects."""
 
 import importlib
+from collections.abc import Mapping
 from dataclasses import MISSING, dataclass, field, fields, is_dataclass
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
@@ -96,6 +97,10 @@ def _value(value: Any, hint: Any, path: str) -> Any:
     if get_origin(kind) is tuple:
         items = value if isinstance(value, list) else [value]
         return tuple(_value(item, get_args(kind)[0], path) for item in items)
+    if get_origin(kind) in (dict, Mapping) and isinstance(value, dict):
+        return {name: _value(item, get_args(kind)[1], f"{path}.{name}") for name, item in value.items()}
+    if isinstance(kind, type) and issubclass(kind, Tagger | Combiner):
+        return _component(value, path, kind)
     if kind not in _KIND_NAMES:
         return _component(value, path) if isinstance(value, dict) and "_target_" in value else value
     # A file may well be called 2024, and 1 is as good a number as 1.0.

@@ -1,6 +1,6 @@
 """AdaBoost together with a combiner (Steding 2017, 4.6)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from efbench.arrays import Floats
 from efbench.combiners.contract import Combiner, CombinerModel
@@ -42,7 +42,7 @@ def _rounds_as_columns(table: PredictionTable) -> PredictionTable:
         else:
             for number, tags in enumerate(column.member_tags.T, 1):
                 columns[f"{name} {number}"] = Prediction(Labels(tags, column.tags.names))
-    return PredictionTable(table.text, columns, table.foreign)
+    return replace(table, columns=columns)
 
 
 @dataclass(frozen=True, eq=False)

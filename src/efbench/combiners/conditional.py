@@ -8,7 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from efbench.arrays import Ints, distinct_rows, find_rows
-from efbench.features.sparse import count_pairs, normalise_rows
+from efbench.combiners.examples import Examples
+from efbench.features.sparse import normalise_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,13 +19,11 @@ class Conditional:
     probabilities: csr_array  # A row per case, and an empty last row for unseen ones.
 
     @classmethod
-    def count(
-        cls, features: Ints, gold: Ints, n_tags: int, columns: tuple[int, ...], min_count: int = 1
-    ) -> Conditional:
-        values = features[:, columns]
-        first, inverse = distinct_rows(values)
-        kept = np.flatnonzero(np.bincount(inverse) >= min_count)
-        counts = count_pairs(inverse, gold, (len(first), n_tags))[kept]
+    def count(cls, examples: Examples, n_tags: int, columns: tuple[int, ...], min_count: int = 1) -> Conditional:
+        values = examples.features[:, columns]
+        first, case = distinct_rows(values)
+        kept = np.flatnonzero(np.bincount(case, examples.counts) >= min_count)
+        counts = csr_array((examples.counts.astype(float), (case, examples.gold)), (len(first), n_tags))[kept]
         return cls(columns, values[first[kept]], vstack([normalise_rows(counts), csr_array((1, n_tags))], "csr"))
 
     def given(self, features: Ints) -> csr_array:

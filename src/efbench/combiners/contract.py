@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 
+from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.table import GoldTable, PredictionTable
@@ -38,6 +39,10 @@ class Combiner(ABC):
 
     @abstractmethod
     def _fit(self, examples: GoldTable, seed: int) -> CombinerModel: ...
+
+    def unlabelled_text(self) -> Text | None:
+        """Text that a semi-supervised combiner wants tagged, to find it in `examples.unlabelled`."""
+        return None
 
     def outside_state(self) -> str:
         """What results depend on besides settings, data and Python code; see `Tagger.outside_state`."""

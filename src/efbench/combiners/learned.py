@@ -9,7 +9,7 @@ import numpy as np
 
 from efbench.arrays import Ints
 from efbench.combiners.contract import Combiner, CombinerModel
-from efbench.corpus.labels import NO_ANSWER, Labels
+from efbench.corpus.labels import NO_ANSWER, Labels, merge_names
 from efbench.features.extra import Feature, parse_feature
 from efbench.predictions.table import GoldTable, PredictionTable
 
@@ -25,7 +25,9 @@ class FeatureSpace:
 
     @classmethod
     def of(cls, examples: GoldTable, features: tuple[Feature, ...]) -> FeatureSpace:
-        values = tuple(column.names for column in _other_columns(examples.inputs, features))
+        tables = filter(None, [examples.inputs, examples.unlabelled])
+        columns = zip(*(_other_columns(table, features) for table in tables), strict=True)
+        values = tuple(merge_names(*(labels.names for labels in column)) for column in columns)
         return cls(examples.encode()[2], len(examples.inputs.columns), features, values)
 
     @property

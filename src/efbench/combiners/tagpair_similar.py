@@ -8,6 +8,7 @@ import numpy as np
 from efbench.arrays import distinct_rows
 from efbench.combiners.conditional import Conditional
 from efbench.combiners.contract import CombinerModel
+from efbench.combiners.examples import Examples
 from efbench.combiners.learned import FeatureSpace, LearnedCombiner
 from efbench.features.sparse import top_entries
 from efbench.predictions.prediction import Prediction
@@ -38,6 +39,7 @@ class TagPairSimilar(LearnedCombiner):
 
     def _learn(self, examples: GoldTable, space: FeatureSpace, seed: int) -> TagPairSimilarModel:
         features, tagset = space.encode(examples.inputs)
+        distinct = Examples.of(features, examples.gold.ids)
         pairs = combinations(range(features.shape[1]), min(2, features.shape[1]))
-        counted = tuple(Conditional.count(features, examples.gold.ids, len(tagset), pair) for pair in pairs)
+        counted = tuple(Conditional.count(distinct, len(tagset), pair) for pair in pairs)
         return TagPairSimilarModel(examples.inputs.systems, space, counted)

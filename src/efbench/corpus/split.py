@@ -49,10 +49,14 @@ def hold_out(corpus: Corpus, share: float, seed: int) -> tuple[Corpus, Corpus]:
     return corpus.select(np.sort(order[n:])), corpus.select(np.sort(order[:n]))
 
 
+def fold_of_sentence(n_sentences: int, n_folds: int, seed: int) -> Ints:
+    return np.random.default_rng(seed).permutation(n_sentences) % n_folds
+
+
 def folds(n_sentences: int, n_folds: int, seed: int) -> list[tuple[Ints, Ints]]:
     """For each fold, the sentences to learn from and the sentences held out."""
     require(n_folds <= n_sentences, f"Too few training sentences ({n_sentences}) for {n_folds} folds.")
-    fold = np.random.default_rng(seed).permutation(n_sentences) % n_folds
+    fold = fold_of_sentence(n_sentences, n_folds, seed)
     return [(np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in range(n_folds)]
 
 

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from efbench.arrays import Bools
 from efbench.corpus.labels import Labels
 from efbench.corpus.tagmap import TagMap
 from efbench.evaluation import accuracy, agreement, per_tag, significance, trust
@@ -22,22 +21,22 @@ class Counts(defaultdict[str, list[Record]]):
     def add(self, name: str, records: list[Record], **labels: Any) -> None:
         self[name] += [{**labels, **record} for record in records]
 
-    def add_part(self, part: str, scored: Scored, known: Bools | None) -> None:
+    def add_part(self, part: str, table: GoldTable, n_taggers: int) -> Scored:
         """What is counted on the training and the test part alike."""
-        self.add("accuracy", accuracy.accuracy(scored, known), part=part)
+        scored = Scored.of(table, n_taggers)
+        self.add("accuracy", accuracy.accuracy(scored, table.inputs.known), part=part)
         self.add("patterns", agreement.by_pattern(scored), part=part)
         self.add("pairs", agreement.tagger_pairs(scored), part=part)
+        return scored
 
     def add_test(
         self,
         table: GoldTable,
         n_taggers: int,
-        known: Bools | None = None,
         tag_map: TagMap | None = None,
         taggings: Sequence[Labels] = (),
     ) -> None:
-        scored = Scored.of(table, n_taggers)
-        self.add_part("test", scored, known)
+        known, scored = table.inputs.known, self.add_part("test", table, n_taggers)
         self.add("lengths", accuracy.by_sentence_length(scored))
         self.add("tags", per_tag.per_tag(scored))
         self.add("confusions", per_tag.confusions(scored))
@@ -52,7 +51,16 @@ class Counts(defaultdict[str, list[Record]]):
         if len(taggings) > 1:
             self.add("taggings", accuracy.against_taggings(scored, taggings))
         for system in scored.systems[n_taggers:]:
-            self._add_trust(system, table.inputs.columns[system].renumbered(scored.tagset), scored)
+            prediction = table.inputs.columns[system].renumbered(scored.tagset)
+            self._add_trust(system, prediction, scored)
+            self._add_facts(system, prediction, scored)
+
+    def _add_facts(self, system: str, prediction: Prediction, scored: Scored) -> None:
+        """A fact about one `member` gets that member's accuracy."""
+        for record in map(dict, prediction.facts):
+            if "member" in record and prediction.member_tags is not None:
+                record["accuracy"] = float((prediction.member_tags[:, record.pop("member")] == scored.gold).mean())
+            self.add(record.pop("fact"), [record], system=system)
 
     def _add_trust(self, system: str, prediction: Prediction, scored: Scored) -> None:
         if prediction.best_tags is None:

@@ -33,9 +33,9 @@ class PredictionCache:
             with zipfile.ZipFile(self._file(key)) as archive:
                 header = json.loads(archive.read("header.json"))
                 predictions = []
-                for number, (names, fields) in enumerate(header["predictions"]):
+                for number, (names, fields, facts) in enumerate(header["predictions"]):
                     arrays = {field: np.load(archive.open(f"{number}.{field}.npy")) for field in fields}
-                    predictions.append(Prediction(Labels(arrays.pop("tags"), tuple(names)), **arrays))
+                    predictions.append(Prediction(Labels(arrays.pop("tags"), tuple(names)), **arrays, facts=facts))
             return Outcome(predictions, header["fit_seconds"], header["predict_seconds"])
         except (OSError, EOFError, KeyError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error):
             return None
@@ -43,7 +43,7 @@ class PredictionCache:
     def store(self, key: str, outcome: Outcome) -> None:
         arrays = [{"tags": prediction.tags.ids, **prediction.arrays()} for prediction in outcome.predictions]
         header = {
-            "predictions": [(p.tags.names, list(a)) for p, a in zip(outcome.predictions, arrays, strict=True)],
+            "predictions": [(p.tags.names, list(a), p.facts) for p, a in zip(outcome.predictions, arrays, strict=True)],
             "fit_seconds": outcome.fit_seconds,
             "predict_seconds": outcome.predict_seconds,
         }

@@ -2,13 +2,15 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
 from efbench.arrays import Ints
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.split import folds, hold_out
+from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.predictions.resampling import Learner, Model, is_right
 
@@ -24,9 +26,14 @@ class Plan:
     examples: Corpus
     rounds: list[tuple[Corpus, Ints]]
 
+    @classmethod
+    def of_one_round(cls, train: Corpus, examples: Corpus) -> Self:
+        return cls(train, examples, [(train, np.arange(examples.text.n_sentences))])
 
-def _one_round(train: Corpus, examples: Corpus) -> Plan:
-    return Plan(train, examples, [(train, np.arange(examples.text.n_sentences))])
+    @cached_property
+    def texts(self) -> list[Text]:
+        """What each round tags."""
+        return [self.examples.text.select(sentences) for _, sentences in self.rounds]
 
 
 class Protocol(ABC):
@@ -42,7 +49,7 @@ class InSample(Protocol):
     """Steding 2017: combiners learn from the taggers' output on their own training data."""
 
     def plan(self, train: Corpus, development: Corpus | None, seed: int) -> Plan:
-        return _one_round(train, train)
+        return Plan.of_one_round(train, train)
 
 
 @dataclass(frozen=True)
@@ -59,8 +66,8 @@ class HeldOut(Protocol):
 
     def plan(self, train: Corpus, development: Corpus | None, seed: int) -> Plan:
         if development and self.share is None:
-            return _one_round(train, development)
-        return _one_round(*hold_out(train, self.share or 0.2, seed))
+            return Plan.of_one_round(train, development)
+        return Plan.of_one_round(*hold_out(train, self.share or 0.2, seed))
 
 
 @dataclass(frozen=True)

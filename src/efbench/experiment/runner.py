@@ -15,11 +15,11 @@ from efbench.corpus.taggings import taggings
 from efbench.corpus.tagmap import TagMap
 from efbench.digest import digest
 from efbench.evaluation.counts import Counts
-from efbench.evaluation.scored import Record, Scored
+from efbench.evaluation.scored import Record
 from efbench.experiment.cache import PredictionCache
 from efbench.experiment.experiment import Experiment
 from efbench.experiment.signature import code, settings
-from efbench.experiment.stacking import Stack, run_combiners, run_taggers
+from efbench.experiment.stacking import Stack, run_combiners, run_taggers, unlabelled_text
 from efbench.experiment.store import RunStore, StoredRun
 from efbench.experiment.workers import Workers
 from efbench.predictions.table import GoldTable
@@ -69,17 +69,18 @@ def run_experiment(
         log.warning("%d of the %d test sentences also occur in the training data", shared, test.text.n_sentences)
     store.prepare()
     protocol, seed = experiment.protocol, experiment.seed
-    stack = run_taggers(experiment.taggers, protocol, train, data.development, test.text, seed, workers)
+    extra = unlabelled_text(experiment.combiners)
+    stack = run_taggers(experiment.taggers, protocol, train, data.development, test.text, seed, workers, extra)
     n_taggers = len(stack.test.columns)
     stack = run_combiners(experiment.all_combiners(), protocol, stack, seed, workers)
 
     log.info("Counting")
     tested, counts = GoldTable(stack.test, test.gold), Counts()
-    counts.add_part("train", Scored.of(stack.examples, n_taggers), stack.known_examples)
-    counts.add_test(tested, n_taggers, stack.known_test, tag_map, taggings(test))
+    counts.add_part("train", stack.examples, n_taggers)
+    counts.add_test(tested, n_taggers, tag_map, taggings(test))
     if unmapped := counts.get("unmapped"):
         log.warning("The tag map lacks %s", ", ".join(f"{row['tag']} ({row['gold']})" for row in unmapped))
-    record["data"]["unknown_test_tokens"] = int(np.sum(~stack.known_test))
+    record["data"]["unknown_test_tokens"] = int(np.sum(np.logical_not(stack.test.known)))
     scores = _scores(experiment, stack, counts.pop("accuracy"))
     return store.save(record, scores, counts, stack.examples, tested)
 

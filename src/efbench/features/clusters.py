@@ -1,7 +1,6 @@
 """Word clusters from raw text: context vectors, a similarity graph and Chinese Whispers (Biemann 2006)."""
 
 import logging
-import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -12,6 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from efbench.arrays import Floats, Ints
 from efbench.compiled import kernel
+from efbench.corpus.raw import read_raw_text
 from efbench.corpus.sources import sources
 from efbench.corpus.text import Text
 from efbench.digest import digest
@@ -23,7 +23,6 @@ from efbench.locations import user_cache
 
 log = logging.getLogger(__name__)
 
-_TOKEN = re.compile(r"[\w\u0300-\u036f]+'?|[^\w\s\x00-\x9f]|[!-~]")
 _ROWS_AT_ONCE = 1000
 
 
@@ -97,12 +96,6 @@ def chinese_whispers(starts: Ints, neighbours: Ints, weights: Floats, order: Int
     return classes
 
 
-def read_raw_text(paths: Sequence[Path], encoding: str = "utf-8") -> Text:
-    """A line is a sentence or a paragraph. Words are lower-cased, and keep an apostrophe at their end."""
-    lines = (line for path in paths for source in sources(path) for _, line in source.lines(encoding))
-    return Text.of(_TOKEN.findall(line.lower().replace("’", "'")) for line in lines)
-
-
 def cached_clusters(paths: Sequence[Path], encoding: str = "utf-8") -> dict[str, str]:
     """The clusters of these texts with the default settings, induced once and then read from the cache."""
     clustering = Clustering()
@@ -111,5 +104,5 @@ def cached_clusters(paths: Sequence[Path], encoding: str = "utf-8") -> dict[str,
     file = user_cache() / "clusters" / f"{key}.tsv"
     if not file.exists():
         log.info("Inducing word clusters from %s", ", ".join(path.name for path in paths))
-        write_word_classes(clustering.induce(read_raw_text(paths, encoding)), file)
+        write_word_classes(clustering.induce(read_raw_text(paths, encoding, lower_case=True)), file)
     return read_word_classes(file)

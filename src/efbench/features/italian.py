@@ -27,7 +27,11 @@ NO_FIELD = "Factotum"
 
 def raw_text() -> list[Path]:
     """ELTeC's Italian novels from 1890 on, and the Wikinews sentences of KIND."""
-    return [_derived("raw/eltec-ita.txt", _novels), _derived("raw/kind-wikinews.txt", _news)]
+    return [_derived("raw/eltec-ita.txt", _novels), news_text()]
+
+
+def news_text() -> Path:
+    return _derived("raw/kind-wikinews.txt", _news)
 
 
 def semantic_fields() -> dict[str, str]:

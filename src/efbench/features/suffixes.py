@@ -19,6 +19,7 @@ from efbench.features.sparse import (
     scale_rows,
 )
 
+RARE = 10
 MAX_GUESSES = 12
 MIN_PROBABILITY = 1e-3
 KINDS = LOWER, UPPER, NUMBER = "aA0"
@@ -42,6 +43,15 @@ class SuffixTree:
     nodes: dict[str, int]
     probabilities: csr_array
     max_length: int
+
+    @classmethod
+    def of_rare_words(
+        cls, words: Sequence[str], counts: csr_array, max_length: int, min_gain: float, smoothing: float
+    ) -> SuffixTree:
+        """Rare words stand in for the open classes, each counting once for each of its tags."""
+        frequency = counts.sum(axis=1)
+        rare = np.flatnonzero(frequency <= max(RARE, frequency.min()))
+        return cls.grow([words[word] for word in rare], counts[rare].sign(), max_length, min_gain, smoothing)
 
     @classmethod
     def grow(

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -24,6 +24,7 @@ class Prediction:
     `best_tags[i]` (indices into `tags.names`) and `best_scores[i]` (between 0 and 1) are in order of
     falling score, padded with `NO_ANSWER` and 0. A tagger that decodes whole sentences may choose a tag
     other than the first. An ensemble can add what its members said, and how far it trusted each.
+    `facts` are what a model has to say about its training, as plain records that are stored with the counts.
     """
 
     tags: Labels
@@ -31,6 +32,7 @@ class Prediction:
     best_scores: Floats | None = None
     member_tags: Ints | None = None
     member_trust: Floats | None = None
+    facts: Sequence[Mapping[str, Any]] = ()
 
     def n_best(self, token: int) -> list[tuple[str, float]]:
         tags, scores = self.scored()
@@ -53,11 +55,11 @@ class Prediction:
         arrays = self.arrays()
         for name in arrays.keys() & _TAG_ARRAYS:
             arrays[name] = Labels(arrays[name], self.tags.names).ids_in(names)
-        return Prediction(Labels(self.tags.ids_in(names), names), **arrays)
+        return replace(self, tags=Labels(self.tags.ids_in(names), names), **arrays)
 
     def take(self, tokens: Ints) -> Prediction:
         arrays = {name: array[tokens] for name, array in self.arrays().items()}
-        return Prediction(Labels(self.tags.ids[tokens], self.tags.names), **arrays)
+        return replace(self, tags=Labels(self.tags.ids[tokens], self.tags.names), **arrays)
 
     @classmethod
     def join(cls, pieces: Sequence[Prediction]) -> Prediction:

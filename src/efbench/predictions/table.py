@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from efbench.arrays import Ints
+from efbench.arrays import Bools, Ints
 from efbench.corpus.labels import Labels, merge_names
 from efbench.corpus.text import Text
 from efbench.digest import digest
@@ -20,11 +20,13 @@ class PredictionTable:
     """Several systems' output on one text. It has no gold tags, so what predicts from it cannot see any.
 
     `foreign` columns are in another tagset: learned combiners read them, but nobody votes for or scores them.
+    `known` tells, if anyone knows, which tokens' words the taggers saw in training.
     """
 
     text: Text
     columns: Mapping[str, Prediction]
     foreign: Mapping[str, Labels] = field(default_factory=dict)
+    known: Bools | None = None
 
     def __post_init__(self) -> None:
         require(self.columns, "A prediction table needs at least one system in the corpus's own tagset.")
@@ -47,9 +49,8 @@ class PredictionTable:
         missing = [name for name in systems if name not in self.systems]
         require(not missing, f"The prediction table has no column for {', '.join(missing)}.")
         columns = {name: self.columns[name] for name in systems if name in self.columns}
-        return PredictionTable(
-            self.text, columns, {name: self.foreign[name] for name in systems if name in self.foreign}
-        )
+        foreign = {name: self.foreign[name] for name in systems if name in self.foreign}
+        return replace(self, columns=columns, foreign=foreign)
 
     def with_columns(self, columns: Mapping[str, Prediction]) -> PredictionTable:
         return replace(self, columns={**self.columns, **columns})
@@ -60,20 +61,26 @@ class PredictionTable:
             self.text.select(sentences),
             {name: column.take(tokens) for name, column in self.columns.items()},
             {name: labels.take(tokens) for name, labels in self.foreign.items()},
+            None if self.known is None else self.known[tokens],
         )
 
     @property
     def checksum(self) -> str:
         columns = {name: column.checksum for name, column in self.columns.items()}
-        return digest([self.text.checksum, columns, {name: tags.checksum() for name, tags in self.foreign.items()}])
+        foreign = {name: tags.checksum() for name, tags in self.foreign.items()}
+        return digest([self.text.checksum, columns, foreign], b"" if self.known is None else self.known.tobytes())
 
 
 @dataclass(frozen=True, eq=False)
 class GoldTable:
-    """A prediction table and the right answers: what combiners learn from and evaluation counts over."""
+    """A prediction table and the right answers: what combiners learn from and evaluation counts over.
+
+    `unlabelled` is the same systems' output on further text, for semi-supervised combiners.
+    """
 
     inputs: PredictionTable
     gold: Labels
+    unlabelled: PredictionTable | None = None
 
     def __post_init__(self) -> None:
         tags, words = len(self.gold), self.text.n_tokens
@@ -89,14 +96,14 @@ class GoldTable:
         return votes, self.gold.ids, tagset
 
     def only(self, systems: Sequence[str]) -> GoldTable:
-        return GoldTable(self.inputs.only(systems), self.gold)
+        return GoldTable(self.inputs.only(systems), self.gold, self.unlabelled and self.unlabelled.only(systems))
 
     def with_columns(self, columns: Mapping[str, Prediction]) -> GoldTable:
         return GoldTable(self.inputs.with_columns(columns), self.gold)
 
     def select(self, sentences: Ints) -> GoldTable:
-        return GoldTable(self.inputs.select(sentences), self.gold.take(self.text.tokens_of(sentences)))
+        return GoldTable(self.inputs.select(sentences), self.gold.take(self.text.tokens_of(sentences)), self.unlabelled)
 
     @property
     def checksum(self) -> str:
-        return digest([self.inputs.checksum, self.gold.checksum()])
+        return digest([self.inputs.checksum, self.gold.checksum(), self.unlabelled and self.unlabelled.checksum])

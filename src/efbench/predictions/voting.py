@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from efbench.arrays import Floats, Ints
+from efbench.arrays import Bools, Floats, Ints
 from efbench.corpus.labels import NO_ANSWER, Labels, merge_names
 from efbench.predictions.prediction import Prediction
 
@@ -21,6 +21,14 @@ def support(votes: Ints, weights: Floats | None = None) -> Floats:
 def majority(votes: Ints) -> Ints:
     """Each row's most frequent tag; a tie goes to the earlier voter, and no answer abstains."""
     return pick(votes, np.where(votes == NO_ANSWER, 0, support(votes)).argmax(axis=1))
+
+
+def first_mentions(tags: Ints) -> Bools:
+    """Which cells hold a tag that no cell before them in their row holds."""
+    first = tags != NO_ANSWER
+    for k in range(1, tags.shape[1]):
+        first[:, k] &= (tags[:, :k] != tags[:, [k]]).all(axis=1)
+    return first
 
 
 def pick(matrix: Ints, columns: Ints) -> Ints:
@@ -42,8 +50,7 @@ def elect(
         return Prediction(winners)
     best_tags = np.full((len(tags), n_best), NO_ANSWER, np.int32)
     best_scores, filled = np.zeros(best_tags.shape, np.float32), np.zeros(len(tags), np.int64)
-    for k in range(tags.shape[1]):
-        new = (tags[:, k] != NO_ANSWER) & (tags[:, :k] != tags[:, [k]]).all(axis=1)
+    for k, new in enumerate(first_mentions(tags).T):
         rows = np.flatnonzero(new & (filled < n_best))
         best_tags[rows, filled[rows]], best_scores[rows, filled[rows]] = tags[rows, k], scores[rows, k]
         filled[rows] += 1

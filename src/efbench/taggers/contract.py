@@ -45,6 +45,9 @@ class Tagger(ABC):
         """The share of the training sentences that a foreign tagger needs for itself alone."""
         return 0.0
 
+    def prepare(self, texts: Sequence[Text]) -> None:  # noqa: B027
+        """Do once, ahead of all folds, any costly work on words alone that can be kept on disk."""
+
     def outside_state(self) -> str:
         """What results depend on besides settings, data and Python code, such as a program's checksum.
 

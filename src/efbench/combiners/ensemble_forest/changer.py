@@ -8,8 +8,8 @@ import numpy as np
 
 from efbench.arrays import Floats, Ints
 from efbench.combiners.ensemble_forest.binary_trees import BinaryTrees
-from efbench.combiners.ensemble_forest.examples import Examples
-from efbench.combiners.multiway_tree import MultiwayTree
+from efbench.combiners.ensemble_forest.multiway_tree import MultiwayTree
+from efbench.combiners.examples import Examples
 from efbench.corpus.labels import NO_ANSWER
 from efbench.features.sparse import normalise_rows, top_entries
 

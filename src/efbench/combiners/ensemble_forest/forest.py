@@ -7,8 +7,9 @@ import numpy as np
 from efbench.arrays import Bools, Floats, Ints, distinct_rows
 from efbench.combiners.contract import CombinerModel
 from efbench.combiners.ensemble_forest.changer import Changer
-from efbench.combiners.ensemble_forest.examples import Examples, level1_features
+from efbench.combiners.ensemble_forest.level1 import level1_features
 from efbench.combiners.ensemble_forest.validators import ERROR_MEASURES, Validators
+from efbench.combiners.examples import Examples
 from efbench.combiners.learned import FeatureSpace, LearnedCombiner
 from efbench.corpus.text import Text
 from efbench.errors import require

@@ -9,7 +9,7 @@ import numpy as np
 
 from efbench.arrays import Floats, Ints
 from efbench.combiners.ensemble_forest.binary_trees import BinaryTrees
-from efbench.combiners.ensemble_forest.examples import Examples
+from efbench.combiners.examples import Examples
 from efbench.corpus.labels import NO_ANSWER
 
 TRUST_WITHOUT_TREE = 0.5

@@ -11,6 +11,7 @@ import numpy as np
 
 from efbench.arrays import Ints
 from efbench.compiled import kernel
+from efbench.features.hashing import FREE, doubled, mix, slot_of
 from efbench.taggers.brill.rules import (
     MAX_CONDITIONS,
     ORIGINAL,
@@ -24,7 +25,6 @@ from efbench.taggers.brill.rules import (
     Tape,
     find_matches,
 )
-from efbench.taggers.kernels.hashing import FREE, doubled, mix, slot_of
 
 COUNT, CANDIDATE = range(2)
 MOST_CONTEXTS = int((TEMPLATES[:, 0, 2] - TEMPLATES[:, 0, 1] + 1).sum())

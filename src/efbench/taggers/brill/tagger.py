@@ -8,6 +8,7 @@ from efbench.corpus.labels import Labels, index_of, look_up
 from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.predictions.prediction import Prediction
+from efbench.taggers.brill.guesser import GuessingUnigram
 from efbench.taggers.brill.learning import learn_rules
 from efbench.taggers.brill.rules import TAG, Tape, apply_rules, describe, lay_out
 from efbench.taggers.contract import Tagger, TaggerModel
@@ -43,12 +44,14 @@ class Brill(Tagger):
 
     A rule must remove `min_score` errors net, and `min_accuracy` of its fixes and breaks must be fixes.
     Ties go as in NLTK's deterministic trainer: by template, then by the `repr` of tags and words.
-    Unknown words get no answer.
+    Unknown words get no answer, unless `guess_unknown`: then they start with a tag guessed from their ending,
+    and so do the words seen once in training, from which the rules learn to mend such guesses.
     """
 
     max_rules: int = 2000
     min_score: int = 2
     min_accuracy: float = 0.99
+    guess_unknown: bool = False
 
     def __post_init__(self) -> None:
         require(self.max_rules >= 0, "max_rules cannot be negative.")
@@ -56,10 +59,11 @@ class Brill(Tagger):
         require(0 <= self.min_accuracy <= 1, "min_accuracy is a share between 0 and 1.")
 
     def _fit(self, corpus: Corpus, seed: int) -> BrillModel:
-        initial = Unigram().fit(corpus)
+        initial = GuessingUnigram.learn(corpus) if self.guess_unknown else Unigram().fit(corpus)
         vocabulary = index_of(sorted(corpus.text.words.names, key=repr))
         tagset = tuple(sorted(corpus.gold.names, key=repr))
-        tape, places = _tape(corpus.text, initial, vocabulary, tagset)
+        first_pass = initial.without_singletons(corpus) if isinstance(initial, GuessingUnigram) else initial
+        tape, places = _tape(corpus.text, first_pass, vocabulary, tagset)
         gold = corpus.gold.ids_in(tagset)
         rules = learn_rules(tape, places, gold, self.max_rules, self.min_score, float(self.min_accuracy))
         return BrillModel(initial, vocabulary, tagset, rules)

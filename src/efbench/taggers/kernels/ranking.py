@@ -28,17 +28,3 @@ def offer(best_tags: Ints, best_scores: Floats, token: int, tag: int, score: flo
             best_scores[token, place + 1] = best_scores[token, place]
     if place < n_best:
         best_tags[token, place], best_scores[token, place] = tag, min(score, 1.0)
-
-
-@kernel
-def offer_softmax(best_tags: Ints, best_scores: Floats, token: int, scores: Floats, chosen: int) -> None:
-    """Rank all tags by the softmax of their scores, of which `chosen` has the highest."""
-    floor = scores[chosen] - 30  # Lower scores change no float32 sum, and most are lower.
-    total = 0.0
-    for score in scores:
-        if score > floor:
-            total += np.exp(score - scores[chosen])
-    offer(best_tags, best_scores, token, chosen, 1 / total)
-    for tag, score in enumerate(scores):
-        if score > floor and tag != chosen:
-            offer(best_tags, best_scores, token, tag, np.exp(score - scores[chosen]) / total)

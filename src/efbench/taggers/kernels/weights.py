@@ -6,7 +6,7 @@ import numpy as np
 
 from efbench.arrays import Floats, Ints, offsets_of, spans
 from efbench.compiled import kernel
-from efbench.taggers.kernels.hashing import FREE, doubled, slot_of
+from efbench.features.hashing import FREE, doubled, slot_of
 
 
 class Weights(NamedTuple):
@@ -30,8 +30,8 @@ def empty_weights() -> Weights:
 
 
 @kernel
-def score(weights: Weights, features: Ints, scores: Floats) -> int:
-    """Write each tag's sum of weights over the features into `scores`, and return the first best tag."""
+def score(weights: Weights, features: Ints, scores: Floats) -> None:
+    """Write each tag's sum of weights over the features into `scores`."""
     keys, rows, tags, values = weights.keys, weights.rows, weights.tags, weights.values
     scores[:] = 0
     for feature in features:
@@ -39,28 +39,23 @@ def score(weights: Weights, features: Ints, scores: Floats) -> int:
         start = np.uint32(rows[slot, 0])  # Unsigned indices spare numba its check for negative ones.
         for entry in range(start, start + np.uint32(rows[slot, 1])):
             scores[np.uint32(tags[entry])] += values[entry]
-    best, highest = 0, scores[0]
-    for tag in range(len(scores)):
-        if scores[tag] > highest:
-            best, highest = tag, scores[tag]
-    return best
 
 
 @kernel
 def has_room(weights: Weights, n_features: int, n_tags: int) -> bool:
-    """Whether one token's updates fit, whichever rows they make move."""
+    """Whether updates to this many features fit, whichever rows they make move."""
     slots, entries = weights.used[0] + n_features, weights.used[1] + 4 * n_features * n_tags
     return 2 * slots <= len(weights.keys) and entries <= len(weights.tags)
 
 
 def with_room(weights: Weights, n_features: int, n_tags: int) -> Weights:
     while not has_room(weights, n_features, n_tags):
-        if 4 * weights.used[0] > len(weights.keys):
-            keys, rows = doubled(weights.keys, weights.rows)
-            weights = weights._replace(keys=keys, rows=rows)
+        keys, rows, tags, values, dated_sums, used = weights
+        if 2 * (used[0] + n_features) > len(keys):
+            keys, rows = doubled(keys, rows)
         else:
-            entries = (np.concatenate([array, np.zeros_like(array)]) for array in weights[2:5])
-            weights = Weights(weights.keys, weights.rows, *entries, weights.used)  # type: ignore[call-arg]
+            tags, values, dated_sums = (np.concatenate([a, np.zeros_like(a)]) for a in (tags, values, dated_sums))
+        weights = Weights(keys, rows, tags, values, dated_sums, used)
     return weights
 
 

@@ -16,8 +16,6 @@ from efbench.features.lexicon import tag_counts
 from efbench.features.sparse import count_pairs, normalise_rows
 from efbench.features.suffixes import SuffixTree
 
-RARE = 10
-
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
@@ -40,12 +38,7 @@ class Lexicon:
         both = np.flatnonzero((lower >= 0) & (lower != np.arange(len(names))))
         initial_words = {names[word]: len(names) + row for row, word in enumerate(both)}
 
-        # Rare words stand in for the open classes.
-        frequency = counts.sum(axis=1)
-        rare = np.flatnonzero(frequency <= max(RARE, frequency.min()))
-        rare_words = [names[word] for word in rare]
-        suffixes = SuffixTree.grow(rare_words, counts[rare].sign(), suffix_length, suffix_gain, smoothing)
-
+        suffixes = SuffixTree.of_rare_words(names, counts, suffix_length, suffix_gain, smoothing)
         rows = vstack([smoothed, smoothed[both] + smoothed[lower[both]], suffixes.probabilities], format="csr")
         return cls(words, initial_words, suffixes, normalise_rows(rows).sorted_indices())
 

@@ -1,6 +1,7 @@
 """A second-order Markov tagger with Schmid's estimates."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -22,19 +23,26 @@ BEAM = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
-class SchmidModel(TaggerModel):
+class SecondOrderModel(TaggerModel):
     tagset: tuple[str, ...]
     lexicon: Lexicon
     emissions: csr_array
-    leaf_of_context: Ints
+    context: Ints
     transitions: Floats
+
+    @classmethod
+    def of(cls, corpus: Corpus, lexicon: Lexicon, context: Ints, transitions: Floats) -> Self:
+        # By Bayes' rule, P(word | tag) is proportional to P(tag | word) / P(tag).
+        emissions = lexicon.probabilities.copy()
+        emissions.data /= (np.bincount(corpus.gold.ids) / corpus.text.n_tokens)[emissions.indices]
+        return cls(corpus.gold.names, lexicon, emissions, context, transitions)
 
     def predict(self, text: Text, n_best: int = 0) -> Prediction:
         lattice = lattice_of(text.offsets, self.lexicon.rows(text), self.emissions)
         ranking = empty_ranking(text.n_tokens, n_best)
         if n_best:
-            rank_candidates(lattice, self.leaf_of_context, self.transitions, *ranking)
-        tags = viterbi(lattice, self.leaf_of_context, self.transitions, BEAM)
+            rank_candidates(lattice, self.context, self.transitions, *ranking)
+        tags = viterbi(lattice, self.context, self.transitions, BEAM)
         return ranked(Labels(tags, self.tagset), *ranking)
 
 
@@ -62,10 +70,7 @@ class Schmid(Tagger):
             "class_weight and suffix_length cannot be negative.",
         )
 
-    def _fit(self, corpus: Corpus, seed: int) -> SchmidModel:
+    def _fit(self, corpus: Corpus, seed: int) -> SecondOrderModel:
         lexicon = Lexicon.learn(corpus, self.class_weight, self.suffix_length, self.suffix_gain, self.suffix_smoothing)
-        # By Bayes' rule, P(word | tag) is proportional to P(tag | word) / P(tag).
-        emissions = lexicon.probabilities.copy()
-        emissions.data /= (np.bincount(corpus.gold.ids) / corpus.text.n_tokens)[emissions.indices]
         tree = grow_context_tree(corpus, self.context_gain, self.context_smoothing)
-        return SchmidModel(corpus.gold.names, lexicon, emissions, *tree)
+        return SecondOrderModel.of(corpus, lexicon, *tree)

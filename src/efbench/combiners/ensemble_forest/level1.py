@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from efbench.arrays import Ints, distinct_rows
+from efbench.arrays import Ints
 from efbench.corpus.labels import OUTSIDE
 from efbench.corpus.text import Text
 from efbench.predictions.voting import majority
@@ -23,17 +21,3 @@ def level1_features(text: Text, own: Ints, n_votes: int, positions: int) -> Ints
     votes = np.column_stack([own[:, :n_votes], majority(own[:, :n_votes])])
     distances = [sign * distance for distance in range(1, positions + 1) for sign in (-1, 1)]
     return np.hstack([own, votes[:, -1:], *(text.neighbours(votes, distance, OUTSIDE) for distance in distances)])
-
-
-@dataclass(frozen=True, eq=False)
-class Examples:
-    """Distinct rows of features and gold tag, and how many tokens each stands for."""
-
-    features: Ints
-    gold: Ints
-    counts: Ints
-
-    @classmethod
-    def of(cls, features: Ints, gold: Ints) -> Examples:
-        first, inverse = distinct_rows(np.column_stack([features, gold]))
-        return cls(features[first], gold[first], np.bincount(inverse, minlength=len(first)))

@@ -1,0 +1,155 @@
+"""Training and running the boosted forest."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from efbench.arrays import Bools, Floats, Ints, distinct_rows
+from efbench.combiners.boosted_forest.candidates import Ballot
+from efbench.combiners.boosted_forest.evidence import EVIDENCE, LEXICON_KEYS, Cases, describe, word_traits
+from efbench.combiners.boosted_forest.tally import FOLDS, Tally, out_of_fold
+from efbench.combiners.boosted_forest.trees import BoostedTrees
+from efbench.combiners.conditional import Conditional
+from efbench.combiners.contract import CombinerModel
+from efbench.combiners.examples import Examples
+from efbench.combiners.learned import FeatureSpace, LearnedCombiner
+from efbench.corpus.labels import NO_ANSWER
+from efbench.corpus.split import fold_of_sentence
+from efbench.errors import require
+from efbench.features.hashing import hash_rows
+from efbench.features.sparse import top_entries
+from efbench.predictions.prediction import Prediction
+from efbench.predictions.table import GoldTable, PredictionTable
+from efbench.predictions.voting import elect, majority
+
+MIN_SUGGESTED_SHARE = 0.15
+FAMILIAR = 3  # A word seen this often, with a single candidate, needs no trees.
+HALF_TRUSTED_AT = 40  # With this many errors of the vote to learn from, the trees and the vote count equally.
+
+
+def _suggestion_keys(votes: Ints, words: Ints) -> list[Ints]:
+    """What was right before for this word, or where the members said this, may be a tag that none of them gives."""
+    return [words[:, None] >> 24, majority(votes)[:, None]]
+
+
+def _suggest(tables: list[Conditional], keys: list[Ints]) -> Ints:
+    suggestions = []
+    for table, key in zip(tables, keys, strict=True):
+        first, inverse = distinct_rows(key)
+        tags, shares = top_entries(table.given(key[first]), 1)
+        suggestions.append(np.where(shares >= MIN_SUGGESTED_SHARE, tags, NO_ANSWER)[inverse])
+    return np.hstack(suggestions)
+
+
+def _count_suggestions(keys: list[Ints], gold: Ints, n_tags: int) -> list[Conditional]:
+    return [Conditional.count(Examples.of(key, gold), n_tags, (0,), min_count=2) for key in keys]
+
+
+def _cases(
+    table: PredictionTable,
+    space: FeatureSpace,
+    with_scores: bool,
+    suggest: Callable[[list[Ints]], Ints],
+    count: Callable[[Ints], Floats],
+) -> tuple[Cases, tuple[str, ...]]:
+    features, tagset = space.encode(table)
+    ballot = Ballot.of([column.renumbered(tagset) for column in table.columns.values()], with_scores)
+    traits = word_traits(table.text)
+    shortlist, means = ballot.shortlist(suggest(_suggestion_keys(ballot.votes, traits["word"])))
+    doubtful = (shortlist[:, 1] != NO_ANSWER) | (count(traits["word"]) < FAMILIAR)
+    tokens, ranks = np.nonzero((shortlist != NO_ANSWER) & doubtful[:, None])
+    return Cases(table.text, ballot, features[:, space.n_votes :], shortlist, means, tokens, ranks, traits), tagset
+
+
+@dataclass(frozen=True, eq=False)
+class BoostedForestModel(CombinerModel):
+    space: FeatureSpace
+    evidence: tuple[str, ...]
+    suggestions: list[Conditional]
+    tallies: dict[str, Tally]
+    trees: BoostedTrees
+    weight_of_trees: float
+    trust_in_plain_cases: float
+
+    def _predict(self, table: PredictionTable, n_best: int) -> Prediction:
+        cases, tagset = _cases(
+            table,
+            self.space,
+            "scores" in self.evidence,
+            lambda keys: _suggest(self.suggestions, keys),
+            lambda words: self.tallies["word"].look_up(words)[:, 0],
+        )
+        learned = self.trees.probabilities(
+            describe(cases, self.evidence, lambda name, keys: self.tallies[name].look_up(keys))
+        )
+        trust = np.zeros(cases.shortlist.shape, np.float32)
+        trust[:, 0] = self.trust_in_plain_cases
+        trust[cases.tokens, cases.ranks] = self.weight_of_trees * learned + (1 - self.weight_of_trees) * cases.mean
+        trust /= trust.sum(axis=1, keepdims=True).clip(min=1)
+        return elect(cases.shortlist, trust, tagset, n_best)
+
+
+@dataclass(frozen=True)
+class BoostedForest(LearnedCombiner):
+    """One set of gradient-boosted trees estimates, for each candidate tag, the probability that it is right.
+
+    Candidates are the members' best tags, and the tags that were usually right for the word or for the members'
+    answer. The trees see the votes and, as `evidence` allows, the members' `scores`, the `lexicon`, and how such
+    candidates fared in like `context`s; all counts leave out the row's own fold. The fewer errors there are
+    to learn from, the more the result leans on the members' mean score. A tie goes to the higher mean score,
+    then to the earlier member.
+    """
+
+    trees: int = 200
+    rate: float = 0.06
+    evidence: tuple[str, ...] = EVIDENCE
+
+    def __post_init__(self) -> None:
+        require(min(self.trees, self.rate) > 0, "trees and rate must be above 0.")
+        require(set(self.evidence) <= set(EVIDENCE), f"evidence is any of {', '.join(EVIDENCE)}.")
+
+    def _learn(self, examples: GoldTable, space: FeatureSpace, seed: int) -> BoostedForestModel:
+        text, gold, n_tags = examples.text, examples.gold.ids, len(space.tagset)
+        # The same folds as out_of_fold's by default, so that the counts know what the members knew.
+        folds = fold_of_sentence(text.n_sentences, FOLDS, seed)[text.sentence_of_token()]
+        suggestions: list[Conditional] = []
+
+        def suggest(keys: list[Ints]) -> Ints:
+            suggestions.extend(_count_suggestions(keys, gold, n_tags))
+            tags = np.empty((len(gold), len(keys)), np.int32)
+            for own in (folds == fold for fold in range(FOLDS)):
+                tables = _count_suggestions([key[~own] for key in keys], gold[~own], n_tags)
+                tags[own] = _suggest(tables, [key[own] for key in keys])
+            return tags
+
+        def count(words: Ints) -> Floats:
+            return out_of_fold(words, None, folds, words, folds)[:, 0]
+
+        cases, _ = _cases(examples.inputs, space, "scores" in self.evidence, suggest, count)
+        right: Bools = cases.tags == gold[cases.tokens]
+        lexicon = {name: cases.traits[name] for name in LEXICON_KEYS}
+        lexicon |= {f"{name} with tag": hash_rows(words, gold) for name, words in lexicon.items()}
+        tallies, row_folds = {name: Tally.count(keys) for name, keys in lexicon.items()}, folds[cases.tokens]
+
+        def recall(name: str, keys: Ints) -> Floats:
+            if name in lexicon:
+                return out_of_fold(lexicon[name], None, folds, keys, row_folds)
+            tallies[name] = Tally.count(keys, right - cases.mean)
+            return out_of_fold(keys, right - cases.mean, row_folds, keys, row_folds)
+
+        trees = BoostedTrees.grow(describe(cases, self.evidence, recall), right, self.trees, self.rate, seed)
+        vote_right = cases.shortlist[:, 0] == gold
+        errors, plain = int(np.sum(~vote_right)), np.delete(vote_right, cases.tokens)
+        return BoostedForestModel(
+            examples.inputs.systems,
+            space,
+            self.evidence,
+            suggestions,
+            tallies,
+            trees,
+            weight_of_trees=errors**2 / (errors**2 + HALF_TRUSTED_AT**2),
+            trust_in_plain_cases=float((plain.sum() + 1) / (len(plain) + 2)),
+        )

@@ -1,0 +1,103 @@
+"""Gradient-boosted trees: grown by scikit-learn, and kept as plain arrays that can be saved without pickle."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, logit
+from threadpoolctl import threadpool_limits
+
+from efbench.arrays import Bools, Floats, Ints, offsets_of
+from efbench.compiled import kernel
+
+_ROWS_AT_ONCE = 64
+
+
+@dataclass(frozen=True, eq=False)
+class BoostedTrees:
+    """A node sends a row to `children[node, feature > threshold]`. A leaf is its own child, and has a value."""
+
+    baseline: float
+    roots: Ints
+    depths: Ints
+    features: Ints
+    thresholds: Floats
+    children: Ints
+    values: Floats
+
+    @classmethod
+    def grow(cls, rows: Floats, right: Bools, n_trees: int, rate: float, seed: int) -> BoostedTrees:
+        from sklearn.ensemble import HistGradientBoostingClassifier  # Slow to import, and tagging does without.
+
+        if right.all() or not right.any():
+            nothing = np.zeros(0, np.uint32)
+            share = (right.sum() + 1) / (len(right) + 2)
+            return cls(
+                float(logit(share)),
+                nothing,
+                nothing,
+                nothing,
+                np.zeros(0, np.float32),
+                nothing.reshape(0, 2),
+                np.zeros(0),
+            )
+        learner = HistGradientBoostingClassifier(
+            learning_rate=rate,
+            max_iter=n_trees,
+            max_depth=6,
+            max_leaf_nodes=int(np.clip(len(rows) // 4000, 6, 48)),
+            min_samples_leaf=20,
+            l2_regularization=10.0,
+            max_features=0.3,
+            early_stopping=False,
+            random_state=seed % 2**32,
+        )
+        with threadpool_limits(1):
+            learner.fit(rows, right)
+        # scikit-learn has no public way to read these trees; a test holds our copy to its predictions.
+        trees = [predictors[0].nodes for predictors in learner._predictors]
+        nodes, sizes = np.concatenate(trees), np.array([len(tree) for tree in trees])
+        roots = offsets_of(sizes)[:-1]
+        children = np.column_stack([nodes["left"], nodes["right"]]) + np.repeat(roots, sizes)[:, None]
+        children = np.where(nodes["is_leaf"][:, None], np.arange(len(nodes))[:, None], children)
+        depths = np.array([tree["depth"].max() for tree in trees])
+        indices = (array.astype(np.uint32) for array in (roots, depths, nodes["feature_idx"]))
+        return cls(
+            learner._baseline_prediction.item(),
+            *indices,
+            _rounded_down(nodes["num_threshold"]),
+            children.astype(np.uint32),
+            nodes["value"].copy(),
+        )
+
+    def probabilities(self, rows: Floats) -> Floats:
+        rows = np.ascontiguousarray(rows, np.float32)
+        return expit(
+            self.baseline
+            + _sum_leaves(rows, self.roots, self.depths, self.features, self.thresholds, self.children, self.values)
+        )
+
+
+def _rounded_down(thresholds: Floats) -> Floats:
+    """To float32, so that every float32 feature stays on its side."""
+    rounded = thresholds.astype(np.float32)
+    return np.where(rounded > thresholds, np.nextafter(rounded, np.float32(-np.inf)), rounded)
+
+
+@kernel
+def _sum_leaves(
+    rows: Floats, roots: Ints, depths: Ints, features: Ints, thresholds: Floats, children: Ints, values: Floats
+) -> Floats:
+    """Many rows go down a tree in step and without branching, which keeps the processor's pipeline full."""
+    sums, nodes = np.zeros(len(rows)), np.empty(_ROWS_AT_ONCE, np.uint32)
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        block = rows[start : start + _ROWS_AT_ONCE]
+        for tree in range(len(roots)):
+            nodes[:] = roots[tree]
+            for _ in range(depths[tree]):
+                for r in range(len(block)):
+                    nodes[r] = children[nodes[r], np.uint32(block[r, features[nodes[r]]] > thresholds[nodes[r]])]
+            for r in range(len(block)):
+                sums[start + r] += values[nodes[r]]
+    return sums

@@ -1,0 +1,51 @@
+"""Several end classifiers, weighted by their accuracy."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from efbench.arrays import Floats, Ints
+from efbench.combiners.examples import Examples
+from efbench.combiners.learned import FeatureSpace
+from efbench.combiners.row_classifier import RowClassifier, RowModel
+from efbench.errors import require
+from efbench.features.sparse import normalise_rows
+
+HELD_OUT = 0.2
+
+
+def check_members(members: tuple[RowClassifier, ...]) -> None:
+    require(all(isinstance(member, RowClassifier) for member in members), "members must be end classifiers.")
+    require(not any(m.features or m.inputs for m in members), "Give features and inputs to the whole, not to a member.")
+
+
+@dataclass(frozen=True, eq=False)
+class MixtureModel(RowModel):
+    models: tuple[RowModel, ...]
+    weights: Floats
+
+    def probabilities(self, features: Ints) -> csr_array:
+        first, *others = (w * model.probabilities(features) for w, model in zip(self.weights, self.models, strict=True))
+        return normalise_rows(sum(others, first))
+
+
+@dataclass(frozen=True)
+class Mixture(RowClassifier):
+    """Søgaard 2009, 3.1: the members' distributions, each weighing its accuracy on a held-out fifth of the tokens."""
+
+    members: tuple[RowClassifier, ...]
+
+    def __post_init__(self) -> None:
+        require(self.members, "members cannot be empty.")
+        check_members(self.members)
+
+    def fit_rows(self, examples: Examples, space: FeatureSpace, seed: int) -> MixtureModel:
+        held_out = np.random.default_rng(seed).binomial(examples.counts, HELD_OUT)
+        rest, check = examples.recounted(examples.counts - held_out), examples.recounted(held_out)
+        hits = np.ones(len(self.members))
+        if len(rest.gold) and len(check.gold):
+            hits += [
+                (m.fit_rows(rest, space, seed).best(check.features) == check.gold) @ check.counts for m in self.members
+            ]
+        return MixtureModel(tuple(member.fit_rows(examples, space, seed) for member in self.members), hits / hits.sum())

@@ -1,0 +1,76 @@
+"""What the training data says about each word: its set of tags, and its most frequent one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from efbench.arrays import Ints
+from efbench.corpus.corpus import Corpus
+from efbench.corpus.labels import Labels, index_of, look_up
+from efbench.corpus.text import Text
+from efbench.features.hashing import hash_runs
+from efbench.features.sparse import best_per_row, count_pairs, normalise_rows, only_entries, top_entries
+
+FOLDS = 10
+MIN_SHARE = 0.02
+MOST_TAGS = 4
+# `class` and `likely` are about the word as written, or in lower case if that is all that is known.
+AMBIGUITY_TRAITS = ("count", "class", "likely", "lower_class")
+
+
+@dataclass(frozen=True, eq=False)
+class Ambiguity:
+    """`counts` is words by tags, with an empty last row for unknown words."""
+
+    vocabulary: dict[str, int]
+    counts: csr_array
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> Ambiguity:
+        words = corpus.text.words
+        return cls(
+            index_of(words.names),
+            count_pairs(words.ids, corpus.gold.ids, (len(words.names) + 1, len(corpus.gold.names))),
+        )
+
+    def traits(self, words: Labels) -> dict[str, Ints]:
+        rows = look_up(words.names, self.vocabulary), look_up(map(str.lower, words.names), self.vocabulary)
+        return {name: values[words.ids] for name, values in _describe(self.counts, *rows).items()}
+
+    def out_of_fold(self, corpus: Corpus) -> dict[str, Ints]:
+        """The traits of the training tokens without their own fold, so that rare words look as they will in new text."""
+        words = corpus.text.words
+        lower = look_up(map(str.lower, words.names), self.vocabulary)
+        traits = {name: np.empty(len(words), np.int64) for name in AMBIGUITY_TRAITS}
+        for tokens in _folds(corpus.text):
+            rest = self.counts - count_pairs(words.ids[tokens], corpus.gold.ids[tokens], self.counts.shape)
+            used, inverse = np.unique(words.ids[tokens], return_inverse=True)
+            for name, values in _describe(rest, used, lower[used]).items():
+                traits[name][tokens] = values[inverse]
+        return traits
+
+
+def _folds(text: Text) -> Iterator[Ints]:
+    fold = text.sentence_of_token() % FOLDS
+    return (np.flatnonzero(fold == k) for k in range(min(FOLDS, text.n_sentences)))
+
+
+def _describe(counts: csr_array, rows: Ints, lower_rows: Ints) -> dict[str, Ints]:
+    totals = counts[rows].sum(axis=1).astype(np.int64)
+    own = counts[np.where(totals > 0, rows, lower_rows)]
+    return {
+        "count": totals,
+        "class": _classes(own),
+        "likely": top_entries(own, 1)[0][:, 0],
+        "lower_class": _classes(counts[lower_rows]),
+    }
+
+
+def _classes(counts: csr_array) -> Ints:
+    shares = normalise_rows(counts)
+    common = best_per_row(only_entries(shares, shares.data >= MIN_SHARE), MOST_TAGS).sorted_indices()
+    return hash_runs(common.indices, common.indptr)

@@ -1,0 +1,84 @@
+"""Features as 64-bit hashes of their parts, and hash tables of them over plain arrays.
+
+Among ten million features, the chance that any two share a hash is about one in 200,000. In a table, `keys`
+holds the hashes, and the caller keeps values at the same slots.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from efbench.arrays import Ints, offsets_of
+from efbench.compiled import kernel
+
+FREE = 0
+
+
+@kernel
+def mix(key: int, part: int) -> int:
+    """Fold one more part into a key (SplitMix64's finaliser). The result is never `FREE`."""
+    x = np.uint64(key) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(part)
+    x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    x = (x ^ (x >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return np.int64(x | np.uint64(1))  # type: ignore[return-value]
+
+
+@kernel
+def _mix_pairs(keys: Ints, parts: Ints) -> Ints:
+    mixed = np.empty(len(keys), np.int64)
+    for i in range(len(keys)):
+        mixed[i] = mix(keys[i], parts[i])
+    return mixed
+
+
+def hash_rows(*columns: Ints) -> Ints:
+    """One hash per row of equally long columns."""
+    keys = np.ones(len(columns[0]), np.int64)
+    for column in columns:
+        keys = _mix_pairs(keys, np.ascontiguousarray(column, np.int64))
+    return keys
+
+
+@kernel
+def _hash_runs(parts: Ints, offsets: Ints) -> Ints:
+    keys = np.ones(len(offsets) - 1, np.int64)
+    for run in range(len(keys)):
+        for place in range(offsets[run], offsets[run + 1]):
+            keys[run] = mix(keys[run], parts[place])
+    return keys
+
+
+def hash_runs(parts: Ints, offsets: Ints) -> Ints:
+    """One hash per run of integers."""
+    return _hash_runs(parts.astype(np.int64), offsets.astype(np.int64))
+
+
+def hash_strings(strings: Iterable[str]) -> Ints:
+    """The same in every process, unlike Python's own hashes."""
+    strings = list(strings)
+    characters = np.frombuffer("".join(strings).encode("utf-32-le", "surrogatepass"), "<i4")
+    return hash_runs(characters, offsets_of(np.fromiter(map(len, strings), np.int64)))
+
+
+@kernel
+def slot_of(keys: Ints, key: int) -> int:
+    """The slot that holds the key, or the free one where it belongs. `len(keys)` is a power of two."""
+    mask = len(keys) - 1
+    slot = (key >> 24) & mask
+    while keys[slot] != key and keys[slot] != FREE:
+        slot = (slot + 1) & mask
+    return slot
+
+
+@kernel
+def doubled(keys: Ints, values: Ints) -> tuple[Ints, Ints]:
+    """The same table with twice the slots. `values` has a row per slot."""
+    new_keys = np.zeros(2 * len(keys), keys.dtype)
+    new_values = np.zeros((2 * len(keys), values.shape[1]), values.dtype)
+    for old in range(len(keys)):
+        if keys[old] != FREE:
+            new = slot_of(new_keys, keys[old])
+            new_keys[new] = keys[old]
+            for column in range(values.shape[1]):
+                new_values[new, column] = values[old, column]
+    return new_keys, new_values

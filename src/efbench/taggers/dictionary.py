@@ -1,0 +1,60 @@
+"""Which tags a word may take."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from efbench.arrays import Bools, Ints
+from efbench.corpus.corpus import Corpus
+from efbench.corpus.labels import index_of, look_up
+from efbench.corpus.text import Text
+from efbench.features.lexicon import most_frequent_tags, tag_counts
+from efbench.features.sparse import count_pairs
+from efbench.taggers.kernels.greedy import Candidates, candidates_of
+
+
+@dataclass(frozen=True, eq=False)
+class TagDictionary:
+    """`allowed` has a row per listed word, and a last row for all others."""
+
+    words: dict[str, int]
+    allowed: csr_array
+
+    @classmethod
+    def of(cls, corpus: Corpus, listed: Ints, tags: csr_array, others: Ints) -> TagDictionary:
+        last_row = count_pairs(np.zeros_like(others), others, (1, len(corpus.gold.names)))
+        return cls(
+            index_of(corpus.text.words.names[word] for word in listed), vstack([tags, last_row], "csr").sorted_indices()
+        )
+
+    @classmethod
+    def settled(cls, corpus: Corpus, min_count: int, min_share: float) -> TagDictionary:
+        """A frequent word that nearly always has one tag gets only that. Other words may take any."""
+        (tags, counts), totals, n_tags = (
+            most_frequent_tags(corpus),
+            np.bincount(corpus.text.words.ids),
+            len(corpus.gold.names),
+        )
+        listed = np.flatnonzero((totals >= min_count) & (counts / totals >= min_share))
+        return cls.of(
+            corpus, listed, count_pairs(np.arange(len(listed)), tags[listed], (len(listed), n_tags)), np.arange(n_tags)
+        )
+
+    @classmethod
+    def seen(cls, corpus: Corpus, min_count: int) -> TagDictionary:
+        """A word seen this often takes the tags that it was seen with. Others take those of the rarest words."""
+        counts = tag_counts(corpus)
+        totals = counts.sum(axis=1)
+        listed, rare = np.flatnonzero(totals >= min_count), np.flatnonzero(totals <= max(min_count, totals.min()))
+        return cls.of(corpus, listed, counts[listed], np.unique(counts[rare].indices))
+
+    def candidates(self, text: Text) -> Candidates:
+        rows = look_up(text.words.names, self.words)
+        return candidates_of(np.where(rows < 0, len(self.words), rows)[text.words.ids], self.allowed)
+
+    def lists(self, text: Text) -> Bools:
+        """For each token, whether its word has a row of its own."""
+        return (look_up(text.words.names, self.words) >= 0)[text.words.ids]

@@ -1,0 +1,64 @@
+"""Beam search for a linear model whose scores are log-probabilities of a tag given the two before."""
+
+import numpy as np
+
+from efbench.arrays import Floats, Ints
+from efbench.compiled import kernel
+from efbench.taggers.kernels.greedy import Candidates, best_tag, softmax
+from efbench.taggers.kernels.ranking import offer
+from efbench.taggers.kernels.templates import Tokens, extract
+from efbench.taggers.kernels.weights import Weights, score
+
+HOPELESS = 1e-3  # A path this much less probable than the best is dropped.
+
+
+@kernel
+def search(tokens: Tokens, candidates: Candidates, weights: Weights, n_tags: int, width: int) -> Ints:
+    """The most probable of the `width` paths kept at each token."""
+    features, scores = np.empty(len(tokens.templates), np.int64), np.empty(n_tags, np.float32)
+    likely, probabilities = np.empty(n_tags, np.int32), np.empty(n_tags)
+    tags = np.empty(len(candidates.rows), np.int32)
+    for s in range(len(tokens.offsets) - 1):
+        start, end = tokens.offsets[s], tokens.offsets[s + 1]
+        # Row t + 1 ranks the paths up to token t, each as the rank of its past times n_tags, plus its last tag.
+        paths, chances = np.zeros((end - start + 1, width), np.int32), np.zeros((end - start + 1, width), np.float32)
+        chances[0, 0] = 1.0
+        for t, i in enumerate(range(start, end)):
+            allowed = candidates.tags[candidates.starts[candidates.rows[i]] : candidates.starts[candidates.rows[i] + 1]]
+            for rank in range(width):
+                chance = chances[t, rank] / chances[t, 0]
+                if chance < HOPELESS:
+                    break
+                past = rank
+                for back in range(min(t, 2)):
+                    past, tags[i - 1 - back] = divmod(paths[t - back, past], n_tags)
+                extract(tokens, tags, start, end, i, features)
+                score(weights, features, scores)
+                for k in range(softmax(scores, allowed, best_tag(scores, allowed, -1), 1.0, likely, probabilities)):
+                    offer(paths, chances, t + 1, rank * n_tags + likely[k], chance * probabilities[k])
+        past = 0
+        for t in range(end - start, 0, -1):
+            past, tags[start + t - 1] = divmod(paths[t, past], n_tags)
+    return tags
+
+
+@kernel
+def rank_along(
+    tokens: Tokens,
+    candidates: Candidates,
+    weights: Weights,
+    n_tags: int,
+    tags: Ints,
+    best_tags: Ints,
+    best_scores: Floats,
+) -> None:
+    """Rank each token's tags by their probability after the tags of this path."""
+    features, scores = np.empty(len(tokens.templates), np.int64), np.empty(n_tags, np.float32)
+    likely, probabilities = np.empty(n_tags, np.int32), np.empty(n_tags)
+    for s in range(len(tokens.offsets) - 1):
+        for i in range(tokens.offsets[s], tokens.offsets[s + 1]):
+            allowed = candidates.tags[candidates.starts[candidates.rows[i]] : candidates.starts[candidates.rows[i] + 1]]
+            extract(tokens, tags, tokens.offsets[s], tokens.offsets[s + 1], i, features)
+            score(weights, features, scores)
+            for k in range(softmax(scores, allowed, best_tag(scores, allowed, -1), 1.0, likely, probabilities)):
+                offer(best_tags, best_scores, i, likely[k], probabilities[k])

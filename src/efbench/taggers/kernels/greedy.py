@@ -1,0 +1,157 @@
+"""Linear models that tag a token at a time from left to right: online training, and decoding."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from efbench.arrays import Floats, Ints
+from efbench.compiled import kernel
+from efbench.taggers.kernels.ranking import offer
+from efbench.taggers.kernels.templates import Tokens, extract
+from efbench.taggers.kernels.weights import Weights, averaged, empty_weights, has_room, score, update, with_room
+
+PERCEPTRON, LOGISTIC, HINGE = range(3)
+NEGLIGIBLE = 12.0  # A tag this far below the best has a probability under 0.00001.
+SMALLEST_GRADIENT = 0.02  # Smaller ones are dropped, which keeps the weights sparse.
+
+
+class Candidates(NamedTuple):
+    """Token i may take `tags[starts[r]:starts[r + 1]]`, where r = `rows[i]`. With just one, it is not scored."""
+
+    rows: Ints
+    starts: Ints
+    tags: Ints
+
+
+def candidates_of(rows: Ints, allowed: csr_array) -> Candidates:
+    return Candidates(*(array.astype(np.int32, copy=False) for array in (rows, allowed.indptr, allowed.indices)))
+
+
+class Training(NamedTuple):
+    """`PERCEPTRON` updates on errors and within `margin` of one; `HINGE` sets each tag against the rest."""
+
+    loss: int
+    rate: float = 1.0
+    margin: float = 0.0
+    gold_history: bool = False
+
+
+def epoch_order(n_sentences: int, epochs: int, seed: int, shuffle_first: bool = True) -> Ints:
+    random = np.random.default_rng(seed)
+    first = random.permutation(n_sentences) if shuffle_first else np.arange(n_sentences)
+    return np.concatenate([first, *(random.permutation(n_sentences) for _ in range(epochs - 1))])
+
+
+def train(tokens: Tokens, candidates: Candidates, gold: Ints, n_tags: int, order: Ints, training: Training) -> Weights:
+    """Learn from the sentences in this order, and return the averaged weights."""
+    weights, history = empty_weights(), gold.copy()
+    progress = np.zeros(3, np.int64)
+    while progress[0] < len(order):
+        weights = with_room(weights, len(tokens.templates), n_tags)
+        _train(tokens, candidates, gold, history, weights, n_tags, order, training, progress)
+    return averaged(weights, int(progress[2]), decimals=3)
+
+
+@kernel
+def best_tag(scores: Floats, allowed: Ints, other_than: int) -> int:
+    """The first of the highest."""
+    best, highest = -1, -np.inf
+    for tag in allowed:
+        if scores[np.uint32(tag)] > highest and tag != other_than:
+            best, highest = tag, scores[np.uint32(tag)]
+    return best
+
+
+@kernel
+def softmax(scores: Floats, allowed: Ints, best: int, temperature: float, likely: Ints, probabilities: Floats) -> int:
+    """Write the tags that have a chance, the best first, and their probabilities. Returns their number."""
+    likely[0], probabilities[0], n, total = best, 1.0, 1, 1.0
+    floor = scores[best] - NEGLIGIBLE * temperature
+    for tag in allowed:
+        if scores[np.uint32(tag)] > floor and tag != best:
+            likely[n], probabilities[n] = tag, np.exp((scores[tag] - scores[best]) / temperature)
+            n, total = n + 1, total + probabilities[n]
+    for k in range(n):
+        probabilities[k] /= total
+    return n
+
+
+@kernel
+def _train(
+    tokens: Tokens,
+    candidates: Candidates,
+    gold: Ints,
+    history: Ints,
+    weights: Weights,
+    n_tags: int,
+    order: Ints,
+    training: Training,
+    progress: Ints,
+) -> None:
+    """`progress` is (place in the order, token in that sentence, steps). Stops early when the weights are full."""
+    features, scores = np.empty(len(tokens.templates), np.int64), np.empty(n_tags, np.float32)
+    likely, probabilities = np.empty(n_tags, np.int32), np.empty(n_tags)
+    while progress[0] < len(order):
+        start, end = tokens.offsets[order[progress[0]]], tokens.offsets[order[progress[0]] + 1]
+        for i in range(start + progress[1], end):
+            allowed = candidates.tags[candidates.starts[candidates.rows[i]] : candidates.starts[candidates.rows[i] + 1]]
+            guess = allowed[0]
+            if len(allowed) > 1:
+                if not has_room(weights, len(features), n_tags):
+                    progress[1] = i - start
+                    return
+                extract(tokens, history, start, end, i, features)
+                score(weights, features, scores)
+                guess, step = best_tag(scores, allowed, -1), progress[2] + 1
+                progress[2] = step
+                if training.loss == PERCEPTRON:
+                    rival = best_tag(scores, allowed, guess) if guess == gold[i] and training.margin else guess
+                    if rival != gold[i] and (guess != gold[i] or scores[guess] - scores[rival] < training.margin):
+                        update(weights, features, gold[i], training.rate, step)
+                        update(weights, features, rival, -training.rate, step)
+                elif training.loss == LOGISTIC:
+                    dropped = 0.0
+                    for k in range(softmax(scores, allowed, guess, 1.0, likely, probabilities)):
+                        if likely[k] != gold[i] and (probabilities[k] > SMALLEST_GRADIENT or k == 0):
+                            update(weights, features, likely[k], -training.rate * probabilities[k], step)
+                            dropped += probabilities[k]
+                    if dropped:
+                        update(weights, features, gold[i], training.rate * dropped, step)
+                else:
+                    for tag in allowed:
+                        # Scores start at 0, on the negative margin: so only tags that are ever right get weights.
+                        if scores[tag] < 2 * training.margin if tag == gold[i] else scores[tag] > 0:
+                            update(weights, features, tag, training.rate if tag == gold[i] else -training.rate, step)
+            if not training.gold_history:
+                history[i] = guess
+        progress[0], progress[1] = progress[0] + 1, 0
+
+
+@kernel
+def decode(
+    tokens: Tokens,
+    candidates: Candidates,
+    weights: Weights,
+    n_tags: int,
+    temperature: float,
+    best_tags: Ints,
+    best_scores: Floats,
+) -> Ints:
+    """Give each token its best tag, and rank its tags by a softmax of their scores."""
+    features, scores = np.empty(len(tokens.templates), np.int64), np.empty(n_tags, np.float32)
+    likely, probabilities = np.empty(n_tags, np.int32), np.empty(n_tags)
+    tags = np.empty(len(candidates.rows), np.int32)
+    for s in range(len(tokens.offsets) - 1):
+        start, end = tokens.offsets[s], tokens.offsets[s + 1]
+        for i in range(start, end):
+            allowed = candidates.tags[candidates.starts[candidates.rows[i]] : candidates.starts[candidates.rows[i] + 1]]
+            tags[i] = allowed[0]
+            if len(allowed) > 1:
+                extract(tokens, tags, start, end, i, features)
+                score(weights, features, scores)
+                tags[i] = best_tag(scores, allowed, -1)
+            if best_tags.shape[1]:
+                for k in range(softmax(scores, allowed, tags[i], temperature, likely, probabilities)):
+                    offer(best_tags, best_scores, i, likely[k], probabilities[k])
+    return tags
