@@ -12,6 +12,7 @@ split:
   test: 0.2
   sentences: null        # Keep the corpus's first n, then split.
   train_sentences: null  # Shrink only the training part.
+  by_document: false     # Keep documents whole, in folds too.
 seed: 0
 tag_map: null            # Also score in a coarser tagset: a universal map such as en-brown, or a file.
 every_subset: false      # Run each combiner on each subset of the taggers.

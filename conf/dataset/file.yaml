@@ -4,6 +4,7 @@ train: ???
 test: null
 dev: null
 column: null
+word_column: null
 format: null
 encoding: utf-8
 alternatives: null

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from efbench.cli import experiments, upkeep
+from efbench.cli import checks, experiments, models, upkeep
 from efbench.cli.console import show_progress
 from efbench.errors import EfbenchError, InputError
 
@@ -19,6 +19,11 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
+app.command()(models.train)
+app.command()(models.tag)
+app.command()(checks.evaluate)
+app.command()(checks.combine)
+app.command()(checks.audit)
 app.command()(experiments.run)
 app.command()(experiments.report)
 app.command("list")(experiments.list_options)

@@ -23,7 +23,11 @@ from efbench.cli.schema import Schema
 from efbench.errors import InputError, require
 
 CONFIG_NAME = "config"
-_PATH_OPTION = re.compile(r"(\+*(?:dataset\.(?:train|test|dev|archive)|results_dir|cache_dir|tag_map))=(.*)", re.DOTALL)
+_FREE_TEXT = r"(?:taggers|combiners)\.[\w.-]+\.(?:predictions|command|train_command|home|parameter_file|text|model)"
+_PATH_OPTION = re.compile(
+    rf"(\+*(?:dataset\.(?:train|test|dev|archive|alternatives)|results_dir|cache_dir|tag_map|{_FREE_TEXT}))=(.*)",
+    re.DOTALL,
+)
 
 
 def start_hydra(config_dir: Path | None) -> Hydra:
@@ -58,7 +62,7 @@ def as_hydra_reads(overrides: Sequence[str], multirun: bool) -> list[str]:
         if path and not re.match(r"""['"]|null$|\$\{""", path[2]):
             values = path[2].split(",") if multirun and not Path(path[2]).exists() else [path[2]]
             override = f"{path[1]}={','.join(map(quoted, values))}"
-        elif re.match(r"(taggers|combiners)\.[^=]+=", override):
+        if re.match(r"(taggers|combiners)\.[^=]+=", override):
             override = f"++{override}"
         elif override.startswith("experiment="):
             override = f"+{override}"

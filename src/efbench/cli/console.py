@@ -22,12 +22,12 @@ def show_progress() -> None:
 
 
 @contextmanager
-def working() -> Iterator[None]:
+def working(shown: bool = True) -> Iterator[None]:
     """On a terminal, a spinner and the time so far."""
     console = Console(stderr=True)
     columns = SpinnerColumn(), TextColumn("Working"), TimeElapsedColumn()
     with Progress(
-        *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+        *columns, console=console, transient=True, redirect_stdout=False, disable=not (shown and console.is_terminal)
     ) as progress:
         progress.add_task("", total=None)
         yield

@@ -7,11 +7,8 @@ import typer
 
 from efbench.cli.catalogue import GROUPS, options
 from efbench.cli.console import working
+from efbench.cli.options import ConfigDir
 from efbench.errors import EfbenchError, InputError, require
-
-ConfigDir = Annotated[
-    Path | None, typer.Option("--config-dir", "-cd", help="A folder of your own options, which come before ours.")
-]
 
 
 def run(

@@ -18,6 +18,11 @@ from efbench.experiment.experiment import Experiment
 from efbench.experiment.protocols import Protocol
 from efbench.taggers.contract import Tagger
 
+# `taggers.NAME.predictions=PATH` is enough to add a member.
+_IMPLIED_TAGGERS = {
+    "predictions": "efbench.taggers.outside.PredictionFile",
+    "command": "efbench.taggers.outside.Command",
+}
 _KIND_NAMES = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
 
 
@@ -62,6 +67,9 @@ def build_experiment(config: DictConfig) -> Experiment:
 
 
 def _component(node: Any, path: str, base: type = object) -> Any:
+    if base is Tagger and isinstance(node, dict):
+        implied = [target for key, target in _IMPLIED_TAGGERS.items() if key in node]
+        node = {"_target_": implied[0], **node} if implied else node
     require(isinstance(node, dict) and "_target_" in node, f"{path} is not among the selected options.")
     module, _, name = str(node["_target_"]).rpartition(".")
     try:

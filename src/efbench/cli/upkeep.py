@@ -39,11 +39,11 @@ def cluster(
     encoding: Annotated[str, typer.Option(help="The encoding of the texts.")] = "utf-8",
 ) -> None:
     """Induce word clusters from raw text, for the feature classes:FILE."""
-    from efbench.cli.paths import refuse_overwriting
+    from efbench.cli.paths import check_output
     from efbench.features.clusters import cached_clusters
     from efbench.features.word_classes import write_word_classes
 
-    refuse_overwriting(output, texts)
+    check_output(output, texts)
     with working():
         clusters = cached_clusters(texts, encoding)
     write_word_classes(clusters, output)

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from efbench.corpus.text import Text
 from efbench.errors import require
@@ -19,6 +20,10 @@ class CombinerModel(ABC):
         """Choose a tag per token and, if the method has scores, give those of the `n_best` best tags."""
         return self._predict(table.only(self.systems), n_best)
 
+    def explain(self, table: PredictionTable) -> list[list[str]]:
+        """For each token, lines on how the method came to its scores, if it can tell."""
+        return [[] for _ in range(table.text.n_tokens)]
+
     @abstractmethod
     def _predict(self, table: PredictionTable, n_best: int) -> Prediction: ...
 
@@ -31,6 +36,8 @@ class Combiner(ABC):
     """
 
     inputs: tuple[str, ...] | None = field(default=None, kw_only=True)
+    # Whether its models consist of plain data only, and so can go in a model file.
+    savable: ClassVar[bool] = True
 
     def fit(self, examples: GoldTable, seed: int = 0) -> CombinerModel:
         """Train a model. The same table and seed give the same model."""

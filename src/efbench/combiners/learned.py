@@ -13,6 +13,8 @@ from efbench.corpus.labels import NO_ANSWER, Labels, merge_names
 from efbench.features.extra import Feature, parse_feature
 from efbench.predictions.table import GoldTable, PredictionTable
 
+Column = tuple[str, tuple[str, ...]]  # Its name, and the names of its values.
+
 
 @dataclass(frozen=True, eq=False)
 class FeatureSpace:
@@ -33,6 +35,10 @@ class FeatureSpace:
     @property
     def widths(self) -> list[int]:
         return [len(self.tagset)] * self.n_votes + [len(values) for values in self.values]
+
+    def columns(self, table: PredictionTable, tagset: tuple[str, ...]) -> list[Column]:
+        extra = [type(feature).__name__.lower() for feature in self.features for _ in feature.columns(table)]
+        return [*((name, tagset) for name in table.columns), *zip([*table.foreign, *extra], self.values, strict=True)]
 
     def encode(self, table: PredictionTable) -> tuple[Ints, tuple[str, ...]]:
         """A matrix of tokens by features whose first columns are the votes, and the tags that those index."""

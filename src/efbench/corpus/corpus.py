@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import cast
 
@@ -16,11 +16,13 @@ from efbench.corpus.text import Text
 from efbench.digest import digest
 
 TaggedSentence = Sequence[tuple[str, str]]
+NEW_DOCUMENT: TaggedSentence = []  # Readers put this very object between documents.
+_DOCUMENT = "document"
 
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """`layers` holds further annotation of the same words, such as their tags in another tagset."""
+    """`layers` holds further annotation of the same words, such as their document, or tags of another tagset."""
 
     text: Text
     gold: Labels
@@ -32,14 +34,23 @@ class Corpus:
         vocabulary: dict[str, int] = {}
         tagset: dict[str, int] = {}
         words, tags, offsets = array("i"), array("i"), array("q", [0])
+        documents = {0}
         for sentence in sentences:
+            if sentence is NEW_DOCUMENT:
+                documents.add(len(words))
             for word, tag in sentence:
                 words.append(vocabulary.setdefault(word, len(vocabulary)))
                 tags.append(tagset.setdefault(tag, len(tagset)))
             if len(words) > offsets[-1]:
                 offsets.append(len(words))
         text = Text(Labels(np.array(words, np.int32), tuple(vocabulary)), np.array(offsets, np.int64))
-        return cls(text, Labels(np.array(tags, np.int32), tuple(tagset)))
+        sizes = np.diff(sorted({*documents, len(words)})).astype(np.int64)
+        numbers = Labels(np.repeat(np.arange(len(sizes), dtype=np.int32), sizes), tuple(map(str, range(len(sizes)))))
+        return cls(text, Labels(np.array(tags, np.int32), tuple(tagset)), {_DOCUMENT: numbers})
+
+    def grouped_by_document(self) -> Corpus:
+        """The same corpus, whose documents stay whole in splits and folds."""
+        return replace(self, text=replace(self.text, groups=self.layers[_DOCUMENT].ids[self.text.offsets[:-1]]))
 
     @property
     def inputs(self) -> Text:

@@ -12,9 +12,29 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePath
-from typing import IO, cast
+from typing import IO, Any
 
+from efbench.corpus.limits import FREELY_UNPACKED, LONGEST_LINE, MOST_EXPANSION
 from efbench.errors import InputError, require
+
+
+def _check_expansion(name: str, unpacked: int, packed: int) -> None:
+    require(
+        unpacked <= max(FREELY_UNPACKED, MOST_EXPANSION * packed),
+        f"{name} unpacks to more than {MOST_EXPANSION} times its size, which no corpus does. If it is one, unpack it first.",
+    )
+
+
+class _Gunzipped(io.RawIOBase):
+    def __init__(self, name: str, raw: IO[bytes]) -> None:
+        self._name, self._raw, self._file = name, raw, gzip.GzipFile(fileobj=raw, mode="rb")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        _check_expansion(self._name, self._file.tell(), self._raw.tell())
+        return self._file.readinto(buffer)
 
 
 @dataclass(frozen=True)
@@ -26,28 +46,37 @@ class Source:
 
     @property
     def extension(self) -> str:
-        """In lower case and without the dot, looking through `.gz`."""
-        return PurePath(self.name.lower().removesuffix(".gz")).suffix.removeprefix(".")
+        return extension_of(self.name)
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         try:
             with self.open_raw() as raw:
-                yield cast(IO[bytes], gzip.open(raw)) if self.name.lower().endswith(".gz") else raw
-        except (OSError, EOFError, zlib.error, zipfile.BadZipFile) as error:
-            raise InputError(f"Cannot read {self.name}: {error}") from error
+                yield (
+                    io.BufferedReader(_Gunzipped(self.name, raw), 1 << 16) if self.name.lower().endswith(".gz") else raw
+                )
+        except (OSError, EOFError, zlib.error, zipfile.BadZipFile, NotImplementedError) as error:
+            raise InputError(f"Cannot read {self.name}: {getattr(error, 'strerror', None) or error}") from error
 
-    def lines(self, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
-        """Numbered lines without their ending, trailing spaces or a byte-order mark."""
+    def raw_lines(self, encoding: str = "utf-8") -> Iterator[str]:
+        """Lines with their endings. Only CR and LF end a line: other line separators stay inside words."""
         with self.open() as stream:
             try:
-                for number, line in enumerate(io.TextIOWrapper(stream, encoding), 1):
-                    yield number, line.removeprefix("\ufeff").rstrip("\n ")
+                text = io.TextIOWrapper(stream, encoding, newline="")
+                for number, line in enumerate(iter(partial(text.readline, LONGEST_LINE), ""), 1):
+                    if "\0" in line:
+                        raise UnicodeError
+                    if len(line) == LONGEST_LINE:
+                        raise self.error(number, f"the line is longer than {LONGEST_LINE:,} characters.")
+                    yield line
             except UnicodeError as error:
-                advice = "Name its encoding, as in dataset.encoding=latin-1."
-                raise InputError(f"{self.name} is not {encoding} text. {advice}") from error
+                advice = "Name its encoding with --encoding, or with dataset.encoding in an experiment."
+                raise InputError(f"{self.name} is not {encoding.upper()} text. {advice}") from error
             except LookupError as error:
                 raise InputError(f"There is no encoding called {encoding!r}.") from error
+
+    def lines(self, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
+        return enumerate(map(content, self.raw_lines(encoding)), 1)
 
     def checksum(self) -> str:
         with self.open() as stream:
@@ -55,6 +84,16 @@ class Source:
 
     def error(self, line: int, cause: str) -> InputError:
         return InputError(f"{self.name}, line {line}: {cause}")
+
+
+def content(line: str) -> str:
+    """A line without its ending, trailing spaces or a byte-order mark."""
+    return line.removeprefix("\ufeff").rstrip("\r\n ")
+
+
+def extension_of(name: str | Path) -> str:
+    """In lower case and without the dot, looking through `.gz`."""
+    return PurePath(str(name).lower().removesuffix(".gz")).suffix.removeprefix(".")
 
 
 def sources(path: str | Path) -> Iterator[Source]:
@@ -66,17 +105,23 @@ def sources(path: str | Path) -> Iterator[Source]:
     require(path.exists(), f"There is no file or folder {path}.")
     if path.is_dir():
         for child in sorted(path.iterdir(), key=lambda child: child.name):
-            if not _hidden(child.name):
+            if not child.name.startswith("."):
                 yield from sources(child)
     elif path.suffix.lower() == ".zip":
-        require(zipfile.is_zipfile(path), f"{path} is not a zip archive, or is cut off.")
-        with zipfile.ZipFile(path) as archive:
-            for member in sorted(archive.namelist(), key=lambda name: name.split("/")):
-                if not member.endswith("/") and not _hidden(PurePath(member).name):
-                    yield Source(f"{path}/{member}", partial(archive.open, member))
+        yield from _members(path)
     else:
         yield Source(str(path), lambda: path.open("rb"))
 
 
-def _hidden(name: str) -> bool:
-    return name.startswith(".")
+def _members(path: Path) -> Iterator[Source]:
+    try:
+        archive = zipfile.ZipFile(path)
+    except (OSError, zipfile.BadZipFile) as error:
+        raise InputError(f"{path} is not a zip archive, or is cut off.") from error
+    with archive:
+        members = sorted(archive.infolist(), key=lambda member: member.filename.split("/"))
+        _check_expansion(str(path), sum(member.file_size for member in members), path.stat().st_size)
+        for member in members:
+            require(not member.flag_bits & 1, f"{path} is encrypted. Unpack it first.")
+            if not member.is_dir() and not PurePath(member.filename).name.startswith("."):
+                yield Source(f"{path}/{member.filename}", partial(archive.open, member))

@@ -1,4 +1,4 @@
-"""Dividing sentences into training data, test data and folds."""
+"""Dividing sentences into training data, test data and folds. A text's groups of sentences stay together."""
 
 from __future__ import annotations
 
@@ -8,12 +8,15 @@ import numpy as np
 
 from efbench.arrays import Ints
 from efbench.corpus.corpus import Corpus
+from efbench.corpus.text import Text
 from efbench.errors import require
+
+_BREAKS_HINT = "In a file, a blank line ends each sentence."
 
 
 @dataclass(frozen=True)
 class Split:
-    """A random split by sentence. Both parts keep the corpus's order.
+    """A random split by sentence, or `by_document`. Both parts keep the corpus's order.
 
     `sentences` keeps the corpus's first n before splitting, as the thesis does. `train_sentences` keeps
     a random n of the training part, so the test part stays the same and smaller n give subsets of larger.
@@ -22,42 +25,54 @@ class Split:
     test: float = 0.2
     sentences: int | None = None
     train_sentences: int | None = None
+    by_document: bool = False
 
     def __post_init__(self) -> None:
         require(0 < self.test < 1, f"split.test is a share between 0 and 1, not {self.test}.")
 
     def apply(self, corpus: Corpus, seed: int = 0, own_test: Corpus | None = None) -> tuple[Corpus, Corpus]:
         """The training and the test part. Data that comes with a test part is not split again."""
-        total = _limit(corpus.text.n_sentences, self.sentences, "split.sentences", "corpus")
-        order = np.random.default_rng(seed).permutation(total)
+        corpus = corpus.select(np.arange(_limit(corpus.text.n_sentences, self.sentences, "split.sentences", "corpus")))
+        corpus = corpus.grouped_by_document() if self.by_document else corpus
+        ranks, total = _random_ranks(corpus.text, seed)
         n_test = 0 if own_test else round(total * self.test)
-        require(
-            own_test or 0 < n_test < total,
-            f"Too few sentences ({total}) to hold out {self.test:.0%} for testing and train on the rest. "
-            "In a file, a blank line ends each sentence.",
-        )
-        n_train = _limit(total - n_test, self.train_sentences, "split.train_sentences", "training part")
-        train = corpus.select(np.sort(order[n_test : n_test + n_train]))
-        return train, own_test or corpus.select(np.sort(order[:n_test]))
+        require(own_test or 0 < n_test < total, _too_few(corpus.text, f"to hold out {self.test:.0%} for testing"))
+        order = np.argsort(ranks, kind="stable")
+        train = order[ranks[order] >= n_test]
+        train = train[: _limit(len(train), self.train_sentences, "split.train_sentences", "training part")]
+        return corpus.select(np.sort(train)), own_test or corpus.select(np.flatnonzero(ranks < n_test))
 
 
 def hold_out(corpus: Corpus, share: float, seed: int) -> tuple[Corpus, Corpus]:
     """The rest, and a random share of the sentences: at least one."""
-    total = corpus.text.n_sentences
-    require(total > 1, "One training sentence is too few to hold a part out.")
-    order, n = np.random.default_rng([seed, total]).permutation(total), min(max(round(total * share), 1), total - 1)
-    return corpus.select(np.sort(order[n:])), corpus.select(np.sort(order[:n]))
+    ranks, total = _random_ranks(corpus.text, seed)
+    require(total > 1, _too_few(corpus.text, "to hold a part of the training data out"))
+    held_out = ranks < min(max(round(total * share), 1), total - 1)
+    return corpus.select(np.flatnonzero(~held_out)), corpus.select(np.flatnonzero(held_out))
 
 
-def fold_of_sentence(n_sentences: int, n_folds: int, seed: int) -> Ints:
-    return np.random.default_rng(seed).permutation(n_sentences) % n_folds
+def fold_of_sentence(text: Text, n_folds: int, seed: int) -> Ints:
+    return _random_ranks(text, seed)[0] % n_folds
 
 
-def folds(n_sentences: int, n_folds: int, seed: int) -> list[tuple[Ints, Ints]]:
+def folds(text: Text, n_folds: int, seed: int) -> list[tuple[Ints, Ints]]:
     """For each fold, the sentences to learn from and the sentences held out."""
-    require(n_folds <= n_sentences, f"Too few training sentences ({n_sentences}) for {n_folds} folds.")
-    fold = fold_of_sentence(n_sentences, n_folds, seed)
+    require(n_folds > 1, "There must be at least 2 folds.")
+    fold = fold_of_sentence(text, n_folds, seed)
+    require(fold.max(initial=0) == n_folds - 1, _too_few(text, f"for {n_folds} folds of training data"))
     return [(np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in range(n_folds)]
+
+
+def _random_ranks(text: Text, seed: int) -> tuple[Ints, int]:
+    """Each sentence's place in a random order of the groups, or of the sentences if there are none; and how many."""
+    groups, unit = np.unique(np.arange(text.n_sentences) if text.groups is None else text.groups, return_inverse=True)
+    return np.argsort(np.random.default_rng(seed).permutation(len(groups)))[unit], len(groups)
+
+
+def _too_few(text: Text, purpose: str) -> str:
+    if text.groups is None:
+        return f"Too few sentences ({text.n_sentences}) {purpose}. {_BREAKS_HINT}"
+    return f"Too few documents ({len(np.unique(text.groups))}) {purpose}. Each file or `# newdoc` starts one."
 
 
 def _limit(available: int, wanted: int | None, option: str, source: str) -> int:

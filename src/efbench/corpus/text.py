@@ -20,10 +20,14 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False)
 class Text:
-    """Sentence s is the tokens from `offsets[s]` up to `offsets[s + 1]`. No sentence is empty."""
+    """Sentence s is the tokens from `offsets[s]` up to `offsets[s + 1]`. No sentence is empty.
+
+    Sentences with the same number in `groups`, if there are any, stay together in splits and folds.
+    """
 
     words: Labels
     offsets: Ints
+    groups: Ints | None = None
 
     @classmethod
     def of(cls, sentences: Iterable[Sequence[str]]) -> Text:
@@ -63,7 +67,8 @@ class Text:
         return spans(self.offsets[sentences], self.lengths[sentences])
 
     def select(self, sentences: Ints) -> Text:
-        return Text(self.words.take(self.tokens_of(sentences)), offsets_of(self.lengths[sentences]))
+        groups = None if self.groups is None else self.groups[sentences]
+        return Text(self.words.take(self.tokens_of(sentences)), offsets_of(self.lengths[sentences]), groups)
 
     def neighbours(self, values: Ints, distance: int, outside: int) -> Ints:
         """Each token's neighbour's value (to the left if `distance` < 0); `outside` past the sentence."""
@@ -80,4 +85,5 @@ class Text:
 
     @cached_property
     def checksum(self) -> str:
-        return digest(self.words.checksum(), self.offsets.astype("<i8").tobytes())
+        groups = None if self.groups is None else self.groups.tolist()
+        return digest([self.words.checksum(), groups], self.offsets.astype("<i8").tobytes())

@@ -65,7 +65,7 @@ class Counts(defaultdict[str, list[Record]]):
     def _add_trust(self, system: str, prediction: Prediction, scored: Scored) -> None:
         if prediction.best_tags is None:
             return
-        answers = trust.trust_in_answer(prediction), prediction.tags.ids == scored.gold
+        answers = prediction.trust(), prediction.tags.ids == scored.gold
         self.add("calibration", trust.calibration(*answers), system=system, of="answers")
         self.add("coverage", trust.coverage(*answers), system=system)
         self.add("n_best", trust.n_best_hits(prediction, scored.gold), system=system)

@@ -11,11 +11,6 @@ TRUST_BINS = 20
 TARGET_ACCURACIES = (0.98, 0.99, 0.995, 0.998, 0.999)
 
 
-def trust_in_answer(prediction: Prediction) -> Floats:
-    tags, scores = prediction.scored()
-    return (scores * (tags == prediction.tags.ids[:, None])).sum(axis=1)
-
-
 def calibration(trust: Floats, right: Bools) -> list[Record]:
     """Tokens, summed trust and hits in equally wide bins of trust."""
     bins = np.minimum(trust * TRUST_BINS, TRUST_BINS - 1).astype(int)
@@ -43,7 +38,8 @@ def n_best_hits(prediction: Prediction, gold: Ints) -> list[Record]:
 
 def level1_outputs(prediction: Prediction, gold: Ints) -> tuple[Floats, Bools]:
     """The trust and correctness of every answer of an ensemble's members, and of its own suggestions."""
-    assert prediction.member_tags is not None and prediction.member_trust is not None
+    assert prediction.member_tags is not None
+    assert prediction.member_trust is not None
     best, scores = prediction.scored()
     tags = np.hstack([prediction.member_tags, np.where(_is_own(prediction), best, NO_ANSWER)])
     trust = np.hstack([prediction.member_trust, scores])
@@ -52,7 +48,8 @@ def level1_outputs(prediction: Prediction, gold: Ints) -> tuple[Floats, Bools]:
 
 def trust_patterns(prediction: Prediction, gold: Ints) -> list[Record]:
     """Table 6.12, where c and w are the highest trust in a right and in a wrong member."""
-    assert prediction.member_tags is not None and prediction.member_trust is not None
+    assert prediction.member_tags is not None
+    assert prediction.member_trust is not None
     right = prediction.member_tags == gold[:, None]
     c, w = (np.where(side, prediction.member_trust, -1).max(axis=1) for side in (right, ~right))
     everything, none_right = np.ones(len(gold), bool), ~right.any(axis=1)

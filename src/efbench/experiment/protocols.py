@@ -85,7 +85,7 @@ class OutOfFold(_Folded):
     folds: int = 5
 
     def plan(self, train: Corpus, development: Corpus | None, seed: int) -> Plan:
-        parts = folds(train.text.n_sentences, self.folds, seed)
+        parts = folds(train.text, self.folds, seed)
         return Plan(train, train, [(train.select(rest), held_out) for rest, held_out in parts])
 
 
@@ -101,7 +101,7 @@ class BestOfFolds:
             model, check = self.learner.fit(examples.select(rest), seed), examples.select(held_out)
             return float(is_right(model.predict(check.inputs), check.gold).mean()), model
 
-        trials = (trial(*fold) for fold in folds(examples.text.n_sentences, self.folds, seed))
+        trials = (trial(*fold) for fold in folds(examples.text, self.folds, seed))
         return max(trials, key=lambda result: result[0])[1]
 
 

@@ -32,7 +32,7 @@ def settings(value: Any) -> Any:
 
 def code(value: Any, *modules: str) -> dict[str, Any]:
     """The code, libraries and outside programs or files behind a component, and behind further modules."""
-    parts = list(_components(value))
+    parts = list(components(value))
     names = sorted({*modules, *(type(part).__module__ for part in parts)})
     outside = [part.outside_state() for part in parts if hasattr(part, "outside_state")]
     outside += [_unreadable_class(type(part)) for part in parts if not _has_source(type(part))]
@@ -43,13 +43,13 @@ def code(value: Any, *modules: str) -> dict[str, Any]:
     }
 
 
-def _components(value: Any) -> Iterator[Any]:
+def components(value: Any) -> Iterator[Any]:
     if isinstance(value, Mapping | list | tuple):
         for item in value.values() if isinstance(value, Mapping) else value:
-            yield from _components(item)
+            yield from components(item)
     elif is_dataclass(value):
         yield value
-        yield from _components([getattr(value, field.name) for field in fields(value)])
+        yield from components([getattr(value, field.name) for field in fields(value)])
 
 
 def _has_source(kind: type) -> bool:

@@ -8,12 +8,13 @@ import numpy as np
 from efbench.arrays import Bools
 from efbench.combiners.contract import Combiner
 from efbench.corpus.corpus import Corpus
-from efbench.corpus.split import hold_out
+from efbench.corpus.split import folds, hold_out
 from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.experiment.protocols import Plan, Protocol
 from efbench.experiment.tasks import Outcome, Task
 from efbench.experiment.workers import Workers
+from efbench.predictions.prediction import Prediction
 from efbench.predictions.resampling import reassemble
 from efbench.predictions.table import GoldTable, PredictionTable
 from efbench.taggers.contract import TAGGER_N_BEST, Tagger
@@ -56,6 +57,7 @@ def run_taggers(
     seed: int,
     workers: Workers,
     unlabelled: Text | None = None,
+    keep_models: bool = False,
 ) -> Stack:
     """The test data comes as bare text, so nothing from here on can learn from its tags."""
     plans = plan_taggers(taggers, protocol, train, development, seed)
@@ -64,6 +66,8 @@ def run_taggers(
     for tagger in taggers.values():
         tagger.prepare([train.text, plan.examples.text, *texts])
     tasks = {name: _tagger_tasks(name, protocol, tagger, plans[name], texts, seed) for name, tagger in taggers.items()}
+    for group in tasks.values():
+        group[-1] = replace(group[-1], keep_model=keep_models)
     done = iter(workers.run("Taggers", [task for group in tasks.values() for task in group]))
     outcomes = {name: _merge(plans[name], [next(done) for _ in group]) for name, group in tasks.items()}
 
@@ -119,8 +123,24 @@ def _merge(plan: Plan, outcomes: list[Outcome]) -> Outcome:
     pieces, n = [prediction for outcome in outcomes for prediction in outcome.predictions], len(plan.rounds)
     seconds = [time for outcome in outcomes for time in outcome.predict_seconds]
     examples = reassemble(plan.examples.text, [sentences for _, sentences in plan.rounds], pieces[:n])
-    return Outcome([examples, *pieces[n:]], sum(o.fit_seconds for o in outcomes), [sum(seconds[:n]), *seconds[n:]])
+    fit_seconds = sum(outcome.fit_seconds for outcome in outcomes)
+    return Outcome([examples, *pieces[n:]], fit_seconds, [sum(seconds[:n]), *seconds[n:]], outcomes[-1].model)
 
 
 def _is_known(text: Text, learned: Corpus) -> Bools:
     return text.words.ids_in(learned.text.words.names) >= 0
+
+
+def cross_validate_combiners(
+    combiners: Mapping[str, Combiner], examples: GoldTable, n_folds: int, seed: int, workers: Workers
+) -> dict[str, Prediction]:
+    """Each combiner's tags for every sentence, from a model that has not seen that sentence's gold."""
+    parts = folds(examples.text, n_folds, seed)
+    data = [(examples.select(rest), examples.inputs.select(held_out)) for rest, held_out in parts] if combiners else []
+    tasks = [
+        Task(f"{name}, fold {k}", combiner, learned, seed, [(held_out, COMBINER_N_BEST)])
+        for name, combiner in combiners.items()
+        for k, (learned, held_out) in enumerate(data, 1)
+    ]
+    pieces = (outcome.predictions[0] for outcome in workers.run("Combiners", tasks))
+    return {name: reassemble(examples.text, [s for _, s in parts], [next(pieces) for _ in parts]) for name in combiners}

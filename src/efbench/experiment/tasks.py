@@ -1,6 +1,7 @@
 """One unit of work: train a system, and let it predict."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from efbench.clock import clock
@@ -18,6 +19,7 @@ class Outcome:
     predictions: list[Prediction]
     fit_seconds: float
     predict_seconds: list[float]
+    model: Any = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,7 @@ class Task:
     examples: Examples
     seed: int
     inputs: list[tuple[Any, int]]
+    keep_model: bool = False  # Models are not cached, so such a task always runs.
 
     def key(self) -> str:
         inputs = [(item.checksum, n_best) for item, n_best in self.inputs]
@@ -44,5 +47,5 @@ class Task:
                 times.append(clock.seconds())
         except EfbenchError as error:
             raise type(error)(f"{self.label}: {error}") from error
-        fit, *predict = (later - earlier for earlier, later in zip(times, times[1:], strict=False))
-        return Outcome(predictions, fit, predict)
+        fit, *predict = (later - earlier for earlier, later in pairwise(times))
+        return Outcome(predictions, fit, predict, model if self.keep_model else None)

@@ -31,8 +31,8 @@ class Workers:
 
     def run(self, role: str, tasks: Sequence[Task]) -> list[Outcome]:
         """The outcomes in the tasks' order. They do not depend on `jobs` or on the cache."""
-        keys = [task.key() if self.cache else "" for task in tasks]
-        outcomes = {n: found for n, key in enumerate(keys) if self.cache and (found := self.cache.load(key))}
+        keys = [task.key() if self.cache and not task.keep_model else "" for task in tasks]
+        outcomes = {n: found for n, key in enumerate(keys) if self.cache and key and (found := self.cache.load(key))}
         pending = [n for n in range(len(tasks)) if n not in outcomes]
         if tasks:
             log.info("%s: %d to train, %d from the cache", role, len(pending), len(outcomes))
@@ -52,7 +52,7 @@ def _work(number: int, task: Task, cache: PredictionCache | None, key: str, owne
     if os.getpid() != owner:
         exit_with_parent()
     outcome = task.run()
-    if cache:
+    if cache and key:
         cache.store(key, outcome)
     return number, outcome
 

@@ -10,7 +10,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 from efbench.clock import clock
@@ -39,16 +38,19 @@ def _by_word(text: Text, value_of: Callable[[str], str | None]) -> Labels:
     return Labels(values.ids[text.words.ids], values.names)
 
 
+@dataclass(frozen=True)
 class Word(Feature):
     def columns(self, table: PredictionTable) -> list[Labels]:
         return [table.text.words]
 
 
+@dataclass(frozen=True)
 class Suffix(Feature):
     def columns(self, table: PredictionTable) -> list[Labels]:
         return [_by_word(table.text, lambda word: word[-SUFFIX_LENGTH:])]
 
 
+@dataclass(frozen=True)
 class Neighbours(Feature):
     def columns(self, table: PredictionTable) -> list[Labels]:
         return [
@@ -62,12 +64,7 @@ class Neighbours(Feature):
 class WordClass(Feature):
     """A word that is not listed takes its lower-case form's class, or else has none."""
 
-    load: Callable[[], dict[str, str]]
-
-    @cached_property
-    def classes(self) -> dict[str, str]:
-        with clock.paused():
-            return self.load()
+    classes: dict[str, str]
 
     def columns(self, table: PredictionTable) -> list[Labels]:
         return [_by_word(table.text, lambda word: self.classes.get(word) or self.classes.get(word.lower()))]
@@ -80,8 +77,8 @@ _PLAIN: dict[str, Callable[[], Feature]] = {
     "word": Word,
     "suffix": Suffix,
     "neighbours": Neighbours,
-    "italian_clusters": lambda: WordClass(lambda: cached_clusters(italian.raw_text())),
-    "italian_fields": lambda: WordClass(italian.semantic_fields),
+    "italian_clusters": lambda: WordClass(cached_clusters(italian.raw_text())),
+    "italian_fields": lambda: WordClass(italian.semantic_fields()),
 }
 _WITH_PATH: dict[str, Callable[[str], dict[str, str]]] = {
     "classes": read_word_classes,
@@ -89,10 +86,11 @@ _WITH_PATH: dict[str, Callable[[str], dict[str, str]]] = {
 }
 
 
+@clock.paused()
 def parse_feature(name: str) -> Feature:
     kind, _, path = name.partition(":")
     if kind in _WITH_PATH and path:
-        return WordClass(lambda: _WITH_PATH[kind](path))
+        return WordClass(_WITH_PATH[kind](path))
     choices = ", ".join([*_PLAIN, *(f"{kind}:PATH" for kind in _WITH_PATH)])
     require(name in _PLAIN, f"There is no feature {name!r}. Choose from: {choices}.")
     return _PLAIN[name]()

@@ -46,6 +46,11 @@ class Prediction:
             return tags, (tags != NO_ANSWER).astype(np.float32)
         return self.best_tags, self.best_scores
 
+    def trust(self) -> Floats:
+        """The score of each token's own tag."""
+        tags, scores = self.scored()
+        return (scores * (tags == self.tags.ids[:, None])).sum(axis=1)
+
     def arrays(self) -> dict[str, Any]:
         """The optional fields that are filled."""
         return {name: getattr(self, name) for name in (*_TAG_ARRAYS, *_SCORE_ARRAYS) if getattr(self, name) is not None}

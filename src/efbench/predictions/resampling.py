@@ -48,7 +48,7 @@ def reassemble(text: Text, sentences: Sequence[Ints], pieces: Sequence[Predictio
 
 def cross_validate(learner: Learner, examples: Examples, n_folds: int, seed: int, n_best: int = 0) -> Prediction:
     """Each sentence's tags from a model that has not seen it."""
-    parts = folds(examples.text.n_sentences, n_folds, seed)
+    parts = folds(examples.text, n_folds, seed)
     pieces = [learner.fit(examples.select(a), seed).predict(examples.select(b).inputs, n_best) for a, b in parts]
     return reassemble(examples.text, [held_out for _, held_out in parts], pieces)
 

@@ -10,6 +10,7 @@ from typing import Any
 
 import pandas as pd
 
+from efbench.corpus.formats.spreadsheet import spreadsheet_text
 from efbench.report.exhibits import Table
 
 LONGEST_FLOAT = 45  # Rows; a longer LaTeX table runs over pages.
@@ -59,11 +60,6 @@ def _show(value: Any, form: str) -> str:
     if isinstance(value, str):
         return value
     return "" if pd.isna(value) else re.sub(r"^[+-](?=[0.]+$)", "", format(value, form))
-
-
-def spreadsheet_text(text: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from reading a tag as a formula."""
-    return f"'{text}" if text.startswith(("=", "+", "-", "@", "'", "\t", "\r")) else text
 
 
 def to_csv(table: Table, about: str) -> str:

@@ -32,6 +32,8 @@ class Tagger(ABC):
 
     # Whether its tags come from another tagset than the corpus's: such a column is only a feature.
     foreign: ClassVar[bool] = False
+    # Whether its models consist of plain data only, and so can go in a model file.
+    savable: ClassVar[bool] = True
 
     def fit(self, corpus: Corpus, seed: int = 0) -> TaggerModel:
         """Train a model. The same corpus and seed give the same model."""

@@ -28,8 +28,12 @@ class NltkModel(TaggerModel):
         return Prediction(Labels.of(tag for words in text.sentences() for _, tag in self.tagger.tag(words)))
 
 
+class _NltkTagger(Tagger):
+    savable = False
+
+
 @dataclass(frozen=True)
-class NltkBrill(Tagger):
+class NltkBrill(_NltkTagger):
     """`BrillTaggerTrainer` with the `brill24` templates on a unigram tagger."""
 
     max_rules: int = 2000
@@ -45,7 +49,7 @@ class NltkBrill(Tagger):
 
 
 @dataclass(frozen=True)
-class NltkHmm(Tagger):
+class NltkHmm(_NltkTagger):
     """`HiddenMarkovModelTagger.train`, which smooths with Lidstone 0.1."""
 
     def _fit(self, corpus: Corpus, seed: int) -> NltkModel:
@@ -53,7 +57,7 @@ class NltkHmm(Tagger):
 
 
 @dataclass(frozen=True)
-class NltkPerceptron(Tagger):
+class NltkPerceptron(_NltkTagger):
     """`PerceptronTagger`, trained from scratch."""
 
     epochs: int = 5
@@ -72,7 +76,7 @@ class NltkPerceptron(Tagger):
 
 
 @dataclass(frozen=True)
-class NltkCrf(Tagger):
+class NltkCrf(_NltkTagger):
     """`CRFTagger` with CRFsuite's defaults. Training time grows with the square of the number of tags."""
 
     def _fit(self, corpus: Corpus, seed: int) -> NltkModel:

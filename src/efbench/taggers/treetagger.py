@@ -108,6 +108,7 @@ class TreeTagger(Tagger):
 
     home: str | None = None
     time_limit: float = 1800.0
+    savable = False
 
     def outside_state(self) -> str:
         programs = (_program(self._home(), name) for name in ("train-tree-tagger", "tree-tagger"))

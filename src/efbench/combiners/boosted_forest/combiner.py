@@ -114,7 +114,7 @@ class BoostedForest(LearnedCombiner):
     def _learn(self, examples: GoldTable, space: FeatureSpace, seed: int) -> BoostedForestModel:
         text, gold, n_tags = examples.text, examples.gold.ids, len(space.tagset)
         # The same folds as out_of_fold's by default, so that the counts know what the members knew.
-        folds = fold_of_sentence(text.n_sentences, FOLDS, seed)[text.sentence_of_token()]
+        folds = fold_of_sentence(text, FOLDS, seed)[text.sentence_of_token()]
         suggestions: list[Conditional] = []
 
         def suggest(keys: list[Ints]) -> Ints:

@@ -52,6 +52,14 @@ class BinaryTrees:
         """The share of positive examples in each row's leaf; NaN where the tree is -1 or had no examples."""
         return _shares(self.nodes, features, tree_of_row.astype(np.int32))
 
+    def path(self, features: Ints, tree: int) -> tuple[list[tuple[int, int, bool]], int, int]:
+        """One row's questions as (feature, value, answer), and the hits and size of its leaf."""
+        steps, node = [], self.nodes[tree]
+        while node[FEATURE] != LEAF:
+            steps.append((int(node[FEATURE]), int(node[VALUE]), bool(features[node[FEATURE]] == node[VALUE])))
+            node = self.nodes[node[CHILD] + (not steps[-1][2])]
+        return steps, int(node[HITS]), int(node[SIZE])
+
 
 @kernel
 def _shares(nodes: Ints, features: Ints, tree_of_row: Ints) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from efbench.arrays import Bools, Floats, Ints, distinct_rows
 from efbench.combiners.contract import CombinerModel
 from efbench.combiners.ensemble_forest.changer import Changer
-from efbench.combiners.ensemble_forest.level1 import level1_features
+from efbench.combiners.ensemble_forest.level1 import level1_columns, level1_features
 from efbench.combiners.ensemble_forest.validators import ERROR_MEASURES, Validators
 from efbench.combiners.examples import Examples
 from efbench.combiners.learned import FeatureSpace, LearnedCombiner
@@ -52,6 +52,13 @@ class EnsembleForestModel(CombinerModel):
         if n_best:
             elected = replace(elected, member_tags=votes, member_trust=trust.astype(np.float32))
         return elected.take(inverse)
+
+    def explain(self, table: PredictionTable) -> list[list[str]]:
+        table = table.only(self.systems)
+        own, tagset = self.space.encode(table)
+        columns = level1_columns(self.space.columns(table, tagset), self.space.n_votes, self.positions)
+        features = level1_features(table.text, own, self.space.n_votes, self.positions)
+        return [[line for system in self.validators for line in system.explain(row, columns)] for row in features]
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from efbench.arrays import Ints
+from efbench.combiners.learned import Column
 from efbench.corpus.labels import OUTSIDE
 from efbench.corpus.text import Text
 from efbench.predictions.voting import majority
@@ -19,5 +20,15 @@ def level1_features(text: Text, own: Ints, n_votes: int, positions: int) -> Ints
     if not positions:
         return np.ascontiguousarray(own, np.int32)
     votes = np.column_stack([own[:, :n_votes], majority(own[:, :n_votes])])
-    distances = [sign * distance for distance in range(1, positions + 1) for sign in (-1, 1)]
-    return np.hstack([own, votes[:, -1:], *(text.neighbours(votes, distance, OUTSIDE) for distance in distances)])
+    neighbours = (text.neighbours(votes, distance, OUTSIDE) for distance in _distances(positions))
+    return np.hstack([own, votes[:, -1:], *neighbours])
+
+
+def level1_columns(own: list[Column], n_votes: int, positions: int) -> list[Column]:
+    """What the columns of `level1_features` are."""
+    votes = [*own[:n_votes], ("majority", own[0][1])] if positions else []
+    return [*own, *votes[-1:], *((f"{name}[{d:+}]", tags) for d in _distances(positions) for name, tags in votes)]
+
+
+def _distances(positions: int) -> list[int]:
+    return [sign * distance for distance in range(1, positions + 1) for sign in (-1, 1)]

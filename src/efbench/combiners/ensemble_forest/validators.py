@@ -10,6 +10,7 @@ import numpy as np
 from efbench.arrays import Floats, Ints
 from efbench.combiners.ensemble_forest.binary_trees import BinaryTrees
 from efbench.combiners.examples import Examples
+from efbench.combiners.learned import Column
 from efbench.corpus.labels import NO_ANSWER
 
 TRUST_WITHOUT_TREE = 0.5
@@ -59,3 +60,18 @@ class Validators:
         trust = self.trees.shares(features, trees)
         errors = np.where(np.isnan(trust), ERROR_WITHOUT_EVIDENCE, self.errors[trees])
         return np.where(proposed == NO_ANSWER, 0.0, np.nan_to_num(trust, nan=TRUST_WITHOUT_TREE)), errors
+
+    def explain(self, features: Ints, columns: list[Column]) -> list[str]:
+        """The path of one row through the tree for the system's tag."""
+        (system, tags), tag = columns[self.system], features[self.system]
+        if tag == NO_ANSWER:
+            return []
+        steps, hits, size = self.trees.path(features, tag) if tag < len(self.errors) else ([], 0, 0)
+        if not size:
+            return [f"{system} never said {tags[tag]} in training, so it has no tree for that tag"]
+        answers = [
+            f"{columns[f][0]} {'is' if yes else 'is not'} {(*columns[f][1], 'outside the sentence', 'no answer')[value]}"
+            for f, value, yes in steps
+        ]
+        verdict = f"right in {hits} of {size} cases, expected error {self.errors[tag]:.3f}"
+        return [f"tree ({system}, {tags[tag]}): {' > '.join([*answers, verdict])}"]

@@ -41,6 +41,7 @@ class WekaCombiner(LearnedCombiner):
 
     # Whether distinct rows with weights give the same model as all rows.
     merges_equal_rows: ClassVar[bool] = False
+    savable = False
 
     @abstractmethod
     def command_line(self, seed: int) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import nltk.data
 from nltk.corpus.reader import CategorizedTaggedCorpusReader
 
-from efbench.corpus.corpus import Corpus
+from efbench.corpus.corpus import NEW_DOCUMENT, Corpus
 from efbench.corpus.datasets.contract import Data, Dataset
 from efbench.corpus.lookup import NLTK_PACKAGES, Resource
 from efbench.errors import InputError, require
@@ -38,7 +38,8 @@ class Brown(Dataset):
                 self.category in (None, *known),
                 f"Brown has no category {self.category!r}. Choose from: {', '.join(known)}.",
             )
-            corpus = Corpus.of(reader.tagged_sents(categories=self.category))
+            texts = map(reader.tagged_sents, reader.fileids(self.category))
+            corpus = Corpus.of(sentence for text in texts for sentence in (NEW_DOCUMENT, *text))
         except (OSError, zipfile.BadZipFile) as error:
             raise InputError(f"Cannot read the Brown corpus at {place}: {error}") from error
         return Data(f"Brown {self.category}" if self.category else "Brown", corpus)

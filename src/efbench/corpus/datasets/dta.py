@@ -5,10 +5,9 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path, PurePath
 
-from efbench.corpus.corpus import Corpus, TaggedSentence
+from efbench.corpus.corpus import NEW_DOCUMENT, Corpus, TaggedSentence
 from efbench.corpus.datasets.contract import Data, Dataset
 from efbench.corpus.files import READERS, Paths, corpus_files, format_of
 from efbench.corpus.formats.ddc import ddc_year
@@ -58,7 +57,7 @@ class Dta(Dataset):
             "dataset.archive or EFBENCH_DTA. The datasets dta_18th_sample and dta_19th_sample are small excerpts.",
         )
         years = range(self.first_year, self.last_year + 1)
-        corpus = Corpus.of(islice(_sentences([archive], years, self.skip_malformed), self.sentences))
+        corpus = Corpus.of(_first(self.sentences, _sentences([archive], years, self.skip_malformed)))
         title, found = f"DTA {self.first_year}–{self.last_year}", corpus.text.n_sentences
         require(found, f"{archive} has no text from {self.first_year} to {self.last_year}.")
         complete = self.sentences in (None, found)
@@ -91,11 +90,20 @@ def _year_in_name(name: str) -> int | None:
     return int(year[1]) if year else None
 
 
+def _first(wanted: int | None, sentences: Iterator[TaggedSentence]) -> Iterator[TaggedSentence]:
+    found = 0
+    for sentence in sentences:
+        yield sentence
+        found += bool(sentence)
+        if found == wanted:
+            return
+
+
 def _sentences(paths: Paths, years: range, skip_malformed: bool) -> Iterator[TaggedSentence]:
     for file in corpus_files(paths):
         try:
             # Read whole before any of it is used, so that a skipped file leaves nothing behind.
-            yield from list(_text(file, years))
+            yield from [NEW_DOCUMENT, *_text(file, years)]
         except InputError as error:
             if not skip_malformed:
                 raise InputError(f"{error} To go on without this file, set dataset.skip_malformed=true.") from error
@@ -108,4 +116,4 @@ def _text(file: Source, years: range) -> Iterator[TaggedSentence]:
     require(year, f"{file.name} has no year of publication, in its header or in its name.")
     if year in years:
         options = ReadOptions("xpos" if format == "conllu" else None, allow_untagged=True)
-        yield from filter(None, READERS[format](file, options))
+        yield from READERS[format](file, options)

@@ -5,7 +5,9 @@ from pathlib import Path
 
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.datasets.contract import Data, Dataset
-from efbench.corpus.files import find_column, read_corpus, read_treebank
+from efbench.corpus.files import read_treebank, with_column
+from efbench.corpus.formats.options import ReadOptions
+from efbench.corpus.sentence_ends import cut_long_sentences
 from efbench.corpus.taggings import split_taggings
 
 
@@ -20,20 +22,20 @@ class Files(Dataset):
     test: str | None = None
     dev: str | None = None
     column: str | None = None
+    word_column: str | None = None
     format: str | None = None
     encoding: str = "utf-8"
     alternatives: str | None = None
 
     def load(self) -> Data:
         paths = [path for path in (self.train, self.test, self.dev) if path]
-        column = self.column or find_column(paths, self.format, self.encoding)
-        title = " and ".join(Path(path).name for path in paths) + (f" ({column.upper()})" if column else "")
-        test, dev = (self._read(path, column) if path else None for path in (self.test, self.dev))
-        return Data(title, self._read(self.train, column), test, dev)
+        options = with_column(paths, ReadOptions(self.column, self.word_column, self.format, self.encoding))
+        title = " and ".join(Path(path).name for path in paths) + (
+            f" (column {options.column})" if options.column else ""
+        )
+        train = self._read(self.train, options)
+        return Data(title, train, *(self._read(path, options) if path else None for path in (self.test, self.dev)))
 
-    def _read(self, path: str, column: str | None) -> Corpus:
-        if column:
-            corpus = read_treebank([path], column, self.format, self.encoding)
-        else:
-            corpus = read_corpus(path, format=self.format, encoding=self.encoding)
-        return split_taggings(corpus, self.alternatives) if self.alternatives else corpus
+    def _read(self, path: str, options: ReadOptions) -> Corpus:
+        corpus = read_treebank([path], options)
+        return cut_long_sentences(split_taggings(corpus, self.alternatives) if self.alternatives else corpus)

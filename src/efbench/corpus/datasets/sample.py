@@ -5,6 +5,7 @@ from pathlib import Path
 
 from efbench.corpus.datasets.contract import Data, Dataset
 from efbench.corpus.files import read_treebank
+from efbench.corpus.formats.options import ReadOptions
 
 SAMPLE_FILE = Path(__file__).with_name("sample.conllu")
 
@@ -16,5 +17,5 @@ class Sample(Dataset):
     column: str = "xpos"
 
     def load(self) -> Data:
-        corpus = read_treebank([SAMPLE_FILE], self.column)
+        corpus = read_treebank([SAMPLE_FILE], ReadOptions(self.column))
         return Data(f"the model-labelled sample corpus ({self.column.upper()})", corpus)

@@ -8,6 +8,7 @@ import numpy as np
 
 from efbench.corpus.datasets.contract import Data, Dataset
 from efbench.corpus.files import read_treebank
+from efbench.corpus.formats.options import ReadOptions
 from efbench.corpus.lookup import Resource
 
 
@@ -29,7 +30,9 @@ class Ewt(Dataset):
     column: str = "upos"
 
     def load(self) -> Data:
-        parts = (read_treebank(_locate(f"en_ewt-ud-{part}"), self.column) for part in ("train", "test", "dev"))
+        parts = (
+            read_treebank(_locate(f"en_ewt-ud-{part}"), ReadOptions(self.column)) for part in ("train", "test", "dev")
+        )
         return Data(f"English EWT ({self.column.upper()})", *parts)
 
 
@@ -40,7 +43,7 @@ class Italian(Dataset):
     column: str = "xpos"
 
     def load(self) -> Data:
-        corpus = read_treebank(_locate("it_"), self.column)
+        corpus = read_treebank(_locate("it_"), ReadOptions(self.column))
         first: dict[tuple[str, ...], int] = {}
         for number, words in enumerate(corpus.text.sentences()):
             first.setdefault(tuple(words), number)

@@ -1,69 +1,92 @@
-"""CoNLL-U and CoNLL-U Plus (https://universaldependencies.org/format.html)."""
+"""CoNLL-U and CoNLL-U Plus (https://universaldependencies.org/format.html), and CoNLL-X.
+
+CoNLL-X's coarse and fine tags stand where CoNLL-U has UPOS and XPOS, and go by those names.
+"""
 
 import re
 from collections.abc import Iterator
 
-from efbench.corpus.corpus import TaggedSentence
-from efbench.corpus.formats.options import UNTAGGED, ReadOptions
+from efbench.corpus.corpus import NEW_DOCUMENT, TaggedSentence
+from efbench.corpus.formats.options import COLUMN_OPTION, UNTAGGED, ReadOptions
 from efbench.corpus.sources import Source
 from efbench.errors import InputError, require
 
 STANDARD_COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 TAG_COLUMNS = ("upos", "xpos")
-UNFILLED = (UNTAGGED, "")
+_UNFILLED = (UNTAGGED, "")
 _COLUMN_NAMES = re.compile(r"#\s*global\.columns\s*=(.*)")
-_TOKEN_ID = re.compile(r"\d+([-.]\d+)?")
+_NEW_DOCUMENT = re.compile(r"#\s*newdoc\b")
+_NOT_A_WORD = re.compile(r"\d+[-.]\d+")
 
-Token = tuple[int, dict[str, str]]
+
+class Lines:
+    """Takes a file's lines in order, and knows its columns by their lower-case names."""
+
+    def __init__(self, source: Source) -> None:
+        self.source, self.names = source, STANDARD_COLUMNS
+        self._in_sentence = False
+
+    def word(self, number: int, line: str) -> dict[str, str] | None:
+        """The fields of a syntactic word. None for a blank line, a comment, a range or an empty node."""
+        if not line.strip():
+            self._in_sentence = False
+        elif declared := _COLUMN_NAMES.match(line):
+            self.names = tuple(declared[1].lower().split())
+            if "form" not in self.names:
+                raise self.source.error(number, "global.columns names no FORM column.")
+        elif not (line.startswith("#") and (self.names[0] == "id" or "\t" not in line)):
+            return self._fields(number, line)
+        return None
+
+    def _fields(self, number: int, line: str) -> dict[str, str] | None:
+        cells, n = split_cells(line), len(self.names)
+        if len(cells) < n or any(cells[n:]):
+            advice = "For other column files, give --format columns."
+            raise self.source.error(number, f"expected {n} tab-separated columns, found {len(cells)}. {advice}")
+        fields = dict(zip(self.names, [cell.strip(" ") for cell in cells] if " " in line else cells, strict=False))
+        token_id = fields.get("id", "0")
+        if not token_id.isdecimal():
+            if _NOT_A_WORD.fullmatch(token_id):
+                return None
+            raise self.source.error(number, f"{token_id!r} is not a token ID.")
+        if token_id == "1" and self._in_sentence:
+            raise self.source.error(number, "a new sentence starts without a blank line before it.")
+        self._in_sentence = True
+        return fields
+
+
+def split_cells(line: str) -> list[str]:
+    return line.split("\t") if "\t" in line else re.split(" +", line.strip(" "))
+
+
+def tag_column(name: str) -> str:
+    column = {"4": "upos", "5": "xpos"}.get(name, name.lower())
+    require(column in TAG_COLUMNS, f"In CoNLL-U, the tag column is upos or xpos, not {name!r}.")
+    return column
 
 
 def read_conllu(source: Source, options: ReadOptions) -> Iterator[TaggedSentence]:
     """Syntactic words with the tags of one column, which may go unnamed if only one is filled."""
-    column = (options.column or only_filled_column(source, options.encoding)).lower()
-    require(column in TAG_COLUMNS, f"The tag column is upos or xpos, not {column!r}.")
-    for sentence in _read_tokens(source, options.encoding):
-        yield [options.token(source, line, fields["form"], fields.get(column)) for line, fields in sentence]
-
-
-def only_filled_column(source: Source, encoding: str) -> str:
-    filled: set[str] = set()
-    for sentence in _read_tokens(source, encoding):
-        filled |= {c for _, fields in sentence for c in TAG_COLUMNS if fields.get(c, "") not in UNFILLED}
-        if len(filled) > 1:
-            advice = "Choose with dataset.column=upos or dataset.column=xpos."
-            raise InputError(f"{source.name} has both UPOS and XPOS tags. {advice}")
-    require(filled, f"{source.name} has no words with a UPOS or XPOS tag.")
-    return filled.pop()
-
-
-def _read_tokens(source: Source, encoding: str) -> Iterator[list[Token]]:
-    """Each sentence's words as (line, fields by lower-case name), without ranges and empty nodes."""
-    names = STANDARD_COLUMNS
-    sentence: list[Token] = []
-    for number, line in source.lines(encoding):
-        if not line.strip():
-            if sentence:
-                yield sentence
+    column, lines = tag_column(options.column or only_filled_column(source, options.encoding) or "upos"), Lines(source)
+    sentence: list[tuple[str, str]] = []
+    for number, line in source.lines(options.encoding):
+        if fields := lines.word(number, line):
+            sentence.append(options.token(source, number, fields["form"], fields.get(column)))
+        elif _NEW_DOCUMENT.match(line):
+            yield NEW_DOCUMENT
+        elif sentence and not line.strip():
+            yield sentence
             sentence = []
-        elif declared := _COLUMN_NAMES.match(line):
-            names = tuple(declared[1].lower().split())
-            if "form" not in names:
-                raise source.error(number, "global.columns names no FORM column.")
-        elif not (line.startswith("#") and (names[0] == "id" or "\t" not in line)):
-            fields = _fields(source, number, line, names)
-            if fields.get("id") == "1" and sentence:
-                raise source.error(number, "a new sentence starts without a blank line before it.")
-            if fields.get("id", "0").isdigit():
-                sentence.append((number, fields))
     if sentence:
         yield sentence
 
 
-def _fields(source: Source, number: int, line: str, names: tuple[str, ...]) -> dict[str, str]:
-    cells = line.split("\t") if "\t" in line else re.split(" +", line.strip(" "))
-    if len(cells) < len(names) or any(cells[len(names) :]):
-        raise source.error(number, f"expected {len(names)} tab-separated columns, found {len(cells)}.")
-    fields = {name: cell.strip(" ") for name, cell in zip(names, cells, strict=False)}
-    if not _TOKEN_ID.fullmatch(fields.get("id", "0")):
-        raise source.error(number, f"{fields['id']!r} is not a token ID.")
-    return fields
+def only_filled_column(source: Source, encoding: str) -> str | None:
+    """None if the file has no tags."""
+    lines, filled = Lines(source), set[str]()
+    for number, line in source.lines(encoding):
+        fields = lines.word(number, line) or {}
+        filled.update(column for column in TAG_COLUMNS if fields.get(column, "") not in _UNFILLED)
+        if len(filled) > 1:
+            raise InputError(f"{source.name} has both UPOS and XPOS tags. Choose upos or xpos with {COLUMN_OPTION}.")
+    return next(iter(filled), None)

@@ -1,0 +1,89 @@
+"""Comparing any systems' output with the gold."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from efbench.corpus.formats.options import ReadOptions
+from efbench.corpus.tagmap import TagMap
+from efbench.evaluation.counts import Counts
+from efbench.evaluation.scored import Record
+from efbench.predictions.outside import Systems, align
+from efbench.predictions.table import GoldTable
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """`counts` are like a stored run's, and `about` says what they were counted on."""
+
+    about: str
+    column: str | None
+    counts: Counts
+
+    @classmethod
+    def of(cls, table: GoldTable, n_taggers: int, about: str, column: str | None = None) -> Comparison:
+        counts, taggers = Counts(), list(table.inputs.columns)[:n_taggers]
+        counts.add_test(table, n_taggers)
+        counts["scores"] = [
+            {
+                "role": "tagger" if row["system"] in taggers else "combiner",
+                "known_accuracy": None,
+                "unknown_accuracy": None,
+                **row,
+            }
+            for row in counts.pop("accuracy")
+        ]
+        about = f"{about}{f', column {column}' if column else ''}: {table.text.n_tokens:,} tokens."
+        return cls(about, column, counts)
+
+    def accuracies(self) -> dict[str, float]:
+        return {row["system"]: row["accuracy"] for row in self.counts["scores"]}
+
+    def tags_outside_gold(self) -> dict[str, dict[str, int]]:
+        """For each tagger that has any: the tags that it uses and the gold never does, with their counts."""
+        found: dict[str, dict[str, int]] = {}
+        for row in self.counts["tags"]:
+            if not row["gold"] and self._roles[row["system"]] == "tagger":
+                found.setdefault(row["system"], {})[row["tag"]] = row["predicted"]
+        return found
+
+    @property
+    def _roles(self) -> dict[str, str]:
+        return {row["system"]: row["role"] for row in self.counts["scores"]}
+
+    def summary(self) -> dict[str, Any]:
+        """Plain data, as `--json` prints it. Accuracies are fractions."""
+        scores, outside = self.counts["scores"], self.tags_outside_gold()
+        patterns = {row["pattern"]: row["tokens"] for row in self.counts["patterns"]}
+        tests = {row["system"]: row for row in self.counts["significance"] if row["tokens"] == "all"}
+
+        def rows_of(name: str, system: str) -> list[Record]:
+            return [
+                {k: v for k, v in row.items() if k != "system"} for row in self.counts[name] if row["system"] == system
+            ]
+
+        systems = [
+            {
+                "name": (system := row["system"]),
+                **{key: row[key] for key in ("role", "accuracy", "correct", "sentence_accuracy")},
+                "interval": [tests[system]["low"], tests[system]["high"]],
+                **{key: tests[system][key] for key in ("baseline", "gain", "p")},
+                "tags_outside_gold": outside.get(system, {}),
+                "per_tag": rows_of("tags", system),
+                "confusions": rows_of("confusions", system),
+            }
+            for row in scores
+        ]
+        tokens = scores[0]["tokens"]
+        oracle = 1 - (patterns["all_wrong"] + patterns["all_wrong_alike"]) / tokens
+        return {"tokens": tokens, "column": self.column, "systems": systems, "oracle": oracle, "patterns": patterns}
+
+
+def evaluate(gold: str | Path, systems: Systems, *, tag_map: str | None = None, **reading: Any) -> Comparison:
+    """Compare prediction files, given as a list or by name, with a gold file. `reading` is as for `read_corpus`."""
+    aligned = align(systems, gold, ReadOptions(**reading), TagMap.load(tag_map) if tag_map else None)
+    return Comparison.of(
+        aligned.with_gold, len(aligned.table.columns), f"Gold: {Path(gold).name}", aligned.options.column
+    )

@@ -1,0 +1,1 @@
+"""Trained ensembles: making them, saving them, and putting them to work on the user's files."""

@@ -1,0 +1,58 @@
+"""Finding likely annotation errors: the thesis's "error detection"."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from efbench.corpus.corpus import Corpus
+from efbench.corpus.labels import NO_ANSWER, merge_names
+from efbench.corpus.sentence_ends import cut_long_sentences
+from efbench.errors import require
+from efbench.model.presets import Preset, preset_of
+from efbench.model.training import cross_validated
+from efbench.predictions.resampling import is_right
+
+CONTEXT = 8  # Words on each side.
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """`sentence` and `token` count from 1. `confidence` is the trust in the suggestion less that in the gold tag."""
+
+    sentence: int
+    token: int
+    word: str
+    gold: str
+    suggested: str
+    confidence: float
+    before: str
+    after: str
+
+
+def audit(
+    corpus: Corpus, preset: str | Preset = "best", *, folds: int = 5, seed: int = 0, jobs: int = 1
+) -> list[Suspect]:
+    """Every token for which a model that has not seen its sentence prefers another tag, the most suspect first."""
+    chosen = preset_of(preset)
+    require(
+        not any(tagger.own_share() for tagger in chosen.taggers.values()),
+        "An audit cannot set sentences aside for a foreign tagger.",
+    )
+    _, table = cross_validated(cut_long_sentences(corpus), chosen, folds, seed, jobs, keep_models=False)
+    judges = (table.inputs.columns[name] for name in chosen.combiners or chosen.taggers)
+    judge = max(judges, key=lambda prediction: is_right(prediction, corpus.gold).sum())
+    judge = judge.renumbered(merge_names(corpus.gold.names, judge.tags.names))
+    (tags, trust), gold, suggested = judge.scored(), corpus.gold.ids, judge.tags.ids
+    confidence = (trust * ((tags == suggested[:, None]).astype(int) - (tags == gold[:, None]))).sum(axis=1).clip(min=0)
+    tokens = np.flatnonzero((suggested != gold) & (suggested != NO_ANSWER))
+
+    text, names = corpus.text, judge.tags.names
+    words, sentence_of = [text.words.names[word] for word in text.words.ids.tolist()], text.sentence_of_token()
+    suspects = []
+    for i in tokens[np.argsort(-confidence[tokens], kind="stable")].tolist():
+        sentence = int(sentence_of[i])
+        start, end = text.offsets[sentence : sentence + 2].tolist()
+        before, after = " ".join(words[max(start, i - CONTEXT) : i]), " ".join(words[i + 1 : min(end, i + 1 + CONTEXT)])
+        verdict = names[gold[i]], names[suggested[i]], round(float(confidence[i]), 5)
+        suspects.append(Suspect(sentence + 1, i - start + 1, words[i], *verdict, before, after))
+    return suspects

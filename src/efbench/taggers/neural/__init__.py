@@ -1,0 +1,1 @@
+"""Small neural taggers in numpy: quick enough to train out of fold on a laptop."""

@@ -1,0 +1,80 @@
+"""The LSTM tagger on top of a frozen pretrained transformer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from efbench.arrays import Floats
+from efbench.corpus.corpus import Corpus
+from efbench.corpus.text import Text
+from efbench.errors import require
+from efbench.predictions.prediction import Prediction
+from efbench.taggers.contract import TaggerModel
+from efbench.taggers.neural.lstm import Lstm, LstmModel
+from efbench.taggers.neural.transformer import Transformer
+
+_ROWS_AT_ONCE = 10_000
+
+
+def _standardise(vectors: Floats, mean: Floats, spread: Floats) -> Floats:
+    """In place: a few of a transformer's dimensions are far larger than the rest."""
+    for start in range(0, len(vectors), _ROWS_AT_ONCE):
+        rows = slice(start, start + _ROWS_AT_ONCE)
+        vectors[rows] = ((vectors[rows] - mean) / spread).clip(-10, 10)
+    return vectors
+
+
+@dataclass(frozen=True, eq=False)
+class EncoderModel(TaggerModel):
+    transformer: Transformer
+    version: str
+    mean: Floats
+    spread: Floats
+    classifier: LstmModel
+
+    def predict(self, text: Text, n_best: int = 0) -> Prediction:
+        require(
+            self.transformer.version() == self.version,
+            f"{self.transformer.model} has changed since this model was trained.",
+        )
+        vectors = _standardise(self.transformer.vectors(text), self.mean, self.spread)
+        return self.classifier.predict_with(text, vectors, n_best)
+
+
+@dataclass(frozen=True)
+class Encoder(Lstm):
+    """`model` is a hub id or a folder, and `layers` are those whose vectors the classifier sees; none above them runs.
+
+    The default is multilingual. Vectors are cached by sentence, so folds and seeds share them.
+    """
+
+    model: str = "FacebookAI/xlm-roberta-base"
+    layers: tuple[int, ...] = (4, 8)
+    width: int = 192
+    hidden: int = 96
+    epochs: int = 6
+    rate: float = 0.002
+    trait_dropout: float = 0.4
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require(self.layers and min(self.layers) > 0, "layers are counted from 1.")
+
+    @property
+    def _transformer(self) -> Transformer:
+        return Transformer(self.model, self.layers)
+
+    def outside_state(self) -> str:
+        return self._transformer.version()
+
+    def prepare(self, texts: Sequence[Text]) -> None:
+        for text in texts:
+            self._transformer.vectors(text)
+
+    def _fit(self, corpus: Corpus, seed: int) -> EncoderModel:
+        vectors = self._transformer.vectors(corpus.text)
+        sample = vectors[:: 1 + len(vectors) // _ROWS_AT_ONCE].astype(np.float32)
+        mean, spread = sample.mean(axis=0), sample.std(axis=0) + np.float32(1e-3)
+        classifier = LstmModel.train(corpus, _standardise(vectors, mean, spread), self.recipe(corpus), seed)
+        return EncoderModel(self._transformer, self.outside_state(), mean, spread, classifier)

@@ -1,0 +1,113 @@
+"""A bidirectional LSTM over embeddings of words, affixes and ambiguity classes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from efbench.arrays import Floats, Ints
+from efbench.corpus.corpus import Corpus
+from efbench.corpus.labels import Labels
+from efbench.corpus.text import Text
+from efbench.errors import require
+from efbench.features.ambiguity import Ambiguity
+from efbench.features.hashing import hash_rows
+from efbench.features.traits import trait
+from efbench.predictions.prediction import Prediction
+from efbench.taggers.contract import Tagger, TaggerModel
+from efbench.taggers.kernels.ranking import ranked
+from efbench.taggers.neural.training import ABSENT, Inputs, Network, Recipe
+
+TRAITS = (
+    *("lower", "shape", "last_part", "style", "class", "likely", "lower_class"),
+    *("prefix1", "prefix2", "prefix3", "suffix1", "suffix2", "suffix3", "suffix4"),
+)
+MIN_COUNT = 2
+
+
+def _keys(text: Text, ambiguity: dict[str, Ints], name: str) -> Ints:
+    return hash_rows(ambiguity[name] if name in ambiguity else trait(text, name))
+
+
+@dataclass(frozen=True, eq=False)
+class TraitIndex:
+    """For each of `TRAITS`, the sorted keys that have an embedding. Their rows follow each other from 1."""
+
+    keys: tuple[Ints, ...]
+
+    @classmethod
+    def of(cls, text: Text, ambiguity: dict[str, Ints]) -> TraitIndex:
+        counted = (np.unique(_keys(text, ambiguity, name), return_counts=True) for name in TRAITS)
+        return cls(tuple(keys[counts >= MIN_COUNT] for keys, counts in counted))
+
+    def rows(self, text: Text, ambiguity: dict[str, Ints]) -> Ints:
+        rows, first = np.empty((text.n_tokens, len(TRAITS)), np.int32), 1
+        for column, (name, known) in enumerate(zip(TRAITS, self.keys, strict=True)):
+            keys = _keys(text, ambiguity, name)
+            places = np.searchsorted(known, keys)
+            rows[:, column] = np.where(np.append(known, 0)[places] == keys, first + places, ABSENT)
+            first += len(known)
+        return rows
+
+
+@dataclass(frozen=True, eq=False)
+class LstmModel(TaggerModel):
+    tagset: tuple[str, ...]
+    ambiguity: Ambiguity
+    index: TraitIndex
+    network: Network
+
+    @classmethod
+    def train(cls, corpus: Corpus, vectors: Floats, recipe: Recipe, seed: int) -> LstmModel:
+        text, tagset, ambiguity = corpus.text, corpus.gold.names, Ambiguity.of(corpus)
+        traits = ambiguity.out_of_fold(corpus)
+        index = TraitIndex.of(text, traits)
+        inputs, n_rows = Inputs(text.offsets, index.rows(text, traits), vectors), 1 + sum(map(len, index.keys))
+        return cls(tagset, ambiguity, index, Network.train(inputs, n_rows, corpus.gold.ids, len(tagset), recipe, seed))
+
+    def predict(self, text: Text, n_best: int = 0) -> Prediction:
+        return self.predict_with(text, np.zeros((text.n_tokens, 0), np.float32), n_best)
+
+    def predict_with(self, text: Text, vectors: Floats, n_best: int) -> Prediction:
+        inputs = Inputs(text.offsets, self.index.rows(text, self.ambiguity.traits(text.words)), vectors)
+        tags, scores = self.network.rank(inputs, max(n_best, 1))
+        return ranked(Labels(tags[:, 0].copy(), self.tagset), tags[:, :n_best], scores[:, :n_best])
+
+
+@dataclass(frozen=True)
+class Lstm(Tagger):
+    """A one-layer BiLSTM tagger (Plank et al. 2016), with embedded affixes in place of a character model.
+
+    It sees the whole sentence, and so errs in other places than the linear taggers. Ties go to the tag first seen
+    in training.
+    """
+
+    width: int = 64
+    hidden: int = 48
+    epochs: int = 8
+    batch_tokens: int = 400
+    rate: float = 0.003
+    embedding_rate: float = 0.03
+    dropout: float = 0.25
+    trait_dropout: float = 0.15
+
+    def __post_init__(self) -> None:
+        sizes = self.width, self.hidden, self.epochs, self.batch_tokens, self.rate, self.embedding_rate
+        require(min(sizes) > 0, "Its sizes and rates must be above 0.")
+        require(0 <= self.dropout < 1 and 0 <= self.trait_dropout < 1, "Dropout is a share below 1.")
+
+    def _fit(self, corpus: Corpus, seed: int) -> TaggerModel:
+        return LstmModel.train(corpus, np.zeros((corpus.text.n_tokens, 0), np.float32), self.recipe(corpus), seed)
+
+    def recipe(self, corpus: Corpus) -> Recipe:
+        return Recipe(
+            self.width,
+            self.hidden,
+            self.epochs,
+            self.batch_tokens,
+            self.rate,
+            self.embedding_rate,
+            self.dropout,
+            self.trait_dropout,
+        )

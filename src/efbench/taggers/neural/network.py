@@ -1,0 +1,154 @@
+"""A bidirectional LSTM under a softmax, with its gradients. Arrays are (time, sentence, unit) and float32."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from efbench.arrays import Floats, Ints, rank_in_group
+from efbench.compiled import kernel
+
+Parameters = dict[str, Floats]
+
+
+def initial_parameters(n_inputs: int, n_hidden: int, n_tags: int, random: np.random.Generator) -> Parameters:
+    """The LSTM's weights have a leading axis for the two directions."""
+
+    def glorot(*shape: int) -> Floats:
+        return random.normal(0, np.sqrt(2 / sum(shape[-2:])), shape).astype(np.float32)
+
+    return {
+        "input": glorot(2, n_inputs, 4 * n_hidden),
+        "recurrent": glorot(2, n_hidden, 4 * n_hidden),
+        "gate_bias": np.zeros((2, 1, 4 * n_hidden), np.float32),
+        "output": glorot(2 * n_hidden + n_inputs, n_tags),
+        "tag_bias": np.zeros(n_tags, np.float32),
+    }
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Some sentences' tokens, end to end.
+
+    `grid[direction, t, s]` is the place in `tokens` of the t-th word that a direction reads in sentence s, or of
+    any word past its end. `cells[direction]` gives each token's place in that direction's flattened grid.
+    """
+
+    tokens: Ints
+    grid: Ints
+    cells: Ints
+
+    @classmethod
+    def of(cls, starts: Ints, lengths: Ints) -> Batch:
+        sentence = np.repeat(np.arange(len(lengths)), lengths)
+        step = rank_in_group(sentence)
+        cells = np.stack([step, lengths[sentence] - 1 - step]) * len(lengths) + sentence
+        grid = np.zeros((2, lengths.max() * len(lengths)), np.int64)
+        np.put_along_axis(grid, cells, np.arange(len(step))[None], axis=1)
+        return cls(starts[sentence] + step, grid.reshape(2, -1, len(lengths)), cells)
+
+
+class Pass:
+    """One batch's way through the network, remembered for the way back."""
+
+    def __init__(self, parameters: Parameters, batch: Batch, inputs: Floats, mask: Floats | None = None) -> None:
+        self.parameters, self.batch, self.mask = parameters, batch, mask
+        _, steps, width = batch.grid.shape
+        n = parameters["recurrent"].shape[1]
+        self.read = inputs[batch.grid.reshape(2, -1)]
+        # The gates are (input, forget, output, candidate). A sigmoid gate is (1 + tanh) / 2, so one tanh does all.
+        self.gates = (self.read @ parameters["input"] + parameters["gate_bias"]).reshape(2, steps, width, 4 * n)
+        self.memory, self.hidden = np.zeros((2, 2, steps + 1, width, n), np.float32)
+        self.squashed = np.empty((2, steps, width, n), np.float32)
+        for t in range(steps):
+            gates = self.gates[:, t]
+            gates += self.hidden[:, t] @ parameters["recurrent"]
+            np.tanh(gates, out=gates)
+            _remember(self.gates, self.memory, t)
+            np.tanh(self.memory[:, t + 1], out=self.squashed[:, t])
+            _emit(self.gates, self.squashed, self.hidden, t)
+        states = (self.hidden[d, 1:].reshape(-1, n)[batch.cells[d]] for d in range(2))
+        self.top = np.hstack([*states, inputs])
+        if mask is not None:
+            self.top *= mask
+        scores = self.top @ parameters["output"] + parameters["tag_bias"]
+        # Clipped: numbers too small for float32 slow the processor a hundredfold.
+        self.probabilities = np.exp((scores - scores.max(axis=1, keepdims=True)).clip(min=-25))
+        self.probabilities /= self.probabilities.sum(axis=1, keepdims=True)
+
+    def gradients(self, gold: Ints) -> tuple[Parameters, Floats]:
+        """Of the summed cross-entropy, by the parameters and by the inputs."""
+        parameters, cells, (_, steps, width, n) = self.parameters, self.batch.cells, self.squashed.shape
+        errors = self.probabilities.copy()
+        errors[np.arange(len(gold)), gold] -= 1
+        top = errors @ parameters["output"].T
+        if self.mask is not None:
+            top *= self.mask
+        from_above = np.zeros((2, steps * width, n), np.float32)
+        for d in range(2):
+            from_above[d, cells[d]] = top[:, d * n : (d + 1) * n]
+        gates, (hidden, memory) = np.empty_like(self.gates), np.zeros((2, 2, width, n), np.float32)
+        backwards = np.ascontiguousarray(parameters["recurrent"].transpose(0, 2, 1))
+        for t in range(steps - 1, -1, -1):
+            hidden += from_above[:, t * width : (t + 1) * width]
+            _step_back(self.gates, self.memory, self.squashed, t, hidden, memory, gates)
+            hidden = gates[:, t] @ backwards
+        gates = gates.reshape(2, -1, 4 * n)
+        read = gates @ parameters["input"].transpose(0, 2, 1)
+        return {
+            "input": self.read.transpose(0, 2, 1) @ gates,
+            "recurrent": self.hidden[:, :-1].reshape(2, -1, n).transpose(0, 2, 1) @ gates,
+            "gate_bias": gates.sum(axis=1, keepdims=True),
+            "output": self.top.T @ errors,
+            "tag_bias": errors.sum(axis=0),
+        }, top[:, 2 * n :] + read[0, cells[0]] + read[1, cells[1]]
+
+
+HALF, ONE = np.float32(0.5), np.float32(1)
+
+
+@kernel
+def _remember(gates: Floats, memory: Floats, t: int) -> None:
+    n = memory.shape[3]
+    for d in range(2):
+        for s in range(memory.shape[2]):
+            g, old, new = gates[d, t, s], memory[d, t, s], memory[d, t + 1, s]
+            let_in, kept, candidate = g[:n], g[n : 2 * n], g[3 * n :]
+            for u in range(n):
+                new[u] = HALF * ((ONE + kept[u]) * old[u] + (ONE + let_in[u]) * candidate[u])
+
+
+@kernel
+def _emit(gates: Floats, squashed: Floats, hidden: Floats, t: int) -> None:
+    n = hidden.shape[3]
+    for d in range(2):
+        for s in range(hidden.shape[2]):
+            let_out, content, new = gates[d, t, s, 2 * n : 3 * n], squashed[d, t, s], hidden[d, t + 1, s]
+            for u in range(n):
+                new[u] = HALF * (ONE + let_out[u]) * content[u]
+
+
+@kernel
+def _step_back(
+    gates: Floats, memory: Floats, squashed: Floats, t: int, by_hidden: Floats, by_memory: Floats, by_gates: Floats
+) -> None:
+    """From the gradient by step t's output to that by its gates, before their tanh, and by the memory before it."""
+    n = memory.shape[3]
+    for d in range(2):
+        for s in range(memory.shape[2]):
+            g, out, old, content = gates[d, t, s], by_gates[d, t, s], memory[d, t, s], squashed[d, t, s]
+            h, m = by_hidden[d, s], by_memory[d, s]
+            let_in, kept, let_out, candidate = g[:n], g[n : 2 * n], g[2 * n : 3 * n], g[3 * n :]
+            by_in, by_kept, by_out, by_candidate = out[:n], out[n : 2 * n], out[2 * n : 3 * n], out[3 * n :]
+            for u in range(n):
+                m[u] += h[u] * HALF * (ONE + let_out[u]) * (ONE - content[u] * content[u])
+                by_out[u] = HALF * h[u] * content[u]
+            for u in range(n):
+                by_in[u] = HALF * m[u] * candidate[u]
+                by_candidate[u] = HALF * m[u] * (ONE + let_in[u])
+            for u in range(n):
+                by_kept[u] = HALF * m[u] * old[u]
+                m[u] *= HALF * (ONE + kept[u])
+            for u in range(4 * n):
+                out[u] *= ONE - g[u] * g[u]

@@ -1,0 +1,149 @@
+"""Other people's taggers as members: their output in files, or any command."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from functools import partial
+from io import BytesIO
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from efbench.corpus.corpus import Corpus
+from efbench.corpus.files import corpus_files, read_files, with_column
+from efbench.corpus.formats.options import UNTAGGED, ReadOptions
+from efbench.corpus.labels import Labels
+from efbench.corpus.sources import Source, sources
+from efbench.corpus.text import Text
+from efbench.digest import digest
+from efbench.errors import InputError, ToolError, require
+from efbench.predictions.outside import answers
+from efbench.predictions.prediction import Prediction
+from efbench.taggers.contract import Tagger, TaggerModel
+
+
+@dataclass(frozen=True, eq=False)
+class PredictionFileModel(TaggerModel):
+    path: str
+    text: Text
+    tags: Labels
+
+    def predict(self, text: Text, n_best: int = 0) -> Prediction:
+        own, wanted = self.text.words.ids, text.words.ids_in(self.text.words.names)
+        starts = {own[a:b].tobytes(): a for a, b in reversed(list(pairwise(self.text.offsets.tolist())))}
+        stream, tokens = own.tobytes(), np.empty(text.n_tokens, np.int64)
+        for number, (a, b) in enumerate(pairwise(text.offsets.tolist())):
+            sentence = wanted[a:b].tobytes()
+            start = starts[sentence] if sentence in starts else _find(stream, sentence, own.itemsize)
+            if start < 0:
+                words = " ".join(text.select(np.array([number])).sentences()[0][:12])
+                raise InputError(
+                    f"{self.path} lacks the sentence that starts {words!r}. It must cover the whole corpus."
+                )
+            tokens[a:b] = np.arange(start, start + b - a)
+        return Prediction(self.tags.take(tokens))
+
+
+def _find(stream: bytes, part: bytes, item_size: int) -> int:
+    place = stream.find(part)
+    while place > 0 and place % item_size:
+        place = stream.find(part, place + 1)
+    return place // item_size
+
+
+@dataclass(frozen=True)
+class PredictionFile(Tagger):
+    """The tags in a file, folder or zip of `predictions` that covers the training and the test sentences.
+
+    A sentence is found by its words, whatever the file's order and breaks; one that occurs twice gets the tags of
+    the first. The tagger that made the file should not have been trained on this corpus.
+    """
+
+    predictions: str
+    column: str | None = None
+    format: str | None = None
+    encoding: str = "utf-8"
+    savable = False
+
+    def outside_state(self) -> str:
+        return digest([file.checksum() for file in corpus_files([self.predictions])])
+
+    def _fit(self, corpus: Corpus, seed: int) -> PredictionFileModel:
+        paths = [self.predictions]
+        options = with_column(paths, ReadOptions(self.column, None, self.format, self.encoding, allow_untagged=True))
+        tagged = read_files(paths, options)
+        return PredictionFileModel(self.predictions, tagged.text, answers(tagged, self.predictions, options))
+
+
+def _run(command: str, given: str, time_limit: float, **paths: Path) -> bytes:
+    """No shell is involved, and words reach the program only as its input."""
+    arguments = shlex.split(command)
+    for name, path in paths.items():
+        arguments = [argument.replace(f"{{{name}}}", str(path)) for argument in arguments]
+    try:
+        done = subprocess.run(arguments, input=given.encode(), capture_output=True, timeout=time_limit)
+    except subprocess.TimeoutExpired as error:
+        raise ToolError(f"`{command}` did not finish within its time_limit of {time_limit:g} seconds.") from error
+    if done.returncode:
+        complaint = done.stderr.decode(errors="replace")[-500:].strip()
+        raise ToolError(f"`{command}` stopped with exit status {done.returncode}. {complaint}")
+    return done.stdout
+
+
+@dataclass(frozen=True, eq=False)
+class CommandModel(TaggerModel):
+    command: str
+    time_limit: float
+    folder: tempfile.TemporaryDirectory[str]
+
+    def predict(self, text: Text, n_best: int = 0) -> Prediction:
+        sentences = text.sentences()
+        given = "".join("\n".join(sentence) + "\n\n" for sentence in sentences)
+        output = _run(self.command, given, self.time_limit, model=Path(self.folder.name, "model"))
+        source = Source(f"The output of `{self.command}`", partial(BytesIO, output))
+        rows = [(number, *line.split("\t"), "") for number, line in source.lines() if line.strip(" \t")]
+        for word, (number, echoed, *_) in zip(text.words.strings(), rows, strict=False):
+            if echoed != word:
+                raise ToolError(f"{source.name}, line {number}: expected {word!r} and a tab, found {echoed!r}.")
+        if len(rows) != text.n_tokens:
+            raise ToolError(f"{source.name} has {len(rows)} words instead of {text.n_tokens}.")
+        return Prediction(Labels.of(None if row[2] in ("", UNTAGGED) else str(row[2]) for row in rows))
+
+
+@dataclass(frozen=True)
+class Command(Tagger):
+    """`command` reads a word a line, with a blank line after each sentence, and writes word TAB tag, in UTF-8.
+
+    `train_command`, if there is one, first learns from the word-TAB-tag file `{train}`. Both get the same
+    path, free for a file or folder, as `{model}`.
+    """
+
+    command: str
+    train_command: str | None = None
+    time_limit: float = 3600.0
+    savable = False
+
+    def outside_state(self) -> str:
+        """The programs, and the files that their command lines name."""
+        files = []
+        for command in filter(None, (self.command, self.train_command)):
+            try:
+                program, *arguments = shlex.split(command)
+            except ValueError as error:
+                raise InputError(f"Cannot read the command `{command}`: {error}.") from error
+            require(shutil.which(program), f"Cannot find the program {program}.")
+            files += [shutil.which(program) or "", *(argument.rpartition("=")[2] for argument in arguments)]
+        return digest([source.checksum() for file in files if os.path.isfile(file) for source in sources(file)])  # noqa: PTH113
+
+    def _fit(self, corpus: Corpus, seed: int) -> CommandModel:
+        folder = tempfile.TemporaryDirectory()
+        if self.train_command:
+            train = Path(folder.name, "train.tsv")
+            lines = ("".join(f"{word}\t{tag}\n" for word, tag in sentence) + "\n" for sentence in corpus.sentences())
+            train.write_text("".join(lines), "utf-8", newline="\n")
+            _run(self.train_command, "", self.time_limit, train=train, model=Path(folder.name, "model"))
+        return CommandModel(self.command, self.time_limit, folder)
