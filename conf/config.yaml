@@ -21,7 +21,7 @@ no_answer_votes: false   # Whether majvote counts "no answer" as a vote, as the 
 results_dir: results
 cache_dir: null          # The user's cache.
 jobs: null               # One process per core; one in all under a parallel launcher.
-weka_heap: null          # Such as 8g. By default up to 40% of the memory.
+weka_heap: null          # Such as 8g. By default up to half of the memory.
 
 hydra:
   output_subdir: null

@@ -4,3 +4,4 @@ brill:
   max_rules: 2000
   min_score: 2
   min_accuracy: 0.99
+  guess_unknown: false

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Ints = NDArray[np.signedinteger[Any]]
-Floats = NDArray[np.floating[Any]]
+# Names for the reader. numpy's stubs lose track of element types too often for mypy to check them.
+Ints = NDArray[Any]
+Floats = NDArray[Any]
 Bools = NDArray[np.bool_]
 
 

@@ -95,6 +95,7 @@ def _explain(error: BaseException, config_dir: Path | None) -> str:
         advice = "--cfg shows the options." if parent else suggest(unknown[1], (f.name for f in fields(Schema)))
         return f"There is no option {unknown[1]}. {advice}"
     if several := re.match(r"Ambiguous value for argument '(.+?)=(.*)'", text):
-        return f"{several[1]} has several values. Add -m to sweep over them, or write the list '{several[1]}=[{several[2]}]'."
+        key, values = several.groups()
+        return f"{key} has several values. Add -m to sweep over them, or write the list '{key}=[{values}]'."
     cause = str(error.__cause__ or "").strip().partition("\n")[0]
     return " ".join(text.split()) if isinstance(error, YAMLError) else f"{text.splitlines()[0]} {cause}".strip()

@@ -80,7 +80,8 @@ class Job:
 
         def changed(key: str) -> bool:
             path = ["combiners"] if key == "no_answer_votes" else key.lstrip("~").split(".")
-            ours, theirs = actual, self.own_settings
+            ours: Any = actual
+            theirs: Any = self.own_settings
             for step in path:
                 ours, theirs = (node.get(step) if isinstance(node, dict) else None for node in (ours, theirs))
             return repr(ours) != repr(theirs)  # The order of taggers matters, which == on dicts ignores.

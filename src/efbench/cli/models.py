@@ -66,9 +66,8 @@ def train(
         model = training.train(corpus, chosen, column=column, folds=folds, seed=seed, jobs=jobs)
         model.save(output)
     record = model.record
-    print(
-        f"Accuracy under {folds}-fold cross-validation on {record['tokens']:,} tokens{f', column {column}' if column else ''}, %\n"
-    )
+    data = f"{record['tokens']:,} tokens" + (f", column {column}" if column else "")
+    print(f"Accuracy under {folds}-fold cross-validation on {data}, %\n")
     width = max(map(len, record["accuracy"]))
     for name, accuracy in record["accuracy"].items():
         print(f"{name:<{width}}  {100 * accuracy:6.2f}{'  <- the model' * (name == record['system'])}")

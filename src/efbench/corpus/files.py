@@ -35,7 +35,10 @@ READERS: dict[str, Callable[[Source, ReadOptions], Iterator[TaggedSentence]]] = 
 OTHER_NAMES = {
     **dict.fromkeys(["conllup", "conll", "conllx"], "conllu"),
     **dict.fromkeys(["vrt", "vert", "tt"], "vertical"),
-    "columns": "tsv", "tokens": "tsv", "pos": "slash", "tabs": "ddc",
+    "columns": "tsv",
+    "tokens": "tsv",
+    "pos": "slash",
+    "tabs": "ddc",
 }
 _NOT_CORPUS_FILES = ("license", "licence", "readme")
 _SWAPPED = "Are the word and tag columns swapped? Name them with --word-column and --column."

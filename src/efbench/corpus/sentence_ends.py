@@ -36,7 +36,7 @@ def cut_long_text(text: Text) -> Text:
     long = np.flatnonzero(text.lengths > LONGEST_SENTENCE)
     if not len(long):
         return text
-    extra = [text.offsets[s] + np.array(breaks(text.select(s[None]).sentences()[0])) for s in long]
+    extra = [np.add(text.offsets[s], breaks(text.select(np.array([s])).sentences()[0])) for s in long]
     return Text(text.words, np.unique(np.concatenate([text.offsets, *extra])))
 
 

@@ -21,7 +21,7 @@ from efbench.errors import InputError, require
 def _check_expansion(name: str, unpacked: int, packed: int) -> None:
     require(
         unpacked <= max(FREELY_UNPACKED, MOST_EXPANSION * packed),
-        f"{name} unpacks to more than {MOST_EXPANSION} times its size, which no corpus does. If it is one, unpack it first.",
+        f"{name} unpacks to more than {MOST_EXPANSION} times its size. If it really is a corpus, unpack it first.",
     )
 
 
@@ -80,7 +80,7 @@ class Source:
 
     def checksum(self) -> str:
         with self.open() as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+            return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[call-overload]
 
     def error(self, line: int, cause: str) -> InputError:
         return InputError(f"{self.name}, line {line}: {cause}")

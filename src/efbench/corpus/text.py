@@ -10,7 +10,7 @@ from typing import TypeVar, cast
 
 import numpy as np
 
-from efbench.arrays import Ints, offsets_of, spans
+from efbench.arrays import Floats, Ints, offsets_of, spans
 from efbench.corpus.labels import Labels
 from efbench.digest import digest
 from efbench.errors import require
@@ -70,7 +70,7 @@ class Text:
         groups = None if self.groups is None else self.groups[sentences]
         return Text(self.words.take(self.tokens_of(sentences)), offsets_of(self.lengths[sentences]), groups)
 
-    def neighbours(self, values: Ints, distance: int, outside: int) -> Ints:
+    def neighbours(self, values: Floats, distance: int, outside: int) -> Floats:
         """Each token's neighbour's value (to the left if `distance` < 0); `outside` past the sentence."""
         shifted = np.roll(values, -distance, axis=0)
         reach = np.minimum(self.lengths, abs(distance))

@@ -80,7 +80,7 @@ def run_experiment(
     counts.add_test(tested, n_taggers, tag_map, taggings(test))
     if unmapped := counts.get("unmapped"):
         log.warning("The tag map lacks %s", ", ".join(f"{row['tag']} ({row['gold']})" for row in unmapped))
-    record["data"]["unknown_test_tokens"] = int(np.sum(np.logical_not(stack.test.known)))
+    record["data"]["unknown_test_tokens"] = test.text.n_tokens - int(np.sum(np.asarray(stack.test.known)))
     scores = _scores(experiment, stack, counts.pop("accuracy"))
     return store.save(record, scores, counts, stack.examples, tested)
 

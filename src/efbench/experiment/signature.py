@@ -2,14 +2,17 @@
 
 import sys
 import uuid
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from efbench.errors import require
 from efbench.fingerprint import library_versions, source_checksum
+
+# A class typed into a notebook matches only itself: nothing else can tell when it has changed.
+_TOKENS: dict[type, str] = defaultdict(lambda: uuid.uuid4().hex)
 
 
 def settings(value: Any) -> Any:
@@ -35,7 +38,7 @@ def code(value: Any, *modules: str) -> dict[str, Any]:
     parts = list(components(value))
     names = sorted({*modules, *(type(part).__module__ for part in parts)})
     outside = [part.outside_state() for part in parts if hasattr(part, "outside_state")]
-    outside += [_unreadable_class(type(part)) for part in parts if not _has_source(type(part))]
+    outside += [_TOKENS[type(part)] for part in parts if not _has_source(type(part))]
     return {
         "source": source_checksum(*names),
         "versions": library_versions(*names),
@@ -54,9 +57,3 @@ def components(value: Any) -> Iterator[Any]:
 
 def _has_source(kind: type) -> bool:
     return Path(getattr(sys.modules.get(kind.__module__), "__file__", None) or "").is_file()
-
-
-@cache
-def _unreadable_class(kind: type) -> str:
-    """A class typed into a notebook matches only itself: nothing else can tell when it has changed."""
-    return uuid.uuid4().hex

@@ -42,7 +42,7 @@ class Ambiguity:
         return {name: values[words.ids] for name, values in _describe(self.counts, *rows).items()}
 
     def out_of_fold(self, corpus: Corpus) -> dict[str, Ints]:
-        """The traits of the training tokens without their own fold, so that rare words look as they will in new text."""
+        """The training tokens' traits without their own fold, so that rare words look as they will in new text."""
         words = corpus.text.words
         lower = look_up(map(str.lower, words.names), self.vocabulary)
         traits = {name: np.empty(len(words), np.int64) for name in AMBIGUITY_TRAITS}

@@ -22,6 +22,6 @@ def _character_class(character: str) -> str:
 
 def shape(word: str) -> str:
     """`McCoy-2` has the shape `XxXx-d`."""
-    if word.isalpha() and word.islower():
-        return "x"
+    if word.isalpha() and word[1:].islower():
+        return "Xx" if word[0].isupper() else "x"
     return "".join(kind for kind, _ in groupby(map(_character_class, word)))

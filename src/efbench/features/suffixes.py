@@ -51,7 +51,7 @@ class SuffixTree:
         """Rare words stand in for the open classes, each counting once for each of its tags."""
         frequency = counts.sum(axis=1)
         rare = np.flatnonzero(frequency <= max(RARE, frequency.min()))
-        return cls.grow([words[word] for word in rare], counts[rare].sign(), max_length, min_gain, smoothing)
+        return cls.grow([words[word] for word in rare.tolist()], counts[rare].sign(), max_length, min_gain, smoothing)
 
     @classmethod
     def grow(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -67,7 +68,14 @@ SENTENCE_TRAITS: dict[str, Callable[[Text], Ints]] = {
 }
 
 
+# The members of an ensemble ask for the same traits of the same text.
+_known: WeakKeyDictionary[Text, dict[str, Ints]] = WeakKeyDictionary()
+
+
 def trait(text: Text, name: str) -> Ints:
-    if name in WORD_TRAITS or not text.n_tokens:
-        return hash_strings(map(WORD_TRAITS.get(name, str), text.words.names))[text.words.ids]
-    return np.repeat(SENTENCE_TRAITS[name](text), text.lengths)
+    if not text.n_tokens:
+        return np.zeros(0, np.int64)
+    known, of_words = _known.setdefault(text, {}), WORD_TRAITS.get(name)
+    if name not in known:
+        known[name] = hash_strings(map(of_words, text.words.names)) if of_words else SENTENCE_TRAITS[name](text)
+    return known[name][text.words.ids] if of_words else np.repeat(known[name], text.lengths)

@@ -50,14 +50,10 @@ class Explanation:
         )
         lines = [f"{self.word}\t{self.tag or NO_ANSWER}\t{ranking}"]
         for opinion in self.opinions:
-            figures = [
-                f"{name} {value:.3f}"
-                for name, value in [("trust", opinion.trust), ("own score", opinion.score)]
-                if value is not None
-            ]
-            lines.append(
-                f"  {opinion.member:<{name_width}}  {opinion.tag or NO_ANSWER:<{tag_width}}  {', '.join(figures)}".rstrip()
-            )
+            values = {"trust": opinion.trust, "own score": opinion.score}
+            figures = ", ".join(f"{name} {value:.3f}" for name, value in values.items() if value is not None)
+            said = opinion.tag or NO_ANSWER
+            lines.append(f"  {opinion.member:<{name_width}}  {said:<{tag_width}}  {figures}".rstrip())
         return "\n".join([*lines, f"  why: {self.reason}", *(f"    {line}" for line in self.details)])
 
 

@@ -72,7 +72,7 @@ class Output:
                 stream = stack.enter_context(stack.enter_context(replacing(self.path)).open("wb"))
                 if self.path.suffix.lower() == ".gz":
                     stream = stack.enter_context(gzip.GzipFile("", "wb", 6, stream, 0))
-            text = io.TextIOWrapper(stream, encoding, newline="", write_through=True)  # type: ignore[type-var]
+            text = io.TextIOWrapper(stream, encoding, newline="", write_through=True)
             try:
                 yield text.write
             except UnicodeEncodeError as error:

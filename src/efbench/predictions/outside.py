@@ -40,7 +40,7 @@ class Aligned:
 
 
 def name_systems(systems: Systems) -> dict[str, str | Path]:
-    """`NAME=PATH` names a system. Others go by their file's name or, where those clash, by what differs in their paths."""
+    """`NAME=PATH` names a system. Others go by their file's name, or by what differs in namesakes' paths."""
     if isinstance(systems, Mapping):
         return dict(systems)
     given = [None if Path(path).exists() else re.fullmatch(r"([^=/\\]+)=(.+)", str(path)) for path in systems]

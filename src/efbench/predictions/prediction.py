@@ -71,7 +71,9 @@ class Prediction:
         """The outputs of one kind of system on several texts, end to end."""
         names = merge_names(*(piece.tags.names for piece in pieces))
         pieces = [piece.renumbered(names) for piece in pieces]
-        arrays = {name: np.concatenate([piece.arrays()[name] for piece in pieces]) for name in pieces[0].arrays()}
+        arrays: dict[str, Any] = {
+            name: np.concatenate([piece.arrays()[name] for piece in pieces]) for name in pieces[0].arrays()
+        }
         return cls(Labels(np.concatenate([piece.tags.ids for piece in pieces]), names), **arrays)
 
     @cached_property

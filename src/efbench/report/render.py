@@ -81,10 +81,8 @@ def to_markdown(table: Table, about: str) -> str:
     grid = Grid.of(table)
     header, *rows = ([_markdown_text(cell) for cell in row] for row in [grid.header, *grid.rows])
     lines = (f"| {' | '.join(row)} |\n" for row in [header, ["--:" if n else "---" for n in grid.numeric], *rows])
-    return (
-        f"**{_markdown_text(table.title)}**\n\n{''.join(lines)}\n{_markdown_text(f'{about} {table.note}'.strip())}".rstrip()
-        + "\n"
-    )
+    note = _markdown_text(f"{about} {table.note}".strip())
+    return f"**{_markdown_text(table.title)}**\n\n{''.join(lines)}\n{note}".rstrip() + "\n"
 
 
 def _latex_text(text: str) -> str:

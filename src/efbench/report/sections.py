@@ -121,7 +121,7 @@ def _learning_curves(groups: Sequence[Group], gaps: Sequence[Gap], paper: Publis
             missing = [g for g in gaps if g.overrides.get(key, "").isdigit() and _without(g.overrides, [key]) == shared]
             wanted = sorted({*sizes, *(int(gap.overrides[key]) for gap in missing)})
             if len(wanted) > 1 or key in family[0].record["swept"]:
-                exhibits = chain(
+                exhibits: Iterable[Table | Figure] = chain(
                     figures.learning_curve(sizes), studies.learning_curve({n: sizes.get(n) for n in wanted})
                 )
                 about = _about(family, [*map(str, sizes)], missing)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
 from efbench.corpus.corpus import Corpus
+from efbench.corpus.limits import MOST_TAGS
 from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.predictions.prediction import Prediction
@@ -38,6 +39,7 @@ class Tagger(ABC):
     def fit(self, corpus: Corpus, seed: int = 0) -> TaggerModel:
         """Train a model. The same corpus and seed give the same model."""
         require(corpus.text.n_tokens, "A tagger cannot learn from an empty corpus.")
+        require(len(corpus.gold.names) <= MOST_TAGS, f"The corpus has more than {MOST_TAGS:,} tags.")
         return self._fit(corpus, seed)
 
     @abstractmethod

@@ -39,7 +39,7 @@ class MaxEntModel(TaggerModel):
     beam: int
 
     def predict(self, text: Text, n_best: int = 0) -> Prediction:
-        model = _tokens(text, self.dictionary), self.dictionary.candidates(text), self.weights, len(self.tagset)
+        model = _tokens(text, self.dictionary), self.dictionary.candidates(text), self.weights
         tags, ranking = beam.search(*model, self.beam), empty_ranking(text.n_tokens, n_best)
         if n_best:
             beam.rank_along(*model, tags, *ranking)

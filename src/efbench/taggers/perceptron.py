@@ -35,9 +35,7 @@ class PerceptronModel(TaggerModel):
 
     def predict(self, text: Text, n_best: int = 0) -> Prediction:
         ranking = empty_ranking(text.n_tokens, n_best)
-        tags = greedy.decode(
-            _tokens(text), self.dictionary.candidates(text), self.weights, len(self.tagset), 1.0, *ranking
-        )
+        tags = greedy.decode(_tokens(text), self.dictionary.candidates(text), self.weights, 1.0, *ranking)
         return ranked(Labels(tags, self.tagset), *ranking)
 
 

@@ -75,7 +75,7 @@ class RichPerceptronModel(TaggerModel):
     def predict(self, text: Text, n_best: int = 0) -> Prediction:
         tokens = _tokens(text, self.ambiguity.traits(text.words), self.templates, self.backwards)
         candidates, ranking = _candidates(self.dictionary, text, self.backwards), empty_ranking(text.n_tokens, n_best)
-        tags = greedy.decode(tokens, candidates, self.weights, len(self.tagset), self.temperature, *ranking)
+        tags = greedy.decode(tokens, candidates, self.weights, self.temperature, *ranking)
         prediction = ranked(Labels(tags, self.tagset), *ranking)
         return prediction.take(np.arange(text.n_tokens)[::-1]) if self.backwards else prediction
 
@@ -120,9 +120,7 @@ class RichCrfModel(TaggerModel):
 
     def predict(self, text: Text, n_best: int = 0) -> Prediction:
         tokens = _tokens(text, self.ambiguity.traits(text.words), self.templates, backwards=False)
-        pruned = pruned_crf.prune(
-            tokens, self.dictionary.candidates(text), self.weights, len(self.tagset), text.offsets, -1, -1
-        )
+        pruned = pruned_crf.prune(tokens, self.dictionary.candidates(text), self.weights, text.offsets, -1, -1)
         ranking = empty_ranking(text.n_tokens, n_best)
         if n_best:
             lattice.rank_candidates(pruned, self.transitions, *ranking)

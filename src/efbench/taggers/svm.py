@@ -57,9 +57,7 @@ class SvmModel(TaggerModel):
     def predict(self, text: Text, n_best: int = 0) -> Prediction:
         unknown, ranking = ~self.dictionary.lists(text), empty_ranking(text.n_tokens, n_best)
         tokens = _tokens(text, self.ambiguity.traits(text.words), unknown, unknown)
-        tags = greedy.decode(
-            tokens, self.dictionary.candidates(text), self.weights, len(self.tagset), TEMPERATURE, *ranking
-        )
+        tags = greedy.decode(tokens, self.dictionary.candidates(text), self.weights, TEMPERATURE, *ranking)
         return ranked(Labels(tags, self.tagset), *ranking)
 
 

@@ -1,7 +1,6 @@
 """The real TreeTagger program (Schmid 1994), for users who have installed it."""
 
 import configparser
-import hashlib
 import logging
 import os
 import re
@@ -14,13 +13,14 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 from unittest.mock import patch
 from urllib.parse import quote
 
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
+from efbench.digest import digest
 from efbench.errors import ToolError, require
 from efbench.predictions.prediction import Prediction
 from efbench.taggers.contract import Tagger, TaggerModel
@@ -53,20 +53,24 @@ def _wrapper() -> Any:
 
 @dataclass(frozen=True, eq=False)
 class TreeTaggerModel(TaggerModel):
+    """`tag_of_code` is None for a pretrained model, whose tags are its own and which knows no end mark of ours."""
+
     home: Path
     time_limit: float
     parameters: bytes
-    tag_of_code: dict[str, str]
+    tag_of_code: dict[str, str] | None
 
     def predict(self, text: Text, n_best: int = 0) -> Prediction:
-        words = [w for sentence in text.sentences() for w in (*map(_protect, sentence), *(w for w, _ in END))]
+        end = [word for word, _ in END] if self.tag_of_code else []
+        words = [word for sentence in text.sentences() for word in (*map(_protect, sentence), *end)]
         tags = []
         for number, (word, line) in enumerate(zip_longest(words, self._run(words) if words else []), 1):
             echoed, _, code = (line or "").partition("\t")
-            if echoed != word or (word != END_WORD and code not in self.tag_of_code):
+            tag = self.tag_of_code.get(code) if self.tag_of_code else code
+            if echoed != word or not (tag or word == END_WORD):
                 raise ToolError(f"TreeTagger answered {line!r} to word {number}, {word!r}.")
             if word != END_WORD:
-                tags.append(self.tag_of_code[code])
+                tags.append(tag)
         return Prediction(Labels.of(tags))
 
     def _run(self, words: list[str]) -> list[str]:
@@ -98,31 +102,56 @@ class TreeTaggerModel(TaggerModel):
                 process.stdout.close()
 
 
-@dataclass(frozen=True)
-class TreeTagger(Tagger):
-    """Trains `train-tree-tagger` with its defaults and runs `tree-tagger` through treetaggerwrapper.
-
-    `home` holds both under `bin/`, and defaults to $TAGDIR. `time_limit` is in seconds, for each call.
-    The open classes are the tags of words seen once, but for those 200 times rarer than the commonest.
-    """
+@dataclass(frozen=True, kw_only=True)
+class _Installed(Tagger):
+    """`home` holds the programs under `bin/`, and defaults to $TAGDIR. `time_limit` is in seconds, for each call."""
 
     home: str | None = None
     time_limit: float = 1800.0
     savable = False
+    programs: ClassVar[tuple[str, ...]] = ("tree-tagger",)
 
     def outside_state(self) -> str:
-        programs = (_program(self._home(), name) for name in ("train-tree-tagger", "tree-tagger"))
-        return hashlib.sha256(b"".join(program.read_bytes() for program in programs)).hexdigest()
+        return digest(None, *(_program(self._home(), name).read_bytes() for name in self.programs))
 
     def _home(self) -> Path:
-        home = Path(self.home or os.environ.get("TAGDIR") or ".").expanduser().resolve()
+        named = self.home or os.environ.get("TAGDIR")
+        home = Path(named or ".").expanduser().resolve()
         require(
-            (self.home or os.environ.get("TAGDIR"))
-            and all(os.access(_program(home, name), os.X_OK) for name in ("train-tree-tagger", "tree-tagger")),
-            f"Cannot find TreeTagger. Get it from {HOMEPAGE} and set TAGDIR or taggers.treetagger.home to the "
-            "folder with bin/tree-tagger and bin/train-tree-tagger, or use `schmid`, our version of its algorithm.",
+            named and all(os.access(_program(home, name), os.X_OK) for name in self.programs),
+            f"Cannot find TreeTagger. Get it from {HOMEPAGE} and set TAGDIR to the folder that has "
+            f"bin/{' and bin/'.join(self.programs)}, or use `schmid`, our version of its algorithm.",
         )
         return home
+
+
+@dataclass(frozen=True)
+class PretrainedTreeTagger(_Installed):
+    """A UTF-8 parameter file with a tagset of its own, as Søgaard used. It learns nothing from the corpus."""
+
+    parameter_file: str
+    foreign = True
+
+    def outside_state(self) -> str:
+        return digest(super().outside_state(), self._parameters())
+
+    def _parameters(self) -> bytes:
+        file = Path(self.parameter_file).expanduser()
+        require(file.is_file(), f"There is no parameter file {file}.")
+        return file.read_bytes()
+
+    def _fit(self, corpus: Corpus, seed: int) -> TreeTaggerModel:
+        return TreeTaggerModel(self._home(), self.time_limit, self._parameters(), None)
+
+
+@dataclass(frozen=True)
+class TreeTagger(_Installed):
+    """Trains `train-tree-tagger` with its defaults and runs `tree-tagger` through treetaggerwrapper.
+
+    The open classes are the tags of words seen once, but for those 200 times rarer than the commonest.
+    """
+
+    programs = ("tree-tagger", "train-tree-tagger")
 
     def _fit(self, corpus: Corpus, seed: int) -> TreeTaggerModel:
         codes = {tag: f"T{number}" for number, tag in enumerate(corpus.gold.names)}
@@ -163,4 +192,4 @@ def _training_files(tokens: list[tuple[str, str]]) -> dict[str, list[str]]:
 
 
 def _too_slow(time_limit: float) -> str:
-    return f"TreeTagger did not finish within {time_limit:g} seconds. Raise taggers.treetagger.time_limit."
+    return f"TreeTagger did not finish within {time_limit:g} seconds. Raise its time_limit."

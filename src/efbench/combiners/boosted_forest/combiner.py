@@ -74,7 +74,7 @@ class BoostedForestModel(CombinerModel):
     weight_of_trees: float
     trust_in_plain_cases: float
 
-    def _predict(self, table: PredictionTable, n_best: int) -> Prediction:
+    def _evidence(self, table: PredictionTable) -> tuple[Cases, tuple[str, ...], Floats, list[str]]:
         cases, tagset = _cases(
             table,
             self.space,
@@ -82,9 +82,21 @@ class BoostedForestModel(CombinerModel):
             lambda keys: _suggest(self.suggestions, keys),
             lambda words: self.tallies["word"].look_up(words)[:, 0],
         )
-        learned = self.trees.probabilities(
-            describe(cases, self.evidence, lambda name, keys: self.tallies[name].look_up(keys))
-        )
+        return cases, tagset, *describe(cases, self.evidence, lambda name, keys: self.tallies[name].look_up(keys))
+
+    def explain(self, table: PredictionTable) -> list[list[str]]:
+        cases, tagset, rows, kinds = self._evidence(table.only(self.systems))
+        moves = self.trees.contributions(rows)
+        by_kind = {kind: moves[:, np.array(kinds) == kind].sum(axis=1) for kind in kinds}
+        lines: list[list[str]] = [[] for _ in range(table.text.n_tokens)]
+        for row, (token, tag) in enumerate(zip(cases.tokens, cases.tags, strict=True)):
+            sources = ", ".join(f"{values[row]:+.1f} from {kind}" for kind, values in by_kind.items())
+            lines[token].append(f"{tagset[tag]}: mean score {cases.mean[row]:.3f}; log-odds {sources}")
+        return lines
+
+    def _predict(self, table: PredictionTable, n_best: int) -> Prediction:
+        cases, tagset, rows, _ = self._evidence(table)
+        learned = self.trees.probabilities(rows)
         trust = np.zeros(cases.shortlist.shape, np.float32)
         trust[:, 0] = self.trust_in_plain_cases
         trust[cases.tokens, cases.ranks] = self.weight_of_trees * learned + (1 - self.weight_of_trees) * cases.mean
@@ -140,7 +152,7 @@ class BoostedForest(LearnedCombiner):
             tallies[name] = Tally.count(keys, right - cases.mean)
             return out_of_fold(keys, right - cases.mean, row_folds, keys, row_folds)
 
-        trees = BoostedTrees.grow(describe(cases, self.evidence, recall), right, self.trees, self.rate, seed)
+        trees = BoostedTrees.grow(describe(cases, self.evidence, recall)[0], right, self.trees, self.rate, seed)
         vote_right = cases.shortlist[:, 0] == gold
         errors, plain = int(np.sum(~vote_right)), np.delete(vote_right, cases.tokens)
         return BoostedForestModel(

@@ -18,13 +18,14 @@ from efbench.features.traits import trait
 EVIDENCE = ("scores", "lexicon", "context")
 PRIOR_WEIGHT = 4.0
 
-# Besides the candidate itself. `guess` is the members' best tag, and `rival` the best one that is not the candidate.
 LEXICON_KEYS = ("word", "lower")
+# Besides the candidate itself. `guess` is the members' best tag, and `rival` the best one that is not the candidate.
+# No context names a word. The members' errors on a rare word in other folds come from its gold tag in this fold,
+# and the trees would learn to read that leak.
 CONTEXTS = (
-    *("rival", "lower", "lower rival", "suffix3 rival", "shape style", "rival style"),
+    *("rival", "suffix3 rival", "shape style", "rival style"),
     *("guess-1", "guess+1", "guess-1 guess+1", "guess-2 guess-1", "guess+1 guess+2"),
-    *("rival guess-1", "rival guess+1", "rival guess-1 guess+1", "rival lower-1", "rival lower+1"),
-    *("lower guess-1", "lower guess+1", "lower guess-1 guess+1", "lower-1 lower", "lower lower+1"),
+    *("rival guess-1", "rival guess+1", "rival guess-1 guess+1"),
 )
 
 # What a named tally says about a key per row: how often it occurred, and the sum of its values.
@@ -53,7 +54,7 @@ class Cases:
         return self.means[self.tokens, self.ranks]
 
     def part(self, name: str) -> Ints:
-        """A trait of each row's token or, as in `lower-1`, of a neighbour."""
+        """A trait of each row's token or, as in `guess-1`, of a neighbour."""
         if name == "rival":
             return self.shortlist[self.tokens, (self.ranks == 0).astype(int)]
         name, distance = (name[:-2], int(name[-2:])) if name[-2] in "+-" else (name, 0)
@@ -76,27 +77,27 @@ def word_traits(text: Text) -> dict[str, Ints]:
     return {name: trait(text, name) for name in ("word", "lower", "suffix3", "shape", "style")}
 
 
-def describe(cases: Cases, evidence: Sequence[str], recall: Recall) -> Floats:
-    columns = [*_from_members(cases)]
+def describe(cases: Cases, evidence: Sequence[str], recall: Recall) -> tuple[Floats, list[str]]:
+    """The rows, and for each column the kind of evidence that it is."""
+    columns = [("the members' scores", column) for column in _from_members(cases)]
     if "lexicon" in evidence:
         for name in LEXICON_KEYS:
             words = cases.part(name)
             total, own = recall(name, words)[:, 0], recall(f"{name} with tag", hash_rows(words, cases.tags))[:, 0]
-            columns += [total, own, (own + 0.1) / (total + 0.5)]
+            columns += [("the lexicon", column) for column in (total, own, (own + 0.1) / (total + 0.5))]
     if "context" in evidence:
         doubt = 1 - cases.means[:, 0]
-        columns += [cases.text.neighbours(doubt, distance, -1)[cases.tokens] for distance in (-1, 1)]
+        columns += [("the context", cases.text.neighbours(doubt, distance, -1)[cases.tokens]) for distance in (-1, 1)]
     surprises = []
     for name, keys in cases.keys("context" in evidence):
         count, surprise = recall(f"surprise: {name}", keys).T
         surprises.append(surprise / (count + PRIOR_WEIGHT))
+        columns.append(("the context" if name in CONTEXTS[1:] else "the members' record", surprises[-1]))
     # The trees would need many splits to add these up, or to compare candidates with each other.
     corrected = cases.mean + 2 * np.mean(surprises, axis=0)
-    columns += [*surprises, corrected - cases.mean, corrected, _lead(cases, corrected)]
-    rows = np.empty((len(cases.tokens), len(columns)), np.float32)
-    for number, column in enumerate(columns):
-        rows[:, number] = column
-    return rows
+    columns += [("the members' record", corrected - cases.mean)]
+    columns += [("the members' scores", column) for column in (corrected, _lead(cases, corrected))]
+    return np.stack([column for _, column in columns], axis=1, dtype=np.float32), [kind for kind, _ in columns]
 
 
 def _from_members(cases: Cases) -> Iterator[Floats]:
@@ -105,7 +106,7 @@ def _from_members(cases: Cases) -> Iterator[Floats]:
     geometric = np.log(scores + 0.01).mean(axis=1)
     yield from (cases.mean, _lead(cases, cases.mean), geometric, _lead(cases, geometric))
     yield from (scores.min(axis=1), scores.max(axis=1), chosen.mean(axis=1))
-    yield (cases.shortlist != NO_ANSWER).sum(axis=1)[cases.tokens]
+    yield (cases.shortlist[cases.tokens] != NO_ANSWER).sum(axis=1)
 
 
 def _lead(cases: Cases, values: Floats) -> Floats:

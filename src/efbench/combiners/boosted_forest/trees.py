@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.special import expit, logit
@@ -16,7 +17,10 @@ _ROWS_AT_ONCE = 64
 
 @dataclass(frozen=True, eq=False)
 class BoostedTrees:
-    """A node sends a row to `children[node, feature > threshold]`. A leaf is its own child, and has a value."""
+    """A node sends a row to `children[node, feature > threshold]`. A leaf is its own child.
+
+    Each node's value is the mean of the leaves below it, weighted by their rows.
+    """
 
     baseline: float
     roots: Ints
@@ -62,13 +66,15 @@ class BoostedTrees:
         children = np.column_stack([nodes["left"], nodes["right"]]) + np.repeat(roots, sizes)[:, None]
         children = np.where(nodes["is_leaf"][:, None], np.arange(len(nodes))[:, None], children)
         depths = np.array([tree["depth"].max() for tree in trees])
-        indices = (array.astype(np.uint32) for array in (roots, depths, nodes["feature_idx"]))
+        roots, depths, features = (array.astype(np.uint32) for array in (roots, depths, nodes["feature_idx"]))
         return cls(
             learner._baseline_prediction.item(),
-            *indices,
+            roots,
+            depths,
+            features,
             _rounded_down(nodes["num_threshold"]),
             children.astype(np.uint32),
-            nodes["value"].copy(),
+            _mean_of_leaves(nodes, children),
         )
 
     def probabilities(self, rows: Floats) -> Floats:
@@ -77,6 +83,24 @@ class BoostedTrees:
             self.baseline
             + _sum_leaves(rows, self.roots, self.depths, self.features, self.thresholds, self.children, self.values)
         )
+
+    def contributions(self, rows: Floats) -> Floats:
+        """How far each feature's questions move each row's log-odds from the average (Saabas's method)."""
+        moves, nodes = np.zeros(rows.shape), np.tile(self.roots, (len(rows), 1))
+        row = np.arange(len(rows))[:, None]
+        for _ in range(self.depths.max(initial=0)):
+            asked = self.features[nodes]
+            below = self.children[nodes, (rows[row, asked] > self.thresholds[nodes]).astype(int)]
+            np.add.at(moves, (row, asked), self.values[below] - self.values[nodes])
+            nodes = below
+        return moves
+
+
+def _mean_of_leaves(nodes: Any, children: Ints) -> Floats:
+    values, sizes = nodes["value"].copy(), nodes["count"][children]
+    for _ in range(nodes["depth"].max()):
+        values = np.where(nodes["is_leaf"], values, np.average(values[children], 1, sizes))
+    return values
 
 
 def _rounded_down(thresholds: Floats) -> Floats:

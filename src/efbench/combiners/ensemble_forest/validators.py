@@ -70,7 +70,7 @@ class Validators:
         if not size:
             return [f"{system} never said {tags[tag]} in training, so it has no tree for that tag"]
         answers = [
-            f"{columns[f][0]} {'is' if yes else 'is not'} {(*columns[f][1], 'outside the sentence', 'no answer')[value]}"
+            f"{columns[f][0]} {'is' if yes else 'is not'} {(*columns[f][1], 'outside', 'no answer')[value]}"
             for f, value, yes in steps
         ]
         verdict = f"right in {hits} of {size} cases, expected error {self.errors[tag]:.3f}"

@@ -31,7 +31,7 @@ class ByKnowledgeModel(CombinerModel):
 
 @dataclass(frozen=True)
 class ByKnowledge(Combiner):
-    """Søgaard 2009, 3.5: `unknown`, best a simple combiner with few `inputs`, tags the words that the taggers never saw.
+    """Søgaard 2009, 3.5: `unknown`, best a simple combiner with few `inputs`, tags words that the taggers never saw.
 
     It learns from those tokens alone, each standing as a sentence; from all tokens if there are none.
     """

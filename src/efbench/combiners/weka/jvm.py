@@ -20,6 +20,9 @@ from efbench.errors import ToolError, require
 HEAP_VARIABLE = "EFBENCH_WEKA_HEAP"
 _OPTIONS = (
     "-XX:+UseSerialGC",  # The other cores are for other jobs.
+    "-XX:NewRatio=8",  # Nearly all of the heap is for the trees, which last.
+    "-XX:MinHeapFreeRatio=65",  # Each time the heap grows, everything in it is walked.
+    "-XX:MaxHeapFreeRatio=90",
     "-Djava.awt.headless=true",
     "-Dweka.packageManager.loadPackages=false",
     "-Dcom.github.fommil.netlib.ARPACK=com.github.fommil.netlib.F2jARPACK",  # Else it warns of no native one.
@@ -27,10 +30,10 @@ _OPTIONS = (
 
 
 def heap_option() -> str:
-    """From $EFBENCH_WEKA_HEAP, such as `8g`. Without it, the heap may grow to 40% of the machine's memory."""
+    """From $EFBENCH_WEKA_HEAP, such as `8g`. Without it, the heap may grow to half of the machine's memory."""
     heap = os.environ.get(HEAP_VARIABLE)
     if not heap:
-        return "-XX:MaxRAMPercentage=40"
+        return "-XX:MaxRAMPercentage=50"
     size = re.fullmatch(r"(\d+)([mg])", heap.lower())
     require(
         size and int(size[1]) >= (32 if size[2] == "m" else 1),

@@ -23,7 +23,8 @@ class Lines:
     """Takes a file's lines in order, and knows its columns by their lower-case names."""
 
     def __init__(self, source: Source) -> None:
-        self.source, self.names = source, STANDARD_COLUMNS
+        self.source = source
+        self.names: tuple[str, ...] = STANDARD_COLUMNS
         self._in_sentence = False
 
     def word(self, number: int, line: str) -> dict[str, str] | None:

@@ -58,7 +58,7 @@ def overfitting(results: Results) -> Iterator[Table]:
         return
     frame = pd.DataFrame({part.title(): results.percent(part=part).mean(axis=1) for part in ("train", "test")})
     frame["Drop"] = frame["Train"] - frame["Test"]
-    note = "Train is the data that the combiners learned from. Under out_of_fold and held_out, the taggers had not seen it."
+    note = "Train is what the combiners learned from. Under out_of_fold and held_out, the taggers had not seen it."
     yield Table("overfitting", "Accuracy on the training and the test part, %", frame, note, {"Drop": SIGNED})
 
 
@@ -76,8 +76,8 @@ def significance(results: Results) -> Iterator[Table]:
         mean.insert(0, "Accuracy", results.percent("accuracy" if tokens == "all" else "unknown_accuracy").mean(axis=1))
         mean["p"] = by_system.p.max()
         note = (
-            f"95% intervals and two-sided paired tests from 10,000 resamples of the test sentences. Gain is over the best "
-            f"tagger ({' or '.join(tests.baseline.unique())}); p has Holm's correction for {len(mean) - 1} comparisons."
+            f"95% intervals and two-sided paired tests from 10,000 resamples of the sentences. Gain is over the best "
+            f"tagger ({' or '.join(tests.baseline.unique())}); p has Holm's correction for {len(mean) - 1} tests."
         ) + " Bounds are means over the seeds, and p is the largest of any seed." * (len(results.seeds) > 1)
         formats = {"p": P_VALUE, **dict.fromkeys(["Gain", "Gain from", "Gain to"], SIGNED)}
         yield Table(name, f"{words} with intervals and paired tests, %", mean.rename_axis("System"), note, formats)

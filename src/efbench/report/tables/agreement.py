@@ -62,7 +62,10 @@ def diversity(results: Results) -> Iterator[Table]:
         "Q": (alike - unlike) / (alike + unlike),
     }
     frame = pd.DataFrame(measures).groupby([pairs["first"], pairs.second], sort=False).mean()
-    note = "Then: of the tokens on which they differ. Yule's Q is 1 if one errs only where the other does, 0 if they err independently."
+    note = (
+        "Then: of the tokens on which they differ. "
+        "Yule's Q is 1 if one errs only where the other does, and 0 if they err independently."
+    )
     yield Table(
         "diversity", "Pairs of taggers on the test part, %", frame.rename_axis(["First", "Second"]), note, {"Q": ".3f"}
     )

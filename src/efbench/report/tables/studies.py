@@ -14,8 +14,9 @@ def data(group: Group) -> Iterator[Table]:
     parts = {"Corpus": first["corpus"], "Training part": first["train"], "Test part": first["test"]}
     frame = pd.DataFrame(parts).T.drop(columns="checksum").astype(int).rename(columns=str.title).rename_axis("Part")
     note = (
-        f"The parts are those of seed {group.record['config']['seed']}. Of the test tokens, {first['unknown_test_tokens']:,} "
-        f"are unknown words; of the test sentences, {first['shared_sentences']:,} also occur in the training part."
+        f"The parts are those of seed {group.record['config']['seed']}. "
+        f"Of the test tokens, {first['unknown_test_tokens']:,} are unknown words; "
+        f"of the test sentences, {first['shared_sentences']:,} also occur in the training part."
     )
     yield Table("data", "The data", frame, note, dict.fromkeys(frame, COUNT))
 

@@ -13,14 +13,14 @@ HOPELESS = 1e-3  # A path this much less probable than the best is dropped.
 
 
 @kernel
-def search(tokens: Tokens, candidates: Candidates, weights: Weights, n_tags: int, width: int) -> Ints:
+def search(tokens: Tokens, candidates: Candidates, weights: Weights, width: int) -> Ints:
     """The most probable of the `width` paths kept at each token."""
-    features, scores = np.empty(len(tokens.templates), np.int64), np.empty(n_tags, np.float32)
-    likely, probabilities = np.empty(n_tags, np.int32), np.empty(n_tags)
+    features, scores = np.empty(len(tokens.templates), np.int64), np.empty(weights.n_tags, np.float32)
+    likely, probabilities = np.empty(len(scores), np.int32), np.empty(len(scores))
     tags = np.empty(len(candidates.rows), np.int32)
     for s in range(len(tokens.offsets) - 1):
         start, end = tokens.offsets[s], tokens.offsets[s + 1]
-        # Row t + 1 ranks the paths up to token t, each as the rank of its past times n_tags, plus its last tag.
+        # Row t + 1 ranks the paths up to token t, each as (rank of its past) * (number of tags) + its last tag.
         paths, chances = np.zeros((end - start + 1, width), np.int32), np.zeros((end - start + 1, width), np.float32)
         chances[0, 0] = 1.0
         for t, i in enumerate(range(start, end)):
@@ -31,14 +31,14 @@ def search(tokens: Tokens, candidates: Candidates, weights: Weights, n_tags: int
                     break
                 past = rank
                 for back in range(min(t, 2)):
-                    past, tags[i - 1 - back] = divmod(paths[t - back, past], n_tags)
+                    past, tags[i - 1 - back] = divmod(paths[t - back, past], len(scores))
                 extract(tokens, tags, start, end, i, features)
                 score(weights, features, scores)
                 for k in range(softmax(scores, allowed, best_tag(scores, allowed, -1), 1.0, likely, probabilities)):
-                    offer(paths, chances, t + 1, rank * n_tags + likely[k], chance * probabilities[k])
+                    offer(paths, chances, t + 1, rank * len(scores) + likely[k], chance * probabilities[k])
         past = 0
         for t in range(end - start, 0, -1):
-            past, tags[start + t - 1] = divmod(paths[t, past], n_tags)
+            past, tags[start + t - 1] = divmod(paths[t, past], len(scores))
     return tags
 
 
@@ -47,14 +47,13 @@ def rank_along(
     tokens: Tokens,
     candidates: Candidates,
     weights: Weights,
-    n_tags: int,
     tags: Ints,
     best_tags: Ints,
     best_scores: Floats,
 ) -> None:
     """Rank each token's tags by their probability after the tags of this path."""
-    features, scores = np.empty(len(tokens.templates), np.int64), np.empty(n_tags, np.float32)
-    likely, probabilities = np.empty(n_tags, np.int32), np.empty(n_tags)
+    features, scores = np.empty(len(tokens.templates), np.int64), np.empty(weights.n_tags, np.float32)
+    likely, probabilities = np.empty(len(scores), np.int32), np.empty(len(scores))
     for s in range(len(tokens.offsets) - 1):
         for i in range(tokens.offsets[s], tokens.offsets[s + 1]):
             allowed = candidates.tags[candidates.starts[candidates.rows[i]] : candidates.starts[candidates.rows[i] + 1]]

@@ -45,11 +45,11 @@ def epoch_order(n_sentences: int, epochs: int, seed: int, shuffle_first: bool = 
 
 def train(tokens: Tokens, candidates: Candidates, gold: Ints, n_tags: int, order: Ints, training: Training) -> Weights:
     """Learn from the sentences in this order, and return the averaged weights."""
-    weights, history = empty_weights(), gold.copy()
+    weights, history = empty_weights(n_tags), gold.copy()
     progress = np.zeros(3, np.int64)
     while progress[0] < len(order):
-        weights = with_room(weights, len(tokens.templates), n_tags)
-        _train(tokens, candidates, gold, history, weights, n_tags, order, training, progress)
+        weights = with_room(weights, len(tokens.templates))
+        _train(tokens, candidates, gold, history, weights, order, training, progress)
     return averaged(weights, int(progress[2]), decimals=3)
 
 
@@ -84,21 +84,20 @@ def _train(
     gold: Ints,
     history: Ints,
     weights: Weights,
-    n_tags: int,
     order: Ints,
     training: Training,
     progress: Ints,
 ) -> None:
     """`progress` is (place in the order, token in that sentence, steps). Stops early when the weights are full."""
-    features, scores = np.empty(len(tokens.templates), np.int64), np.empty(n_tags, np.float32)
-    likely, probabilities = np.empty(n_tags, np.int32), np.empty(n_tags)
+    features, scores = np.empty(len(tokens.templates), np.int64), np.empty(weights.n_tags, np.float32)
+    likely, probabilities = np.empty(len(scores), np.int32), np.empty(len(scores))
     while progress[0] < len(order):
         start, end = tokens.offsets[order[progress[0]]], tokens.offsets[order[progress[0]] + 1]
         for i in range(start + progress[1], end):
             allowed = candidates.tags[candidates.starts[candidates.rows[i]] : candidates.starts[candidates.rows[i] + 1]]
             guess = allowed[0]
             if len(allowed) > 1:
-                if not has_room(weights, len(features), n_tags):
+                if not has_room(weights, len(features)):
                     progress[1] = i - start
                     return
                 extract(tokens, history, start, end, i, features)
@@ -133,14 +132,13 @@ def decode(
     tokens: Tokens,
     candidates: Candidates,
     weights: Weights,
-    n_tags: int,
     temperature: float,
     best_tags: Ints,
     best_scores: Floats,
 ) -> Ints:
     """Give each token its best tag, and rank its tags by a softmax of their scores."""
-    features, scores = np.empty(len(tokens.templates), np.int64), np.empty(n_tags, np.float32)
-    likely, probabilities = np.empty(n_tags, np.int32), np.empty(n_tags)
+    features, scores = np.empty(len(tokens.templates), np.int64), np.empty(weights.n_tags, np.float32)
+    likely, probabilities = np.empty(len(scores), np.int32), np.empty(len(scores))
     tags = np.empty(len(candidates.rows), np.int32)
     for s in range(len(tokens.offsets) - 1):
         start, end = tokens.offsets[s], tokens.offsets[s + 1]

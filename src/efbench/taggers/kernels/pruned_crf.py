@@ -22,24 +22,22 @@ def train(
     tokens: Tokens, candidates: Candidates, gold: Ints, n_tags: int, order: Ints, rate: float
 ) -> tuple[Weights, Floats]:
     """Averaged stochastic gradient descent. Returns the weights and the transitions for a lattice."""
-    weights, progress = empty_weights(), np.zeros(3, np.int64)
+    weights, progress = empty_weights(n_tags), np.zeros(3, np.int64)
     transitions, dated_sums = np.ones((n_tags + 1, n_tags)), np.zeros((n_tags + 1, n_tags))
     while progress[0] < len(order):
-        weights = with_room(weights, len(tokens.templates) * LONGEST_PIECE, n_tags)
+        weights = with_room(weights, len(tokens.templates) * LONGEST_PIECE)
         _train(tokens, candidates, gold, weights, transitions, dated_sums, order, rate, progress)
     return averaged(weights, int(progress[2]), decimals=3), transitions * np.exp(-dated_sums / progress[2])
 
 
 @kernel
-def prune(
-    tokens: Tokens, candidates: Candidates, weights: Weights, n_tags: int, offsets: Ints, start: int, end: int
-) -> Lattice:
+def prune(tokens: Tokens, candidates: Candidates, weights: Weights, offsets: Ints, start: int, end: int) -> Lattice:
     """The lattice of the tokens from `offsets[0]` to `offsets[-1]`, a sentence between each two offsets.
 
     If `start` is not negative, they are a piece of the one sentence from there to `end`.
     """
-    features, scores = np.empty(len(tokens.templates), np.int64), np.empty(n_tags, np.float32)
-    likely, probabilities = np.empty(n_tags, np.int32), np.empty(n_tags)
+    features, scores = np.empty(len(tokens.templates), np.int64), np.empty(weights.n_tags, np.float32)
+    likely, probabilities = np.empty(len(scores), np.int32), np.empty(len(scores))
     n = offsets[-1] - offsets[0]
     starts, tags, chances = np.zeros(n + 1, np.int32), np.empty(n * WIDTH, np.int32), np.empty(n * WIDTH)
     best, best_chances = np.empty((1, WIDTH), np.int32), np.empty((1, WIDTH), np.float32)
@@ -78,11 +76,11 @@ def _train(
     """`progress` is (place in the order, token in that sentence, steps). Stops early when the weights are full."""
     n_tags, features = transitions.shape[1], np.empty(len(tokens.templates), np.int64)
     edges, no_tags, no_scores = np.zeros_like(transitions), np.empty((0, 0), np.int32), np.empty((0, 0), np.float32)
-    while progress[0] < len(order) and has_room(weights, len(features) * LONGEST_PIECE, n_tags):
+    while progress[0] < len(order) and has_room(weights, len(features) * LONGEST_PIECE):
         start, end = tokens.offsets[order[progress[0]]], tokens.offsets[order[progress[0]] + 1]
         first, step = start + progress[1], progress[2] + 1
         last = min(end, first + LONGEST_PIECE)
-        lattice = prune(tokens, candidates, weights, n_tags, np.array([first, last]), start, end)
+        lattice = prune(tokens, candidates, weights, np.array([first, last]), start, end)
         starts, tags, nodes = lattice.starts, lattice.tags, np.zeros(len(lattice.tags))
         forward_backward(lattice, transitions, nodes, edges, no_tags, no_scores)
         for t, i in enumerate(range(first, last)):

@@ -53,7 +53,6 @@ class Encoder(Lstm):
     layers: tuple[int, ...] = (4, 8)
     width: int = 192
     hidden: int = 96
-    epochs: int = 6
     rate: float = 0.002
     trait_dropout: float = 0.4
 

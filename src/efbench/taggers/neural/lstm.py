@@ -80,12 +80,12 @@ class Lstm(Tagger):
     """A one-layer BiLSTM tagger (Plank et al. 2016), with embedded affixes in place of a character model.
 
     It sees the whole sentence, and so errs in other places than the linear taggers. Ties go to the tag first seen
-    in training.
+    in training. Without `epochs`, it makes 8 over 150,000 tokens: up to 25 over fewer, and down to 4 over more.
     """
 
     width: int = 64
     hidden: int = 48
-    epochs: int = 8
+    epochs: int | None = None
     batch_tokens: int = 400
     rate: float = 0.003
     embedding_rate: float = 0.03
@@ -93,7 +93,7 @@ class Lstm(Tagger):
     trait_dropout: float = 0.15
 
     def __post_init__(self) -> None:
-        sizes = self.width, self.hidden, self.epochs, self.batch_tokens, self.rate, self.embedding_rate
+        sizes = self.width, self.hidden, self.epochs or 1, self.batch_tokens, self.rate, self.embedding_rate
         require(min(sizes) > 0, "Its sizes and rates must be above 0.")
         require(0 <= self.dropout < 1 and 0 <= self.trait_dropout < 1, "Dropout is a share below 1.")
 
@@ -101,10 +101,11 @@ class Lstm(Tagger):
         return LstmModel.train(corpus, np.zeros((corpus.text.n_tokens, 0), np.float32), self.recipe(corpus), seed)
 
     def recipe(self, corpus: Corpus) -> Recipe:
+        epochs = self.epochs or int(np.clip(round(8 * (150_000 / corpus.text.n_tokens) ** 0.4), 4, 25))
         return Recipe(
             self.width,
             self.hidden,
-            self.epochs,
+            epochs,
             self.batch_tokens,
             self.rate,
             self.embedding_rate,

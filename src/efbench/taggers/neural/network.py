@@ -88,7 +88,9 @@ class Pass:
         from_above = np.zeros((2, steps * width, n), np.float32)
         for d in range(2):
             from_above[d, cells[d]] = top[:, d * n : (d + 1) * n]
-        gates, (hidden, memory) = np.empty_like(self.gates), np.zeros((2, 2, width, n), np.float32)
+        gates: Floats = np.empty_like(self.gates)
+        hidden: Floats = np.zeros((2, width, n), np.float32)
+        memory = np.zeros_like(hidden)
         backwards = np.ascontiguousarray(parameters["recurrent"].transpose(0, 2, 1))
         for t in range(steps - 1, -1, -1):
             hidden += from_above[:, t * width : (t + 1) * width]

@@ -110,7 +110,8 @@ class Network:
                     _adam(
                         array.reshape(-1),
                         gradients[name].reshape(-1),
-                        *moments[name],
+                        moments[name][0],
+                        moments[name][1],
                         np.float32(rate / (10 if name == "projection" else 1)),
                     )
                 _adagrad(network.embeddings, squares, rows, by_inputs, np.float32(pace * recipe.embedding_rate))
@@ -129,7 +130,7 @@ def _sum_rows(table: Floats, rows: Ints) -> Floats:
 
 
 @kernel
-def _adam(values: Floats, gradient: Floats, mean: Floats, square: Floats, rate: float) -> None:
+def _adam(values: Floats, gradient: Floats, mean: Floats, square: Floats, rate: np.float32) -> None:
     for i in range(len(values)):
         mean[i] = np.float32(0.9) * mean[i] + np.float32(0.1) * gradient[i] + np.float32(1e-20)
         square[i] = np.float32(0.99) * square[i] + np.float32(0.01) * gradient[i] * gradient[i] + np.float32(1e-8)
@@ -137,7 +138,7 @@ def _adam(values: Floats, gradient: Floats, mean: Floats, square: Floats, rate: 
 
 
 @kernel
-def _adagrad(table: Floats, squares: Floats, rows: Ints, gradients: Floats, rate: float) -> None:
+def _adagrad(table: Floats, squares: Floats, rows: Ints, gradients: Floats, rate: np.float32) -> None:
     for i in range(len(rows)):
         gradient, square = gradients[i], np.float32(0)
         for value in gradient:

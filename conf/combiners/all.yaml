@@ -1,0 +1,26 @@
+# One of every kind of combiner
+defaults:
+  - majvote
+  - weighted_vote
+  - precision_vote
+  - precision_recall_vote
+  - sum_rule
+  - product_rule
+  - max_rule
+  - dawid_skene
+  - tagpair_similar
+  - tagpair
+  - wpdv
+  - j48
+  - adaboost_j48
+  - hoeffding
+  - random_forest
+  - tree
+  - knn
+  - bayes10
+  - bayes_knn
+  - ensemble_forest
+  - ensemble_forest_pf1
+  - ensemble_forest_pf2
+  - ensemble_forest_pf3
+  - boosted_forest

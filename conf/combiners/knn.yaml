@@ -1,0 +1,4 @@
+# Søgaard's k nearest neighbours, with k chosen on its training data
+knn:
+  _target_: efbench.combiners.sogaard.knn.Knn
+  k: null

@@ -1,0 +1,3 @@
+# van Halteren's pairwise voting
+tagpair:
+  _target_: efbench.combiners.tagpair.TagPair

@@ -1,0 +1,12 @@
+# @package _global_
+# Every combiner, on the thesis's taggers and the strong ones, in sample and out of fold
+defaults:
+  - override /dataset: brown_learned
+  - override /combiners: all
+
+hydra:
+  mode: MULTIRUN
+  sweeper:
+    params:
+      taggers: thesis,strong
+      protocol: in_sample,out_of_fold

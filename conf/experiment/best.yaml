@@ -1,0 +1,6 @@
+# @package _global_
+# The most accurate tagger that a laptop trains; for any dataset
+defaults:
+  - override /dataset: brown
+  - override /taggers: strong
+  - override /combiners: [majvote, sum_rule, boosted_forest]

@@ -1,0 +1,17 @@
+# @package _global_
+# boosted_forest without each kind of evidence, and without each member
+defaults:
+  - override /dataset: brown_learned
+  - override /taggers: strong
+  - override /combiners: []
+
+combiners:
+  boosted_forest: {_target_: &forest efbench.combiners.boosted_forest.BoostedForest}
+  without_scores: {_target_: *forest, evidence: [lexicon, context]}
+  without_lexicon: {_target_: *forest, evidence: [scores, context]}
+  without_context: {_target_: *forest, evidence: [scores, lexicon]}
+  votes_only: {_target_: *forest, evidence: []}
+  without_left_to_right: {_target_: *forest, inputs: [right_to_left, lstm, trigram]}
+  without_right_to_left: {_target_: *forest, inputs: [left_to_right, lstm, trigram]}
+  without_lstm: {_target_: *forest, inputs: [left_to_right, right_to_left, trigram]}
+  without_trigram: {_target_: *forest, inputs: [left_to_right, right_to_left, lstm]}

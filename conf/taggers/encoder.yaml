@@ -1,0 +1,8 @@
+# The BiLSTM over a frozen pretrained transformer; needs the extra `neural`
+encoder:
+  _target_: efbench.taggers.neural.encoder.Encoder
+  model: FacebookAI/xlm-roberta-base
+  layers:
+  - 4
+  - 8
+  epochs: null

@@ -1,0 +1,5 @@
+# A pruned CRF with rich features
+rich_crf:
+  _target_: efbench.taggers.rich.RichCrf
+  epochs: 6
+  rate: 0.07
