@@ -46,7 +46,7 @@ class _OffTheClock(event.Listener):  # type: ignore[misc]
 
 class _Announcer(event.Listener):  # type: ignore[misc]
     def on_start(self, compilation: Any) -> None:
-        module = compilation.data["dispatcher"].py_func.__module__
+        module = compilation.data["dispatcher"].py_func.__module__ or ""
         if module.startswith("efbench.") and not module.endswith(".hashing"):
             _announce(module)
 

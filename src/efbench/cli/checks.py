@@ -64,7 +64,7 @@ def combine(
         Path | None, typer.Option("--output", "-o", help="The combined tags. Without gold, by default standard output.")
     ] = None,
     method: Annotated[
-        str | None, typer.Option(help="The combiner. By default the best; without gold, majvote, or else dawid_skene.")
+        str | None, typer.Option(help="The combiner. By default the best; without gold, dawid_skene, or else majvote.")
     ] = None,
     save: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the combiner for new files.")] = None,
     model: Annotated[Path | None, typer.Option(metavar="FILE", help="Apply a saved combiner.")] = None,

@@ -20,7 +20,7 @@ def find_preset(name: str, overrides: list[str] | None, config_dir: Path | None)
 
     base = {
         "best": ["taggers=strong", "combiners=boosted_forest"],
-        "fast": ["taggers=left_to_right", "combiners=[]"],
+        "fast": ["taggers=lean_perceptron", "combiners=[]"],
         "thesis": ["taggers=thesis", "combiners=ensemble_forest"],
     }.get(name, [f"+experiment={name}"])
     with explained(config_dir):

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, repeat
+from itertools import chain, count, repeat
+from typing import Any
 
 import numpy as np
 
@@ -25,9 +27,8 @@ class Labels:
     @classmethod
     def of(cls, strings: Iterable[str | None]) -> Labels:
         """Number the strings in order of first occurrence."""
-        index: dict[str, int] = {}
-        ids = (NO_ANSWER if s is None else index.setdefault(s, len(index)) for s in strings)
-        return cls(np.fromiter(ids, np.int32), tuple(index))
+        index: dict[Any, int] = defaultdict(count().__next__, {None: NO_ANSWER})
+        return cls(np.fromiter(map(index.__getitem__, strings), np.int32), tuple(index)[1:])
 
     def __len__(self) -> int:
         return len(self.ids)

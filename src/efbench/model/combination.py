@@ -41,7 +41,7 @@ COMBINERS: dict[str, Combiner] = {
     "ensemble_forest": EnsembleForest(),
     "boosted_forest": BoostedForest(),
 }
-WITHOUT_GOLD = ("majvote", "dawid_skene")
+WITHOUT_GOLD = ("dawid_skene", "majvote")
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +101,7 @@ def combine(
     jobs: int = 1,
     **reading: Any,
 ) -> Combination:
-    """With gold, cross-validate all combiners by sentence and keep the best, or `method`. Without, vote.
+    """With gold, cross-validate all combiners by sentence and keep the best, or `method`. Without, use Dawid-Skene.
 
     `reading` is as for `read_corpus`.
     """

@@ -41,7 +41,7 @@ PRESETS = {
         },
         {"boosted_forest": BoostedForest()},
     ),
-    "fast": Preset({"left_to_right": RichPerceptron()}),
+    "fast": Preset({"lean_perceptron": RichPerceptron(margin=20.0, lean=True)}),
     "thesis": Preset(
         {"unigram": Unigram(), "brill": Brill(), "hmm": Hmm(), "perceptron": Perceptron(), "schmid": Schmid()},
         {"ensemble_forest": EnsembleForest()},

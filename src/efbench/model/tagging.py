@@ -25,7 +25,7 @@ from efbench.errors import InputError, require
 from efbench.model.ensemble import Ensemble
 from efbench.predictions.prediction import Prediction
 
-BATCH_TOKENS = 100_000
+BATCH_TOKENS = 200_000
 EXPLAINED_BATCH_TOKENS = 2_000
 _UPOS = set("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())  # noqa: SIM905
 

@@ -38,7 +38,13 @@ LOOKING_BACK = (
     "likely-1 likely+1",
     "likely-2 likely-1 class",
 )
-SETTLED_COUNT, SETTLED_SHARE = 100, 0.999
+LEAN = (
+    *("word", "prefix2", "suffix1", "suffix2 shape", "suffix3", "suffix4", "class", "lower_class shape", "style shape"),
+    *("lower-1", "lower+1", "lower-1 lower", "lower lower+1", "shape-1 shape shape+1", "class+1", "class likely+1"),
+    *("likely+1 likely+2", "lower likely+1", "tag-2 tag-1", "tag-1 lower", "tag-1 class", "tag-1 likely+1"),
+)
+# A word seen this often, with this share of one tag, always gets that tag.
+SETTLED, SETTLED_IF_LEAN = (100, 0.999), (30, 0.99)
 
 
 def _tokens(text: Text, ambiguity: dict[str, Ints], templates: Sequence[str], backwards: bool) -> Tokens:
@@ -85,19 +91,22 @@ class RichPerceptron(Tagger):
     """An averaged perceptron (Collins 2002) that also updates where it is right by less than `margin`.
 
     It sees affixes, shapes, neighbours, the style of the sentence, and ambiguity classes counted out of fold.
-    `backwards` tags from right to left. Ties go to the tag first seen in training.
+    `backwards` tags from right to left; `lean` uses half the features, for speed.
+    Ties go to the tag first seen in training.
     """
 
     backwards: bool = False
     epochs: int = 6
     margin: float = 40.0
+    lean: bool = False
 
     def __post_init__(self) -> None:
         require(min(self.epochs, self.margin) > 0, "epochs and margin must be above 0.")
 
     def _fit(self, corpus: Corpus, seed: int) -> RichPerceptronModel:
-        text, tagset, templates = corpus.text, corpus.gold.names, (*STATIC, *HISTORY)
-        ambiguity, dictionary = Ambiguity.of(corpus), TagDictionary.settled(corpus, SETTLED_COUNT, SETTLED_SHARE)
+        text, tagset, templates = corpus.text, corpus.gold.names, LEAN if self.lean else (*STATIC, *HISTORY)
+        ambiguity = Ambiguity.of(corpus)
+        dictionary = TagDictionary.settled(corpus, *(SETTLED_IF_LEAN if self.lean else SETTLED))
         weights = greedy.train(
             _tokens(text, ambiguity.out_of_fold(corpus), templates, self.backwards),
             _candidates(dictionary, text, self.backwards),
@@ -139,7 +148,7 @@ class RichCrf(Tagger):
 
     def _fit(self, corpus: Corpus, seed: int) -> RichCrfModel:
         text, tagset, templates = corpus.text, corpus.gold.names, (*STATIC, *LOOKING_BACK)
-        ambiguity, dictionary = Ambiguity.of(corpus), TagDictionary.settled(corpus, SETTLED_COUNT, SETTLED_SHARE)
+        ambiguity, dictionary = Ambiguity.of(corpus), TagDictionary.settled(corpus, *SETTLED)
         tokens = _tokens(text, ambiguity.out_of_fold(corpus), templates, backwards=False)
         order = greedy.epoch_order(text.n_sentences, self.epochs, seed)
         learned = pruned_crf.train(

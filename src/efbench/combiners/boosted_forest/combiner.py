@@ -27,7 +27,7 @@ from efbench.predictions.voting import elect, majority
 
 MIN_SUGGESTED_SHARE = 0.15
 FAMILIAR = 3  # A word seen this often, with a single candidate, needs no trees.
-HALF_TRUSTED_AT = 40  # With this many errors of the vote to learn from, the trees and the vote count equally.
+HALF_TRUSTED_AT = 120  # With this many errors of the vote to learn from, the trees and the vote count equally.
 
 
 def _suggestion_keys(votes: Ints, words: Ints) -> list[Ints]:

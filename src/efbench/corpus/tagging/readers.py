@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 
 from efbench.corpus.files import OTHER_NAMES, READERS, format_of
 from efbench.corpus.formats import conllu, vertical
@@ -75,30 +75,28 @@ def _is_full(words: list[str]) -> bool:
 
 
 def _tokens(source: Source, lines: Lines, options: ReadOptions) -> Iterator[Passage]:
+    numbered: Iterator[tuple[int, str]] = dropwhile(lambda item: not content(item[1]).strip(" \t"), enumerate(lines, 1))
+    number, line = next(numbered, (1, ""))
+    if is_header(cells := content(line).split("\t"), options):
+        layout = Layout.from_header(source, number, cells, options)
+    else:
+        layout, numbered = Layout.without_header(source, number, cells, options), chain([(number, line)], numbered)
     words: list[str] = []
-    layout = None
-    sentence_id = ""
-    for number, line in enumerate(lines, 1):
-        line = content(line)
-        if not line.strip(" \t"):
-            yield Passage(words)
-            words = []
-            continue
-        if layout is None:
-            cells = line.split("\t")
-            if is_header(cells, options):
-                layout = Layout.from_header(source, number, cells, options)
-                continue
-            layout = Layout.without_header(source, number, cells, options)
-        if "\t" in line or layout.word:
-            cells = line.split("\t") + [""] * (layout.word + 1)
+    sentence_id, long_sentence = "", LONGEST_SENTENCE // 2
+    for number, line in numbered:
+        word = line.strip("\r\n \ufeff")
+        if "\t" in word or layout.word:
+            cells = [cell.strip(" ") for cell in word.split("\t")] + [""] * max(layout.word, layout.sentence or 0)
             if layout.sentence is not None and cells[layout.sentence] not in ("", sentence_id):
                 yield Passage(words)
                 words, sentence_id = [], cells[layout.sentence]
-            line = cells[layout.word]
-        word = line.strip(" ")
-        words.append(word if 0 < len(word) <= LONGEST_WORD else checked_word(source, number, word))
-        if len(words) >= LONGEST_SENTENCE // 2 and _is_full(words):
+            word = checked_word(source, number, cells[layout.word]) if any(cells) else ""
+        if not word:
+            yield Passage(words)
+            words = []
+            continue
+        words.append(word if len(word) <= LONGEST_WORD else checked_word(source, number, word))
+        if len(words) >= long_sentence and _is_full(words):
             yield Passage(words, continues=True)
             words = []
     yield Passage(words)

@@ -135,10 +135,13 @@ def _config(model: str) -> Any:
 
 @cache
 def _version(model: str) -> str:
-    config = _config(model)
-    return digest(
-        [source.checksum() for source in sources(model)] if Path(model).is_dir() else [model, config._commit_hash]
-    )
+    _config(model)
+    if Path(model).is_dir():
+        return digest([source.checksum() for source in sources(model)])
+    from transformers.utils import cached_file
+
+    # The hub's cache keeps a model's files in a folder named after their commit.
+    return Path(cached_file(model, "config.json")).parent.name
 
 
 @cache
