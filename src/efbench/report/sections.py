@@ -9,9 +9,11 @@ from efbench.report import figures
 from efbench.report.exhibits import Figure, Section, Table
 from efbench.report.groups import Group, Results, folder_name, gap_note, heading, protocol_name
 from efbench.report.published import Published, published_for
-from efbench.report.tables import accuracy, agreement, studies, tags, trust
+from efbench.report.tables import accuracy, agreement, stacking, studies, tags, trust
 
 SIZE_KEYS = ("split.sentences", "split.train_sentences")
+MOST_COMBINERS_IN_DETAIL = 16
+_BASELINES = ("in_sample", "held_out", "thesis")  # The papers' own settings come first in a comparison.
 _SCHMID = "schmid is our implementation of TreeTagger's algorithm"
 
 
@@ -56,18 +58,25 @@ def sections(experiment: str, groups: Sequence[Group], gaps: Sequence[Gap]) -> l
 
 
 def _of_group(group: Group, paper: Published | None) -> Section:
-    results = group.results
-    exhibits: Iterable[Table | Figure]
+    """A run that only compares many settings gets only the tables of accuracy."""
+    results, published = group.results, paper.tables if paper else {}
+    exhibits: list[Table | Figure] = [*stacking.excerpts(results, published)]
+    if "error_reduction" in published:
+        exhibits += stacking.error_reduction(results, "sogaard_best" if "sogaard_best" in results.combiners else "knn")
+    exhibits += [*stacking.selection(results), *stacking.cotraining(results), *stacking.labellings(results)]
     if group.record["config"]["every_subset"]:
-        exhibits = chain(studies.subsets(results), accuracy.significance(results))
-    elif group.record["swept"]:
-        exhibits = chain(
-            accuracy.accuracy(results), figures.accuracy(results), accuracy.significance(results), trust.trust(results)
-        )
+        exhibits += [*studies.subsets(results), *accuracy.significance(results)]
+    elif group.record["swept"] or len(results.combiners) > MOST_COMBINERS_IN_DETAIL:
+        exhibits += [
+            *accuracy.accuracy(results),
+            *figures.accuracy(results),
+            *accuracy.significance(results),
+            *trust.trust(results),
+        ]
     else:
-        rows = paper.tables.get("chosen_tags", {}).get("rows", ()) if paper else ()
-        exhibits = all_exhibits(results, list(dict.fromkeys(row.partition(" / ")[0] for row in rows)))
-    return _section(group.heading, group.folder, group.about, chain(exhibits, studies.data(group)), paper)
+        rows = published.get("chosen_tags", {}).get("rows", ())
+        exhibits += all_exhibits(results, list(dict.fromkeys(row.partition(" / ")[0] for row in rows)))
+    return _section(group.heading, group.folder, group.about, [*exhibits, *studies.data(group)], paper)
 
 
 def _section(
@@ -136,7 +145,7 @@ def _comparisons(groups: Sequence[Group], gaps: Sequence[Gap], paper: Published 
     if not keys or set(keys) & set(SIZE_KEYS):
         return
     for shared, family in _families((group for group in groups if group.record["swept"]), keys):
-        family.sort(key=lambda group: "in_sample" not in group.overrides.values())
+        family.sort(key=lambda group: [value not in _BASELINES for value in reversed(group.overrides.values())])
         labels = [", ".join(group.overrides.get(key, "default") for key in keys) for group in family]
         exhibits = studies.comparison({label: group.results for label, group in zip(labels, family, strict=True)})
         about = _about(family, labels, (gap for gap in gaps if _without(gap.overrides, keys) == shared))

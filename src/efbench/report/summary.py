@@ -10,7 +10,7 @@ from efbench.report.groups import group_runs
 from efbench.report.render import to_text
 from efbench.report.sections import sections
 
-_MAIN_TABLES = ("accuracy", "learning_curve", "comparison", "tagger_selection")
+_MAIN_TABLES = ("accuracy", "learning_curve", "comparison", "tagger_selection", "error_reduction", "cotraining")
 
 
 def summarise(folder: Path, run_ids: Collection[str]) -> str:

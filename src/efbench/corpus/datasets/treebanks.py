@@ -23,17 +23,29 @@ def _locate(prefix: str) -> list[Path]:
     return paths
 
 
+def _in_three_parts(title: str, name: str, column: str) -> Data:
+    parts = (read_treebank(_locate(f"{name}-ud-{part}"), ReadOptions(column)) for part in ("train", "test", "dev"))
+    return Data(f"{title} ({column.upper()})", *parts)
+
+
 @dataclass(frozen=True)
 class Ewt(Dataset):
-    """The English Web Treebank (Silveira et al. 2014), with its own development and test parts."""
+    """The English Web Treebank (Silveira, Dozat, Manning et al.)."""
 
     column: str = "upos"
 
     def load(self) -> Data:
-        parts = (
-            read_treebank(_locate(f"en_ewt-ud-{part}"), ReadOptions(self.column)) for part in ("train", "test", "dev")
-        )
-        return Data(f"English EWT ({self.column.upper()})", *parts)
+        return _in_three_parts("English EWT", "en_ewt", self.column)
+
+
+@dataclass(frozen=True)
+class Vietnamese(Dataset):
+    """The Vietnamese treebank VTB (Nguyễn Thị Lương et al.), whose words may hold spaces."""
+
+    column: str = "upos"
+
+    def load(self) -> Data:
+        return _in_three_parts("Vietnamese VTB", "vi_vtb", self.column)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 """The papers' figures, and setting ours beside them.
 
 Each YAML file maps an experiment and a table's name to the paper's `source` table, its `columns` and its
-`rows`, all in percent. A row of a table with two label columns is named `first / second`.
+`rows`, all in percent. A row of a table with two label columns is named `first / second`. An entry with a
+`title` and a `part` is a table that we make only because the paper has it.
 """
 
 from efbench.report.published.beside import Published, published_for

@@ -58,6 +58,9 @@ def published_for(experiment: str) -> Published | None:
         paper = yaml.load(file.read_text("utf-8"), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
         if entry := paper["experiments"].get(experiment):
             return Published(
-                paper["paper"], entry.get("label", paper["label"]), entry.get("caveat", ""), entry["tables"]
+                paper["paper"],
+                entry.get("label", paper["label"]),
+                entry.get("caveat", paper.get("caveat", "")),
+                entry["tables"],
             )
     return None

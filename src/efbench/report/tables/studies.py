@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import pandas as pd
 
 from efbench.experiment.gaps import Gap
-from efbench.report.exhibits import COUNT, SIGNED, Table
+from efbench.report.exhibits import COUNT, P_VALUE, SIGNED, Table
 from efbench.report.groups import Group, Results, heading
 
 
@@ -40,11 +40,26 @@ def subsets(results: Results) -> Iterator[Table]:
 
 
 def comparison(groups: Mapping[str, Results]) -> Iterator[Table]:
-    frame = pd.DataFrame({label: results.percent().mean(axis=1) for label, results in groups.items()})
-    frame = frame.loc[list(dict.fromkeys(system for results in groups.values() for system in results.systems))]
+    """Two settings get their difference, and more get their paired tests."""
+    frame, formats, note = (
+        pd.DataFrame({label: r.percent().mean(axis=1) for label, r in groups.items()}),
+        {"Change": SIGNED},
+        "",
+    )
+    systems = (
+        system for role in ("taggers", "combiners") for results in groups.values() for system in getattr(results, role)
+    )
+    frame = frame.loc[list(dict.fromkeys(systems))]
     if len(groups) == 2:
         frame["Change"] = frame.iloc[:, 1] - frame.iloc[:, 0]
-    yield Table("comparison", "Accuracy under each setting, %", frame.rename_axis("System"), formats={"Change": SIGNED})
+    else:
+        for number, results in enumerate(groups.values(), 1):
+            frame.insert(
+                2 * number - 1, f"p ({number})", results.frame("significance", tokens="all").groupby("system").p.max()
+            )
+            formats[f"p ({number})"] = P_VALUE
+        note = "Each p is from the two-sided paired test against the best tagger of the column before it, with Holm's correction."
+    yield Table("comparison", "Accuracy under each setting, %", frame.rename_axis("System"), note, formats)
 
 
 def learning_curve(sizes: Mapping[int, Results | None]) -> Iterator[Table]:

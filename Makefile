@@ -1,0 +1,76 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+EFBENCH := $(BIN)/efbench
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+# Several runs at once need several times the memory: LAUNCHER=hydra/launcher=joblib if you have it.
+LAUNCHER ?=
+
+ifneq ($(wildcard ../shared/data),)
+export EFBENCH_DATA ?= $(abspath ../shared/data)
+endif
+
+.PHONY: run test lint test-ray test-neural test-faults thesis sogaard best best-neural bench
+
+run: $(VENV)/core
+	@if $(EFBENCH) fetch brown_learned; then \
+		echo "efbench run +experiment=brown_learned"; $(EFBENCH) run +experiment=brown_learned; \
+	else \
+		echo "The Brown corpus cannot be had here. Running on the small model-labelled sample instead."; \
+		$(EFBENCH) run +experiment=sample; \
+	fi
+
+test: lint
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile -m "not ray and not neural"
+
+lint: $(VENV)/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Ray probes cloud metadata addresses as it starts, so it gets a network with nothing but loopback.
+test-ray: $(VENV)/dev $(VENV)/ray
+	unshare --net --map-root-user sh -c 'ip link set lo up && $(BIN)/pytest -m ray'
+
+test-neural: $(VENV)/dev $(VENV)/neural
+	$(BIN)/pytest -m neural
+
+test-faults: $(VENV)/dev
+	$(BIN)/python tests/kill_at_random.py
+
+DTA := $(if $(EFBENCH_DTA),dta_18th dta_19th,dta_18th_sample dta_19th_sample)
+
+thesis: $(VENV)/core
+	$(EFBENCH) run -m +experiment=brown_learned 'seed=range(3)' $(LAUNCHER)
+	$(EFBENCH) run -m +experiment=brown 'seed=range(7)' $(LAUNCHER)
+	for name in $(DTA); do $(EFBENCH) run -m +experiment=$$name 'seed=range(4)' $(LAUNCHER) || exit; done
+	$(EFBENCH) run -m +experiment=validator_settings 'seed=range(3)' $(LAUNCHER)
+	for name in tagger_selection best_fold random_forest ensemble_forest_variants brown_learning_curve; do \
+		$(EFBENCH) run +experiment=$$name $(LAUNCHER) || exit; done
+
+sogaard: $(VENV)/core $(if $(wildcard $(EFBENCH_DATA)/italian/semfields.tsv*),,$(VENV)/italian)
+	for name in sogaard sogaard_features sogaard_svm sogaard_cotraining sogaard_future; do \
+		$(EFBENCH) run +experiment=$$name $(LAUNCHER) || exit; done
+
+best: $(VENV)/core
+	$(EFBENCH) run -m +experiment=best dataset=brown,brown_learned 'seed=range(3)' $(LAUNCHER)
+	$(EFBENCH) run -m +experiment=best dataset=ewt dataset.column=upos,xpos $(LAUNCHER)
+	$(EFBENCH) run -m +experiment=best dataset=italian,dta_18th_sample,dta_19th_sample,vietnamese $(LAUNCHER)
+	$(EFBENCH) run +experiment=all_combiners $(LAUNCHER)
+	$(EFBENCH) run +experiment=boosted_forest_ablation
+
+best-neural: $(VENV)/neural
+	$(EFBENCH) run -m +experiment=best_neural dataset.column=upos,xpos
+
+bench: $(VENV)/bench
+	for name in twins runs scaling tagging udpipe audit other_domains; do $(BIN)/python benchmarks/$$name.py || exit; done
+
+$(VENV)/core: pyproject.toml constraints.txt
+	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
+	@echo "Installing efbench into $(VENV)"
+	$(INSTALL) --editable .
+	touch $@
+
+$(addprefix $(VENV)/,dev ray neural italian bench): $(VENV)/core
+	$(INSTALL) --editable '.[$(@F)]'
+	touch $@

@@ -1,0 +1,7 @@
+# @package _global_
+# Søgaard 3.4: n-ary co-training on raw text
+defaults:
+  - override /dataset: italian
+  - override /taggers: svm
+  - override /protocol: held_out
+  - override /combiners: cotraining
