@@ -10,7 +10,7 @@ ifneq ($(wildcard ../shared/data),)
 export EFBENCH_DATA ?= $(abspath ../shared/data)
 endif
 
-.PHONY: run test lint test-ray test-neural test-faults thesis sogaard best best-neural bench
+.PHONY: run test lint test-ray test-neural test-install test-faults thesis sogaard best best-neural bench
 
 run: $(VENV)/core
 	@if $(EFBENCH) fetch brown_learned; then \
@@ -21,7 +21,7 @@ run: $(VENV)/core
 	fi
 
 test: lint
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile -m "not ray and not neural"
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile -m "not (ray or neural or install)"
 
 lint: $(VENV)/dev
 	$(BIN)/ruff check .
@@ -34,6 +34,9 @@ test-ray: $(VENV)/dev $(VENV)/ray
 
 test-neural: $(VENV)/dev $(VENV)/neural
 	$(BIN)/pytest -m neural
+
+test-install: $(VENV)/dev
+	$(BIN)/pytest -m install
 
 test-faults: $(VENV)/dev
 	$(BIN)/python tests/kill_at_random.py

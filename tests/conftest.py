@@ -1,12 +1,25 @@
+import logging
 import os
+import subprocess
+import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import settings
+from support import FIXTURES
 
+from efbench.cli import main
 from efbench.corpus.datasets.brown import Brown
 from efbench.corpus.datasets.sample import Sample
 from efbench.corpus.split import Split
+from efbench.experiment.protocols import OutOfFold
+from efbench.experiment.stacking import run_taggers
+from efbench.experiment.workers import Workers
+from efbench.taggers.hmm import Hmm
+from efbench.taggers.perceptron import Perceptron
+from efbench.taggers.schmid import Schmid
+from efbench.taggers.unigram import Unigram
 
 os.environ["EFBENCH_OFFLINE"] = "1"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -34,3 +47,49 @@ def sample():
 def learned(data_dir):
     """The training and the test part of Brown `learned`."""
     return Split().apply(Brown("learned").load().corpus)
+
+
+@pytest.fixture(scope="session")
+def sample_stack(sample):
+    """Out-of-fold output of four quick taggers on the sample, and the test part's gold."""
+    train, test = sample
+    taggers = {"unigram": Unigram(), "hmm": Hmm(), "perceptron": Perceptron(), "schmid": Schmid()}
+    unlabelled = test.text.select(np.arange(10))
+    return run_taggers(taggers, OutOfFold(3), train, None, test.text, 0, Workers(), unlabelled), test.gold
+
+
+@pytest.fixture
+def cli(capfd, monkeypatch, tmp_path):
+    """Runs the command in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["efbench", *map(str, arguments)])
+        capfd.readouterr()
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return subprocess.CompletedProcess(arguments, stop.value.code or 0, *capfd.readouterr())
+
+    yield run
+    logging.getLogger("efbench").handlers, logging.getLogger("efbench").propagate = [], True
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def treetagger_home(tmp_path_factory):
+    home = tmp_path_factory.mktemp("Tree Tagger")
+    (home / "bin").mkdir()
+    for name in ("train-tree-tagger", "tree-tagger"):
+        (home / "bin" / name).write_text(f"#!{sys.executable}\n" + (FIXTURES / "stand_in_treetagger.py").read_text())
+        (home / "bin" / name).chmod(0o755)
+    return home

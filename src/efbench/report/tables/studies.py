@@ -58,7 +58,7 @@ def comparison(groups: Mapping[str, Results]) -> Iterator[Table]:
                 2 * number - 1, f"p ({number})", results.frame("significance", tokens="all").groupby("system").p.max()
             )
             formats[f"p ({number})"] = P_VALUE
-        note = "Each p is from the two-sided paired test against the best tagger of the column before it, with Holm's correction."
+        note = "Each p tests the column before it against its best tagger: paired, two-sided, with Holm's correction."
     yield Table("comparison", "Accuracy under each setting, %", frame.rename_axis("System"), note, formats)
 
 
