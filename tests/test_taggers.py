@@ -60,7 +60,7 @@ def test_a_beam_undoes_a_greedy_mistake():
     # `x` is usually A, but only B is ever followed by the tag that `y` takes three words on.
     train = corpus(
         *["x/A m/A m/A z/A"] * 30,
-        *["x/B m/B m/B y/C"] * 20,
+        *["x/B m/B m/B y/C"] * 34,
         *["x/A m/A m/A y/A", "x/A m/A m/A y/D", "x/A m/A m/A y/E"] * 4,
     )
     sentence = [["x", "m", "m", "y"]]

@@ -30,6 +30,8 @@ def kernel(function: F) -> F:
     numba.config.CACHE_DIR = str(Path(configured or user_cache() / "kernels") / version[:16])
     try:
         return cast(F, numba.njit(cache=True, error_model="numpy")(function))
+    except RuntimeError:  # No folder can be written to, so each process compiles for itself.
+        return cast(F, numba.njit(error_model="numpy")(function))
     finally:
         numba.config.CACHE_DIR = configured
 

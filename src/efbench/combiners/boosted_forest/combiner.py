@@ -30,9 +30,12 @@ FAMILIAR = 3  # A word seen this often, with a single candidate, needs no trees.
 HALF_TRUSTED_AT = 120  # With this many errors of the vote to learn from, the trees and the vote count equally.
 
 
-def _suggestion_keys(votes: Ints, words: Ints) -> list[Ints]:
+def _suggestion_keys(votes: Ints, words: Ints, others: Ints) -> list[Ints]:
     """What was right before for this word, or where the members said this, may be a tag that none of them gives."""
-    return [words[:, None] >> 24, majority(votes)[:, None]]
+    vote = majority(votes)
+    # Shortened, since `distinct_rows` packs its columns into 62 bits.
+    word, *pairs = (key >> 24 for key in (words, *(hash_rows(vote, column) for column in others.T)))
+    return [key[:, None] for key in (word, vote, *pairs)]
 
 
 def _suggest(tables: list[Conditional], keys: list[Ints]) -> Ints:
@@ -57,11 +60,11 @@ def _cases(
 ) -> tuple[Cases, tuple[str, ...]]:
     features, tagset = space.encode(table)
     ballot = Ballot.of([column.renumbered(tagset) for column in table.columns.values()], with_scores)
-    traits = word_traits(table.text)
-    shortlist, means = ballot.shortlist(suggest(_suggestion_keys(ballot.votes, traits["word"])))
+    traits, others = word_traits(table.text), features[:, space.n_votes :]
+    shortlist, means = ballot.shortlist(suggest(_suggestion_keys(ballot.votes, traits["word"], others)))
     doubtful = (shortlist[:, 1] != NO_ANSWER) | (count(traits["word"]) < FAMILIAR)
     tokens, ranks = np.nonzero((shortlist != NO_ANSWER) & doubtful[:, None])
-    return Cases(table.text, ballot, features[:, space.n_votes :], shortlist, means, tokens, ranks, traits), tagset
+    return Cases(table.text, ballot, others, shortlist, means, tokens, ranks, traits), tagset
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,11 +13,16 @@ def local_name(element: Any) -> str:
 
 
 def _events(source: Source) -> Iterator[tuple[str, Any]]:
+    parser = etree.XMLPullParser(
+        ("start", "end"), resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
+    )
     with source.open() as stream:
         try:
-            yield from etree.iterparse(
-                stream, ("start", "end"), resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
-            )
+            while chunk := stream.read(1 << 14):
+                parser.feed(chunk)
+                # A list, since events left in an abandoned parser would stay until garbage is collected.
+                yield from list(parser.read_events())
+            parser.close()
         except etree.XMLSyntaxError as error:
             raise source.error(error.lineno or 1, f"malformed XML ({error.msg}).") from error
 
