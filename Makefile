@@ -57,8 +57,8 @@ sogaard: $(VENV)/core $(if $(wildcard $(EFBENCH_DATA)/italian/semfields.tsv*),,$
 
 best: $(VENV)/core
 	$(EFBENCH) run -m +experiment=best dataset=brown,brown_learned 'seed=range(3)' $(LAUNCHER)
-	$(EFBENCH) run -m +experiment=best dataset=ewt dataset.column=upos,xpos $(LAUNCHER)
-	$(EFBENCH) run -m +experiment=best dataset=italian,dta_18th_sample,dta_19th_sample,vietnamese $(LAUNCHER)
+	$(EFBENCH) run +experiment=best dataset=ewt dataset.column=xpos
+	$(EFBENCH) run -m +experiment=best dataset=ewt,italian,dta_18th_sample,dta_19th_sample,vietnamese $(LAUNCHER)
 	$(EFBENCH) run +experiment=all_combiners $(LAUNCHER)
 	$(EFBENCH) run +experiment=boosted_forest_ablation
 

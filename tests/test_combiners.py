@@ -116,6 +116,19 @@ def test_merging_equal_rows_does_not_change_weka_s_model(learner, sample_stack):
     assert merged == plain
 
 
+@pytest.mark.parametrize("features", [(), ("suffix",)])
+def test_adaboost_s_rules_give_weka_s_own_tags(sample_stack, features):
+    class Whole(AdaBoostJ48):
+        _build = J48._build
+
+    examples = sample_stack[0].examples
+    reversed_votes = dict(zip(examples.inputs.columns, reversed(examples.inputs.columns.values()), strict=True))
+    ours, theirs = (kind(features=features).fit(examples) for kind in (AdaBoostJ48, Whole))
+    assert len(ours.model.trees) > 2
+    for rows in (examples.inputs, examples.inputs.with_columns(reversed_votes)):
+        assert ours.predict(rows).tags.strings() == theirs.predict(rows).tags.strings()
+
+
 def test_weka_starts_only_when_used_and_needs_no_java(tmp_path):
     script = """
 import logging, jpype, support
@@ -140,7 +153,7 @@ def test_weka_explains_running_out_of_memory(data_dir, tmp_path):
         "run",
         "+experiment=brown_learned",
         "taggers=[unigram,hmm]",
-        "combiners=[adaboost_j48]",
+        "combiners=[j48]",
         "cache_dir=cache",
     ]
     result = efbench(*arguments, "weka_heap=48m", "jobs=1", cwd=tmp_path)

@@ -138,6 +138,7 @@ BAD = {
     "run-on.conllu": (f"1\ta\t_\tD\t_{REST}1\tb\t_\tD\t_{REST}", "line 2: a new sentence starts"),
     "untagged.pos": ("a/D dog\n", "line 1: the word 'dog' has no tag"),
     "open quote.csv": ('word,tag\n",Q\nb,N\n",Q\n', "line 2: a cell holds a tab or a line break"),
+    "quoted.tsv": ('"word"\t"tag"\n"a"\t"D"\n', "line 1: .*--format csv"),
     "empty.tsv": ("\n\n", "is empty"),
     "unknown.txt": ("a\tD\n", "--format"),
     "latin.tsv": ("Grüße\tN\n".encode("latin-1"), "not UTF-8 text.*--encoding"),

@@ -14,7 +14,7 @@ defaults:
   - j48
   - adaboost_j48
   - hoeffding
-  - random_forest
+  - random_forest_1
   - tree
   - knn
   - bayes10

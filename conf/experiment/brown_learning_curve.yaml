@@ -11,5 +11,5 @@ hydra:
   mode: MULTIRUN
   sweeper:
     params:
-      split.sentences: 500,1000,2000,5000,7733,20000,57339
+      split.sentences: 500,1000,2000,5000,7733,20000,57340
       seed: range(7)

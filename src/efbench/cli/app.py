@@ -1,6 +1,7 @@
 """The commands, and what becomes of errors."""
 
 import importlib.metadata
+import io
 import sys
 from typing import Annotated
 
@@ -49,6 +50,8 @@ def _options(
 
 def main() -> None:
     """Exits with 2 for bad usage or input, and with 1 for any other failure."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Tags and names must not depend on the locale.
     try:
         app(prog_name="efbench")
     except (EfbenchError, OSError, MemoryError) as error:

@@ -7,7 +7,8 @@ from typing import Any
 from efbench.clock import clock
 from efbench.digest import digest
 from efbench.errors import EfbenchError
-from efbench.experiment.signature import code, settings
+from efbench.experiment.signature import code, components, settings
+from efbench.fingerprint import own_source_checksum
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.resampling import Examples, Learner
 
@@ -36,6 +37,11 @@ class Task:
     def key(self) -> str:
         inputs = [(item.checksum, n_best) for item, n_best in self.inputs]
         return digest([settings(self.learner), code(self.learner, __name__), self.examples.checksum, self.seed, inputs])
+
+    def source(self) -> str:
+        """A checksum of our own code behind the learner, as this process has it."""
+        modules = sorted({type(part).__module__ for part in components(self.learner)})
+        return digest([own_source_checksum(module) for module in modules if module.startswith("efbench.")])
 
     def run(self) -> Outcome:
         times, predictions = [clock.seconds()], []

@@ -10,7 +10,7 @@ from functools import cache
 
 import joblib
 
-from efbench.errors import require
+from efbench.errors import EfbenchError, require
 from efbench.experiment.cache import PredictionCache
 from efbench.experiment.tasks import Outcome, Task
 
@@ -40,7 +40,9 @@ class Workers:
         parallel = joblib.Parallel(
             self.jobs if len(pending) > 1 else 1, "loky", return_as="generator_unordered", batch_size=1, max_nbytes=None
         )
-        calls = (joblib.delayed(_work)(n, tasks[n], self.cache, keys[n], os.getpid()) for n in pending)
+        calls = (
+            joblib.delayed(_work)(n, tasks[n], self.cache, keys[n], os.getpid(), tasks[n].source()) for n in pending
+        )
         for done, (n, outcome) in enumerate(parallel(calls), 1):
             outcomes[n] = outcome
             seconds = outcome.fit_seconds + sum(outcome.predict_seconds)
@@ -48,9 +50,13 @@ class Workers:
         return [outcomes[n] for n in range(len(tasks))]
 
 
-def _work(number: int, task: Task, cache: PredictionCache | None, key: str, owner: int) -> tuple[int, Outcome]:
+def _work(
+    number: int, task: Task, cache: PredictionCache | None, key: str, owner: int, source: str
+) -> tuple[int, Outcome]:
     if os.getpid() != owner:
         exit_with_parent()
+        if task.source() != source:
+            raise EfbenchError("efbench's source was edited while it ran. Run it again.")
     outcome = task.run()
     if cache and key:
         cache.store(key, outcome)

@@ -34,5 +34,5 @@ def draw(figure: Figure) -> dict[str, bytes]:
         canvas.savefig(png, format="png")
         canvas.savefig(pdf, format="pdf", metadata={"CreationDate": None, "Title": figure.title})
     small = io.BytesIO()
-    Image.open(png).convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE).save(small, "png")
+    Image.open(png).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(small, "png")
     return {"png": small.getvalue(), "pdf": pdf.getvalue()}

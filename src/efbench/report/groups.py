@@ -77,11 +77,14 @@ class Group:
         return heading(self.overrides) + (f" (earlier code or data, {self.record['group']})" * self.superseded)
 
     @property
-    def about(self) -> str:
+    def seeds(self) -> str:
         seeds = self.results.seeds
-        listed = f"seed {seeds[0]}" if len(seeds) == 1 else f"mean of seeds {', '.join(map(str, seeds))}"
+        return f"seed {seeds[0]}" if len(seeds) == 1 else f"mean of seeds {', '.join(map(str, seeds))}"
+
+    @property
+    def about(self) -> str:
         title = self.record["data"]["title"]
-        return f"Data: {title}; protocol {protocol_name(self.record)}; {listed}.{gap_note(self.gaps)}"
+        return f"Data: {title}; protocol {protocol_name(self.record)}; {self.seeds}.{gap_note(self.gaps)}"
 
 
 def group_runs(runs: Iterable[StoredRun], gaps: Iterable[Gap] = ()) -> list[Group]:

@@ -84,7 +84,7 @@ def _section(
 ) -> Section:
     finished = []
     for exhibit in exhibits:
-        compared = paper is not None and exhibit.name in paper.tables
+        compared = paper is not None and exhibit.name in paper.tables and isinstance(exhibit, Table)
         if paper and isinstance(exhibit, Table):
             exhibit = paper.beside(exhibit)
         if "schmid" in f"{list(exhibit.frame.index)} {list(exhibit.frame)}":
@@ -107,17 +107,14 @@ def _families(groups: Iterable[Group], keys: Sequence[str]) -> Iterator[tuple[di
 
 
 def _about(family: Sequence[Group], labels: Sequence[str], gaps: Iterable[Gap]) -> str:
-    seeds = [", ".join(map(str, group.results.seeds)) for group in family]
-    listed = (
-        seeds[0]
-        if len(set(seeds)) == 1
-        else "; ".join(f"{s} for {label}" for label, s in zip(labels, seeds, strict=True))
-    )
+    seeds = [group.seeds for group in family]
+    by_column = "; ".join(f"{own} for {label}" for label, own in zip(labels, seeds, strict=True))
+    listed = seeds[0] if len(set(seeds)) == 1 else by_column
     data = " and ".join(dict.fromkeys(group.record["data"]["title"] for group in family))
     protocols = " and ".join(dict.fromkeys(protocol_name(group.record) for group in family))
     mixed = len({group.record["code"]["source"] for group in family}) > 1
     return (
-        f"Data: {data}; protocol {protocols}; mean of seeds {listed}."
+        f"Data: {data}; protocol {protocols}; {listed}."
         + " The columns come from different code." * mixed
         + gap_note(gaps)
     )

@@ -1,5 +1,6 @@
 """Weka's tree learners as combiners (Steding 2017, 5.3.3 to 5.3.5)."""
 
-from efbench.combiners.weka.learners import J48, AdaBoostJ48, Hoeffding, RandomForest
+from efbench.combiners.weka.adaboost import AdaBoostJ48
+from efbench.combiners.weka.learners import J48, Hoeffding, RandomForest
 
 __all__ = ["J48", "AdaBoostJ48", "Hoeffding", "RandomForest"]

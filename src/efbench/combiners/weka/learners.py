@@ -51,7 +51,7 @@ class WekaCombiner(LearnedCombiner):
         heap_option()
         return super().outside_state()
 
-    def _learn(self, examples: GoldTable, space: FeatureSpace, seed: int) -> WekaModel:
+    def _learn(self, examples: GoldTable, space: FeatureSpace, seed: int) -> CombinerModel:
         features, _ = space.encode(examples.inputs)
         # C4.5 weighs an attribute's number of values against the number of rows, which merging would change.
         merge = self.merges_equal_rows and len(set(space.widths)) == 1
@@ -60,8 +60,12 @@ class WekaCombiner(LearnedCombiner):
 
             name, *options = self.command_line(seed % 2**31).split()
             classifier = Classifier(classname=name, options=options).jobject
-            classifier.buildClassifier(load_instances(features, examples.gold.ids, space, merge))
-        return WekaModel(examples.inputs.systems, space, classifier)
+            instances = load_instances(features, examples.gold.ids, space, merge)
+            return self._build(classifier, instances, examples.inputs.systems, space)
+
+    def _build(self, classifier: Any, instances: Any, systems: tuple[str, ...], space: FeatureSpace) -> CombinerModel:
+        classifier.buildClassifier(instances)
+        return WekaModel(systems, space, classifier)
 
 
 @dataclass(frozen=True)
@@ -72,20 +76,6 @@ class J48(WekaCombiner):
 
     def command_line(self, seed: int) -> str:
         return "weka.classifiers.trees.J48"
-
-
-@dataclass(frozen=True)
-class AdaBoostJ48(WekaCombiner):
-    """AdaBoost.M1 (Freund and Schapire 1996) on C4.5, by reweighting."""
-
-    rounds: int = 10
-    merges_equal_rows = True
-
-    def __post_init__(self) -> None:
-        require(self.rounds > 0, "rounds must be at least 1.")
-
-    def command_line(self, seed: int) -> str:
-        return f"weka.classifiers.meta.AdaBoostM1 -I {self.rounds} -W weka.classifiers.trees.J48"
 
 
 @dataclass(frozen=True)

@@ -57,6 +57,8 @@ class Layout:
                 raise source.error(number, f"the file has no header, so its columns are 1, 2 and so on, not {name!r}.")
         if options.words_only:
             return cls(word or 0, word or 0, sys.maxsize)
+        if len(cells) > 1 and set(headings(cells)) <= {*_SENTENCE_HEADINGS, *TAG_HEADINGS} and cells[1].islower():
+            raise source.error(number, "the header names no word column.")
         if tag is None and any(cells[usual_width:]):
             advice = f"Give the tag's, counted from 1, with {COLUMN_OPTION}; the word's with --word-column."
             raise source.error(number, f"there are {len(cells)} columns. {advice}")

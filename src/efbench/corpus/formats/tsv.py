@@ -9,6 +9,7 @@ from efbench.corpus.formats.layout import Layout, Row, is_header
 from efbench.corpus.formats.options import ReadOptions
 from efbench.corpus.sources import Source
 
+_QUOTED = re.compile(r'".+"')
 _SPACES = re.compile(" +")
 
 
@@ -26,6 +27,8 @@ def read_tsv(source: Source, options: ReadOptions) -> Iterator[TaggedSentence]:
     """A first line that names the columns is a header."""
     rows = split_rows(source.lines(options.encoding))
     for number, cells in rows:
+        if len(filled := [cell for cell in cells if cell]) > 1 and all(_QUOTED.fullmatch(cell) for cell in filled):
+            raise source.error(number, "the cells are in quotation marks, as a spreadsheet's are. Give --format csv.")
         if is_header(cells, options):
             yield from Layout.from_header(source, number, cells, options).sentences(source, rows, options)
         elif any(cells):

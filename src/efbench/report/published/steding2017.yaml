@@ -420,8 +420,8 @@ experiments:
   brown_learning_curve:
     tables:
       learning_curve:
-        source: Table A.3
-        columns: ['500', '1000', '2000', '5000', '7733', '20000', '57339']
+        source: Table A.3, where the whole corpus has 57,339 sentences
+        columns: ['500', '1000', '2000', '5000', '7733', '20000', '57340']
         rows:
           unigram: [76.96, 79.69, 80.22, 83.87, 85.12, 87.49, 89.53]
           brill: [78.35, 81.2, 82.39, 86.57, 88.12, 90.69, 92.92]
@@ -435,8 +435,8 @@ experiments:
           hoeffding: [88.47, 90.63, 91.26, 93.06, 93.53, 94.2, 95.22]
           ensemble_forest: [88.25, 90.49, 91.48, 93.61, 94.13, 95.35, 96.35]
       learning_curve_variance:
-        source: Table A.3
-        columns: ['500', '1000', '2000', '5000', '7733', '20000', '57339']
+        source: Table A.3, where the whole corpus has 57,339 sentences
+        columns: ['500', '1000', '2000', '5000', '7733', '20000', '57340']
         rows:
           unigram: [0.29, 0.585, 0.191, 0.065, 0.084, 0.034, 0.003]
           brill: [0.271, 0.577, 0.081, 0.075, 0.054, 0.021, 0.007]
