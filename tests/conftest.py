@@ -21,7 +21,6 @@ from efbench.taggers.perceptron import Perceptron
 from efbench.taggers.schmid import Schmid
 from efbench.taggers.unigram import Unigram
 
-os.environ["EFBENCH_OFFLINE"] = "1"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 

@@ -9,7 +9,8 @@ from support import QUICK, SAMPLE, as_tsv, assert_refused, corpus
 
 from efbench.errors import InputError, ToolError
 from efbench.experiment.store import RunStore
-from efbench.taggers.outside import Command, PredictionFile
+from efbench.taggers.command import Command
+from efbench.taggers.prediction_file import PredictionFile
 from efbench.taggers.treetagger import PretrainedTreeTagger, TreeTagger
 
 TRAIN = corpus("a/D dog/N 7/CD", "a/D cat/N")

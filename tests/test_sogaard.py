@@ -12,8 +12,9 @@ from efbench.combiners.sogaard.cotraining import CoTraining
 from efbench.combiners.sogaard.iterated import Iterated
 from efbench.combiners.sogaard.knn import Knn
 from efbench.combiners.sogaard.mixture import Mixture
+from efbench.combiners.sogaard.redecoding import Redecoded
+from efbench.combiners.sogaard.reranking import Reranked, sentence_labellings
 from efbench.combiners.sogaard.selection import Selected
-from efbench.combiners.sogaard.sentences import Redecoded, Reranked, sentence_labellings
 from efbench.combiners.sogaard.tree import Tree, _one_hot
 from efbench.combiners.sogaard.unknown_words import ByKnowledge
 from efbench.corpus.labels import Labels

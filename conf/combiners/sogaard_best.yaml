@@ -12,6 +12,6 @@ sogaard_best:
         - _target_: *knn
         - _target_: efbench.combiners.sogaard.tree.Tree
       features: [word, suffix]
-    all_three_redecoded: {_target_: efbench.combiners.sogaard.sentences.Redecoded, combiner: *all_three, strength: 0.5}
+    all_three_redecoded: {_target_: efbench.combiners.sogaard.redecoding.Redecoded, combiner: *all_three, strength: 0.5}
     ensemble_forest: {_target_: efbench.combiners.ensemble_forest.EnsembleForest, features: [suffix]}
     boosted_forest: {_target_: efbench.combiners.boosted_forest.BoostedForest, features: [suffix]}

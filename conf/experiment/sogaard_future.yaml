@@ -22,8 +22,8 @@ combiners:
     _target_: *by_knowledge
     known: *plain
     unknown: {_target_: *bayes, features: [suffix]}
-  redecoded: {_target_: efbench.combiners.sogaard.sentences.Redecoded, combiner: *plain, strength: 0.5}
-  reranked_tau50: {_target_: &reranked efbench.combiners.sogaard.sentences.Reranked, combiner: *plain, strength: 0.5, tau: 0.5}
+  redecoded: {_target_: efbench.combiners.sogaard.redecoding.Redecoded, combiner: *plain, strength: 0.5}
+  reranked_tau50: {_target_: &reranked efbench.combiners.sogaard.reranking.Reranked, combiner: *plain, strength: 0.5, tau: 0.5}
   reranked_tau20: {_target_: *reranked, combiner: *plain, strength: 0.5, tau: 0.2}
   reranked_tau05: {_target_: *reranked, combiner: *plain, strength: 0.5, tau: 0.05}
 

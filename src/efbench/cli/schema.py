@@ -20,8 +20,8 @@ from efbench.taggers.contract import Tagger
 
 # `taggers.NAME.predictions=PATH` is enough to add a member.
 _IMPLIED_TAGGERS = {
-    "predictions": "efbench.taggers.outside.PredictionFile",
-    "command": "efbench.taggers.outside.Command",
+    "predictions": "efbench.taggers.prediction_file.PredictionFile",
+    "command": "efbench.taggers.command.Command",
 }
 _KIND_NAMES = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
 

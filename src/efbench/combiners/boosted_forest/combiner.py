@@ -7,48 +7,25 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from efbench.arrays import Bools, Floats, Ints, distinct_rows
+from efbench.arrays import Bools, Floats, Ints
 from efbench.combiners.boosted_forest.candidates import Ballot
 from efbench.combiners.boosted_forest.evidence import EVIDENCE, LEXICON_KEYS, Cases, describe, word_traits
+from efbench.combiners.boosted_forest.suggestions import count_suggestions, look_up_suggestions, suggestion_keys
 from efbench.combiners.boosted_forest.tally import FOLDS, Tally, out_of_fold
 from efbench.combiners.boosted_forest.trees import BoostedTrees
 from efbench.combiners.conditional import Conditional
 from efbench.combiners.contract import CombinerModel
-from efbench.combiners.examples import Examples
 from efbench.combiners.learned import FeatureSpace, LearnedCombiner
 from efbench.corpus.labels import NO_ANSWER
 from efbench.corpus.split import fold_of_sentence
 from efbench.errors import require
 from efbench.features.hashing import hash_rows
-from efbench.features.sparse import top_entries
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.table import GoldTable, PredictionTable
-from efbench.predictions.voting import elect, majority
+from efbench.predictions.voting import elect
 
-MIN_SUGGESTED_SHARE = 0.15
 FAMILIAR = 3  # A word seen this often, with a single candidate, needs no trees.
 HALF_TRUSTED_AT = 120  # With this many errors of the vote to learn from, the trees and the vote count equally.
-
-
-def _suggestion_keys(votes: Ints, words: Ints, others: Ints) -> list[Ints]:
-    """What was right before for this word, or where the members said this, may be a tag that none of them gives."""
-    vote = majority(votes)
-    # Shortened, since `distinct_rows` packs its columns into 62 bits.
-    word, *pairs = (key >> 24 for key in (words, *(hash_rows(vote, column) for column in others.T)))
-    return [key[:, None] for key in (word, vote, *pairs)]
-
-
-def _suggest(tables: list[Conditional], keys: list[Ints]) -> Ints:
-    suggestions = []
-    for table, key in zip(tables, keys, strict=True):
-        first, inverse = distinct_rows(key)
-        tags, shares = top_entries(table.given(key[first]), 1)
-        suggestions.append(np.where(shares >= MIN_SUGGESTED_SHARE, tags, NO_ANSWER)[inverse])
-    return np.hstack(suggestions)
-
-
-def _count_suggestions(keys: list[Ints], gold: Ints, n_tags: int) -> list[Conditional]:
-    return [Conditional.count(Examples.of(key, gold), n_tags, (0,), min_count=2) for key in keys]
 
 
 def _cases(
@@ -61,7 +38,7 @@ def _cases(
     features, tagset = space.encode(table)
     ballot = Ballot.of([column.renumbered(tagset) for column in table.columns.values()], with_scores)
     traits, others = word_traits(table.text), features[:, space.n_votes :]
-    shortlist, means = ballot.shortlist(suggest(_suggestion_keys(ballot.votes, traits["word"], others)))
+    shortlist, means = ballot.shortlist(suggest(suggestion_keys(ballot.votes, traits["word"], others)))
     doubtful = (shortlist[:, 1] != NO_ANSWER) | (count(traits["word"]) < FAMILIAR)
     tokens, ranks = np.nonzero((shortlist != NO_ANSWER) & doubtful[:, None])
     return Cases(table.text, ballot, others, shortlist, means, tokens, ranks, traits), tagset
@@ -82,7 +59,7 @@ class BoostedForestModel(CombinerModel):
             table,
             self.space,
             "scores" in self.evidence,
-            lambda keys: _suggest(self.suggestions, keys),
+            lambda keys: look_up_suggestions(self.suggestions, keys),
             lambda words: self.tallies["word"].look_up(words)[:, 0],
         )
         return cases, tagset, *describe(cases, self.evidence, lambda name, keys: self.tallies[name].look_up(keys))
@@ -133,11 +110,11 @@ class BoostedForest(LearnedCombiner):
         suggestions: list[Conditional] = []
 
         def suggest(keys: list[Ints]) -> Ints:
-            suggestions.extend(_count_suggestions(keys, gold, n_tags))
+            suggestions.extend(count_suggestions(keys, gold, n_tags))
             tags = np.empty((len(gold), len(keys)), np.int32)
             for own in (folds == fold for fold in range(FOLDS)):
-                tables = _count_suggestions([key[~own] for key in keys], gold[~own], n_tags)
-                tags[own] = _suggest(tables, [key[own] for key in keys])
+                tables = count_suggestions([key[~own] for key in keys], gold[~own], n_tags)
+                tags[own] = look_up_suggestions(tables, [key[own] for key in keys])
             return tags
 
         def count(words: Ints) -> Floats:

@@ -1,4 +1,4 @@
-"""Other people's taggers as members: their output in files, or any command."""
+"""Any outside program as a member."""
 
 import os
 import shlex
@@ -8,75 +8,17 @@ import tempfile
 from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
-from itertools import pairwise
 from pathlib import Path
 
-import numpy as np
-
 from efbench.corpus.corpus import Corpus
-from efbench.corpus.files import corpus_files, read_files, with_column
-from efbench.corpus.formats.options import UNTAGGED, ReadOptions
+from efbench.corpus.formats.options import UNTAGGED
 from efbench.corpus.labels import Labels
 from efbench.corpus.sources import Source, sources
 from efbench.corpus.text import Text
 from efbench.digest import digest
 from efbench.errors import InputError, ToolError, require
-from efbench.predictions.outside import answers
 from efbench.predictions.prediction import Prediction
 from efbench.taggers.contract import Tagger, TaggerModel
-
-
-@dataclass(frozen=True, eq=False)
-class PredictionFileModel(TaggerModel):
-    path: str
-    text: Text
-    tags: Labels
-
-    def predict(self, text: Text, n_best: int = 0) -> Prediction:
-        own, wanted = self.text.words.ids, text.words.ids_in(self.text.words.names)
-        starts = {own[a:b].tobytes(): a for a, b in reversed(list(pairwise(self.text.offsets.tolist())))}
-        stream, tokens = own.tobytes(), np.empty(text.n_tokens, np.int64)
-        for number, (a, b) in enumerate(pairwise(text.offsets.tolist())):
-            sentence = wanted[a:b].tobytes()
-            start = starts[sentence] if sentence in starts else _find(stream, sentence, own.itemsize)
-            if start < 0:
-                words = " ".join(text.select(np.array([number])).sentences()[0][:12])
-                raise InputError(
-                    f"{self.path} lacks the sentence that starts {words!r}. It must cover the whole corpus."
-                )
-            tokens[a:b] = np.arange(start, start + b - a)
-        return Prediction(self.tags.take(tokens))
-
-
-def _find(stream: bytes, part: bytes, item_size: int) -> int:
-    place = stream.find(part)
-    while place > 0 and place % item_size:
-        place = stream.find(part, place + 1)
-    return place // item_size
-
-
-@dataclass(frozen=True)
-class PredictionFile(Tagger):
-    """The tags in a file, folder or zip of `predictions` that covers the training and the test sentences.
-
-    A sentence is found by its words, whatever the file's order and breaks; one that occurs twice gets the tags of
-    the first. The tagger that made the file should not have been trained on this corpus.
-    """
-
-    predictions: str
-    column: str | None = None
-    format: str | None = None
-    encoding: str = "utf-8"
-    savable = False
-
-    def outside_state(self) -> str:
-        return digest([file.checksum() for file in corpus_files([self.predictions])])
-
-    def _fit(self, corpus: Corpus, seed: int) -> PredictionFileModel:
-        paths = [self.predictions]
-        options = with_column(paths, ReadOptions(self.column, None, self.format, self.encoding, allow_untagged=True))
-        tagged = read_files(paths, options)
-        return PredictionFileModel(self.predictions, tagged.text, answers(tagged, self.predictions, options))
 
 
 def _run(command: str, given: str, time_limit: float, **paths: Path) -> bytes:

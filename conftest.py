@@ -1,0 +1,7 @@
+"""Set before efbench is imported: tests download nothing, and keep out of the user's cache."""
+
+import os
+from pathlib import Path
+
+os.environ["EFBENCH_OFFLINE"] = "1"
+os.environ["EFBENCH_CACHE"] = str(Path(__file__).parent / ".pytest_cache" / "efbench")
