@@ -4,4 +4,4 @@ import os
 from pathlib import Path
 
 os.environ["EFBENCH_OFFLINE"] = "1"
-os.environ["EFBENCH_CACHE"] = str(Path(__file__).parent / ".pytest_cache" / "efbench")
+os.environ.setdefault("EFBENCH_CACHE", str(Path(__file__).parent / ".pytest_cache" / "efbench"))

@@ -2,6 +2,7 @@ import csv
 import os
 import shutil
 import subprocess
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -120,7 +121,7 @@ def test_the_report_is_rebuilt_from_committed_counts(cli, tmp_path):
 def awkward(tmp_path_factory, sample):
     """A report whose tags, system names and file name all need escaping."""
     folder = tmp_path_factory.mktemp("awkward")
-    names = dict(zip(sample[0].gold.names, TAGS, strict=False))
+    names = dict(zip(dict(Counter(sample[0].gold.strings()).most_common()), TAGS, strict=False))
     (folder / "a&b_$.tsv").write_text(as_tsv([[(w, names.get(t, t)) for w, t in s] for s in sample[0].sentences()]))
     experiment = replace(
         SMALL, dataset=Files(str(folder / "a&b_$.tsv")), taggers={"$,^$ <b>": Hmm(), "schmid": Schmid()}
