@@ -21,7 +21,7 @@ run: $(VENV)/core
 	fi
 
 test: lint
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile -m "not (ray or neural or install)"
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: $(VENV)/dev
 	$(BIN)/ruff check .
@@ -29,8 +29,8 @@ lint: $(VENV)/dev
 	$(BIN)/mypy
 
 # Ray probes cloud metadata addresses as it starts, so it gets a network with nothing but loopback.
-test-ray: $(VENV)/dev $(VENV)/ray
-	unshare --net --map-root-user sh -c 'ip link set lo up && $(BIN)/pytest -m ray'
+test-ray: $(VENV)-ray/ready
+	unshare --net --map-root-user sh -c 'ip link set lo up && $(VENV)-ray/bin/pytest -m ray tests/test_run_command.py'
 
 test-neural: $(VENV)/dev $(VENV)/neural
 	$(BIN)/pytest -m neural
@@ -74,6 +74,12 @@ $(VENV)/core: pyproject.toml constraints.txt
 	$(INSTALL) --editable .
 	touch $@
 
-$(addprefix $(VENV)/,dev ray neural italian bench): $(VENV)/core
+$(addprefix $(VENV)/,dev neural italian bench): $(VENV)/core
 	$(INSTALL) --editable '.[$(@F)]'
+	touch $@
+
+# Apart and unpinned: Ray's launcher needs an older cloudpickle than the pinned joblib allows.
+$(VENV)-ray/ready: pyproject.toml
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --editable '.[ray]' pytest hypothesis
 	touch $@

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from support import EFBENCH, QUICK, as_tsv, assert_refused, configured, efbench
@@ -161,8 +162,8 @@ RAY = [
 def test_a_sweep_finishes_around_failed_jobs(tmp_path, write, launcher):
     environment = dict(os.environ)
     if launcher is RAY:
-        with open("/proc/net/dev") as devices:  # noqa: PTH123
-            assert "eth" not in devices.read(), "Ray probes cloud addresses: start this only by `make test-ray`"
+        if len(Path("/proc/net/route").read_text().splitlines()) > 1:
+            pytest.skip("Ray probes cloud addresses: start it only by `make test-ray`")
         write("home/ray_bootstrap_config.yaml", "{}")
         environment |= {"HOME": str(tmp_path / "home"), "RAY_USAGE_STATS_ENABLED": "0"}
     result = efbench(*SWEEP, *launcher, cwd=tmp_path, env=environment)
