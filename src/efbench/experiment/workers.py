@@ -4,6 +4,7 @@ import logging
 import os
 import threading
 import time
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -15,6 +16,8 @@ from efbench.experiment.cache import PredictionCache
 from efbench.experiment.tasks import Outcome, Task
 
 log = logging.getLogger(__name__)
+# loky replaces a worker that has grown, as one with a JVM does, and warns from its own thread. No task is lost.
+warnings.filterwarnings("ignore", "A worker stopped while some jobs were given to the executor", UserWarning)
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """Which tables and figures an experiment's runs give."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, combinations
+from typing import Any
 
 from efbench.experiment.gaps import Gap
 from efbench.report import figures
@@ -106,13 +107,19 @@ def _families(groups: Iterable[Group], keys: Sequence[str]) -> Iterator[tuple[di
     return ((_without(family[0].overrides, keys), family) for family in families.values())
 
 
+def _same_systems_other_code(a: Mapping[str, Any], b: Mapping[str, Any]) -> bool:
+    """Other taggers or combiners bring other source files with them, which is no change of code."""
+    same_systems = all(a["config"][kind] == b["config"][kind] for kind in ("taggers", "combiners"))
+    return same_systems and a["code"]["source"] != b["code"]["source"]
+
+
 def _about(family: Sequence[Group], labels: Sequence[str], gaps: Iterable[Gap]) -> str:
     seeds = [group.seeds for group in family]
     by_column = "; ".join(f"{own} for {label}" for label, own in zip(labels, seeds, strict=True))
     listed = seeds[0] if len(set(seeds)) == 1 else by_column
     data = " and ".join(dict.fromkeys(group.record["data"]["title"] for group in family))
     protocols = " and ".join(dict.fromkeys(protocol_name(group.record) for group in family))
-    mixed = len({group.record["code"]["source"] for group in family}) > 1
+    mixed = any(_same_systems_other_code(a.record, b.record) for a, b in combinations(family, 2))
     return (
         f"Data: {data}; protocol {protocols}; {listed}."
         + " The columns come from different code." * mixed
