@@ -118,7 +118,7 @@ def combine(
 
 
 def audit(
-    corpora: Annotated[list[Path], typer.Argument(metavar="CORPUS...", help="Tagged files, folders or zips.")],
+    corpora: o.Corpora,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="OUT.tsv", help="By default, standard output.")
     ] = None,

@@ -40,7 +40,7 @@ def read_training_data(paths: list[Path], by_document: bool, **reading: Any) -> 
 
 
 def train(
-    corpora: Annotated[list[Path], typer.Argument(metavar="CORPUS...", help="Tagged files, folders or zips.")],
+    corpora: o.Corpora,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
     column: o.Column = None,
     preset: o.Preset = "best",

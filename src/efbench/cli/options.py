@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+Corpora = Annotated[list[Path], typer.Argument(metavar="CORPUS...", help="Tagged files, folders or zips.")]
 Column = Annotated[str | None, typer.Option(help="The tag column: upos, xpos, a header's name, or a number from 1.")]
 WordColumn = Annotated[str | None, typer.Option(help="The word column, by name or number.")]
 Format = Annotated[

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -120,19 +119,14 @@ def combine(
         return Combination(aligned, method, model.predict(table, COMBINER_N_BEST), saved)
 
     # A file may well be called majvote.tsv, if an earlier run wrote it.
-    combiners: Mapping[str, Combiner] = {
-        name + " (combined)" * (name in table.systems): c for name, c in COMBINERS.items()
-    }
+    labels = {name: name + " (combined)" * (name in table.systems) for name in COMBINERS}
+    combiners = {labels[name]: combiner for name, combiner in COMBINERS.items()}
     columns = cross_validate_combiners(combiners, aligned.with_gold, folds, seed, Workers(jobs=jobs))
     tested = aligned.with_gold.with_columns(columns)
     comparison = Comparison.of(
         tested, len(table.systems), f"Combiners under {folds}-fold cross-validation on {Path(gold).name}", column
     )
-    best = (
-        list(combiners)[list(COMBINERS).index(method)]
-        if method
-        else max(combiners, key=comparison.accuracies().__getitem__)
-    )
+    best = labels[method] if method else max(combiners, key=comparison.accuracies().__getitem__)
     record = provenance(combiners[best], tested, system=best, column=column, folds=folds, seed=seed)
     saved = SavedCombiner(combiners[best].fit(aligned.with_gold, seed), renamed.targets, record)
     return Combination(aligned, best, columns[best], saved, comparison)
