@@ -34,6 +34,10 @@ class Task:
     inputs: list[tuple[Any, int]]
     keep_model: bool = False  # Models are not cached, so such a task always runs.
 
+    @property
+    def is_large(self) -> bool:
+        return any(getattr(part, "needs_much_memory", False) for part in components(self.learner))
+
     def key(self) -> str:
         inputs = [(item.checksum, n_best) for item, n_best in self.inputs]
         return digest([settings(self.learner), code(self.learner, __name__), self.examples.checksum, self.seed, inputs])

@@ -5,9 +5,11 @@ import os
 import threading
 import time
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
+from itertools import starmap
 
 import joblib
 
@@ -18,6 +20,7 @@ from efbench.experiment.tasks import Outcome, Task
 log = logging.getLogger(__name__)
 # loky replaces a worker that has grown, as one with a JVM does, and warns from its own thread. No task is lost.
 warnings.filterwarnings("ignore", "A worker stopped while some jobs were given to the executor", UserWarning)
+warnings.filterwarnings("ignore", r"\d+ tasks .*You could benefit from adjusting", UserWarning)  # After an error.
 
 
 @dataclass(frozen=True)
@@ -39,18 +42,29 @@ class Workers:
         pending = [n for n in range(len(tasks)) if n not in outcomes]
         if tasks:
             log.info("%s: %d to train, %d from the cache", role, len(pending), len(outcomes))
-        # loky starts fresh processes: a JVM would hang in a forked one.
-        parallel = joblib.Parallel(
-            self.jobs if len(pending) > 1 else 1, "loky", return_as="generator_unordered", batch_size=1, max_nbytes=None
-        )
-        calls = (
-            joblib.delayed(_work)(n, tasks[n], self.cache, keys[n], os.getpid(), tasks[n].source()) for n in pending
-        )
-        for done, (n, outcome) in enumerate(parallel(calls), 1):
+        for done, (n, outcome) in enumerate(self._compute({n: tasks[n] for n in pending}, keys), 1):
             outcomes[n] = outcome
             seconds = outcome.fit_seconds + sum(outcome.predict_seconds)
             log.info("  [%d/%d] %s, %.1f s", done, len(pending), tasks[n].label, seconds)
         return [outcomes[n] for n in range(len(tasks))]
+
+    def _compute(self, tasks: Mapping[int, Task], keys: Sequence[str]) -> Iterator[tuple[int, Outcome]]:
+        """Large tasks take turns in this process, as one of the jobs, so that their memory never adds up."""
+        calls = {n: (n, task, self.cache, keys[n], os.getpid(), task.source()) for n, task in tasks.items()}
+        own = [calls.pop(n) for n, task in tasks.items() if task.is_large]
+        jobs = joblib.effective_n_jobs(self.jobs) if len(tasks) > 1 else 1
+        # loky starts fresh processes: a JVM would hang in a forked one.
+        parallel = joblib.Parallel(
+            jobs,
+            "loky",
+            return_as="generator_unordered",
+            pre_dispatch=max(jobs - 1, 1) if own else 2 * jobs,
+            batch_size=1,
+            max_nbytes=None,
+        )
+        with closing(parallel(joblib.delayed(_work)(*call) for call in calls.values())) as elsewhere:
+            yield from starmap(_work, own)
+            yield from elsewhere
 
 
 def _work(

@@ -19,6 +19,7 @@ from efbench.arrays import Floats, Ints
 from efbench.combiners.contract import CombinerModel
 from efbench.combiners.learned import FeatureSpace
 from efbench.combiners.row_classifier import RowClassifierModel, RowModel
+from efbench.combiners.weka.jvm import collect_garbage, interruptibly
 from efbench.combiners.weka.learners import WekaCombiner, WekaModel
 from efbench.corpus.labels import NO_ANSWER
 from efbench.errors import require
@@ -92,9 +93,10 @@ class AdaBoostJ48(WekaCombiner):
     def _build(self, classifier: Any, instances: Any, systems: tuple[str, ...], space: FeatureSpace) -> CombinerModel:
         classifier.initializeClassifier(instances)
         members, trees = _protected(classifier, "IteratedSingleClassifierEnhancer", "m_Classifiers"), list[Node]()
-        while classifier.next():
+        while interruptibly(classifier.next):
             trees.append(Node.parse(members[len(trees)].toString()))
             members[len(trees) - 1] = None
+            collect_garbage()
         if not trees:  # The first tree made no error, or too many, and decides alone.
             return WekaModel(systems, space, members[0])
         weights = np.array(_protected(classifier, "meta.AdaBoostM1", "m_Betas"))[: len(trees)]

@@ -10,7 +10,7 @@ from efbench.arrays import distinct_rows
 from efbench.combiners.contract import CombinerModel
 from efbench.combiners.learned import FeatureSpace, LearnedCombiner
 from efbench.combiners.weka.instances import load_instances
-from efbench.combiners.weka.jvm import heap_option, weka_running
+from efbench.combiners.weka.jvm import collect_garbage, heap_option, interruptibly, weka_running
 from efbench.corpus.labels import NO_ANSWER
 from efbench.errors import require
 from efbench.predictions.prediction import Prediction
@@ -42,6 +42,7 @@ class WekaCombiner(LearnedCombiner):
     # Whether distinct rows with weights give the same model as all rows.
     merges_equal_rows: ClassVar[bool] = False
     savable = False
+    needs_much_memory = True
 
     @abstractmethod
     def command_line(self, seed: int) -> str:
@@ -58,13 +59,14 @@ class WekaCombiner(LearnedCombiner):
         with weka_running():
             from weka.classifiers import Classifier
 
+            collect_garbage()
             name, *options = self.command_line(seed % 2**31).split()
             classifier = Classifier(classname=name, options=options).jobject
             instances = load_instances(features, examples.gold.ids, space, merge)
             return self._build(classifier, instances, examples.inputs.systems, space)
 
     def _build(self, classifier: Any, instances: Any, systems: tuple[str, ...], space: FeatureSpace) -> CombinerModel:
-        classifier.buildClassifier(instances)
+        interruptibly(classifier.buildClassifier, instances)
         return WekaModel(systems, space, classifier)
 
 
@@ -81,6 +83,8 @@ class J48(WekaCombiner):
 @dataclass(frozen=True)
 class Hoeffding(WekaCombiner):
     """The Hoeffding tree (Domingos and Hulten 2000), which reads the tokens in the corpus's order."""
+
+    needs_much_memory = False
 
     def command_line(self, seed: int) -> str:
         return "weka.classifiers.trees.HoeffdingTree"
