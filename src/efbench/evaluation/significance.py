@@ -2,21 +2,20 @@
 
 import numpy as np
 
-from efbench.arrays import Bools, Floats, Ints, distinct_rows
+from efbench.arrays import Bools, Floats, Ints
 from efbench.evaluation.scored import Record, Scored
 
 RESAMPLES = 10_000
 CONFIDENCE = 0.95
-_CELLS_AT_ONCE = 2_000_000
+_CELLS_AT_ONCE = 200_000
 
 
 def resample(correct: Ints, totals: Ints, seed: int = 0) -> Floats:
     """Each system's accuracy in each bootstrap sample, from its correct tokens and all tokens per sentence."""
-    counts = np.column_stack([totals, correct])
-    first, inverse = distinct_rows(counts)
-    counts, random, n = counts[first].astype(float), np.random.default_rng(seed), len(totals)
+    counts, random, n = np.column_stack([totals, correct]).astype(float), np.random.default_rng(seed), len(totals)
     batches = np.array_split(np.arange(RESAMPLES), min(RESAMPLES, 1 + RESAMPLES * n // _CELLS_AT_ONCE))
-    sums = np.vstack([random.multinomial(n, np.bincount(inverse) / n, len(batch)) @ counts for batch in batches])
+    draws = (random.integers(n, size=(len(batch), n), dtype=np.uint32) for batch in batches)
+    sums = np.vstack([np.array([np.bincount(row, minlength=n) for row in rows], float) @ counts for rows in draws])
     return sums[:, 1:] / sums[:, :1].clip(min=1)
 
 
