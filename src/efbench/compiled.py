@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+from llvmlite import ir
+from numba.core import cgutils, event
+from numba.extending import intrinsic
 
 from efbench.clock import clock
 from efbench.digest import digest
@@ -34,6 +36,20 @@ def kernel(function: F) -> F:
         return cast(F, numba.njit(error_model="numpy")(function))
     finally:
         numba.config.CACHE_DIR = configured
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def prefetch(_context: Any, array: Any, index: Any) -> Any:
+    """Within a kernel, ask for `array.flat[index]` to be fetched from memory, without waiting for it."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        address = builder.gep(context.make_array(array)(context, builder, arguments[0]).data, [arguments[1]])
+        flags = [cgutils.int32_t(flag) for flag in (0, 3, 1)]  # For reading, into the nearest cache, as data.
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        call = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(call, [builder.bitcast(address, cgutils.voidptr_t), *flags])
+
+    return numba.void(array, numba.int64), generate
 
 
 class _OffTheClock(event.Listener):  # type: ignore[misc]

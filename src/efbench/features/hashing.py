@@ -61,12 +61,17 @@ def hash_strings(strings: Iterable[str]) -> Ints:
 
 
 @kernel
+def first_slot(keys: Ints, key: int) -> int:
+    """`len(keys)` is a power of two."""
+    return (key >> 24) & (len(keys) - 1)
+
+
+@kernel
 def slot_of(keys: Ints, key: int) -> int:
-    """The slot that holds the key, or the free one where it belongs. `len(keys)` is a power of two."""
-    mask = len(keys) - 1
-    slot = (key >> 24) & mask
+    """The slot that holds the key, or the free one where it belongs."""
+    slot = first_slot(keys, key)
     while keys[slot] != key and keys[slot] != FREE:
-        slot = (slot + 1) & mask
+        slot = (slot + 1) & (len(keys) - 1)
     return slot
 
 

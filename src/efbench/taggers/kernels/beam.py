@@ -4,7 +4,7 @@ import numpy as np
 
 from efbench.arrays import Floats, Ints
 from efbench.compiled import kernel
-from efbench.taggers.kernels.greedy import Candidates, best_tag, softmax
+from efbench.taggers.kernels.greedy import Candidates, allowed_tags, best_tag, softmax
 from efbench.taggers.kernels.ranking import offer
 from efbench.taggers.kernels.templates import Tokens, extract
 from efbench.taggers.kernels.weights import Weights, score
@@ -24,7 +24,7 @@ def search(tokens: Tokens, candidates: Candidates, weights: Weights, width: int)
         paths, chances = np.zeros((end - start + 1, width), np.int32), np.zeros((end - start + 1, width), np.float32)
         chances[0, 0] = 1.0
         for t, i in enumerate(range(start, end)):
-            allowed = candidates.tags[candidates.starts[candidates.rows[i]] : candidates.starts[candidates.rows[i] + 1]]
+            allowed = allowed_tags(candidates, i)
             for rank in range(width):
                 chance = chances[t, rank] / chances[t, 0]
                 if chance < HOPELESS:
@@ -56,7 +56,7 @@ def rank_along(
     likely, probabilities = np.empty(len(scores), np.int32), np.empty(len(scores))
     for s in range(len(tokens.offsets) - 1):
         for i in range(tokens.offsets[s], tokens.offsets[s + 1]):
-            allowed = candidates.tags[candidates.starts[candidates.rows[i]] : candidates.starts[candidates.rows[i] + 1]]
+            allowed = allowed_tags(candidates, i)
             extract(tokens, tags, tokens.offsets[s], tokens.offsets[s + 1], i, features)
             score(weights, features, scores)
             for k in range(softmax(scores, allowed, best_tag(scores, allowed, -1), 1.0, likely, probabilities)):

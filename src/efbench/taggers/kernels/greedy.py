@@ -12,7 +12,7 @@ from efbench.taggers.kernels.templates import Tokens, extract
 from efbench.taggers.kernels.weights import Weights, averaged, empty_weights, has_room, score, update, with_room
 
 PERCEPTRON, LOGISTIC, HINGE = range(3)
-NEGLIGIBLE = 12.0  # A tag this far below the best has a probability under 0.00001.
+NEGLIGIBLE = 8.0  # A tag this far below the best has a probability under 0.0004.
 SMALLEST_GRADIENT = 0.02  # Smaller ones are dropped, which keeps the weights sparse.
 
 
@@ -51,6 +51,12 @@ def train(tokens: Tokens, candidates: Candidates, gold: Ints, n_tags: int, order
         weights = with_room(weights, len(tokens.templates))
         _train(tokens, candidates, gold, history, weights, order, training, progress)
     return averaged(weights, int(progress[2]), decimals=3)
+
+
+@kernel
+def allowed_tags(candidates: Candidates, token: int) -> Ints:
+    row = candidates.rows[token]
+    return candidates.tags[candidates.starts[row] : candidates.starts[row + 1]]
 
 
 @kernel
@@ -94,7 +100,7 @@ def _train(
     while progress[0] < len(order):
         start, end = tokens.offsets[order[progress[0]]], tokens.offsets[order[progress[0]] + 1]
         for i in range(start + progress[1], end):
-            allowed = candidates.tags[candidates.starts[candidates.rows[i]] : candidates.starts[candidates.rows[i] + 1]]
+            allowed = allowed_tags(candidates, i)
             guess = allowed[0]
             if len(allowed) > 1:
                 if not has_room(weights, len(features)):
@@ -143,7 +149,7 @@ def decode(
     for s in range(len(tokens.offsets) - 1):
         start, end = tokens.offsets[s], tokens.offsets[s + 1]
         for i in range(start, end):
-            allowed = candidates.tags[candidates.starts[candidates.rows[i]] : candidates.starts[candidates.rows[i] + 1]]
+            allowed = allowed_tags(candidates, i)
             tags[i] = allowed[0]
             if len(allowed) > 1:
                 extract(tokens, tags, start, end, i, features)
@@ -151,5 +157,6 @@ def decode(
                 tags[i] = best_tag(scores, allowed, -1)
             if best_tags.shape[1]:
                 for k in range(softmax(scores, allowed, tags[i], temperature, likely, probabilities)):
-                    offer(best_tags, best_scores, i, likely[k], probabilities[k])
+                    if probabilities[k] > best_scores[i, -1]:  # Spares most calls.
+                        offer(best_tags, best_scores, i, likely[k], probabilities[k])
     return tags

@@ -7,7 +7,7 @@ import numpy as np
 
 from efbench.arrays import Floats, Ints
 from efbench.compiled import kernel
-from efbench.taggers.kernels.greedy import SMALLEST_GRADIENT, Candidates, best_tag, softmax
+from efbench.taggers.kernels.greedy import SMALLEST_GRADIENT, Candidates, allowed_tags, best_tag, softmax
 from efbench.taggers.kernels.lattice import Lattice, forward_backward
 from efbench.taggers.kernels.ranking import offer
 from efbench.taggers.kernels.templates import Tokens, extract
@@ -44,7 +44,7 @@ def prune(tokens: Tokens, candidates: Candidates, weights: Weights, offsets: Int
     for s in range(len(offsets) - 1):
         first, last = (offsets[s], offsets[s + 1]) if start < 0 else (start, end)
         for i in range(offsets[s], offsets[s + 1]):
-            allowed = candidates.tags[candidates.starts[candidates.rows[i]] : candidates.starts[candidates.rows[i] + 1]]
+            allowed = allowed_tags(candidates, i)
             if len(allowed) > 1:
                 extract(tokens, tags, first, last, i, features)
                 score(weights, features, scores)

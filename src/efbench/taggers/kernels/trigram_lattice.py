@@ -53,11 +53,7 @@ def viterbi(lattice: Lattice, context: Ints, transitions: Floats, beam: float) -
                         previous += 1
                     top *= weights[c] / scale
                     if top > beam * highest:
-                        node_tag[node], node_context[node], best[node] = (
-                            tags[c],
-                            context[last_tag, tags[c]],
-                            top,
-                        )
+                        node_tag[node], node_context[node], best[node] = tags[c], context[last_tag, tags[c]], top
                         node, highest = node + 1, max(highest, top)
             before, first, scale = first, node, highest
         winner, top = before, 0.0

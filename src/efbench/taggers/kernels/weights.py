@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from efbench.arrays import Floats, Ints, offsets_of, spans
-from efbench.compiled import kernel
-from efbench.features.hashing import FREE, doubled, slot_of
+from efbench.compiled import kernel, prefetch
+from efbench.features.hashing import FREE, doubled, first_slot, slot_of
 
 DENSE_FROM = 8  # A row with an eighth of the tags is quicker to add up if it has them all.
 
@@ -37,6 +37,14 @@ def empty_weights(n_tags: int) -> Weights:
 def score(weights: Weights, features: Ints, scores: Floats) -> None:
     """Write each tag's sum of weights over the features into `scores`."""
     n_tags, keys, rows, tags, values, _, _ = weights
+    # Waiting for memory takes longer than the sums, so all features' rows are asked for at once.
+    for feature in features:
+        prefetch(keys, first_slot(keys, feature))
+        prefetch(rows, 2 * first_slot(keys, feature))
+    for feature in features:
+        start = rows[slot_of(keys, feature), 0]
+        prefetch(tags, start)
+        prefetch(values, start)
     scores[:] = 0
     for feature in features:
         slot = slot_of(keys, feature)
