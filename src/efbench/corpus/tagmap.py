@@ -9,6 +9,7 @@ import numpy as np
 
 from efbench.corpus.labels import Labels
 from efbench.corpus.lookup import NLTK_PACKAGES, Resource
+from efbench.corpus.pairs import read_pairs
 from efbench.corpus.sources import Source, sources
 from efbench.errors import InputError, require
 
@@ -51,12 +52,6 @@ class TagMap:
 
 def _read(source: Source) -> dict[str, str]:
     """A tag with several entries takes the first, as the thesis reduces 1:m mappings."""
-    targets: dict[str, str] = {}
-    for number, line in source.lines():
-        cells = [cell.strip() for cell in line.split("\t" if "\t" in line else None) if cell.strip()]
-        if len(cells) not in (0, 2):
-            raise source.error(number, f"expected a tag and its new name, found {len(cells)} columns.")
-        if cells:
-            targets.setdefault(*cells)
+    targets = read_pairs([source], "a tag and its new name")
     require(targets, f"{source.name} maps no tags.")
     return targets

@@ -74,6 +74,5 @@ def _is_own(prediction: Prediction) -> Bools:
     """Which of the best tags no member proposed."""
     assert prediction.member_tags is not None
     best = prediction.scored()[0]
-    return np.column_stack([(prediction.member_tags != tags[:, None]).all(axis=1) for tags in best.T]) & (
-        best != NO_ANSWER
-    )
+    unproposed = np.column_stack([(prediction.member_tags != tags[:, None]).all(axis=1) for tags in best.T])
+    return unproposed & (best != NO_ANSWER)

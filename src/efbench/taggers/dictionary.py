@@ -33,11 +33,8 @@ class TagDictionary:
     @classmethod
     def settled(cls, corpus: Corpus, min_count: int, min_share: float) -> TagDictionary:
         """A frequent word that nearly always has one tag gets only that. Other words may take any."""
-        (tags, counts), totals, n_tags = (
-            most_frequent_tags(corpus),
-            np.bincount(corpus.text.words.ids),
-            len(corpus.gold.names),
-        )
+        tags, counts = most_frequent_tags(corpus)
+        totals, n_tags = np.bincount(corpus.text.words.ids), len(corpus.gold.names)
         listed = np.flatnonzero((totals >= min_count) & (counts / totals >= min_share))
         return cls.of(
             corpus, listed, count_pairs(np.arange(len(listed)), tags[listed], (len(listed), n_tags)), np.arange(n_tags)

@@ -23,15 +23,8 @@ TEMPLATES = (
     *("", "ending", "word-2", "word-1", "word", "word+1", "word+2"),
     *("word-2 word-1", "word-1 word", "word word+1", "word-1 word+1", "word+1 word+2"),
     *("word-2 word-1 word", "word-1 word word+1", "word word+1 word+2"),
-    *(
-        "tag-2",
-        "tag-1",
-        "tag-2 tag-1",
-        "tag-1 class+1",
-        "class+1 class+2",
-        "tag-2 tag-1 class+1",
-        "tag-1 class+1 class+2",
-    ),
+    *("tag-2", "tag-1", "tag-2 tag-1", "tag-1 class+1"),
+    *("class+1 class+2", "tag-2 tag-1 class+1", "tag-1 class+1 class+2"),
     *("class", "class+1", "class+2", "likely+1"),
     *("shape", "length", *(f"{affix}{n}" for affix in ("prefix", "suffix") for n in range(1, 5))),
 )

@@ -110,10 +110,8 @@ class Layout:
                 yield NEW_DOCUMENT
             if filled:
                 sentence.append(self.token(source, number, cells, options))
-                sentence_id, document_id = (
-                    _cell(cells, self.sentence) or sentence_id,
-                    _cell(cells, self.document) or document_id,
-                )
+                sentence_id = _cell(cells, self.sentence) or sentence_id
+                document_id = _cell(cells, self.document) or document_id
         if sentence:
             yield sentence
 

@@ -34,10 +34,8 @@ Lines = Iterable[str]
 
 def read_passages(source: Source, options: ReadOptions, vocabulary: Container[str] = ()) -> Iterator[Passage]:
     """Any tags that the file has are ignored. The tokeniser for raw text consults the vocabulary."""
-    name, options = (
-        options.format or source.extension,
-        replace(options, column=None, words_only=True, allow_untagged=True),
-    )
+    name = options.format or source.extension
+    options = replace(options, column=None, words_only=True, allow_untagged=True)
     format, known = OTHER_NAMES.get(name, name), {*READERS, *DESCRIPTIONS}
     require(
         not options.format or format in known, f"There is no format {name!r}. Choose from: {', '.join(sorted(known))}."
