@@ -1,5 +1,6 @@
 """What must hold on the real corpora."""
 
+import nltk
 import numpy as np
 import pytest
 from support import accuracy, configured
@@ -28,6 +29,11 @@ from efbench.taggers.svm import Svm
 def test_sizes(data_dir, dataset, size):
     text = dataset.load().corpus.text
     assert (text.n_sentences, text.n_tokens) == size
+
+
+def test_brown_is_read_as_nltk_reads_it(data_dir, monkeypatch):
+    monkeypatch.setattr(nltk.data, "path", [str((data_dir / "nltk_data").resolve())])
+    assert Brown("humor").load().corpus.sentences() == list(nltk.corpus.brown.tagged_sents(categories="humor"))
 
 
 def test_the_thesis_on_learned(data_dir, tmp_path):

@@ -1,5 +1,7 @@
 """The commands, and what becomes of errors."""
 
+import atexit
+import gc
 import importlib.metadata
 import io
 import sys
@@ -52,6 +54,7 @@ def main() -> None:
     """Exits with 2 for bad usage or input, and with 1 for any other failure."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Tags and names must not depend on the locale.
+    atexit.register(gc.freeze)  # Else Python spends half a second on collecting garbage as it exits.
     try:
         app(prog_name="efbench")
     except (EfbenchError, OSError, MemoryError) as error:

@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,17 +19,22 @@ def cached_path(path: str) -> Path:
     return user_cache() / "data" / path
 
 
+def _candidates(path: str) -> Iterator[Path]:
+    if own := os.environ.get("EFBENCH_DATA"):
+        yield Path(own).expanduser() / path
+    if path.startswith(NLTK_FOLDER):
+        import nltk.data  # Takes a second, which other data need not wait for.
+
+        yield from (Path(folder) / path.removeprefix(NLTK_FOLDER) for folder in nltk.data.path)
+    yield cached_path(path)
+
+
 def find(path: str) -> Path | None:
     """Look in $EFBENCH_DATA, on NLTK's data path and in the user's cache.
 
     The result is the file itself, a gzipped copy of it or, for a zip, the folder it was unpacked to.
     """
-    files = [Path(own).expanduser() / path] if (own := os.environ.get("EFBENCH_DATA")) else []
-    if path.startswith(NLTK_FOLDER):
-        import nltk.data  # Takes a second, which other data need not wait for.
-
-        files += [Path(folder) / path.removeprefix(NLTK_FOLDER) for folder in nltk.data.path]
-    for file in [*files, cached_path(path)]:
+    for file in _candidates(path):
         for place in (file, file.with_suffix("") if file.suffix == ".zip" else Path(f"{file}.gz")):
             if place.exists():
                 return place

@@ -32,6 +32,7 @@ def draw(figure: Figure) -> dict[str, bytes]:
         canvas, png, pdf = matplotlib.figure.Figure(), io.BytesIO(), io.BytesIO()
         figure.draw(canvas, figure.frame)
         canvas.savefig(png, format="png")
+        canvas.set_layout_engine("none")  # The layout stands, and finding it takes most of the time.
         canvas.savefig(pdf, format="pdf", metadata={"CreationDate": None, "Title": figure.title})
     small = io.BytesIO()
     Image.open(png).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(small, "png")

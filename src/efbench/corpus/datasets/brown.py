@@ -1,15 +1,17 @@
-"""The Brown corpus (Francis and Kučera 1979), read by NLTK."""
+"""The Brown corpus (Francis and Kučera 1979), as NLTK distributes it."""
 
-import zipfile
+from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path, PurePath
 
-import nltk.data
-from nltk.corpus.reader import CategorizedTaggedCorpusReader
-
-from efbench.corpus.corpus import NEW_DOCUMENT, Corpus
+from efbench.corpus.corpus import NEW_DOCUMENT, Corpus, TaggedSentence
 from efbench.corpus.datasets.contract import Data, Dataset
+from efbench.corpus.formats.inline import read_inline
+from efbench.corpus.formats.options import ReadOptions
 from efbench.corpus.lookup import NLTK_PACKAGES, Resource
-from efbench.errors import InputError, require
+from efbench.corpus.pairs import read_pairs
+from efbench.corpus.sources import sources
+from efbench.errors import require
 
 BROWN = Resource(
     title="the Brown corpus",
@@ -26,20 +28,22 @@ class Brown(Dataset):
     category: str | None = None
 
     def load(self) -> Data:
-        place = BROWN.locate().resolve()
-        # NLTK refuses to read outside its data path.
-        if str(place.parent) not in nltk.data.path:
-            nltk.data.path.append(str(place.parent))
-        try:
-            root = str(place) if place.is_dir() else nltk.data.ZipFilePathPointer(str(place), "brown/")
-            reader = CategorizedTaggedCorpusReader(root, r"c[a-z]\d\d", cat_file="cats.txt", encoding="ascii")
-            known = reader.categories()
-            require(
-                self.category in (None, *known),
-                f"Brown has no category {self.category!r}. Choose from: {', '.join(known)}.",
-            )
-            texts = map(reader.tagged_sents, reader.fileids(self.category))
-            corpus = Corpus.of(sentence for text in texts for sentence in (NEW_DOCUMENT, *text))
-        except (OSError, zipfile.BadZipFile) as error:
-            raise InputError(f"Cannot read the Brown corpus at {place}: {error}") from error
-        return Data(f"Brown {self.category}" if self.category else "Brown", corpus)
+        place = BROWN.locate()
+        index = (file for file in sources(place) if PurePath(file.name).name == "cats.txt")
+        categories = read_pairs(index, "a text and its category")
+        require(categories, f"Cannot read the Brown corpus at {place}: it has no cats.txt.")
+        texts = {text for text, category in categories.items() if self.category in (None, category)}
+        known = ", ".join(sorted(set(categories.values())))
+        require(texts, f"Brown has no category {self.category!r}. Choose from: {known}.")
+        return Data(f"Brown {self.category}" if self.category else "Brown", Corpus.of(_sentences(place, texts)))
+
+
+def _sentences(place: Path, texts: set[str]) -> Iterator[TaggedSentence]:
+    missing = set(texts)
+    for file in sources(place):
+        if (name := PurePath(file.name).name) in missing:
+            missing.remove(name)
+            yield NEW_DOCUMENT
+            for sentence in read_inline("/", file, ReadOptions()):
+                yield [(word, tag.upper()) for word, tag in sentence]
+    require(not missing, f"The Brown corpus at {place} lacks {', '.join(sorted(missing))}.")
