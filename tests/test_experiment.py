@@ -158,6 +158,21 @@ def test_results_do_not_depend_on_jobs_or_the_cache(run):
     assert serial.record["id"] == parallel.record["id"] != run(replace(experiment, seed=1)).record["id"]
 
 
+def test_combiners_that_need_much_memory_take_turns_in_one_process(run):
+    processes = []
+
+    @dataclass(frozen=True)
+    class Large(MajVote):
+        needs_much_memory = True
+
+        def _fit(self, examples, seed):
+            processes.append(os.getpid())
+            return super()._fit(examples, seed)
+
+    run(replace(SMALL, combiners={"a": Large(), "forest": EnsembleForest(), "b": Large(True)}), jobs=2)
+    assert processes == [os.getpid()] * 2
+
+
 def test_nothing_is_trained_twice(run):
     first = run(SMALL)
     assert len(run.trained) == 5

@@ -12,19 +12,20 @@ class CpuClock:
         self._paused_at = 0.0
         self._skipped = 0.0
 
-    def seconds(self) -> float:
-        return self._total() - self._skipped
+    def seconds(self, with_children: bool = True) -> float:
+        times = os.times()
+        return time.process_time() - self._skipped + with_children * (times.children_user + times.children_system)
 
     def pause(self) -> None:
         """Stop counting until the matching `resume`. Pauses may nest."""
         if not self._pauses:
-            self._paused_at = self._total()
+            self._paused_at = time.process_time()
         self._pauses += 1
 
     def resume(self) -> None:
         self._pauses -= 1
         if not self._pauses:
-            self._skipped += self._total() - self._paused_at
+            self._skipped += time.process_time() - self._paused_at
 
     @contextmanager
     def paused(self) -> Iterator[None]:
@@ -33,11 +34,6 @@ class CpuClock:
             yield
         finally:
             self.resume()
-
-    @staticmethod
-    def _total() -> float:
-        times = os.times()
-        return time.process_time() + times.children_user + times.children_system
 
 
 clock = CpuClock()

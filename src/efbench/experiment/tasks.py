@@ -1,6 +1,7 @@
 """One unit of work: train a system, and let it predict."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -48,13 +49,15 @@ class Task:
         return digest([own_source_checksum(module) for module in modules if module.startswith("efbench.")])
 
     def run(self) -> Outcome:
-        times, predictions = [clock.seconds()], []
+        # A large task runs in the main process, whose children are other tasks' workers.
+        now = partial(clock.seconds, with_children=not self.is_large)
+        times, predictions = [now()], []
         try:
             model = self.learner.fit(self.examples, self.seed)
-            times.append(clock.seconds())
+            times.append(now())
             for item, n_best in self.inputs:
                 predictions.append(model.predict(item, n_best))
-                times.append(clock.seconds())
+                times.append(now())
         except EfbenchError as error:
             raise type(error)(f"{self.label}: {error}") from error
         fit, *predict = (later - earlier for earlier, later in pairwise(times))
