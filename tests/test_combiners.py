@@ -11,6 +11,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from support import accuracy, assert_refused, efbench, gold_table, table
 
 from efbench.combiners.boosted_forest import BoostedForest
+from efbench.combiners.boosted_forest.plain_cases import PlainCases
 from efbench.combiners.boosted_forest.tally import out_of_fold
 from efbench.combiners.boosted_forest.trees import BoostedTrees
 from efbench.combiners.dawid_skene import DawidSkene
@@ -167,12 +168,25 @@ def test_our_copy_of_the_boosted_trees_predicts_like_scikit_learn(monkeypatch):
     learners, fit = [], HistGradientBoostingClassifier.fit
     monkeypatch.setattr(HistGradientBoostingClassifier, "fit", lambda self, *data: learners.append(fit(self, *data)))
     rows = np.random.default_rng(0).normal(size=(3000, 5)).astype(np.float32)
-    trees = BoostedTrees.grow(rows, rows[:, 0] * rows[:, 1] + rows[:, 2] > 0, 30, 0.2, seed=0)
+    trees = BoostedTrees.grow(rows, rows[:, 0] * rows[:, 1] + rows[:, 2] > 0, np.arange(5) == 2, 30, 0.2, seed=0)
     probabilities = trees.probabilities(rows)
     assert probabilities == pytest.approx(learners[0].predict_proba(rows)[:, 1])
     moves = trees.contributions(rows)
     assert np.ptp(np.log(probabilities / (1 - probabilities)) - moves.sum(axis=1)) < 1e-6
     assert np.abs(moves).mean(axis=0).argmax() == 2
+
+
+def test_with_few_rows_more_support_never_lowers_a_probability():
+    random = np.random.default_rng(0)
+    rows = random.random((500, 1), np.float32)
+    trees = BoostedTrees.grow(rows, random.random(500) < rows[:, 0], np.array([True]), 100, 0.3, seed=0)
+    assert (np.diff(trees.probabilities(np.sort(rows, axis=0))) >= 0).all()
+
+
+def test_plain_cases_are_trusted_as_far_as_like_ones_were_right():
+    plain = PlainCases.count(np.repeat([0.98, 1.0], 499), np.arange(998) >= 99)
+    # Overall 900 in 1,000, which weighs as 100 cases in each bin.
+    assert plain.trust_at(np.array([0.97, 0.995, 1.0])) == pytest.approx([490 / 599, 0.9, 589 / 599])
 
 
 def test_tallies_leave_out_the_own_fold():

@@ -15,7 +15,7 @@ import efbench as library
 from efbench.corpus.sources import Source
 from efbench.corpus.tagging.tokeniser import tokenise
 from efbench.errors import InputError
-from efbench.model import tagging
+from efbench.model import output, tagging
 from efbench.model.ensemble import Ensemble
 
 MODEL = FIXTURES / "format1-thesis.model"
@@ -113,7 +113,7 @@ CONLLU = (
 
 
 def test_conllu_is_kept_byte_for_byte(cli, write, tmp_path, monkeypatch):
-    monkeypatch.setattr(tagging, "BATCH_TOKENS", 2)
+    monkeypatch.setattr(output, "BATCH_TOKENS", 2)
     path = write("in.conllu", CONLLU.format("_", "OLD", "_", "_"))
     tags = [tag for sentence in library.load(MODEL).tag([["I", "ca", "n't"], ["the"]]) for tag in sentence]
     assert cli("tag", MODEL, path, "-o", "out.conllu.gz").returncode == 0
@@ -146,9 +146,9 @@ def test_every_kind_of_input_gives_the_same_tags(cli, write, name, text):
     expected = [
         list(zip(*pair, strict=True)) for pair in zip(sentences, library.load(MODEL).tag(sentences), strict=True)
     ]
-    for output in ("out.tsv", "out.conllu", "out.csv"):
-        assert cli("tag", MODEL, write(name, text), "-o", output).returncode == 0
-        assert library.read_corpus(output).sentences() == expected
+    for target in ("out.tsv", "out.conllu", "out.csv"):
+        assert cli("tag", MODEL, write(name, text), "-o", target).returncode == 0
+        assert library.read_corpus(target).sentences() == expected
 
 
 def test_awkward_words_pass_through_a_pipe():
@@ -172,13 +172,13 @@ def test_the_tokeniser_follows_the_model_s_vocabulary():
 
 
 def test_tagging_reads_only_a_batch_ahead(monkeypatch):
-    monkeypatch.setattr(tagging, "BATCH_TOKENS", 3000)
+    monkeypatch.setattr(output, "BATCH_TOKENS", 3000)
     read, ahead, model = [], [], library.load(MODEL)
     monkeypatch.setattr(Source, "raw_lines", lambda *_: (read.append(1) or "boat\n" for _ in range(30_000)))
     monkeypatch.setattr(
         Ensemble, "predict", lambda self, text, n: ahead.append(len(read)) or self.members["hmm"].predict(text)
     )
-    tagging.tag_files(model, [], tagging.Output(), format="tokens")
+    tagging.tag_files(model, [], output.Output(), format="tokens")
     assert np.diff([0, *ahead]).max() <= 4000
 
 
@@ -199,7 +199,7 @@ def test_an_output_never_replaces_an_input(cli, write, tmp_path):
 
 
 def test_bad_input_halfway_leaves_the_old_output_whole(cli, write, tmp_path, monkeypatch):
-    monkeypatch.setattr(tagging, "BATCH_TOKENS", 10)
+    monkeypatch.setattr(output, "BATCH_TOKENS", 10)
     old = write("out/old.tsv", "old")
     assert_refused(cli("tag", MODEL, write("a.tsv", b"the\n\n" * 9000 + b"\xff\n"), "-o", old), "--encoding")
     assert [(file.name, file.read_text()) for file in old.parent.iterdir()] == [("old.tsv", "old")]

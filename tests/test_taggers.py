@@ -86,6 +86,11 @@ def test_a_word_does_not_see_its_own_tag_in_its_ambiguity_class():
     assert traits["likely"].tolist() == [-1, 2, 1]
 
 
+def test_an_unknown_compound_has_the_tags_of_its_parts():
+    traits = Ambiguity.of(corpus("red/A car/B")).traits(Text.of([["Red-car", "car red", "car"]]).words)
+    assert (traits["first_likely"].tolist(), traits["last_likely"].tolist()) == ([0, 1, -1], [1, 0, -1])
+
+
 def test_boosting_weighs_a_model_by_its_error_and_turns_to_the_errors():
     train = corpus(*["a/X"] * 180, *["a/Y"] * 20, *["b/Z"] * 200)
     models, votes = boost(Unigram(), train, rounds=2, seed=0)

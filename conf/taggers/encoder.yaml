@@ -2,7 +2,5 @@
 encoder:
   _target_: efbench.taggers.neural.encoder.Encoder
   model: FacebookAI/xlm-roberta-base
-  layers:
-  - 4
-  - 8
+  layers: [6, 10]
   epochs: null

@@ -84,7 +84,8 @@ def combine(
 ) -> None:
     """Merge several taggers' output into one that is better."""
     from efbench.model import combination
-    from efbench.model.tagging import Output, write_combined
+    from efbench.model.output import Output
+    from efbench.model.tagging import write_combined
 
     require(
         not (model and (gold or method or tag_map)), "A saved combiner brings its method and map, and takes no --gold."

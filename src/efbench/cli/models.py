@@ -96,7 +96,8 @@ def tag(
 ) -> None:
     """Tag files of any size."""
     from efbench.model.ensemble import Ensemble
-    from efbench.model.tagging import Output, explain_files, tag_files
+    from efbench.model.output import Output
+    from efbench.model.tagging import explain_files, tag_files
 
     paths = [] if files == [Path("-")] else files or []
     output = None if output == Path("-") else output

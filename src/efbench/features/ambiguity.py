@@ -19,7 +19,7 @@ FOLDS = 10
 MIN_SHARE = 0.02
 MOST_TAGS = 4
 # `class` and `likely` are about the word as written, or in lower case if that is all that is known.
-AMBIGUITY_TRAITS = ("count", "class", "likely", "lower_class")
+AMBIGUITY_TRAITS = ("count", "class", "likely", "lower_class", "first_likely", "last_likely")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,36 +38,50 @@ class Ambiguity:
         )
 
     def traits(self, words: Labels) -> dict[str, Ints]:
-        rows = look_up(words.names, self.vocabulary), look_up(map(str.lower, words.names), self.vocabulary)
-        return {name: values[words.ids] for name, values in _describe(self.counts, *rows).items()}
+        return {name: values[words.ids] for name, values in _describe(self.counts, self._rows(words)).items()}
+
+    def _rows(self, words: Labels) -> Ints:
+        """For each distinct word, the rows of itself, its lower-case form, and a compound's first and last part."""
+        lower = list(map(str.lower, words.names))
+        parts = [word.replace(" ", "-") if " " in word or "-" in word else "" for word in lower]
+        forms = words.names, lower, (p.partition("-")[0] for p in parts), (p.rpartition("-")[2] for p in parts)
+        return np.array([look_up(form, self.vocabulary) for form in forms])
 
     def out_of_fold(self, corpus: Corpus) -> dict[str, Ints]:
         """The training tokens' traits without their own fold, so that rare words look as they will in new text."""
         words = corpus.text.words
-        lower = look_up(map(str.lower, words.names), self.vocabulary)
+        rows = self._rows(words)
         traits = {name: np.empty(len(words), np.int64) for name in AMBIGUITY_TRAITS}
         for tokens in _folds(corpus.text):
             rest = self.counts - count_pairs(words.ids[tokens], corpus.gold.ids[tokens], self.counts.shape)
             used, inverse = np.unique(words.ids[tokens], return_inverse=True)
-            for name, values in _describe(rest, used, lower[used]).items():
+            for name, values in _describe(rest, rows[:, used]).items():
                 traits[name][tokens] = values[inverse]
         return traits
 
 
 def _folds(text: Text) -> Iterator[Ints]:
-    fold = text.sentence_of_token() % FOLDS
-    return (np.flatnonzero(fold == k) for k in range(min(FOLDS, text.n_sentences)))
+    """Unbroken stretches, since a document repeats its own rare words and new text does not."""
+    fold = text.sentence_of_token() * FOLDS // text.n_sentences
+    return (np.flatnonzero(fold == k) for k in np.unique(fold))
 
 
-def _describe(counts: csr_array, rows: Ints, lower_rows: Ints) -> dict[str, Ints]:
+def _describe(counts: csr_array, forms: Ints) -> dict[str, Ints]:
+    rows, lower_rows, first_rows, last_rows = forms
     totals = counts[rows].sum(axis=1).astype(np.int64)
     own = counts[np.where(totals > 0, rows, lower_rows)]
     return {
         "count": totals,
         "class": _classes(own),
-        "likely": top_entries(own, 1)[0][:, 0],
+        "likely": _likeliest(own),
         "lower_class": _classes(counts[lower_rows]),
+        "first_likely": _likeliest(counts[first_rows]),
+        "last_likely": _likeliest(counts[last_rows]),
     }
+
+
+def _likeliest(counts: csr_array) -> Ints:
+    return top_entries(counts, 1)[0][:, 0]
 
 
 def _classes(counts: csr_array) -> Ints:

@@ -47,6 +47,7 @@ _MODULES = {
     "taggers.trigram": ["TrigramModel"],
     "taggers.unigram": ["UnigramModel"],
     "combiners.boosted_forest.combiner": ["BoostedForestModel"],
+    "combiners.boosted_forest.plain_cases": ["PlainCases"],
     "combiners.boosted_forest.tally": ["Tally"],
     "combiners.boosted_forest.trees": ["BoostedTrees"],
     "combiners.boosting": ["AdaBoostModel", "OverRoundsModel"],

@@ -9,7 +9,8 @@ import numpy as np
 
 from efbench.arrays import Bools, Floats, Ints
 from efbench.combiners.boosted_forest.candidates import Ballot
-from efbench.combiners.boosted_forest.evidence import EVIDENCE, LEXICON_KEYS, Cases, describe, word_traits
+from efbench.combiners.boosted_forest.evidence import EVIDENCE, LEXICON_KEYS, Cases, Kind, describe, word_traits
+from efbench.combiners.boosted_forest.plain_cases import PlainCases
 from efbench.combiners.boosted_forest.suggestions import count_suggestions, look_up_suggestions, suggestion_keys
 from efbench.combiners.boosted_forest.tally import FOLDS, Tally, out_of_fold
 from efbench.combiners.boosted_forest.trees import BoostedTrees
@@ -52,9 +53,9 @@ class BoostedForestModel(CombinerModel):
     tallies: dict[str, Tally]
     trees: BoostedTrees
     weight_of_trees: float
-    trust_in_plain_cases: float
+    plain_cases: PlainCases
 
-    def _evidence(self, table: PredictionTable) -> tuple[Cases, tuple[str, ...], Floats, list[str]]:
+    def _evidence(self, table: PredictionTable) -> tuple[Cases, tuple[str, ...], Floats, list[Kind]]:
         cases, tagset = _cases(
             table,
             self.space,
@@ -67,7 +68,7 @@ class BoostedForestModel(CombinerModel):
     def explain(self, table: PredictionTable) -> list[list[str]]:
         cases, tagset, rows, kinds = self._evidence(table.only(self.systems))
         moves = self.trees.contributions(rows)
-        by_kind = {kind: moves[:, np.array(kinds) == kind].sum(axis=1) for kind in kinds}
+        by_kind = {source: moves[:, [kind.source == source for kind in kinds]].sum(axis=1) for source, _ in kinds}
         lines: list[list[str]] = [[] for _ in range(table.text.n_tokens)]
         for row, (token, tag) in enumerate(zip(cases.tokens, cases.tags, strict=True)):
             sources = ", ".join(f"{values[row]:+.1f} from {kind}" for kind, values in by_kind.items())
@@ -78,7 +79,7 @@ class BoostedForestModel(CombinerModel):
         cases, tagset, rows, _ = self._evidence(table)
         learned = self.trees.probabilities(rows)
         trust = np.zeros(cases.shortlist.shape, np.float32)
-        trust[:, 0] = self.trust_in_plain_cases
+        trust[:, 0] = self.plain_cases.trust_at(cases.means[:, 0])
         trust[cases.tokens, cases.ranks] = self.weight_of_trees * learned + (1 - self.weight_of_trees) * cases.mean
         trust /= trust.sum(axis=1, keepdims=True).clip(min=1)
         return elect(cases.shortlist, trust, tagset, n_best)
@@ -132,9 +133,10 @@ class BoostedForest(LearnedCombiner):
             tallies[name] = Tally.count(keys, right - cases.mean)
             return out_of_fold(keys, right - cases.mean, row_folds, keys, row_folds)
 
-        trees = BoostedTrees.grow(describe(cases, self.evidence, recall)[0], right, self.trees, self.rate, seed)
+        rows, kinds = describe(cases, self.evidence, recall)
+        trees = BoostedTrees.grow(rows, right, np.array([k.in_favour for k in kinds]), self.trees, self.rate, seed)
         vote_right = cases.shortlist[:, 0] == gold
-        errors, plain = int(np.sum(~vote_right)), np.delete(vote_right, cases.tokens)
+        errors, plain = int(np.sum(~vote_right)), np.delete(np.arange(len(gold)), cases.tokens)
         return BoostedForestModel(
             examples.inputs.systems,
             space,
@@ -143,5 +145,5 @@ class BoostedForest(LearnedCombiner):
             tallies,
             trees,
             weight_of_trees=errors**2 / (errors**2 + HALF_TRUSTED_AT**2),
-            trust_in_plain_cases=float((plain.sum() + 1) / (len(plain) + 2)),
+            plain_cases=PlainCases.count(cases.means[plain, 0], vote_right[plain]),
         )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,6 +31,14 @@ CONTEXTS = (
 
 # What a named tally says about a key per row: how often it occurred, and the sum of its values.
 Recall = Callable[[str, Ints], Floats]
+_SCORES, _RECORD, _LEXICON, _CONTEXT = "the members' scores", "the members' record", "the lexicon", "the context"
+
+
+class Kind(NamedTuple):
+    """Where a column comes from, and whether a higher value speaks for the candidate."""
+
+    source: str
+    in_favour: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,26 +86,28 @@ def word_traits(text: Text) -> dict[str, Ints]:
     return {name: trait(text, name) for name in ("word", "lower", "suffix3", "shape", "style")}
 
 
-def describe(cases: Cases, evidence: Sequence[str], recall: Recall) -> tuple[Floats, list[str]]:
+def describe(cases: Cases, evidence: Sequence[str], recall: Recall) -> tuple[Floats, list[Kind]]:
     """The rows, and for each column the kind of evidence that it is."""
-    columns = [("the members' scores", column) for column in _from_members(cases)]
+    columns = [(Kind(_SCORES), column) for column in _from_members(cases)]
+    columns.append((Kind(_SCORES, in_favour=False), (cases.shortlist[cases.tokens] != NO_ANSWER).sum(axis=1)))
     if "lexicon" in evidence:
         for name in LEXICON_KEYS:
             words = cases.part(name)
             total, own = recall(name, words)[:, 0], recall(f"{name} with tag", hash_rows(words, cases.tags))[:, 0]
-            columns += [("the lexicon", column) for column in (total, own, (own + 0.1) / (total + 0.5))]
+            columns.append((Kind(_LEXICON, in_favour=False), total))
+            columns += [(Kind(_LEXICON), column) for column in (own, (own + 0.1) / (total + 0.5))]
     if "context" in evidence:
-        doubt = 1 - cases.means[:, 0]
-        columns += [("the context", cases.text.neighbours(doubt, distance, -1)[cases.tokens]) for distance in (-1, 1)]
+        doubts = (cases.text.neighbours(1 - cases.means[:, 0], distance, -1) for distance in (-1, 1))
+        columns += [(Kind(_CONTEXT, in_favour=False), doubt[cases.tokens]) for doubt in doubts]
     surprises = []
     for name, keys in cases.keys("context" in evidence):
         count, surprise = recall(f"surprise: {name}", keys).T
         surprises.append(surprise / (count + PRIOR_WEIGHT))
-        columns.append(("the context" if name in CONTEXTS[1:] else "the members' record", surprises[-1]))
+        columns.append((Kind(_CONTEXT if name in CONTEXTS[1:] else _RECORD), surprises[-1]))
     # The trees would need many splits to add these up, or to compare candidates with each other.
     corrected = cases.mean + 2 * np.mean(surprises, axis=0)
-    columns += [("the members' record", corrected - cases.mean)]
-    columns += [("the members' scores", column) for column in (corrected, _lead(cases, corrected))]
+    columns += [(Kind(_RECORD), corrected - cases.mean)]
+    columns += [(Kind(_SCORES), column) for column in (corrected, _lead(cases, corrected))]
     return np.stack([column for _, column in columns], axis=1, dtype=np.float32), [kind for kind, _ in columns]
 
 
@@ -106,7 +117,6 @@ def _from_members(cases: Cases) -> Iterator[Floats]:
     geometric = np.log(scores + 0.01).mean(axis=1)
     yield from (cases.mean, _lead(cases, cases.mean), geometric, _lead(cases, geometric))
     yield from (scores.min(axis=1), scores.max(axis=1), chosen.mean(axis=1))
-    yield (cases.shortlist[cases.tokens] != NO_ANSWER).sum(axis=1)
 
 
 def _lead(cases: Cases, values: Floats) -> Floats:

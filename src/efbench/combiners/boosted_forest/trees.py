@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 from efbench.arrays import Bools, Floats, Ints, offsets_of
 from efbench.compiled import kernel
 
+FEW_ROWS = 40_000
 _ROWS_AT_ONCE = 64
 
 
@@ -31,21 +32,13 @@ class BoostedTrees:
     values: Floats
 
     @classmethod
-    def grow(cls, rows: Floats, right: Bools, n_trees: int, rate: float, seed: int) -> BoostedTrees:
+    def grow(cls, rows: Floats, right: Bools, rising: Bools, n_trees: int, rate: float, seed: int) -> BoostedTrees:
+        """With few rows, the probability can only rise with the `rising` columns, which curbs overfitting."""
         from sklearn.ensemble import HistGradientBoostingClassifier  # Slow to import, and tagging does without.
 
         if right.all() or not right.any():
-            nothing = np.zeros(0, np.uint32)
-            share = (right.sum() + 1) / (len(right) + 2)
-            return cls(
-                float(logit(share)),
-                nothing,
-                nothing,
-                nothing,
-                np.zeros(0, np.float32),
-                nothing.reshape(0, 2),
-                np.zeros(0),
-            )
+            none, odds = np.zeros(0, np.uint32), float(logit((right.sum() + 1) / (len(right) + 2)))
+            return cls(odds, none, none, none, np.zeros(0, np.float32), none.reshape(0, 2), np.zeros(0))
         learner = HistGradientBoostingClassifier(
             learning_rate=rate,
             max_iter=n_trees,
@@ -54,6 +47,7 @@ class BoostedTrees:
             min_samples_leaf=20,
             l2_regularization=10.0,
             max_features=0.3,
+            monotonic_cst=rising.astype(int) if len(rows) < FEW_ROWS else None,
             early_stopping=False,
             random_state=seed % 2**32,
         )

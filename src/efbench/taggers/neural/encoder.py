@@ -50,11 +50,13 @@ class Encoder(Lstm):
     """
 
     model: str = "FacebookAI/xlm-roberta-base"
-    layers: tuple[int, ...] = (4, 8)
-    width: int = 192
-    hidden: int = 96
+    layers: tuple[int, ...] = (6, 10)
+    width: int = 160
+    hidden: int = 128
     rate: float = 0.002
-    trait_dropout: float = 0.4
+    embedding_rate: float = 0.03
+    dropout: float = 0.3
+    trait_dropout: float = 0.3
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -8,7 +8,7 @@ import numpy as np
 
 from efbench.arrays import Floats, Ints
 from efbench.corpus.corpus import Corpus
-from efbench.corpus.labels import Labels
+from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.features.ambiguity import Ambiguity
@@ -20,14 +20,16 @@ from efbench.taggers.kernels.ranking import ranked
 from efbench.taggers.neural.training import ABSENT, Inputs, Network, Recipe
 
 TRAITS = (
-    *("lower", "shape", "last_part", "style", "class", "likely", "lower_class"),
+    *("lower", "shape", "last_part", "style", "class", "likely", "lower_class", "first_likely", "last_likely"),
     *("prefix1", "prefix2", "prefix3", "suffix1", "suffix2", "suffix3", "suffix4"),
 )
 MIN_COUNT = 2
 
 
 def _keys(text: Text, ambiguity: dict[str, Ints], name: str) -> Ints:
-    return hash_rows(ambiguity[name] if name in ambiguity else trait(text, name))
+    values = ambiguity[name] if name in ambiguity else trait(text, name)
+    # Words that look unknown in training stay so, or the network would learn them by heart and not learn to guess.
+    return hash_rows(np.where(ambiguity["likely"] == NO_ANSWER, 0, values) if name == "lower" else values)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,14 +85,14 @@ class Lstm(Tagger):
     in training. Without `epochs`, it makes 8 over 150,000 tokens: up to 25 over fewer, and down to 4 over more.
     """
 
-    width: int = 64
-    hidden: int = 48
+    width: int = 80
+    hidden: int = 64
     epochs: int | None = None
     batch_tokens: int = 400
     rate: float = 0.003
-    embedding_rate: float = 0.03
-    dropout: float = 0.25
-    trait_dropout: float = 0.15
+    embedding_rate: float = 0.02
+    dropout: float = 0.2
+    trait_dropout: float = 0.2
 
     def __post_init__(self) -> None:
         sizes = self.width, self.hidden, self.epochs or 1, self.batch_tokens, self.rate, self.embedding_rate

@@ -1,4 +1,7 @@
-"""A bidirectional LSTM under a softmax, with its gradients. Arrays are (time, sentence, unit) and float32."""
+"""A bidirectional LSTM under a softmax, with its gradients.
+
+The LSTM lets in as much as it forgets (Greff et al. 2017), which saves a gate. Arrays are (time, sentence, unit).
+"""
 
 from __future__ import annotations
 
@@ -19,9 +22,9 @@ def initial_parameters(n_inputs: int, n_hidden: int, n_tags: int, random: np.ran
         return random.normal(0, np.sqrt(2 / sum(shape[-2:])), shape).astype(np.float32)
 
     return {
-        "input": glorot(2, n_inputs, 4 * n_hidden),
-        "recurrent": glorot(2, n_hidden, 4 * n_hidden),
-        "gate_bias": np.zeros((2, 1, 4 * n_hidden), np.float32),
+        "input": glorot(2, n_inputs, 3 * n_hidden),
+        "recurrent": glorot(2, n_hidden, 3 * n_hidden),
+        "gate_bias": np.zeros((2, 1, 3 * n_hidden), np.float32),
         "output": glorot(2 * n_hidden + n_inputs, n_tags),
         "tag_bias": np.zeros(n_tags, np.float32),
     }
@@ -57,8 +60,8 @@ class Pass:
         _, steps, width = batch.grid.shape
         n = parameters["recurrent"].shape[1]
         self.read = inputs[batch.grid.reshape(2, -1)]
-        # The gates are (input, forget, output, candidate). A sigmoid gate is (1 + tanh) / 2, so one tanh does all.
-        self.gates = (self.read @ parameters["input"] + parameters["gate_bias"]).reshape(2, steps, width, 4 * n)
+        # The gates are (forget, output, candidate). A sigmoid gate is (1 + tanh) / 2, so one tanh does all.
+        self.gates = (self.read @ parameters["input"] + parameters["gate_bias"]).reshape(2, steps, width, 3 * n)
         self.memory, self.hidden = np.zeros((2, 2, steps + 1, width, n), np.float32)
         self.squashed = np.empty((2, steps, width, n), np.float32)
         for t in range(steps):
@@ -96,7 +99,7 @@ class Pass:
             hidden += from_above[:, t * width : (t + 1) * width]
             _step_back(self.gates, self.memory, self.squashed, t, hidden, memory, gates)
             hidden = gates[:, t] @ backwards
-        gates = gates.reshape(2, -1, 4 * n)
+        gates = gates.reshape(2, -1, 3 * n)
         read = gates @ parameters["input"].transpose(0, 2, 1)
         return {
             "input": self.read.transpose(0, 2, 1) @ gates,
@@ -116,9 +119,9 @@ def _remember(gates: Floats, memory: Floats, t: int) -> None:
     for d in range(2):
         for s in range(memory.shape[2]):
             g, old, new = gates[d, t, s], memory[d, t, s], memory[d, t + 1, s]
-            let_in, kept, candidate = g[:n], g[n : 2 * n], g[3 * n :]
+            kept, candidate = g[:n], g[2 * n :]
             for u in range(n):
-                new[u] = HALF * ((ONE + kept[u]) * old[u] + (ONE + let_in[u]) * candidate[u])
+                new[u] = HALF * ((ONE + kept[u]) * old[u] + (ONE - kept[u]) * candidate[u])
 
 
 @kernel
@@ -126,7 +129,7 @@ def _emit(gates: Floats, squashed: Floats, hidden: Floats, t: int) -> None:
     n = hidden.shape[3]
     for d in range(2):
         for s in range(hidden.shape[2]):
-            let_out, content, new = gates[d, t, s, 2 * n : 3 * n], squashed[d, t, s], hidden[d, t + 1, s]
+            let_out, content, new = gates[d, t, s, n : 2 * n], squashed[d, t, s], hidden[d, t + 1, s]
             for u in range(n):
                 new[u] = HALF * (ONE + let_out[u]) * content[u]
 
@@ -141,16 +144,15 @@ def _step_back(
         for s in range(memory.shape[2]):
             g, out, old, content = gates[d, t, s], by_gates[d, t, s], memory[d, t, s], squashed[d, t, s]
             h, m = by_hidden[d, s], by_memory[d, s]
-            let_in, kept, let_out, candidate = g[:n], g[n : 2 * n], g[2 * n : 3 * n], g[3 * n :]
-            by_in, by_kept, by_out, by_candidate = out[:n], out[n : 2 * n], out[2 * n : 3 * n], out[3 * n :]
+            kept, let_out, candidate = g[:n], g[n : 2 * n], g[2 * n :]
+            by_kept, by_out, by_candidate = out[:n], out[n : 2 * n], out[2 * n :]
             for u in range(n):
                 m[u] += h[u] * HALF * (ONE + let_out[u]) * (ONE - content[u] * content[u])
                 by_out[u] = HALF * h[u] * content[u]
             for u in range(n):
-                by_in[u] = HALF * m[u] * candidate[u]
-                by_candidate[u] = HALF * m[u] * (ONE + let_in[u])
+                by_kept[u] = HALF * m[u] * (old[u] - candidate[u])
             for u in range(n):
-                by_kept[u] = HALF * m[u] * old[u]
+                by_candidate[u] = HALF * m[u] * (ONE - kept[u])
                 m[u] *= HALF * (ONE + kept[u])
-            for u in range(4 * n):
+            for u in range(3 * n):
                 out[u] *= ONE - g[u] * g[u]

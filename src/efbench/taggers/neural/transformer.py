@@ -2,28 +2,24 @@
 
 from __future__ import annotations
 
-import importlib.metadata
-import importlib.util
 import logging
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import cache
 from itertools import pairwise
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from efbench.arrays import Floats
 from efbench.clock import clock
-from efbench.corpus.sources import sources
 from efbench.corpus.text import Text
 from efbench.digest import digest
-from efbench.errors import InputError, require
+from efbench.fingerprint import library_versions, source_checksum
 from efbench.locations import user_cache
+from efbench.taggers.neural.pretrained import config_of, load, version_of
 
 log = logging.getLogger(__name__)
 
@@ -41,13 +37,12 @@ class Transformer:
 
     def version(self) -> str:
         """Changes with the weights."""
-        return _version(self.model)
+        return version_of(self.model)
 
     def vectors(self, text: Text) -> Floats:
         sentences = text.sentences()
         keys = [digest(words) for words in sentences]
-        versions = [importlib.metadata.version(package) for package in ("torch", "transformers")]
-        name = digest([self.version(), self.layers, Path(__file__).read_text("utf-8"), versions])
+        name = digest([self.version(), self.layers, source_checksum(__name__), library_versions(__name__)])
         (folder := user_cache() / "vectors").mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(folder / f"{name}.sqlite", timeout=600)) as database:
             database.execute("CREATE TABLE IF NOT EXISTS vectors (key TEXT PRIMARY KEY, bytes BLOB)")
@@ -56,7 +51,7 @@ class Transformer:
             for done in self._encode(missing) if missing else ():
                 with database:
                     database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", done)
-            vectors = np.empty((text.n_tokens, len(self.layers) * _config(self.model).hidden_size), np.float16)
+            vectors = np.empty((text.n_tokens, len(self.layers) * config_of(self.model).hidden_size), np.float16)
             for key, (start, end) in zip(keys, pairwise(text.offsets.tolist()), strict=True):
                 (blob,) = database.execute("SELECT bytes FROM vectors WHERE key = ?", [key]).fetchone()
                 vectors[start:end] = np.frombuffer(blob, "<f2").reshape(end - start, -1)
@@ -64,7 +59,7 @@ class Transformer:
 
     def _encode(self, sentences: dict[str, list[str]]) -> Iterator[list[tuple[str, bytes]]]:
         with clock.paused():
-            tokenizer, network = _load(self.model, max(self.layers))
+            tokenizer, network = load(self.model, max(self.layers))
         keys, reported = sorted(sentences, key=lambda key: len(sentences[key])), time.monotonic()
         log.info("Encoding %s sentences with %s on %s", f"{len(keys):,}", self.model, network.device)
         for start in range(0, len(keys), 256):
@@ -116,47 +111,3 @@ def cut_into_windows(sizes: Sequence[int], room: int) -> Iterator[tuple[int, int
         last = b if b == len(sizes) else max(first + 1, int(np.searchsorted(ends, ends[b] - room // 4)))
         yield a, b, first, last
         first = last
-
-
-@cache
-def _config(model: str) -> Any:
-    installed = all(importlib.util.find_spec(package) for package in ("torch", "transformers"))
-    require(installed, "The encoder needs the extra `neural`: pip install '.[neural]' in the checkout.")
-    from transformers import AutoConfig
-    from transformers.utils import logging as transformers_logging
-
-    transformers_logging.set_verbosity_error()
-    transformers_logging.disable_progress_bar()
-    try:
-        return AutoConfig.from_pretrained(model, trust_remote_code=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"Cannot load the transformer {model}: {str(error).splitlines()[0]}") from error
-
-
-@cache
-def _version(model: str) -> str:
-    _config(model)
-    if Path(model).is_dir():
-        return digest([source.checksum() for source in sources(model)])
-    from transformers.utils import cached_file
-
-    # The hub's cache keeps a model's files in a folder named after their commit.
-    return Path(cached_file(model, "config.json")).parent.name
-
-
-@cache
-def _load(model: str, depth: int) -> tuple[Any, Any]:
-    """Only the first `depth` layers, and only from safetensors, which cannot hold code."""
-    layers = _config(model).num_hidden_layers
-    require(depth <= layers, f"{model} has only {layers} layers.")
-    import torch
-    from transformers import AutoModel, AutoTokenizer
-
-    try:
-        tokenizer = AutoTokenizer.from_pretrained(model, trust_remote_code=False)
-        network = AutoModel.from_pretrained(
-            model, num_hidden_layers=depth, use_safetensors=True, trust_remote_code=False
-        )
-    except (OSError, ValueError) as error:
-        raise InputError(f"Cannot load the transformer {model}: {str(error).splitlines()[0]}") from error
-    return tokenizer, network.eval().to("cuda" if torch.cuda.is_available() else "cpu")

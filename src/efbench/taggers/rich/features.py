@@ -12,7 +12,7 @@ from efbench.taggers.kernels.templates import Tokens, tokens_of
 STATIC = (
     *("word", "lower", "shape", "last_part", "prefix1", "prefix2", "prefix3", "prefix4"),
     *("suffix1", "suffix2", "suffix3", "suffix4", "suffix5", "suffix2 shape"),
-    *("class", "likely shape", "lower_class shape", "style shape", "style likely"),
+    *("class", "likely shape", "lower_class shape", "style shape", "style likely", "first_likely", "last_likely shape"),
     *("lower-2", "lower-1", "lower+1", "lower+2", "lower-1 lower", "lower lower+1", "lower-1 lower+1"),
     *("suffix2-1", "suffix2+1", "shape-1 shape shape+1", "shape shape+1 shape+2", "shape-2 shape-1 shape"),
     *("class+1", "likely+1 likely+2", "class likely+1", "lower likely+1", "class likely+1 likely+2"),

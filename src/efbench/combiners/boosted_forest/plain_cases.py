@@ -1,0 +1,29 @@
+"""Trust for the tokens that need no trees: familiar words with a single candidate."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from efbench.arrays import Bools, Floats
+
+EDGES = (0.99, 0.997, 0.999, 0.9999, 0.99999)
+PRIOR_WEIGHT = 100
+
+
+@dataclass(frozen=True, eq=False)
+class PlainCases:
+    """How often such tokens were right, in bins of the members' mean score."""
+
+    edges: Floats
+    trust: Floats
+
+    @classmethod
+    def count(cls, means: Floats, right: Bools) -> PlainCases:
+        edges, overall = np.array(EDGES), (right.sum() + 1) / (len(right) + 2)
+        hits, sizes = (np.bincount(np.searchsorted(edges, means), w, len(edges) + 1) for w in (right, None))
+        return cls(edges, (hits + PRIOR_WEIGHT * overall) / (sizes + PRIOR_WEIGHT))
+
+    def trust_at(self, means: Floats) -> Floats:
+        return self.trust[np.searchsorted(self.edges, means)]
