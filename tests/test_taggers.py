@@ -163,7 +163,7 @@ def test_lstm_gradients_agree_with_differences():
     gradients, by_inputs = Pass(parameters, batch, inputs).gradients(gold)
 
     def loss():
-        return -np.log(Pass(parameters, batch, inputs).probabilities[np.arange(6), gold].astype(float)).sum()
+        return -np.log(Pass(parameters, batch, inputs).probabilities()[np.arange(6), gold].astype(float)).sum()
 
     for array, gradient in [*((parameters[name], gradients[name]) for name in parameters), (inputs, by_inputs)]:
         direction = random.normal(size=array.shape).astype(np.float32) / 500

@@ -1,8 +1,8 @@
 # EnsembleForest's successor: boosted trees validate each candidate tag
 boosted_forest:
   _target_: efbench.combiners.boosted_forest.BoostedForest
-  trees: 200
-  rate: 0.06
+  trees: 120
+  rate: 0.1
   evidence:
   - scores
   - lexicon

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -37,8 +38,12 @@ class Ambiguity:
             count_pairs(words.ids, corpus.gold.ids, (len(words.names) + 1, len(corpus.gold.names))),
         )
 
+    @cached_property
+    def _profiles(self) -> Ints:
+        return _profiles(self.counts)
+
     def traits(self, words: Labels) -> dict[str, Ints]:
-        return {name: values[words.ids] for name, values in _describe(self.counts, self._rows(words)).items()}
+        return {name: values[words.ids] for name, values in _describe(self._profiles, self._rows(words)).items()}
 
     def _rows(self, words: Labels) -> Ints:
         """For each distinct word, the rows of itself, its lower-case form, and a compound's first and last part."""
@@ -54,9 +59,8 @@ class Ambiguity:
         traits = {name: np.empty(len(words), np.int64) for name in AMBIGUITY_TRAITS}
         for tokens in _folds(corpus.text):
             rest = self.counts - count_pairs(words.ids[tokens], corpus.gold.ids[tokens], self.counts.shape)
-            used, inverse = np.unique(words.ids[tokens], return_inverse=True)
-            for name, values in _describe(rest, rows[:, used]).items():
-                traits[name][tokens] = values[inverse]
+            for name, values in _describe(_profiles(rest), rows[:, words.ids[tokens]]).items():
+                traits[name][tokens] = values
         return traits
 
 
@@ -66,22 +70,22 @@ def _folds(text: Text) -> Iterator[Ints]:
     return (np.flatnonzero(fold == k) for k in np.unique(fold))
 
 
-def _describe(counts: csr_array, forms: Ints) -> dict[str, Ints]:
-    rows, lower_rows, first_rows, last_rows = forms
-    totals = counts[rows].sum(axis=1).astype(np.int64)
-    own = counts[np.where(totals > 0, rows, lower_rows)]
+def _profiles(counts: csr_array) -> Ints:
+    """Each word's count, set of tags and likeliest tag."""
+    return np.array([counts.sum(axis=1).astype(np.int64), _classes(counts), top_entries(counts, 1)[0][:, 0]])
+
+
+def _describe(profiles: Ints, forms: Ints) -> dict[str, Ints]:
+    (totals, classes, likely), (word, lower, first, last) = profiles, forms
+    own = np.where(totals[word] > 0, word, lower)
     return {
-        "count": totals,
-        "class": _classes(own),
-        "likely": _likeliest(own),
-        "lower_class": _classes(counts[lower_rows]),
-        "first_likely": _likeliest(counts[first_rows]),
-        "last_likely": _likeliest(counts[last_rows]),
+        "count": totals[word],
+        "class": classes[own],
+        "likely": likely[own],
+        "lower_class": classes[lower],
+        "first_likely": likely[first],
+        "last_likely": likely[last],
     }
-
-
-def _likeliest(counts: csr_array) -> Ints:
-    return top_entries(counts, 1)[0][:, 0]
 
 
 def _classes(counts: csr_array) -> Ints:

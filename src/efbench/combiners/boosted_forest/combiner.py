@@ -96,8 +96,8 @@ class BoostedForest(LearnedCombiner):
     then to the earlier member.
     """
 
-    trees: int = 200
-    rate: float = 0.06
+    trees: int = 120
+    rate: float = 0.1
     evidence: tuple[str, ...] = EVIDENCE
 
     def __post_init__(self) -> None:

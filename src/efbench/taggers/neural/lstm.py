@@ -85,7 +85,7 @@ class Lstm(Tagger):
     in training. Without `epochs`, it makes 8 over 150,000 tokens: up to 25 over fewer, and down to 4 over more.
     """
 
-    width: int = 80
+    width: int = 64
     hidden: int = 64
     epochs: int | None = None
     batch_tokens: int = 400

@@ -75,15 +75,19 @@ class Pass:
         self.top = np.hstack([*states, inputs])
         if mask is not None:
             self.top *= mask
-        scores = self.top @ parameters["output"] + parameters["tag_bias"]
+        self.scores = self.top @ parameters["output"]
+        self.scores += parameters["tag_bias"]
+        self.scores -= self.scores.max(axis=1, keepdims=True)
+
+    def probabilities(self) -> Floats:
         # Clipped: numbers too small for float32 slow the processor a hundredfold.
-        self.probabilities = np.exp((scores - scores.max(axis=1, keepdims=True)).clip(min=-25))
-        self.probabilities /= self.probabilities.sum(axis=1, keepdims=True)
+        weights = np.exp(self.scores.clip(min=-25))
+        return weights / weights.sum(axis=1, keepdims=True)
 
     def gradients(self, gold: Ints) -> tuple[Parameters, Floats]:
         """Of the summed cross-entropy, by the parameters and by the inputs."""
         parameters, cells, (_, steps, width, n) = self.parameters, self.batch.cells, self.squashed.shape
-        errors = self.probabilities.copy()
+        errors = self.probabilities()
         errors[np.arange(len(gold)), gold] -= 1
         top = errors @ parameters["output"].T
         if self.mask is not None:

@@ -14,6 +14,7 @@ from efbench.taggers.kernels.ranking import empty_ranking, offer
 from efbench.taggers.neural.network import Batch, Parameters, Pass, initial_parameters
 
 LONGEST_PIECE = 128  # A longer sentence is read in equal pieces.
+NEGLIGIBLE = -12.0  # Of a score, against the best.
 ABSENT = 0  # The embedding of a trait that is unknown or dropped. It stays zero.
 
 
@@ -67,7 +68,7 @@ class Network:
         with threadpool_limits(1):
             for batch in inputs.batches(1024):
                 embedded = self._embed(inputs.rows[batch.tokens], inputs.vectors[batch.tokens].astype(np.float32))
-                _rank(Pass(self.parameters, batch, embedded).probabilities, batch.tokens, *ranking)
+                _rank(Pass(self.parameters, batch, embedded).scores, batch.tokens, *ranking)
         return ranking
 
     @classmethod
@@ -152,8 +153,15 @@ def _adagrad(table: Floats, squares: Floats, rows: Ints, gradients: Floats, rate
 
 
 @kernel
-def _rank(probabilities: Floats, tokens: Ints, best_tags: Ints, best_scores: Floats) -> None:
+def _rank(scores: Floats, tokens: Ints, best_tags: Ints, best_scores: Floats) -> None:
+    """By a softmax that skips the many tags without a chance. Each row's best score is 0."""
     for row, token in enumerate(tokens):
-        for tag, probability in enumerate(probabilities[row]):
-            if probability > best_scores[token, -1]:
-                offer(best_tags, best_scores, token, tag, probability)
+        total = 0.0
+        for tag in range(scores.shape[1]):
+            if scores[row, tag] > NEGLIGIBLE:
+                weight = np.exp(scores[row, tag])
+                total += weight
+                if weight > best_scores[token, -1]:
+                    offer(best_tags, best_scores, token, tag, weight)
+        for place in range(best_scores.shape[1]):
+            best_scores[token, place] /= total

@@ -15,7 +15,7 @@ from efbench.taggers.dictionary import TagDictionary
 from efbench.taggers.kernels import greedy
 from efbench.taggers.kernels.ranking import empty_ranking, ranked
 from efbench.taggers.kernels.weights import Weights
-from efbench.taggers.rich.features import HISTORY, LEAN, SETTLED, SETTLED_IF_LEAN, STATIC, rich_tokens
+from efbench.taggers.rich.features import HISTORY, LEAN, SETTLED, SETTLED_IF_LEAN, STATIC, frequent_words, rich_tokens
 
 
 def _candidates(dictionary: TagDictionary, text: Text, backwards: bool) -> greedy.Candidates:
@@ -61,7 +61,7 @@ class RichPerceptron(Tagger):
     def _fit(self, corpus: Corpus, seed: int) -> RichPerceptronModel:
         text, tagset, templates = corpus.text, corpus.gold.names, LEAN if self.lean else (*STATIC, *HISTORY)
         ambiguity = Ambiguity.of(corpus)
-        dictionary = TagDictionary.settled(corpus, *(SETTLED_IF_LEAN if self.lean else SETTLED))
+        dictionary = frequent_words(corpus, *(SETTLED_IF_LEAN if self.lean else SETTLED))
         weights = greedy.train(
             rich_tokens(text, ambiguity.out_of_fold(corpus), templates, self.backwards),
             _candidates(dictionary, text, self.backwards),
