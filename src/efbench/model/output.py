@@ -23,7 +23,7 @@ from efbench.corpus.text import Text
 from efbench.errors import InputError, require
 from efbench.predictions.prediction import Prediction
 
-BATCH_TOKENS = 200_000
+BATCH_TOKENS = 400_000
 _UPOS = set("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())  # noqa: SIM905
 
 
