@@ -178,6 +178,17 @@ def test_a_sweep_finishes_around_failed_jobs(tmp_path, write, launcher):
     assert "MISSING: Too few sentences" in (folder / "tables/runs.md").read_text()
 
 
+def test_a_sweep_finishes_around_a_killed_job(tmp_path, write):
+    write("dies.sh", "kill -9 $PPID")
+    write("nouns.sh", "awk 'NF { print $0 \"\\tNN\" }'")
+    sweep = ["taggers.own.command='sh dies.sh','sh nouns.sh'", "seed=0,1", "hydra/launcher=joblib"]
+    result = efbench("run", "-m", "taggers=unigram", "combiners=[]", *sweep, "hydra.launcher.n_jobs=2", cwd=tmp_path)
+    assert result.returncode == 1
+    assert "2 of 4 jobs failed" in result.stderr
+    assert len(RunStore(tmp_path / "results/custom").runs()) == 2
+    assert "MISSING: Its process was killed" in (tmp_path / "results/custom/tables/runs.md").read_text()
+
+
 def test_results_do_not_depend_on_the_hash_seed(tmp_path):
     arguments = [
         "run",

@@ -4,9 +4,11 @@ import logging
 import multiprocessing
 import os
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +17,14 @@ from hydra._internal.hydra import Hydra
 from hydra.core.hydra_config import HydraConfig
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.types import RunMode
+from joblib.externals import loky
 from omegaconf import DictConfig
 
 from efbench.cli.compose import CONFIG_NAME, compose, quoted
 from efbench.cli.console import show_progress
 from efbench.cli.schema import build_experiment
 from efbench.errors import EfbenchError, InputError, require
+from efbench.experiment.experiment import Experiment
 from efbench.experiment.gaps import Gap
 from efbench.experiment.runner import run_experiment
 from efbench.experiment.signature import settings
@@ -59,21 +63,18 @@ class Job:
             gap = replace(gap, overrides=self._departures(gap.overrides, settings(experiment), swept))
             if self.in_sweep:
                 gap.note(folder)
-            if config.weka_heap:
-                os.environ["EFBENCH_WEKA_HEAP"] = config.weka_heap
             launcher = hydra.runtime.choices["hydra/launcher"] if self.in_sweep else "basic"
-            if launcher == "joblib" and multiprocessing.current_process().name != "MainProcess":
-                exit_with_parent()
             jobs = config.jobs if config.jobs is not None else -1 if launcher == "basic" else 1
-            run = run_experiment(
-                experiment, folder, cache_dir=config.cache_dir, jobs=jobs, overrides=gap.overrides, swept=swept
-            )
+            options = {"cache_dir": config.cache_dir, "jobs": jobs, "overrides": gap.overrides, "swept": swept}
+            work = partial(_run, config.weka_heap, experiment, folder, **options)
+            in_joblib_worker = launcher == "joblib" and multiprocessing.current_process().name != "MainProcess"
+            run_id = _in_child(work) if in_joblib_worker else work()
         except Exception as error:
             if not self.in_sweep:
                 raise
             return _failed(folder, gap, error)
         gap.close(folder)
-        return Finished(folder, run.record["id"])
+        return Finished(folder, run_id)
 
     def _departures(self, overrides: dict[str, str], actual: dict[str, Any], swept: tuple[str, ...]) -> dict[str, str]:
         """The overrides that changed something."""
@@ -87,6 +88,28 @@ class Job:
             return repr(ours) != repr(theirs)  # The order of taggers matters, which == on dicts ignores.
 
         return {key: value for key, value in overrides.items() if key in swept or changed(key)}
+
+
+def _run(weka_heap: str | None, experiment: Experiment, folder: Path, **options: Any) -> str:
+    show_progress()
+    if weka_heap:
+        os.environ["EFBENCH_WEKA_HEAP"] = weka_heap
+    return run_experiment(experiment, folder, **options).record["id"]
+
+
+def _in_child(work: Callable[[], str]) -> str:
+    """joblib gives up all jobs when one of its workers is killed, so they hand the work to a child."""
+    exit_with_parent()
+    try:
+        return _child().submit(work).result()
+    except BrokenProcessPool as error:
+        _child.cache_clear()
+        raise EfbenchError("Its process was killed, perhaps for lack of memory.") from error
+
+
+@cache
+def _child() -> Any:
+    return loky.ProcessPoolExecutor(1, initializer=exit_with_parent)
 
 
 def _named(overrides: Sequence[str]) -> dict[str, str]:
