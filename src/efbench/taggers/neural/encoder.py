@@ -52,7 +52,7 @@ class Encoder(Lstm):
     model: str = "FacebookAI/xlm-roberta-base"
     layers: tuple[int, ...] = (6, 10)
     width: int = 160
-    hidden: int = 128
+    hidden: int | None = 128
     rate: float = 0.002
     embedding_rate: float = 0.03
     dropout: float = 0.3

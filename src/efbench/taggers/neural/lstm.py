@@ -24,6 +24,7 @@ TRAITS = (
     *("prefix1", "prefix2", "prefix3", "suffix1", "suffix2", "suffix3", "suffix4"),
 )
 MIN_COUNT = 2
+MANY_TAGS = 100
 
 
 def _keys(text: Text, ambiguity: dict[str, Ints], name: str) -> Ints:
@@ -83,10 +84,11 @@ class Lstm(Tagger):
 
     It sees the whole sentence, and so errs in other places than the linear taggers. Ties go to the tag first seen
     in training. Without `epochs`, it makes 8 over 150,000 tokens: up to 25 over fewer, and down to 4 over more.
+    Without `hidden`, it has 128 units, or 64 for over 100 tags, where scoring the tags takes most of the time.
     """
 
     width: int = 64
-    hidden: int = 64
+    hidden: int | None = None
     epochs: int | None = None
     batch_tokens: int = 400
     rate: float = 0.003
@@ -95,7 +97,7 @@ class Lstm(Tagger):
     trait_dropout: float = 0.2
 
     def __post_init__(self) -> None:
-        sizes = self.width, self.hidden, self.epochs or 1, self.batch_tokens, self.rate, self.embedding_rate
+        sizes = self.width, self.hidden or 1, self.epochs or 1, self.batch_tokens, self.rate, self.embedding_rate
         require(min(sizes) > 0, "Its sizes and rates must be above 0.")
         require(0 <= self.dropout < 1 and 0 <= self.trait_dropout < 1, "Dropout is a share below 1.")
 
@@ -106,7 +108,7 @@ class Lstm(Tagger):
         epochs = self.epochs or int(np.clip(round(8 * (150_000 / corpus.text.n_tokens) ** 0.4), 4, 25))
         return Recipe(
             self.width,
-            self.hidden,
+            self.hidden or (128 if len(corpus.gold.names) <= MANY_TAGS else 64),
             epochs,
             self.batch_tokens,
             self.rate,
