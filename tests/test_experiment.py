@@ -163,7 +163,7 @@ def test_combiners_that_need_much_memory_take_turns_in_one_process(run):
 
     @dataclass(frozen=True)
     class Large(MajVote):
-        needs_much_memory = True
+        large_from = 1000
 
         def _fit(self, examples, seed):
             processes.append(os.getpid())

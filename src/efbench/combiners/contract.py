@@ -38,8 +38,8 @@ class Combiner(ABC):
     inputs: tuple[str, ...] | None = field(default=None, kw_only=True)
     # Whether its models consist of plain data only, and so can go in a model file.
     savable: ClassVar[bool] = True
-    # Whether training can take gigabytes, and so must not run beside another such combiner.
-    needs_much_memory: ClassVar[bool] = False
+    # From this many training tokens on it can take gigabytes, and must not run beside another such combiner.
+    large_from: ClassVar[int | None] = None
 
     def fit(self, examples: GoldTable, seed: int = 0) -> CombinerModel:
         """Train a model. The same table and seed give the same model."""

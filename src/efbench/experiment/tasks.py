@@ -37,7 +37,8 @@ class Task:
 
     @property
     def is_large(self) -> bool:
-        return any(getattr(part, "needs_much_memory", False) for part in components(self.learner))
+        sizes = (getattr(part, "large_from", None) for part in components(self.learner))
+        return any(size is not None and self.examples.text.n_tokens >= size for size in sizes)
 
     def key(self) -> str:
         inputs = [(item.checksum, n_best) for item, n_best in self.inputs]

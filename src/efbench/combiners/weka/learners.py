@@ -42,7 +42,7 @@ class WekaCombiner(LearnedCombiner):
     # Whether distinct rows with weights give the same model as all rows.
     merges_equal_rows: ClassVar[bool] = False
     savable = False
-    needs_much_memory = True
+    large_from: ClassVar[int | None] = 0
 
     @abstractmethod
     def command_line(self, seed: int) -> str:
@@ -84,7 +84,7 @@ class J48(WekaCombiner):
 class Hoeffding(WekaCombiner):
     """The Hoeffding tree (Domingos and Hulten 2000), which reads the tokens in the corpus's order."""
 
-    needs_much_memory = False
+    large_from = 300_000
 
     def command_line(self, seed: int) -> str:
         return "weka.classifiers.trees.HoeffdingTree"
