@@ -1,5 +1,6 @@
 """UDPipe 1's tagger beside the presets, on the same EWT files with gold tokens."""
 
+import argparse
 import tempfile
 from pathlib import Path
 
@@ -24,9 +25,11 @@ def as_udpipe(corpus, with_tags):
     return sentences
 
 
-def train_udpipe(data):
+def train_udpipe(data, iterations):
     error, parts = udpipe.ProcessingError(), (as_udpipe(part, True) for part in (data.corpus, data.development))
-    content = udpipe.Trainer.train("morphodita_parsito", *parts, "none", OPTIONS, "none", error)
+    content = udpipe.Trainer.train(
+        "morphodita_parsito", *parts, "none", f"{OPTIONS};iterations={iterations}", "none", error
+    )
     if error.occurred():
         raise RuntimeError(error.message)
     with tempfile.TemporaryDirectory() as folder:
@@ -47,16 +50,20 @@ def train_udpipe(data):
 
 
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--iterations", type=int, default=20, help="UDPipe's; 20 is its default")
+    parser.add_argument("--only", choices=("fast", "best", "UDPipe 1"))
+    options = parser.parse_args()
     data = Ewt().load()
     words, gold = data.test.text.sentences(), np.array(data.test.gold.strings())
     print_header("EWT, UPOS", "Tagger", "Accuracy, %", "Training, s", "Tokens/s")
     trainers = {
         "fast": lambda: efbench.train(data.corpus, "fast").tag,
         "best": lambda: efbench.train(data.corpus, "best").tag,
-        "UDPipe 1": lambda: train_udpipe(data),
+        "UDPipe 1": lambda: train_udpipe(data, options.iterations),
     }
-    for name, train in trainers.items():
-        tag, training = cpu_seconds(train)
+    for name in [options.only] if options.only else trainers:
+        tag, training = cpu_seconds(trainers[name])
         tags, tagging = cpu_seconds(lambda tag=tag: list(tag(words)))
         print_row(
             name, f"{100 * np.mean(np.concatenate(tags) == gold):.2f}", f"{training:.0f}", f"{len(gold) / tagging:,.0f}"
