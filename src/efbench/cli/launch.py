@@ -162,6 +162,8 @@ def run_sweep(hydra: Hydra, overrides: Sequence[str]) -> list[Finished]:
     """A job that fails leaves a gap, and the others go on."""
     config = first_job(hydra, overrides)
     build_experiment(config)  # A mistake that all jobs share is reported once.
+    # After Ctrl-C, a helper process frees the stopped workers' locks, and need not list them.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker:UserWarning")
     # Launchers keep their own files here, where a cluster's nodes can see them.
     scratch = Path(config.results_dir).expanduser().resolve() / ".hydra" / uuid.uuid4().hex[:12]
     arguments = [f"hydra.sweep.dir={quoted(str(scratch))}", f"hydra.mode={RunMode.MULTIRUN.name}", *overrides]
