@@ -25,15 +25,15 @@ def kernel(function: F) -> F:
     """Compile on first use and keep the machine code in the user's cache.
 
     numba notices edits only to a kernel's own file, not to kernels that it calls in other files. So the
-    folder is named after all the source that the module imports.
+    folder is named after all the source that the module imports. The GIL is let go, for the threads that feed workers.
     """
     configured = numba.config.CACHE_DIR
     version = digest([own_source_checksum(function.__module__), bool(numba.config.BOUNDSCHECK)])
     numba.config.CACHE_DIR = str(Path(configured or user_cache() / "kernels") / version[:16])
     try:
-        return cast(F, numba.njit(cache=True, error_model="numpy")(function))
+        return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
     except RuntimeError:  # No folder can be written to, so each process compiles for itself.
-        return cast(F, numba.njit(error_model="numpy")(function))
+        return cast(F, numba.njit(nogil=True, error_model="numpy")(function))
     finally:
         numba.config.CACHE_DIR = configured
 

@@ -54,7 +54,9 @@ def main() -> None:
     """Exits with 2 for bad usage or input, and with 1 for any other failure."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Tags and names must not depend on the locale.
-    atexit.register(gc.freeze)  # Else Python spends half a second on collecting garbage as it exits.
+    # Else Python spends a second on looking for garbage, during imports and as it exits.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="efbench")
     except (EfbenchError, OSError, MemoryError) as error:

@@ -48,7 +48,7 @@ def run(
         from efbench.report.writer import write_report
 
         folders = [folder for folder in dict.fromkeys(job.folder for job in jobs) if folder.is_dir()]
-        pages = [write_report(folder) for folder in folders]
+        pages = [write_report(folder, jobs=jobs[0].processes) for folder in folders]
     for folder, page in zip(folders, pages, strict=True):
         print(summarise(folder, {job.run_id for job in jobs if job.run_id}))
         print(f"Tables: {folder / 'tables'}\nReport: {page}")

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,6 @@ from hydra._internal.hydra import Hydra
 from hydra.core.hydra_config import HydraConfig
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.types import RunMode
-from joblib.externals import loky
 from omegaconf import DictConfig
 
 from efbench.cli.compose import CONFIG_NAME, compose, quoted
@@ -28,7 +27,7 @@ from efbench.experiment.experiment import Experiment
 from efbench.experiment.gaps import Gap
 from efbench.experiment.runner import run_experiment
 from efbench.experiment.signature import settings
-from efbench.experiment.workers import exit_with_parent
+from efbench.processes import exit_with_parent, worker
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +42,7 @@ class Finished:
     run_id: str | None = None
     error: str | None = None
     bad_input: bool = False
+    processes: int = 1
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Job:
                 raise
             return _failed(folder, gap, error)
         gap.close(folder)
-        return Finished(folder, run_id)
+        return Finished(folder, run_id, processes=jobs)
 
     def _departures(self, overrides: dict[str, str], actual: dict[str, Any], swept: tuple[str, ...]) -> dict[str, str]:
         """The overrides that changed something."""
@@ -101,15 +101,10 @@ def _in_child(work: Callable[[], str]) -> str:
     """joblib gives up all jobs when one of its workers is killed, so they hand the work to a child."""
     exit_with_parent()
     try:
-        return _child().submit(work).result()
+        return worker(0).submit(work).result()
     except BrokenProcessPool as error:
-        _child.cache_clear()
+        worker.cache_clear()
         raise EfbenchError("Its process was killed, perhaps for lack of memory.") from error
-
-
-@cache
-def _child() -> Any:
-    return loky.ProcessPoolExecutor(1, initializer=exit_with_parent)
 
 
 def _named(overrides: Sequence[str]) -> dict[str, str]:

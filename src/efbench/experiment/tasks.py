@@ -49,9 +49,9 @@ class Task:
         modules = sorted({type(part).__module__ for part in components(self.learner)})
         return digest([own_source_checksum(module) for module in modules if module.startswith("efbench.")])
 
-    def run(self) -> Outcome:
-        # A large task runs in the main process, whose children are other tasks' workers.
-        now = partial(clock.seconds, with_children=not self.is_large)
+    def run(self, beside_workers: bool = False) -> Outcome:
+        # A worker that ends is booked as a child, so beside workers children count only for an outside program.
+        now = partial(clock.seconds, with_children=not beside_workers or bool(code(self.learner)["outside"]))
         times, predictions = [now()], []
         try:
             model = self.learner.fit(self.examples, self.seed)

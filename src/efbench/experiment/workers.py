@@ -2,25 +2,16 @@
 
 import logging
 import os
-import threading
-import time
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing
 from dataclasses import dataclass
-from functools import cache
-from itertools import starmap
+from functools import partial
 
-import joblib
-
-from efbench.errors import EfbenchError, require
+from efbench.errors import EfbenchError
 from efbench.experiment.cache import PredictionCache
 from efbench.experiment.tasks import Outcome, Task
+from efbench.processes import number_of, share
 
 log = logging.getLogger(__name__)
-# loky replaces a worker that has grown, as one with a JVM does, and warns from its own thread. No task is lost.
-warnings.filterwarnings("ignore", "A worker stopped while some jobs were given to the executor", UserWarning)
-warnings.filterwarnings("ignore", r"\d+ tasks .*You could benefit from adjusting", UserWarning)  # After an error.
 
 
 @dataclass(frozen=True)
@@ -31,9 +22,7 @@ class Workers:
     jobs: int = 1
 
     def __post_init__(self) -> None:
-        require(
-            self.jobs > 0 or self.jobs == -1, f"jobs is a number of processes, or -1 for all cores, not {self.jobs}."
-        )
+        number_of(self.jobs)
 
     def run(self, role: str, tasks: Sequence[Task]) -> list[Outcome]:
         """The outcomes in the tasks' order. They do not depend on `jobs` or on the cache."""
@@ -50,44 +39,22 @@ class Workers:
 
     def _compute(self, tasks: Mapping[int, Task], keys: Sequence[str]) -> Iterator[tuple[int, Outcome]]:
         """Large tasks take turns in this process, as one of the jobs, so that their memory never adds up."""
-        calls = {n: (n, task, self.cache, keys[n], os.getpid(), task.source()) for n, task in tasks.items()}
-        own = [calls.pop(n) for n, task in tasks.items() if task.is_large]
-        jobs = joblib.effective_n_jobs(self.jobs) if len(tasks) > 1 else 1
-        # loky starts fresh processes: a JVM would hang in a forked one.
-        parallel = joblib.Parallel(
-            jobs,
-            "loky",
-            return_as="generator_unordered",
-            pre_dispatch=max(jobs - 1, 1) if own else 2 * jobs,
-            batch_size=1,
-            max_nbytes=None,
-        )
-        with closing(parallel(joblib.delayed(_work)(*call) for call in calls.values())) as elsewhere:
-            yield from starmap(_work, own)
-            yield from elsewhere
+        alone = number_of(self.jobs) == 1
+        calls = {
+            n: partial(_work, n, task, self.cache, keys[n], os.getpid(), task.source(), alone)
+            for n, task in tasks.items()
+        }
+        large = [calls.pop(n) for n, task in tasks.items() if task.is_large]
+        return share(list(calls.values()), self.jobs, only_here=large)
 
 
 def _work(
-    number: int, task: Task, cache: PredictionCache | None, key: str, owner: int, source: str
+    number: int, task: Task, cache: PredictionCache | None, key: str, owner: int, source: str, alone: bool
 ) -> tuple[int, Outcome]:
-    if os.getpid() != owner:
-        exit_with_parent()
-        if task.source() != source:
-            raise EfbenchError("efbench's source was edited while it ran. Run it again.")
-    outcome = task.run()
+    in_worker = os.getpid() != owner
+    if in_worker and task.source() != source:
+        raise EfbenchError("efbench's source was edited while it ran. Run it again.")
+    outcome = task.run(beside_workers=not (in_worker or alone))
     if cache and key:
         cache.store(key, outcome)
     return number, outcome
-
-
-@cache
-def exit_with_parent() -> None:
-    """A worker whose parent was killed would otherwise go on for minutes, with its JVM."""
-    parent = os.getppid()
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from efbench.atomic import write_atomically
@@ -9,6 +10,7 @@ from efbench.digest import digest
 from efbench.experiment.gaps import gaps
 from efbench.experiment.store import RunStore
 from efbench.fingerprint import own_source_checksum
+from efbench.processes import share
 from efbench.report.drawing import draw
 from efbench.report.exhibits import Figure, Section, Table
 from efbench.report.groups import group_runs
@@ -24,7 +26,7 @@ def read_sections(folder: Path) -> list[Section]:
     return sections(folder.resolve().name, group_runs(RunStore(folder).runs(), missing), missing)
 
 
-def write_report(folder: str | Path, redraw: bool = False) -> Path:
+def write_report(folder: str | Path, redraw: bool = False, jobs: int = 1) -> Path:
     """Write all that the runs stored in a folder give, and return the path of the page.
 
     A manifest of the files written lets the next report keep unchanged figures and remove outdated files.
@@ -34,7 +36,8 @@ def write_report(folder: str | Path, redraw: bool = False) -> Path:
     with suppress(OSError, ValueError):
         before = json.loads((folder / MANIFEST).read_bytes())
     written: dict[str, str] = {}
-    images: dict[Figure, bytes] = {}
+    figures: dict[Figure, Path] = {}
+    drawings = []
     found = read_sections(folder)
     for section in found:
         for exhibit in section.exhibits:
@@ -47,14 +50,21 @@ def write_report(folder: str | Path, redraw: bool = False) -> Path:
             version = digest([exhibit.frame.to_csv(), own_source_checksum(__name__)])[:12]
             files = {f"{stem}.{extension}": version for extension in ("png", "pdf")}
             if redraw or not (files.items() <= before.items() and all((folder / name).exists() for name in files)):
-                for extension, content in draw(exhibit).items():
-                    write_atomically(folder / f"{stem}.{extension}", content)
+                drawings.append(partial(_drawn, stem, exhibit))
             written |= files
-            images[exhibit] = (folder / f"{stem}.png").read_bytes()
+            figures[exhibit] = folder / f"{stem}.png"
+    for stem, formats in share(drawings, jobs):
+        for extension, content in formats.items():
+            write_atomically(folder / f"{stem}.{extension}", content)
+    images = {figure: file.read_bytes() for figure, file in figures.items()}
     write_atomically(folder / "report.html", report_page(folder.resolve().name, found, images))
     write_atomically(folder / MANIFEST, json.dumps(written, indent=0) + "\n")
     _remove(folder, before.keys() - written.keys())
     return folder / "report.html"
+
+
+def _drawn(stem: str, figure: Figure) -> tuple[str, dict[str, bytes]]:
+    return stem, draw(figure)
 
 
 def _remove(folder: Path, outdated: set[str]) -> None:

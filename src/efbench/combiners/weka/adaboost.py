@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import jpype
@@ -17,8 +17,8 @@ from scipy.sparse import csr_array
 
 from efbench.arrays import Floats, Ints
 from efbench.combiners.contract import CombinerModel
-from efbench.combiners.learned import FeatureSpace
 from efbench.combiners.row_classifier import RowClassifierModel, RowModel
+from efbench.combiners.weka.instances import Header
 from efbench.combiners.weka.jvm import collect_garbage, interruptibly
 from efbench.combiners.weka.learners import WekaCombiner, WekaModel
 from efbench.corpus.labels import NO_ANSWER
@@ -59,14 +59,14 @@ class Node:
 class BoostedRules(RowModel):
     trees: list[Node]
     weights: Floats
-    n_tags: int
+    header: Header
 
     def probabilities(self, features: Ints) -> csr_array:
         """Each tag's share of the trees' weights."""
-        tags = np.array([tree.classify(row) for row in features.tolist() for tree in self.trees], int)
+        tags = np.array([tree.classify(row) for row in self.header.translate(features).tolist() for tree in self.trees], int)
         rows = np.repeat(np.arange(len(features)), len(self.trees))
         return normalise_rows(
-            csr_array((np.tile(self.weights, len(features)), (rows, tags)), (len(features), self.n_tags))
+            csr_array((np.tile(self.weights, len(features)), (rows, tags)), (len(features), self.header.n_tags))
         )
 
 
@@ -82,7 +82,7 @@ class AdaBoostJ48(WekaCombiner):
     """AdaBoost.M1 (Freund and Schapire 1996) on C4.5, by reweighting. A test holds its tags to Weka's own."""
 
     rounds: int = 10
-    merges_equal_rows = True
+    is_c45 = True
 
     def __post_init__(self) -> None:
         require(self.rounds > 0, "rounds must be at least 1.")
@@ -90,7 +90,8 @@ class AdaBoostJ48(WekaCombiner):
     def command_line(self, seed: int) -> str:
         return f"weka.classifiers.meta.AdaBoostM1 -I {self.rounds} -W weka.classifiers.trees.J48"
 
-    def _build(self, classifier: Any, instances: Any, systems: tuple[str, ...], space: FeatureSpace) -> CombinerModel:
+    def _build(self, untrained: WekaModel, instances: Any) -> CombinerModel:
+        classifier = untrained.classifier
         classifier.initializeClassifier(instances)
         members, trees = _protected(classifier, "IteratedSingleClassifierEnhancer", "m_Classifiers"), list[Node]()
         while interruptibly(classifier.next):
@@ -98,6 +99,6 @@ class AdaBoostJ48(WekaCombiner):
             members[len(trees) - 1] = None
             collect_garbage()
         if not trees:  # The first tree made no error, or too many, and decides alone.
-            return WekaModel(systems, space, members[0])
+            return replace(untrained, classifier=members[0])
         weights = np.array(_protected(classifier, "meta.AdaBoostM1", "m_Betas"))[: len(trees)]
-        return RowClassifierModel(systems, space, BoostedRules(trees, weights, len(space.tagset)))
+        return RowClassifierModel(untrained.systems, untrained.space, BoostedRules(trees, weights, untrained.header))

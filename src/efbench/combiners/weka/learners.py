@@ -9,7 +9,7 @@ import numpy as np
 from efbench.arrays import distinct_rows
 from efbench.combiners.contract import CombinerModel
 from efbench.combiners.learned import FeatureSpace, LearnedCombiner
-from efbench.combiners.weka.instances import load_instances
+from efbench.combiners.weka.instances import Header
 from efbench.combiners.weka.jvm import collect_garbage, heap_option, interruptibly, weka_running
 from efbench.corpus.labels import NO_ANSWER
 from efbench.errors import require
@@ -21,6 +21,7 @@ from efbench.predictions.voting import elect
 @dataclass(frozen=True, eq=False)
 class WekaModel(CombinerModel):
     space: FeatureSpace
+    header: Header
     classifier: Any
 
     def _predict(self, table: PredictionTable, n_best: int) -> Prediction:
@@ -29,7 +30,7 @@ class WekaModel(CombinerModel):
         width = min(max(n_best, 1), len(tagset))
         tags, scores = np.empty((len(first), width), np.int32), np.empty((len(first), width))
         with weka_running():
-            for row, instance in enumerate(load_instances(features[first], None, self.space)):
+            for row, instance in enumerate(self.header.load(features[first])):
                 distribution = np.array(self.classifier.distributionForInstance(instance))[: len(tagset)]
                 tags[row] = np.argsort(-distribution, kind="stable")[:width]
                 scores[row] = distribution[tags[row]]
@@ -39,8 +40,8 @@ class WekaModel(CombinerModel):
 class WekaCombiner(LearnedCombiner):
     """A tie goes to the tag first seen in training. "No answer" is a value like any tag."""
 
-    # Whether distinct rows with weights give the same model as all rows.
-    merges_equal_rows: ClassVar[bool] = False
+    # C4.5 gives the same model on distinct rows with weights, and without the values that no row has.
+    is_c45: ClassVar[bool] = False
     savable = False
     large_from: ClassVar[int | None] = 0
 
@@ -55,26 +56,27 @@ class WekaCombiner(LearnedCombiner):
     def _learn(self, examples: GoldTable, space: FeatureSpace, seed: int) -> CombinerModel:
         features, _ = space.encode(examples.inputs)
         # C4.5 weighs an attribute's number of values against the number of rows, which merging would change.
-        merge = self.merges_equal_rows and len(set(space.widths)) == 1
+        compact = self.is_c45 and len(set(space.widths)) == 1
+        header = Header.of(space).narrowed(features) if compact else Header.of(space)
         with weka_running():
             from weka.classifiers import Classifier
 
             collect_garbage()
             name, *options = self.command_line(seed % 2**31).split()
             classifier = Classifier(classname=name, options=options).jobject
-            instances = load_instances(features, examples.gold.ids, space, merge)
-            return self._build(classifier, instances, examples.inputs.systems, space)
+            instances = header.load(features, examples.gold.ids, merge_equal_rows=compact)
+            return self._build(WekaModel(examples.inputs.systems, space, header, classifier), instances)
 
-    def _build(self, classifier: Any, instances: Any, systems: tuple[str, ...], space: FeatureSpace) -> CombinerModel:
-        interruptibly(classifier.buildClassifier, instances)
-        return WekaModel(systems, space, classifier)
+    def _build(self, untrained: WekaModel, instances: Any) -> CombinerModel:
+        interruptibly(untrained.classifier.buildClassifier, instances)
+        return untrained
 
 
 @dataclass(frozen=True)
 class J48(WekaCombiner):
     """C4.5 (Quinlan 1993)."""
 
-    merges_equal_rows = True
+    is_c45 = True
 
     def command_line(self, seed: int) -> str:
         return "weka.classifiers.trees.J48"
