@@ -45,7 +45,9 @@ def share(calls: Sequence[Callable[[], T]], jobs: int, only_here: Sequence[Calla
             finished.put((None, error))
 
     left = len(calls) + len(only_here)
-    feeders = [threading.Thread(target=feed, args=(worker(n), waiting.popleft()), daemon=True) for n in range(n_workers)]
+    feeders = [
+        threading.Thread(target=feed, args=(worker(n), waiting.popleft()), daemon=True) for n in range(n_workers)
+    ]
     try:
         for feeder in feeders:
             feeder.start()

@@ -59,7 +59,8 @@ class Ambiguity:
         traits = {name: np.empty(len(words), np.int64) for name in AMBIGUITY_TRAITS}
         for tokens in _folds(corpus.text):
             rest = self.counts - count_pairs(words.ids[tokens], corpus.gold.ids[tokens], self.counts.shape)
-            for name, values in _describe(_profiles(rest), rows[:, words.ids[tokens]]).items():
+            needed, forms = np.unique(rows[:, words.ids[tokens]], return_inverse=True)
+            for name, values in _describe(_profiles(rest[needed]), forms).items():
                 traits[name][tokens] = values
         return traits
 

@@ -76,6 +76,32 @@ def slot_of(keys: Ints, key: int) -> int:
 
 
 @kernel
+def _enter(keys: Ints, new: Ints) -> Ints:
+    """Put hashes into a table that has room for them, and return their slots."""
+    slots = np.empty(len(new), np.int64)
+    for i, key in enumerate(new):
+        slots[i] = slot_of(keys, key)
+        keys[slots[i]] = key
+    return slots
+
+
+@kernel
+def slots_of(keys: Ints, wanted: Ints) -> Ints:
+    slots = np.empty(len(wanted), np.int64)
+    for i, key in enumerate(wanted):
+        slots[i] = slot_of(keys, key)
+    return slots
+
+
+def table_of(distinct: Ints, values: Ints) -> tuple[Ints, Ints]:
+    """A table's keys and values. A free slot's value is 0, and so is that of any key which the table lacks."""
+    keys = np.zeros(1 << int(1.5 * len(distinct) + 1).bit_length(), np.int64)
+    held = np.zeros((len(keys), *values.shape[1:]), values.dtype)
+    held[_enter(keys, distinct)] = values
+    return keys, held
+
+
+@kernel
 def doubled(keys: Ints, values: Ints) -> tuple[Ints, Ints]:
     """The same table with twice the slots. `values` has a row per slot."""
     new_keys = np.zeros(2 * len(keys), keys.dtype)

@@ -38,7 +38,6 @@ WORD_TRAITS: dict[str, Callable[[str], str]] = {
     "capital": lambda word: str(is_capitalised(word)),
     "digit": lambda word: str(has_digit(word)),
     "hyphen": lambda word: str("-" in word),
-    "first_part": lambda word: word.replace(" ", "-").partition("-")[0].lower(),
     "last_part": lambda word: word.replace(" ", "-").rpartition("-")[2].lower(),
     **{f"suffix{length}": _suffix(length) for length in range(1, 6)},
     **{f"prefix{length}": _prefix(length) for length in range(1, 5)},

@@ -8,9 +8,13 @@ from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, merge_names
 from efbench.corpus.sentence_ends import cut_long_sentences
 from efbench.errors import require
+from efbench.experiment.stacking import COMBINER_N_BEST
+from efbench.experiment.workers import Workers
 from efbench.model.presets import Preset, preset_of
+from efbench.model.proofreader import proofread
 from efbench.model.training import cross_validated
 from efbench.predictions.resampling import is_right
+from efbench.predictions.voting import candidate_scores, elect
 
 CONTEXT = 8  # Words on each side.
 
@@ -32,16 +36,22 @@ class Suspect:
 def audit(
     corpus: Corpus, preset: str | Preset = "best", *, folds: int = 5, seed: int = 0, jobs: int = 1
 ) -> list[Suspect]:
-    """Every token for which a model that has not seen its sentence prefers another tag, the most suspect first."""
+    """Every token for which models that have not seen its sentence prefer another tag, the most suspect first.
+
+    The preset, which sees only the words, counts as much as a perceptron that also sees the neighbours' tags.
+    """
     chosen = preset_of(preset)
     require(
         not any(tagger.own_share() for tagger in chosen.taggers.values()),
         "An audit cannot set sentences aside for a foreign tagger.",
     )
-    _, table = cross_validated(cut_long_sentences(corpus), chosen, folds, seed, jobs, keep_models=False)
+    cut = cut_long_sentences(corpus)
+    _, table = cross_validated(cut, chosen, folds, seed, jobs, keep_models=False)
     judges = (table.inputs.columns[name] for name in chosen.combiners or chosen.taggers)
-    judge = max(judges, key=lambda prediction: is_right(prediction, corpus.gold).sum())
-    judge = judge.renumbered(merge_names(corpus.gold.names, judge.tags.names))
+    best = max(judges, key=lambda prediction: is_right(prediction, corpus.gold).sum())
+    candidates, scores, tagset = candidate_scores([best, proofread(cut, folds, seed, Workers(jobs=jobs))])
+    judge = elect(candidates, scores.mean(axis=0), tagset, COMBINER_N_BEST)
+    judge = judge.renumbered(merge_names(corpus.gold.names, tagset))
     (tags, trust), gold, suggested = judge.scored(), corpus.gold.ids, judge.tags.ids
     confidence = (trust * ((tags == suggested[:, None]).astype(int) - (tags == gold[:, None]))).sum(axis=1).clip(min=0)
     tokens = np.flatnonzero((suggested != gold) & (suggested != NO_ANSWER))

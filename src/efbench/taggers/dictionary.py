@@ -12,7 +12,7 @@ from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import index_of, look_up
 from efbench.corpus.text import Text
 from efbench.features.lexicon import most_frequent_tags, tag_counts
-from efbench.features.sparse import count_pairs
+from efbench.features.sparse import count_pairs, normalise_rows, only_entries, row_of_entry, top_entries
 from efbench.taggers.kernels.greedy import Candidates, candidates_of
 
 
@@ -39,6 +39,16 @@ class TagDictionary:
         return cls.of(
             corpus, listed, count_pairs(np.arange(len(listed)), tags[listed], (len(listed), n_tags)), np.arange(n_tags)
         )
+
+    @classmethod
+    def frequent(cls, corpus: Corpus, min_count: int, min_share: float) -> TagDictionary:
+        """As `settled`, but the other frequent words take only the tags that they were seen with."""
+        counts = tag_counts(corpus)
+        listed = np.flatnonzero(counts.sum(axis=1) >= min_count)
+        shares = normalise_rows(counts[listed])
+        settled = top_entries(shares, 1)[1][row_of_entry(shares), 0] >= min_share
+        tags = only_entries(shares, ~settled | (shares.data >= min_share))
+        return cls.of(corpus, listed, tags, np.arange(counts.shape[1]))
 
     @classmethod
     def seen(cls, corpus: Corpus, min_count: int) -> TagDictionary:

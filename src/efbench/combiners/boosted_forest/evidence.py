@@ -108,7 +108,7 @@ def describe(cases: Cases, evidence: Sequence[str], recall: Recall) -> tuple[Flo
     corrected = cases.mean + 2 * np.mean(surprises, axis=0)
     columns += [(Kind(_RECORD), corrected - cases.mean)]
     columns += [(Kind(_SCORES), column) for column in (corrected, _lead(cases, corrected))]
-    return np.stack([column for _, column in columns], axis=1, dtype=np.float32), [kind for kind, _ in columns]
+    return np.array([column for _, column in columns], np.float32).T, [kind for kind, _ in columns]
 
 
 def _from_members(cases: Cases) -> Iterator[Floats]:

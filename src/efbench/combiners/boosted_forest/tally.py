@@ -7,8 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from efbench.arrays import Floats, Ints
-from efbench.compiled import kernel
-from efbench.features.hashing import slot_of
+from efbench.features.hashing import slots_of, table_of
 
 FOLDS = 5
 
@@ -23,13 +22,11 @@ class Tally:
     @classmethod
     def count(cls, keys: Ints, values: Floats | None = None) -> Tally:
         distinct, inverse = np.unique(keys, return_inverse=True)
-        table = np.zeros(1 << int(1.5 * len(distinct) + 1).bit_length(), np.int64)
-        sums, slots = np.zeros((len(table), 2), np.float32), _enter(table, distinct)
-        sums[slots] = np.column_stack([np.bincount(inverse), np.bincount(inverse, values)])
-        return cls(table, sums)
+        sums = np.column_stack([np.bincount(inverse), np.bincount(inverse, values)])
+        return cls(*table_of(distinct, sums.astype(np.float32)))
 
     def look_up(self, keys: Ints) -> Floats:
-        return _look_up(self.keys, self.sums, keys)
+        return self.sums.take(slots_of(self.keys, keys), axis=0)
 
 
 def out_of_fold(keys: Ints, values: Floats | None, folds: Ints, queries: Ints, query_folds: Ints) -> Floats:
@@ -39,21 +36,3 @@ def out_of_fold(keys: Ints, values: Floats | None, folds: Ints, queries: Ints, q
         rest, own = folds != fold, query_folds == fold
         sums[own] = Tally.count(keys[rest], None if values is None else values[rest]).look_up(queries[own])
     return sums
-
-
-@kernel
-def _enter(table: Ints, keys: Ints) -> Ints:
-    slots = np.empty(len(keys), np.int64)
-    for i, key in enumerate(keys):
-        slots[i] = slot_of(table, key)
-        table[slots[i]] = key
-    return slots
-
-
-@kernel
-def _look_up(table: Ints, sums: Floats, keys: Ints) -> Floats:
-    found = np.empty((len(keys), 2), np.float32)
-    for i, key in enumerate(keys):
-        slot = slot_of(table, key)
-        found[i, 0], found[i, 1] = sums[slot, 0], sums[slot, 1]
-    return found

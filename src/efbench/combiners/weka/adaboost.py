@@ -63,7 +63,9 @@ class BoostedRules(RowModel):
 
     def probabilities(self, features: Ints) -> csr_array:
         """Each tag's share of the trees' weights."""
-        tags = np.array([tree.classify(row) for row in self.header.translate(features).tolist() for tree in self.trees], int)
+        tags = np.array(
+            [tree.classify(row) for row in self.header.translate(features).tolist() for tree in self.trees], int
+        )
         rows = np.repeat(np.arange(len(features)), len(self.trees))
         return normalise_rows(
             csr_array((np.tile(self.weights, len(features)), (rows, tags)), (len(features), self.header.n_tags))

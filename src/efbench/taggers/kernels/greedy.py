@@ -14,6 +14,7 @@ from efbench.taggers.kernels.weights import Weights, averaged, empty_weights, ha
 PERCEPTRON, LOGISTIC, HINGE = range(3)
 NEGLIGIBLE = 8.0  # A tag this far below the best has a probability under 0.0004.
 SMALLEST_GRADIENT = 0.02  # Smaller ones are dropped, which keeps the weights sparse.
+_LOWEST = -(2**63)
 
 
 class Candidates(NamedTuple):
@@ -61,12 +62,13 @@ def allowed_tags(candidates: Candidates, token: int) -> Ints:
 
 @kernel
 def best_tag(scores: Floats, allowed: Ints, other_than: int) -> int:
-    """The first of the highest."""
-    best, highest = -1, -np.inf
-    for tag in allowed:
-        if scores[np.uint32(tag)] > highest and tag != other_than:
-            best, highest = tag, scores[np.uint32(tag)]
-    return best
+    """The lowest tag with the highest float32 score. As a maximum of integers, it compiles to vector instructions."""
+    bits, highest = scores.view(np.int32), _LOWEST
+    for k in range(len(allowed)):
+        tag = allowed[k]
+        ordered = bits[np.uint32(tag)] ^ ((bits[np.uint32(tag)] >> 31) & 0x7FFFFFFF)  # Sorts as the float does.
+        highest = max(highest, (np.int64(ordered) << 32) - tag if tag != other_than else _LOWEST)
+    return -highest & 0xFFFFFFFF
 
 
 @kernel

@@ -49,8 +49,8 @@ class Encoder(Lstm):
     The default is multilingual. Vectors are cached by sentence, so folds and seeds share them.
     """
 
-    model: str = "FacebookAI/xlm-roberta-base"
-    layers: tuple[int, ...] = (6, 10)
+    model: str = "FacebookAI/xlm-roberta-large"
+    layers: tuple[int, ...] = (12, 16, 20)
     width: int = 160
     hidden: int | None = 128
     rate: float = 0.002

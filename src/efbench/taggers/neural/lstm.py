@@ -12,12 +12,12 @@ from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.features.ambiguity import Ambiguity
-from efbench.features.hashing import hash_rows
+from efbench.features.hashing import hash_rows, slots_of, table_of
 from efbench.features.traits import trait
 from efbench.predictions.prediction import Prediction
 from efbench.taggers.contract import Tagger, TaggerModel
 from efbench.taggers.kernels.ranking import ranked
-from efbench.taggers.neural.training import ABSENT, Inputs, Network, Recipe
+from efbench.taggers.neural.training import Inputs, Network, Recipe
 
 TRAITS = (
     *("lower", "shape", "last_part", "style", "class", "likely", "lower_class", "first_likely", "last_likely"),
@@ -45,13 +45,12 @@ class TraitIndex:
         return cls(tuple(keys[counts >= MIN_COUNT] for keys, counts in counted))
 
     def rows(self, text: Text, ambiguity: dict[str, Ints]) -> Ints:
-        rows, first = np.empty((text.n_tokens, len(TRAITS)), np.int32), 1
-        for column, (name, known) in enumerate(zip(TRAITS, self.keys, strict=True)):
-            keys = _keys(text, ambiguity, name)
-            places = np.searchsorted(known, keys)
-            rows[:, column] = np.where(np.append(known, 0)[places] == keys, first + places, ABSENT)
+        columns, first = [], 1
+        for name, known in zip(TRAITS, self.keys, strict=True):
+            table, own_rows = table_of(known, first + np.arange(len(known)))  # Any other key gets 0, which is absent.
+            columns.append(own_rows[slots_of(table, _keys(text, ambiguity, name))])
             first += len(known)
-        return rows
+        return np.array(columns, np.int32).T.copy()
 
 
 @dataclass(frozen=True, eq=False)

@@ -77,11 +77,10 @@ class Pass:
             self.top *= mask
         self.scores = self.top @ parameters["output"]
         self.scores += parameters["tag_bias"]
-        self.scores -= self.scores.max(axis=1, keepdims=True)
 
     def probabilities(self) -> Floats:
         # Clipped: numbers too small for float32 slow the processor a hundredfold.
-        weights = np.exp(self.scores.clip(min=-25))
+        weights = np.exp((self.scores - self.scores.max(axis=1, keepdims=True)).clip(min=-25))
         return weights / weights.sum(axis=1, keepdims=True)
 
     def gradients(self, gold: Ints) -> tuple[Parameters, Floats]:

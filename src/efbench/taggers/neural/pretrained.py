@@ -48,5 +48,9 @@ def load(model: str, depth: int) -> tuple[Any, Any]:
     import torch
     from transformers import AutoModel, AutoTokenizer
 
-    network = _from_pretrained(AutoModel, model, num_hidden_layers=depth, use_safetensors=True)
-    return _from_pretrained(AutoTokenizer, model), network.eval().to("cuda" if torch.cuda.is_available() else "cpu")
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    # A processor with instructions for bfloat16 is several times faster with it, and any other far slower.
+    halved = device == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
+    options = {"num_hidden_layers": depth, "dtype": torch.bfloat16 if halved else torch.float32}
+    network = _from_pretrained(AutoModel, model, use_safetensors=True, **options)
+    return _from_pretrained(AutoTokenizer, model), network.eval().to(device)

@@ -10,11 +10,11 @@ from threadpoolctl import threadpool_limits
 
 from efbench.arrays import Floats, Ints, rank_in_group
 from efbench.compiled import kernel
+from efbench.taggers.kernels.greedy import best_tag, softmax
 from efbench.taggers.kernels.ranking import empty_ranking, offer
 from efbench.taggers.neural.network import Batch, Parameters, Pass, initial_parameters
 
 LONGEST_PIECE = 128  # A longer sentence is read in equal pieces.
-NEGLIGIBLE = -12.0  # Of a score, against the best.
 ABSENT = 0  # The embedding of a trait that is unknown or dropped. It stays zero.
 
 
@@ -154,14 +154,8 @@ def _adagrad(table: Floats, squares: Floats, rows: Ints, gradients: Floats, rate
 
 @kernel
 def _rank(scores: Floats, tokens: Ints, best_tags: Ints, best_scores: Floats) -> None:
-    """By a softmax that skips the many tags without a chance. Each row's best score is 0."""
+    tags = np.arange(scores.shape[1], dtype=np.int32)
+    likely, probabilities = np.empty_like(tags), np.empty(len(tags))
     for row, token in enumerate(tokens):
-        total = 0.0
-        for tag in range(scores.shape[1]):
-            if scores[row, tag] > NEGLIGIBLE:
-                weight = np.exp(scores[row, tag])
-                total += weight
-                if weight > best_scores[token, -1]:
-                    offer(best_tags, best_scores, token, tag, weight)
-        for place in range(best_scores.shape[1]):
-            best_scores[token, place] /= total
+        for k in range(softmax(scores[row], tags, best_tag(scores[row], tags, -1), 1.0, likely, probabilities)):
+            offer(best_tags, best_scores, token, likely[k], probabilities[k])

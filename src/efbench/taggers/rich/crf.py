@@ -14,7 +14,7 @@ from efbench.taggers.dictionary import TagDictionary
 from efbench.taggers.kernels import greedy, lattice, pruned_crf
 from efbench.taggers.kernels.ranking import empty_ranking, ranked
 from efbench.taggers.kernels.weights import Weights
-from efbench.taggers.rich.features import LOOKING_BACK, SETTLED, STATIC, frequent_words, rich_tokens
+from efbench.taggers.rich.features import LOOKING_BACK, SETTLED, STATIC, rich_tokens
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,7 @@ class RichCrf(Tagger):
 
     def _fit(self, corpus: Corpus, seed: int) -> RichCrfModel:
         text, tagset, templates = corpus.text, corpus.gold.names, (*STATIC, *LOOKING_BACK)
-        ambiguity, dictionary = Ambiguity.of(corpus), frequent_words(corpus, *SETTLED)
+        ambiguity, dictionary = Ambiguity.of(corpus), TagDictionary.frequent(corpus, *SETTLED)
         tokens = rich_tokens(text, ambiguity.out_of_fold(corpus), templates, backwards=False)
         order = greedy.epoch_order(text.n_sentences, self.epochs, seed)
         learned = pruned_crf.train(

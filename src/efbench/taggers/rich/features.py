@@ -5,12 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from efbench.arrays import Ints
-from efbench.corpus.corpus import Corpus
 from efbench.corpus.text import Text
-from efbench.features.lexicon import tag_counts
-from efbench.features.sparse import normalise_rows, only_entries, row_of_entry, top_entries
 from efbench.features.traits import trait
-from efbench.taggers.dictionary import TagDictionary
 from efbench.taggers.kernels.templates import Tokens, tokens_of
 
 STATIC = (
@@ -36,27 +32,18 @@ LEAN = (
     *("lower-1", "lower+1", "lower-1 lower", "lower lower+1", "shape-1 shape shape+1", "class+1", "class likely+1"),
     *("likely+1 likely+2", "lower likely+1", "tag-2 tag-1", "tag-1 lower", "tag-1 class", "tag-1 likely+1"),
 )
-# The arguments of `frequent_words`.
+# The arguments of `TagDictionary.frequent`.
 SETTLED, SETTLED_IF_LEAN = (100, 0.999), (30, 0.99)
 
 
-def frequent_words(corpus: Corpus, min_count: int, min_share: float) -> TagDictionary:
-    """A word seen this often takes only the tags that it was seen with, or the one that has this share of them."""
-    counts = tag_counts(corpus)
-    listed = np.flatnonzero(counts.sum(axis=1) >= min_count)
-    shares = normalise_rows(counts[listed])
-    settled = top_entries(shares, 1)[1][row_of_entry(shares), 0] >= min_share
-    tags = only_entries(shares, ~settled | (shares.data >= min_share))
-    return TagDictionary.of(corpus, listed, tags, np.arange(counts.shape[1]))
-
-
-def rich_tokens(text: Text, ambiguity: dict[str, Ints], templates: Sequence[str], backwards: bool) -> Tokens:
-    unknown = ambiguity["count"] == 0
+def rich_tokens(text: Text, given: dict[str, Ints], templates: Sequence[str], backwards: bool) -> Tokens:
+    """`given` are the traits that do not follow from the text alone, those of `Ambiguity` among them."""
+    unknown = given["count"] == 0
 
     def lookup(name: str) -> Ints:
         if name == "word":
             return np.where(unknown, 0, trait(text, name))
-        return ambiguity[name] if name in ambiguity else trait(text, name)
+        return given[name] if name in given else trait(text, name)
 
     tokens = tokens_of(text, templates, lookup)
     return (

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from efbench.arrays import Ints
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
@@ -15,7 +16,7 @@ from efbench.taggers.dictionary import TagDictionary
 from efbench.taggers.kernels import greedy
 from efbench.taggers.kernels.ranking import empty_ranking, ranked
 from efbench.taggers.kernels.weights import Weights
-from efbench.taggers.rich.features import HISTORY, LEAN, SETTLED, SETTLED_IF_LEAN, STATIC, frequent_words, rich_tokens
+from efbench.taggers.rich.features import HISTORY, LEAN, SETTLED, SETTLED_IF_LEAN, STATIC, rich_tokens
 
 
 def _candidates(dictionary: TagDictionary, text: Text, backwards: bool) -> greedy.Candidates:
@@ -34,7 +35,10 @@ class RichPerceptronModel(TaggerModel):
     temperature: float
 
     def predict(self, text: Text, n_best: int = 0) -> Prediction:
-        tokens = rich_tokens(text, self.ambiguity.traits(text.words), self.templates, self.backwards)
+        return self.predict_with(text, {}, n_best)
+
+    def predict_with(self, text: Text, more_traits: dict[str, Ints], n_best: int) -> Prediction:
+        tokens = rich_tokens(text, self.ambiguity.traits(text.words) | more_traits, self.templates, self.backwards)
         candidates, ranking = _candidates(self.dictionary, text, self.backwards), empty_ranking(text.n_tokens, n_best)
         tags = greedy.decode(tokens, candidates, self.weights, self.temperature, *ranking)
         prediction = ranked(Labels(tags, self.tagset), *ranking)
@@ -59,11 +63,15 @@ class RichPerceptron(Tagger):
         require(min(self.epochs, self.margin) > 0, "epochs and margin must be above 0.")
 
     def _fit(self, corpus: Corpus, seed: int) -> RichPerceptronModel:
-        text, tagset, templates = corpus.text, corpus.gold.names, LEAN if self.lean else (*STATIC, *HISTORY)
-        ambiguity = Ambiguity.of(corpus)
-        dictionary = frequent_words(corpus, *(SETTLED_IF_LEAN if self.lean else SETTLED))
+        return self.fit_with(corpus, LEAN if self.lean else (*STATIC, *HISTORY), {}, seed)
+
+    def fit_with(
+        self, corpus: Corpus, templates: tuple[str, ...], more_traits: dict[str, Ints], seed: int
+    ) -> RichPerceptronModel:
+        text, tagset, ambiguity = corpus.text, corpus.gold.names, Ambiguity.of(corpus)
+        dictionary = TagDictionary.frequent(corpus, *(SETTLED_IF_LEAN if self.lean else SETTLED))
         weights = greedy.train(
-            rich_tokens(text, ambiguity.out_of_fold(corpus), templates, self.backwards),
+            rich_tokens(text, ambiguity.out_of_fold(corpus) | more_traits, templates, self.backwards),
             _candidates(dictionary, text, self.backwards),
             corpus.gold.ids[::-1].copy() if self.backwards else corpus.gold.ids,
             len(tagset),
