@@ -7,6 +7,8 @@ import pytest
 from support import SAMPLE, as_tsv, assert_refused
 
 import efbench
+from efbench.corpus.corpus import Corpus
+from efbench.model.proofreader import Proofreader
 from efbench.predictions.outside import name_systems
 
 REST = "\t_\t_\t_\t_\t_\n"
@@ -104,6 +106,12 @@ def test_without_gold_the_tags_go_to_standard_output(cli, write, method):
     files = [write(f"{n}.pos", line) for n, line in enumerate(["a/X b/N", "a/D b/N", "a/D b/V"])]
     assert cli("combine", *files, "--method", method).stdout == "a\tD\nb\tN\n\n"
     assert_refused(cli("combine", *files, "--method", "tagpair"), "Without gold")
+
+
+def test_the_proofreader_goes_by_the_neighbours_tags_and_not_by_the_token_s_own():
+    model = Proofreader().fit(Corpus.of([[("x", tag)] * 3 for tag in "AB" * 40]))
+    for around, own in ("AB", "BA"):
+        assert model.predict(Corpus.of([[("x", around), ("x", own), ("x", around)]])).tags.strings()[1] == around
 
 
 def test_the_audit_finds_planted_errors(cli, write, tmp_path):

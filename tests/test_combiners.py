@@ -110,11 +110,29 @@ def test_learned_combiners_use_foreign_columns_and_features(combiner, source, wr
 @pytest.mark.parametrize("learner", [J48, AdaBoostJ48])
 def test_merging_equal_rows_does_not_change_weka_s_model(learner, sample_stack):
     class Unmerged(learner):
-        merges_equal_rows = False
+        is_c45 = False
 
     stack, _ = sample_stack
     merged, plain = (kind().fit(stack.examples).predict(stack.test).tags.strings() for kind in (learner, Unmerged))
     assert merged == plain
+
+
+@pytest.mark.parametrize("learner", [J48, AdaBoostJ48])
+def test_leaving_out_unused_values_does_not_change_weka_s_model(learner):
+    class AllValues(learner):
+        is_c45 = False
+
+    random = np.random.default_rng(0)
+    gold = random.integers(12, size=2000)
+    # Each system knows only some of the tags in training, and gives any of them afterwards.
+    votes = np.where(random.random((2000, 3)) < 0.7, gold[:, None], random.integers(12, size=(2000, 3))) % [6, 8, 10]
+    seen, new = (
+        table(*(" ".join(map(str, row)) for row in rows)) for rows in (votes, random.integers(12, size=(500, 3)))
+    )
+    examples = GoldTable(seen, Labels.of(map(str, gold)))
+    narrow, wide = (kind().fit(examples).predict(new, 3) for kind in (learner, AllValues))
+    assert narrow.tags.strings() == wide.tags.strings()
+    assert narrow.best_scores == pytest.approx(wide.best_scores)
 
 
 @pytest.mark.parametrize("features", [(), ("suffix",)])

@@ -14,6 +14,7 @@ from efbench.predictions.resampling import boost
 from efbench.taggers.brill import Brill
 from efbench.taggers.foreign import Foreign
 from efbench.taggers.kernels import lattice, trigram_lattice, weights
+from efbench.taggers.kernels.greedy import best_tag
 from efbench.taggers.kernels.ranking import empty_ranking
 from efbench.taggers.maxent import MaxEnt
 from efbench.taggers.neural.network import Batch, Pass, initial_parameters
@@ -196,3 +197,13 @@ def test_the_transformer_encodes_a_sentence_once(tmp_path, monkeypatch):
     assert np.abs(vectors).max(axis=1).min() > 0
     monkeypatch.setattr(Transformer, "_encode", None)
     assert np.array_equal(transformer.vectors(Text.of(sentences[1:])), vectors[3:])
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_best_tag_is_the_lowest_with_the_highest_score(seed):
+    random = np.random.default_rng(seed)
+    scores = (random.integers(-9, seed - 7, size=70) / 4).astype(np.float32)
+    allowed = np.sort(random.choice(70, 2 + 3 * seed, replace=False)).astype(np.int32)
+    best = allowed[scores[allowed].argmax()]
+    rest = allowed[allowed != best]
+    assert (best_tag(scores, allowed, -1), best_tag(scores, allowed, best)) == (best, rest[scores[rest].argmax()])

@@ -1,6 +1,8 @@
 """Sharing calls between this process and workers."""
 
+import atexit
 import gc
+import importlib
 import os
 import threading
 import time
@@ -66,6 +68,16 @@ def share(calls: Sequence[Callable[[], T]], jobs: int, only_here: Sequence[Calla
             worker.cache_clear()
 
 
+def warm_up(jobs: int, *modules: str) -> None:
+    """Have a worker import what it is about to need, while this process is busy with something else."""
+    for module in modules if jobs != 1 and loky.cpu_count() > 1 else ():
+        worker(0).submit(_import, module)
+
+
+def _import(module: str) -> None:
+    importlib.import_module(module)
+
+
 @cache
 def worker(number: int) -> Any:
     """An executor with one process, started afresh when needed: a JVM would hang in a forked one."""
@@ -75,7 +87,8 @@ def worker(number: int) -> Any:
 def _set_up() -> None:
     exit_with_parent()
     loky.process_executor._USE_PSUTIL = False  # With psutil, loky would take a JVM for a leak and replace the worker.
-    gc.set_threshold(100_000)  # Else large imports spend a fifth of their time on looking for garbage.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 @cache

@@ -32,6 +32,7 @@ def run(
 
     from efbench.cli import launch
     from efbench.cli.compose import CONFIG_NAME, as_hydra_reads, explained, start_hydra
+    from efbench.processes import warm_up
 
     with working(), explained(config_dir):
         hydra = start_hydra(config_dir)
@@ -44,6 +45,7 @@ def run(
         sweep = multirun or hydra.get_mode(CONFIG_NAME, arguments) == RunMode.MULTIRUN
         jobs = launch.run_sweep(hydra, arguments) if sweep else [launch.run_once(hydra, arguments)]
 
+        warm_up(jobs[0].processes, "efbench.report.writer", "matplotlib.figure")
         from efbench.report.summary import summarise
         from efbench.report.writer import write_report
 

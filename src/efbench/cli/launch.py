@@ -27,7 +27,7 @@ from efbench.experiment.experiment import Experiment
 from efbench.experiment.gaps import Gap
 from efbench.experiment.runner import run_experiment
 from efbench.experiment.signature import settings
-from efbench.processes import exit_with_parent, worker
+from efbench.processes import exit_with_parent, warm_up, worker
 
 log = logging.getLogger(__name__)
 
@@ -141,6 +141,7 @@ def _experiment_override(overrides: Sequence[str]) -> list[str]:
 
 def run_once(hydra: Hydra, overrides: Sequence[str]) -> Finished:
     config = compose(hydra, overrides)
+    warm_up(config.jobs or -1, "efbench.experiment.workers", "efbench.taggers.perceptron")
     return Job(_own_settings(hydra, overrides), in_sweep=False)(config, config.hydra)
 
 

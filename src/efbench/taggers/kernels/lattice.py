@@ -121,11 +121,12 @@ def forward_backward(
                 for previous in range(layer[t], layer[t + 1]):
                     edge = transitions[node_tag[previous], tags[c]] * onward
                     backward[previous] += edge
-                    expected_transitions[node_tag[previous], tags[c]] += forward[previous] * edge
+                    if len(expected_transitions):
+                        expected_transitions[node_tag[previous], tags[c]] += forward[previous] * edge
     return log_total
 
 
 def rank_candidates(lattice: Lattice, transitions: Floats, best_tags: Ints, best_scores: Floats) -> None:
     """Fill a ranking with each token's most probable candidates."""
-    expected = np.zeros_like(lattice.weights), np.zeros_like(transitions)
+    expected = np.zeros_like(lattice.weights), np.zeros((0, 0), transitions.dtype)
     forward_backward(lattice, transitions, *expected, best_tags, best_scores)
