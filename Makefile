@@ -66,7 +66,7 @@ best-neural: $(VENV)/neural
 	$(EFBENCH) run -m +experiment=best_neural dataset.column=upos,xpos
 
 bench: $(VENV)/bench
-	for name in twins runs scaling tagging against_udpipe audit other_domains; do $(BIN)/python benchmarks/$$name.py || exit; done
+	for name in runs twins tagging scaling audit other_domains against_udpipe; do $(BIN)/python benchmarks/$$name.py || exit; done
 
 $(VENV)/core: pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)

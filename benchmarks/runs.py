@@ -15,11 +15,12 @@ from efbench.experiment.store import RunStore
 WITHOUT_WEKA = (
     "combiners=[majvote,tagpair_similar,ensemble_forest,ensemble_forest_pf1,ensemble_forest_pf2,ensemble_forest_pf3]"
 )
+# How often to run it, for the median, and its overrides. A short run feels a busy moment most.
 RUNS = {
-    "brown_learned": ["+experiment=brown_learned"],
-    "brown_learned, taggers=nltk": ["+experiment=brown_learned", "taggers=nltk"],
-    "brown": ["+experiment=brown"],
-    "brown, without Weka": ["+experiment=brown", WITHOUT_WEKA],
+    "brown_learned": (5, ["+experiment=brown_learned"]),
+    "brown_learned, taggers=nltk": (1, ["+experiment=brown_learned", "taggers=nltk"]),
+    "brown": (1, ["+experiment=brown"]),
+    "brown, without Weka": (1, ["+experiment=brown", WITHOUT_WEKA]),
 }
 
 
@@ -41,10 +42,12 @@ def measure(overrides):
 def main():
     measure(["+experiment=sample"])  # Compiles the kernels.
     print_header("Whole runs", "Run", "Seconds", "Peak MB", "j48 fit, s", "ensemble_forest fit, s")
-    for name, overrides in RUNS.items():
-        seconds, megabytes, fit = measure(overrides)
+    for name, (repeats, overrides) in RUNS.items():
+        results = sorted((measure(overrides) for _ in range(repeats)), key=lambda result: result[0])
+        seconds, megabytes, fit = results[repeats // 2]
+        spread = f" ({results[0][0]:.1f} to {results[-1][0]:.1f})" * (repeats > 1)
         fits = (f"{fit[system]:.2f}" if system in fit else "" for system in ("j48", "ensemble_forest"))
-        print_row(name, f"{seconds:.1f}", f"{megabytes:,.0f}", *fits)
+        print_row(name, f"{seconds:.1f}{spread}", f"{megabytes:,.0f}", *fits)
 
 
 if __name__ == "__main__":

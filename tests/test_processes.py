@@ -26,6 +26,13 @@ def test_no_calls_give_no_results():
     assert list(share([], 4)) == []
 
 
+def test_a_worker_follows_this_process_to_another_folder_and_environment(tmp_path, monkeypatch):
+    list(share(numbered(2), 2))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("TAGDIR", "new")
+    assert set(share([lambda: (os.getcwd(), os.environ["TAGDIR"])] * 2, 2)) == {(str(tmp_path), "new")}
+
+
 def test_an_error_here_does_not_wait_for_the_workers():
     with pytest.raises(ZeroDivisionError):
         list(share([partial(time.sleep, 3600)], 2, only_here=[lambda: 1 / 0]))

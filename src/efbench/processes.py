@@ -4,6 +4,7 @@ import atexit
 import gc
 import importlib
 import os
+import signal
 import threading
 import time
 from collections import deque
@@ -21,7 +22,7 @@ from efbench.errors import require
 T = TypeVar("T")
 
 IDLE_SECONDS = 300
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
 def number_of(jobs: int) -> int:
@@ -42,7 +43,7 @@ def share(calls: Sequence[Callable[[], T]], jobs: int, only_here: Sequence[Calla
     def feed(pool: Any, first: Callable[[], T]) -> None:
         try:
             for call in chain([first], take()):
-                finished.put((pool.submit(call).result(), None))
+                finished.put((pool.submit(_call_in, os.getcwd(), dict(os.environ), call).result(), None))
         except BaseException as error:
             finished.put((None, error))
 
@@ -68,6 +69,13 @@ def share(calls: Sequence[Callable[[], T]], jobs: int, only_here: Sequence[Calla
             worker.cache_clear()
 
 
+def _call_in(folder: str, environment: dict[str, str], call: Callable[[], T]) -> T:
+    """A worker outlives its calls, and its parent may have moved on since it started."""
+    os.chdir(folder)
+    os.environ.update(environment)
+    return call()
+
+
 def warm_up(jobs: int, *modules: str) -> None:
     """Have a worker import what it is about to need, while this process is busy with something else."""
     for module in modules if jobs != 1 and loky.cpu_count() > 1 else ():
@@ -81,13 +89,15 @@ def _import(module: str) -> None:
 @cache
 def worker(number: int) -> Any:
     """An executor with one process, started afresh when needed: a JVM would hang in a forked one."""
-    return loky.ProcessPoolExecutor(1, timeout=IDLE_SECONDS, initializer=_set_up, env=_ONE_THREAD)
+    limits = {name: os.environ.get(name, "1") for name in _THREAD_LIMITS}
+    return loky.ProcessPoolExecutor(1, timeout=IDLE_SECONDS, initializer=_set_up, env=limits)
 
 
 def _set_up() -> None:
     exit_with_parent()
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the parent, which then ends its busy workers.
     loky.process_executor._USE_PSUTIL = False  # With psutil, loky would take a JVM for a leak and replace the worker.
-    gc.set_threshold(100_000)
+    gc.set_threshold(100_000)  # Looking for garbage would slow imports and the exit.
     atexit.register(gc.freeze)
 
 
