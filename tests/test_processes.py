@@ -5,6 +5,7 @@ import signal
 import time
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -30,7 +31,7 @@ def test_a_worker_follows_this_process_to_another_folder_and_environment(tmp_pat
     list(share(numbered(2), 2))
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("TAGDIR", "new")
-    assert set(share([lambda: (os.getcwd(), os.environ["TAGDIR"])] * 2, 2)) == {(str(tmp_path), "new")}
+    assert set(share([lambda: (Path.cwd(), os.environ["TAGDIR"])] * 2, 2)) == {(tmp_path, "new")}
 
 
 def test_an_error_here_does_not_wait_for_the_workers():

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import chain
+from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
@@ -43,7 +44,7 @@ def share(calls: Sequence[Callable[[], T]], jobs: int, only_here: Sequence[Calla
     def feed(pool: Any, first: Callable[[], T]) -> None:
         try:
             for call in chain([first], take()):
-                finished.put((pool.submit(_call_in, os.getcwd(), dict(os.environ), call).result(), None))
+                finished.put((pool.submit(_call_in, Path.cwd(), dict(os.environ), call).result(), None))
         except BaseException as error:
             finished.put((None, error))
 
@@ -69,7 +70,7 @@ def share(calls: Sequence[Callable[[], T]], jobs: int, only_here: Sequence[Calla
             worker.cache_clear()
 
 
-def _call_in(folder: str, environment: dict[str, str], call: Callable[[], T]) -> T:
+def _call_in(folder: Path, environment: dict[str, str], call: Callable[[], T]) -> T:
     """A worker outlives its calls, and its parent may have moved on since it started."""
     os.chdir(folder)
     os.environ.update(environment)
