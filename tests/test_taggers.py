@@ -5,6 +5,7 @@ from itertools import product
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
+from scipy.special import log_softmax
 from support import accuracy, corpus
 
 from efbench.corpus.text import Text
@@ -157,22 +158,29 @@ def test_sparse_weights_average_like_dense_ones(n_tags):
     assert scores == pytest.approx(total.sum(axis=0) / 1000, abs=1e-3)
 
 
-def test_lstm_gradients_agree_with_differences():
+@pytest.mark.parametrize(
+    ("look_ahead", "direction", "here", "ahead"),
+    [(0, 0, [], []), (0.7, 0, [0, 1, 2, 4], [1, 2, 3, 5]), (0.7, 1, [1, 2, 3, 5], [0, 1, 2, 4])],
+)
+def test_lstm_gradients_agree_with_differences(look_ahead, direction, here, ahead):
     random = np.random.default_rng(0)
     parameters, batch = initial_parameters(5, 3, 4, random), Batch.of(np.array([0, 4]), np.array([4, 2]))
     inputs, gold = random.normal(size=(6, 5)).astype(np.float32), random.integers(4, size=6)
-    gradients, by_inputs = Pass(parameters, batch, inputs).gradients(gold)
+    gradients, by_inputs = Pass(parameters, batch, inputs).gradients(gold, look_ahead, direction)
 
     def loss():
-        return -np.log(Pass(parameters, batch, inputs).probabilities()[np.arange(6), gold].astype(float)).sum()
+        forward = Pass(parameters, batch, inputs)
+        guesses = forward.top[:, 3 * direction : 3 * direction + 3] @ parameters["ahead"][direction]
+        own, next_ = (log_softmax(scores.astype(float), axis=1) for scores in (forward.scores, guesses))
+        return -own[np.arange(6), gold].sum() - look_ahead * next_[here, gold[ahead]].sum()
 
     for array, gradient in [*((parameters[name], gradients[name]) for name in parameters), (inputs, by_inputs)]:
-        direction = random.normal(size=array.shape).astype(np.float32) / 500
-        array += direction
+        nudge = random.normal(size=array.shape).astype(np.float32) / 500
+        array += nudge
         above = loss()
-        array -= 2 * direction
-        assert (above - loss()) / 2 == pytest.approx((gradient * direction).sum(), rel=0.02, abs=1e-5)
-        array += direction
+        array -= 2 * nudge
+        assert (above - loss()) / 2 == pytest.approx((gradient * nudge).sum(), rel=0.02, abs=1e-5)
+        array += nudge
 
 
 @pytest.mark.parametrize("n_words", [1, 10, 500])

@@ -84,6 +84,7 @@ class Lstm(Tagger):
     It sees the whole sentence, and so errs in other places than the linear taggers. Ties go to the tag first seen
     in training. Without `epochs`, it makes 8 over 150,000 tokens: up to 25 over fewer, and down to 4 over more.
     Without `hidden`, it has 128 units, or 64 for over 100 tags, where scoring the tags takes most of the time.
+    In training, the two directions take turns to guess the next tag as well, a task with the weight `look_ahead`.
     """
 
     width: int = 64
@@ -94,11 +95,13 @@ class Lstm(Tagger):
     embedding_rate: float = 0.02
     dropout: float = 0.2
     trait_dropout: float = 0.2
+    look_ahead: float = 0.4
 
     def __post_init__(self) -> None:
         sizes = self.width, self.hidden or 1, self.epochs or 1, self.batch_tokens, self.rate, self.embedding_rate
         require(min(sizes) > 0, "Its sizes and rates must be above 0.")
         require(0 <= self.dropout < 1 and 0 <= self.trait_dropout < 1, "Dropout is a share below 1.")
+        require(self.look_ahead >= 0, "look_ahead is a weight of 0 or more.")
 
     def _fit(self, corpus: Corpus, seed: int) -> TaggerModel:
         return LstmModel.train(corpus, np.zeros((corpus.text.n_tokens, 0), np.float32), self.recipe(corpus), seed)
@@ -114,4 +117,5 @@ class Lstm(Tagger):
             self.embedding_rate,
             self.dropout,
             self.trait_dropout,
+            self.look_ahead,
         )

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from efbench.arrays import Floats, Ints, rank_in_group
+from efbench.arrays import Bools, Floats, Ints, rank_in_group
 from efbench.compiled import kernel
 
 Parameters = dict[str, Floats]
@@ -27,7 +27,17 @@ def initial_parameters(n_inputs: int, n_hidden: int, n_tags: int, random: np.ran
         "gate_bias": np.zeros((2, 1, 3 * n_hidden), np.float32),
         "output": glorot(2 * n_hidden + n_inputs, n_tags),
         "tag_bias": np.zeros(n_tags, np.float32),
+        "ahead": glorot(2, n_hidden, n_tags),
     }
+
+
+def _errors(scores: Floats, gold: Ints) -> Floats:
+    """The gradient of a softmax's cross-entropy by its scores."""
+    # Clipped: numbers too small for float32 slow the processor a hundredfold.
+    errors = np.exp((scores - scores.max(axis=1, keepdims=True)).clip(min=-25))
+    errors /= errors.sum(axis=1, keepdims=True)
+    errors[np.arange(len(gold)), gold] -= 1
+    return errors
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +60,10 @@ class Batch:
         grid = np.zeros((2, lengths.max() * len(lengths)), np.int64)
         np.put_along_axis(grid, cells, np.arange(len(step))[None], axis=1)
         return cls(starts[sentence] + step, grid.reshape(2, -1, len(lengths)), cells)
+
+    def is_last(self, direction: int) -> Bools:
+        """A direction ends a sentence where the other one starts it."""
+        return self.cells[1 - direction] < self.grid.shape[2]
 
 
 class Pass:
@@ -78,17 +92,25 @@ class Pass:
         self.scores = self.top @ parameters["output"]
         self.scores += parameters["tag_bias"]
 
-    def probabilities(self) -> Floats:
-        # Clipped: numbers too small for float32 slow the processor a hundredfold.
-        weights = np.exp((self.scores - self.scores.max(axis=1, keepdims=True)).clip(min=-25))
-        return weights / weights.sum(axis=1, keepdims=True)
+    def _look_ahead(self, gold: Ints, direction: int, weight: float) -> tuple[Floats, Floats]:
+        """The gradients of a direction's guess at the tag that it reads next, by its weights and by its states."""
+        weights = self.parameters["ahead"][direction]
+        states = np.hsplit(self.top[:, : 2 * len(weights)], 2)[direction]
+        errors = _errors(states @ weights, np.roll(gold, 1 if direction else -1))
+        errors[self.batch.is_last(direction)] = 0
+        return weight * (states.T @ errors), weight * (errors @ weights.T)
 
-    def gradients(self, gold: Ints) -> tuple[Parameters, Floats]:
-        """Of the summed cross-entropy, by the parameters and by the inputs."""
+    def gradients(self, gold: Ints, look_ahead: float, direction: int) -> tuple[Parameters, Floats]:
+        """By the parameters and by the inputs.
+
+        The loss is the summed cross-entropy of the tags, plus `look_ahead` times that of the direction's guesses.
+        """
         parameters, cells, (_, steps, width, n) = self.parameters, self.batch.cells, self.squashed.shape
-        errors = self.probabilities()
-        errors[np.arange(len(gold)), gold] -= 1
-        top = errors @ parameters["output"].T
+        errors = _errors(self.scores, gold)
+        top, ahead = errors @ parameters["output"].T, np.zeros_like(parameters["ahead"])
+        if look_ahead:
+            ahead[direction], by_states = self._look_ahead(gold, direction, look_ahead)
+            top[:, direction * n : (direction + 1) * n] += by_states
         if self.mask is not None:
             top *= self.mask
         from_above = np.zeros((2, steps * width, n), np.float32)
@@ -110,6 +132,7 @@ class Pass:
             "gate_bias": gates.sum(axis=1, keepdims=True),
             "output": self.top.T @ errors,
             "tag_bias": errors.sum(axis=0),
+            "ahead": ahead,
         }, top[:, 2 * n :] + read[0, cells[0]] + read[1, cells[1]]
 
 

@@ -28,6 +28,7 @@ class Recipe:
     embedding_rate: float
     dropout: float
     trait_dropout: float
+    look_ahead: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +102,7 @@ class Network:
                 forward = Pass(
                     parameters, batch, network._embed(rows, vectors) * kept, mask(n, recipe.width + 2 * recipe.hidden)
                 )
-                gradients, by_inputs = forward.gradients(gold[batch.tokens])
+                gradients, by_inputs = forward.gradients(gold[batch.tokens], recipe.look_ahead, direction=step % 2)
                 by_inputs *= kept
                 gradients["projection"] = vectors.T @ by_inputs
                 pace = min(1.0, 2 * (1 - seen / (recipe.epochs * len(gold))))
@@ -116,6 +117,7 @@ class Network:
                         np.float32(rate / (10 if name == "projection" else 1)),
                     )
                 _adagrad(network.embeddings, squares, rows, by_inputs, np.float32(pace * recipe.embedding_rate))
+        del parameters["ahead"]  # Only training looks ahead.
         return network
 
 
