@@ -5,7 +5,7 @@ import resource
 import sys
 from concurrent.futures import ProcessPoolExecutor
 
-from efbench.clock import clock
+from efbench.runtime.clock import clock
 
 
 def in_new_process(function, *arguments):

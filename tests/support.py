@@ -6,9 +6,9 @@ from pathlib import Path
 
 import yaml
 
-from efbench.cli.catalogue import bundled_configs
-from efbench.cli.compose import compose, start_hydra
-from efbench.cli.schema import build_experiment
+from efbench.cli.config.catalogue import bundled_configs
+from efbench.cli.config.compose import compose, start_hydra
+from efbench.cli.config.schema import build_experiment
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.datasets.sample import SAMPLE_FILE
 from efbench.corpus.labels import Labels

@@ -17,14 +17,19 @@ from support import QUICK, ROOT, SAMPLE
 LAYERS = [
     ["cli"],
     ["report"],
-    ["model", "estimator"],
     ["experiment"],
+    ["workflows", "adapters"],
+    ["auditing", "selection"],
+    ["model", "estimator"],
+    ["segmentation", "lemmas"],
+    ["fitting"],
     ["evaluation"],
     ["combiners"],
     ["taggers"],
     ["features"],
     ["predictions"],
-    ["corpus"],
+    ["corpus", "formats"],
+    ["runtime"],
 ]
 SOURCE = ROOT / "src/efbench"
 
@@ -65,7 +70,7 @@ def test_the_wheel_runs_outside_the_checkout(dist, tmp_path):
     shutil.unpack_archive(next(dist.glob("*.whl")), tmp_path / "site", "zip")
     options = {"cwd": tmp_path, "env": {**os.environ, "PYTHONPATH": str(tmp_path / "site")}}
     assert str(tmp_path) in run(
-        sys.executable, "-c", "from efbench.cli.catalogue import *; print(bundled_configs())", **options
+        sys.executable, "-c", "from efbench.cli.config.catalogue import *; print(bundled_configs())", **options
     )
     assert "majvote" in run(sys.executable, "-m", "efbench", "run", "+experiment=sample", *QUICK, **options)
 

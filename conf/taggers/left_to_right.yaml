@@ -1,6 +1,6 @@
 # A perceptron with rich features
 left_to_right:
-  _target_: efbench.taggers.rich.RichPerceptron
+  _target_: efbench.taggers.linear.RichPerceptron
   backwards: false
   epochs: 6
   margin: 40.0

@@ -1,5 +1,5 @@
 # A pruned CRF with rich features
 rich_crf:
-  _target_: efbench.taggers.rich.RichCrf
+  _target_: efbench.taggers.linear.RichCrf
   epochs: 6
   rate: 0.07

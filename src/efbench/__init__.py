@@ -9,20 +9,20 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from efbench.corpus.corpus import Corpus
     from efbench.corpus.files import read_corpus
-    from efbench.evaluation.comparison import evaluate
-    from efbench.model.auditing import audit
-    from efbench.model.combination import combine
     from efbench.model.storage import load
-    from efbench.model.training import train
+    from efbench.workflows.audit import audit
+    from efbench.workflows.combine import combine
+    from efbench.workflows.evaluate import evaluate
+    from efbench.workflows.train import train
 
 _MODULES = {
     "Corpus": "corpus.corpus",
     "read_corpus": "corpus.files",
-    "train": "model.training",
+    "train": "workflows.train",
     "load": "model.storage",
-    "evaluate": "evaluation.comparison",
-    "combine": "model.combination",
-    "audit": "model.auditing",
+    "evaluate": "workflows.evaluate",
+    "combine": "workflows.combine",
+    "audit": "workflows.audit",
 }
 __all__ = ["Corpus", "audit", "combine", "evaluate", "load", "read_corpus", "train"]
 

@@ -9,8 +9,9 @@ from typing import Annotated
 
 import typer
 
-from efbench.cli import checks, experiments, models, upkeep
+from efbench.cli import audit, cache, cluster, combine, evaluate, fetch, report, run, tag, train
 from efbench.cli.console import show_progress
+from efbench.cli.list import list_options
 from efbench.errors import EfbenchError, InputError
 
 app = typer.Typer(
@@ -22,17 +23,17 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-app.command()(models.train)
-app.command()(models.tag)
-app.command()(checks.evaluate)
-app.command()(checks.combine)
-app.command()(checks.audit)
-app.command()(experiments.run)
-app.command()(experiments.report)
-app.command("list")(experiments.list_options)
-app.command()(upkeep.fetch)
-app.command()(upkeep.cluster)
-app.command()(upkeep.cache)
+app.command()(train.train)
+app.command()(tag.tag)
+app.command()(evaluate.evaluate)
+app.command()(combine.combine)
+app.command()(audit.audit)
+app.command()(run.run)
+app.command()(report.report)
+app.command("list")(list_options)
+app.command()(fetch.fetch)
+app.command()(cluster.cluster)
+app.command()(cache.cache)
 
 
 def _show_version(asked: bool) -> None:

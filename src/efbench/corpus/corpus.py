@@ -11,18 +11,22 @@ from typing import cast
 import numpy as np
 
 from efbench.arrays import Ints
-from efbench.corpus.labels import Labels
+from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.corpus.text import Text
-from efbench.digest import digest
+from efbench.runtime.digest import digest
 
-TaggedSentence = Sequence[tuple[str, str]]
+TaggedSentence = Sequence[tuple[str, str | None]]
 NEW_DOCUMENT: TaggedSentence = []  # Readers put this very object between documents.
-_DOCUMENT = "document"
+DOCUMENT = "document"
+_RUNS_PER_FOLD = 4
 
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """`layers` holds further annotation of the same words, such as their document, or tags of another tagset."""
+    """`layers` holds further annotation of the same words, such as their document, or tags of another tagset.
+
+    A word whose gold is `NO_ANSWER` is context, but is neither learned from nor scored.
+    """
 
     text: Text
     gold: Labels
@@ -40,17 +44,40 @@ class Corpus:
                 documents.add(len(words))
             for word, tag in sentence:
                 words.append(vocabulary.setdefault(word, len(vocabulary)))
-                tags.append(tagset.setdefault(tag, len(tagset)))
+                tags.append(NO_ANSWER if tag is None else tagset.setdefault(tag, len(tagset)))
             if len(words) > offsets[-1]:
                 offsets.append(len(words))
         text = Text(Labels(np.array(words, np.int32), tuple(vocabulary)), np.array(offsets, np.int64))
         sizes = np.diff(sorted({*documents, len(words)})).astype(np.int64)
         numbers = Labels(np.repeat(np.arange(len(sizes), dtype=np.int32), sizes), tuple(map(str, range(len(sizes)))))
-        return cls(text, Labels(np.array(tags, np.int32), tuple(tagset)), {_DOCUMENT: numbers})
+        return cls(text, Labels(np.array(tags, np.int32), tuple(tagset)), {DOCUMENT: numbers})
 
     def grouped_by_document(self) -> Corpus:
         """The same corpus, whose documents stay whole in splits and folds."""
-        return replace(self, text=replace(self.text, groups=self.layers[_DOCUMENT].ids[self.text.offsets[:-1]]))
+        return self._grouped(self._documents())
+
+    def grouped_honestly(self, n_folds: int = 5) -> Corpus:
+        """The same corpus, grouped so that each fold is as new to the others as new text would be.
+
+        Documents stay whole. One that is larger than a fold is cut into long runs of sentences.
+        """
+        documents = self._documents()
+        n_tokens = self.text.n_tokens
+        too_large = np.bincount(documents, self.text.lengths) > n_tokens / n_folds
+        runs = self.text.offsets[:-1] * (_RUNS_PER_FOLD * n_folds) // n_tokens
+        return self._grouped(np.where(too_large[documents], len(too_large) + runs, documents))
+
+    def _documents(self) -> Ints:
+        if DOCUMENT not in self.layers:
+            return np.zeros(self.text.n_sentences, int)
+        return self.layers[DOCUMENT].ids[self.text.offsets[:-1]]
+
+    def _grouped(self, groups: Ints) -> Corpus:
+        """A repeated sentence goes with its first occurrence."""
+        return replace(self, text=replace(self.text, groups=groups[self.text.first_equal()]))
+
+    def normalised(self) -> Corpus:
+        return replace(self, text=self.text.normalised(), gold=self.gold.normalised())
 
     @property
     def inputs(self) -> Text:

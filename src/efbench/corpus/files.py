@@ -7,19 +7,19 @@ from functools import partial
 from pathlib import Path, PurePath
 
 from efbench.corpus.corpus import NEW_DOCUMENT, Corpus, TaggedSentence
-from efbench.corpus.formats.conllu import TAG_COLUMNS, only_filled_column, read_conllu, tag_column
-from efbench.corpus.formats.ddc import read_ddc
-from efbench.corpus.formats.inline import SEPARATORS, read_inline
-from efbench.corpus.formats.options import ReadOptions
-from efbench.corpus.formats.spreadsheet import read_csv
-from efbench.corpus.formats.tcf import read_tcf
-from efbench.corpus.formats.tei import read_tei
-from efbench.corpus.formats.tsv import read_tsv
-from efbench.corpus.formats.vertical import read_vertical
-from efbench.corpus.formats.xml_stream import root_name
 from efbench.corpus.limits import MOST_TAGS
-from efbench.corpus.sources import Source, sources
 from efbench.errors import InputError, require
+from efbench.formats.conllu import TAG_COLUMNS, only_filled_column, read_conllu, tag_column
+from efbench.formats.ddc import read_ddc
+from efbench.formats.inline import SEPARATORS, read_inline
+from efbench.formats.options import ReadOptions
+from efbench.formats.sources import Source, sources
+from efbench.formats.spreadsheet import read_csv
+from efbench.formats.tcf import read_tcf
+from efbench.formats.tei import read_tei
+from efbench.formats.tsv import read_tsv
+from efbench.formats.vertical import read_vertical
+from efbench.formats.xml_stream import root_name
 
 READERS: dict[str, Callable[[Source, ReadOptions], Iterator[TaggedSentence]]] = {
     "conllu": read_conllu,

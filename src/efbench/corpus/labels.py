@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, count, repeat
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
-from efbench.arrays import Ints
-from efbench.digest import digest
+from efbench.arrays import Bools, Ints
+from efbench.runtime.digest import digest
 
 NO_ANSWER = -1
 OUTSIDE = -2  # What a feature holds for a neighbour past the end of the sentence.
+
+NormalForm = Literal["NFC", "NFD"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,6 +33,19 @@ class Labels:
         index: dict[Any, int] = defaultdict(count().__next__, {None: NO_ANSWER})
         return cls(np.fromiter(map(index.__getitem__, strings), np.int32), tuple(index)[1:])
 
+    @classmethod
+    def missing(cls, n_tokens: int) -> Labels:
+        return cls(np.full(n_tokens, NO_ANSWER, np.int32), ())
+
+    @classmethod
+    def join(cls, pieces: Sequence[Labels]) -> Labels:
+        """End to end."""
+        if len(pieces) == 1:
+            return pieces[0]
+        names = merge_names(*(piece.names for piece in pieces))
+        index = index_of(names)
+        return cls(np.concatenate([look_up([*piece.names, None], index)[piece.ids] for piece in pieces]), names)
+
     def __len__(self) -> int:
         return len(self.ids)
 
@@ -38,6 +54,31 @@ class Labels:
 
     def strings(self) -> list[str | None]:
         return np.array([*self.names, None], object)[self.ids].tolist()
+
+    def present(self) -> Bools:
+        return self.ids != NO_ANSWER
+
+    def counts(self) -> dict[str, int]:
+        counts = np.bincount(self.ids[self.present()], minlength=len(self.names))
+        return dict(zip(self.names, counts.tolist(), strict=True))
+
+    def where(self, kept: Bools) -> Labels:
+        """The same labels for these tokens, and none for the others."""
+        return Labels(np.where(kept, self.ids, np.int32(NO_ANSWER)), self.names)
+
+    def satisfy(self, test: Callable[[str], object]) -> Bools:
+        """For each token, whether it has a label that passes the test."""
+        return np.fromiter(map(bool, [*map(test, self.names), False]), bool)[self.ids]
+
+    def mapped(self, rename: Callable[[str], str | None]) -> Labels:
+        """Each label under a new name, or removed where that is None. Labels that get the same name become one."""
+        renamed = Labels.of([*map(rename, self.names), None])
+        return Labels(renamed.ids[self.ids], renamed.names)
+
+    def normalised(self, form: NormalForm = "NFC") -> Labels:
+        if unicodedata.is_normalized(form, "\n".join(self.names)):
+            return self
+        return self.mapped(lambda name: unicodedata.normalize(form, name))
 
     def ids_in(self, names: Sequence[str]) -> Ints:
         """The same labels as indices into other names; `NO_ANSWER` for those that are not among them."""

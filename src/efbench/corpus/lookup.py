@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from efbench.errors import InputError
-from efbench.locations import user_cache
+from efbench.runtime.locations import user_cache
 
 log = logging.getLogger(__name__)
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from efbench.corpus.labels import Labels
 from efbench.corpus.lookup import NLTK_PACKAGES, Resource
-from efbench.corpus.pairs import read_pairs
-from efbench.corpus.sources import Source, sources
 from efbench.errors import InputError, require
+from efbench.formats.pairs import read_pairs
+from efbench.formats.sources import Source, sources
 
 UNIVERSAL_MAPS = Resource(
     title="the universal tag maps",

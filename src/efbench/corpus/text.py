@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, pairwise
 from typing import TypeVar, cast
 
 import numpy as np
 
-from efbench.arrays import Floats, Ints, offsets_of, spans
-from efbench.corpus.labels import Labels
-from efbench.digest import digest
+from efbench.arrays import Bools, Floats, Ints, offsets_of, spans
+from efbench.corpus.labels import Labels, NormalForm
 from efbench.errors import require
+from efbench.runtime.digest import digest
 
 T = TypeVar("T")
 
@@ -23,6 +24,7 @@ class Text:
     """Sentence s is the tokens from `offsets[s]` up to `offsets[s + 1]`. No sentence is empty.
 
     Sentences with the same number in `groups`, if there are any, stay together in splits and folds.
+    Without groups, equal sentences do.
     """
 
     words: Labels
@@ -69,6 +71,28 @@ class Text:
     def select(self, sentences: Ints) -> Text:
         groups = None if self.groups is None else self.groups[sentences]
         return Text(self.words.take(self.tokens_of(sentences)), offsets_of(self.lengths[sentences]), groups)
+
+    def only(self, kept: Bools) -> Text:
+        """Without the other tokens, and without the sentences that are left empty."""
+        lengths = np.diff(offsets_of(kept)[self.offsets])
+        groups = None if self.groups is None else self.groups[lengths > 0]
+        return Text(self.words.take(np.flatnonzero(kept)), offsets_of(lengths[lengths > 0]), groups)
+
+    def normalised(self, form: NormalForm = "NFC") -> Text:
+        words = self.words.normalised(form)
+        return self if words is self.words else replace(self, words=words)
+
+    def first_equal(self, *layers: Labels) -> Ints:
+        """For each sentence, the first one that has the same words, and the same values in these layers."""
+        rows = np.column_stack([labels.ids for labels in (self.words, *layers)])
+        first: dict[bytes, int] = {}
+        bounds = enumerate(pairwise(self.offsets.tolist()))
+        return np.array([first.setdefault(rows[start:end].tobytes(), number) for number, (start, end) in bounds], int)
+
+    def sentence_hashes(self) -> list[str]:
+        """A short checksum of each sentence's characters, whatever its spaces, tokens and normal form."""
+        spelt = ("".join(words).replace(" ", "") for words in self.normalised().sentences())
+        return [hashlib.blake2b(sentence.encode(), digest_size=6).hexdigest() for sentence in spelt]
 
     def neighbours(self, values: Floats, distance: int, outside: int) -> Floats:
         """Each token's neighbour's value (to the left if `distance` < 0); `outside` past the sentence."""

@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from efbench.corpus.formats.options import ReadOptions
-from efbench.corpus.tagmap import TagMap
 from efbench.evaluation.counts import Counts
 from efbench.evaluation.scored import Record
-from efbench.predictions.outside import Systems, align
 from efbench.predictions.table import GoldTable
 
 
@@ -79,11 +75,3 @@ class Comparison:
         tokens = scores[0]["tokens"]
         oracle = 1 - (patterns["all_wrong"] + patterns["all_wrong_alike"]) / tokens
         return {"tokens": tokens, "column": self.column, "systems": systems, "oracle": oracle, "patterns": patterns}
-
-
-def evaluate(gold: str | Path, systems: Systems, *, tag_map: str | None = None, **reading: Any) -> Comparison:
-    """Compare prediction files, given as a list or by name, with a gold file. `reading` is as for `read_corpus`."""
-    aligned = align(systems, gold, ReadOptions(**reading), TagMap.load(tag_map) if tag_map else None)
-    return Comparison.of(
-        aligned.with_gold, len(aligned.table.columns), f"Gold: {Path(gold).name}", aligned.options.column
-    )

@@ -1,6 +1,5 @@
 """What an experiment consists of."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import combinations
@@ -10,7 +9,7 @@ from efbench.corpus.datasets.contract import Dataset
 from efbench.corpus.split import Split
 from efbench.errors import require
 from efbench.experiment.protocols import OutOfFold, Protocol
-from efbench.predictions.files import FIXED_COLUMNS
+from efbench.fitting.systems import check_systems
 from efbench.taggers.contract import Tagger
 
 
@@ -44,14 +43,3 @@ class Experiment:
             for name, combiner in self.combiners.items()
             if not all(self.taggers[tagger].foreign for tagger in subset)
         }
-
-
-def check_systems(taggers: Mapping[str, Tagger], combiners: Mapping[str, Combiner]) -> None:
-    require(any(not tagger.foreign for tagger in taggers.values()), "At least one tagger must use the corpus's tagset.")
-    names = [*FIXED_COLUMNS, *taggers, *combiners]
-    for name in names:
-        require(names.count(name) == 1, f"Two columns would be called {name!r}.")
-        require(re.fullmatch(r"[^\t\r\n]+", name), f"{name!r} cannot be the name of a system.")
-    for name, combiner in combiners.items():
-        missing = [tagger for tagger in combiner.inputs or () if tagger not in taggers]
-        require(not missing, f"{name} combines {', '.join(missing)}, which is not among the taggers.")

@@ -6,8 +6,8 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from efbench.atomic import write_atomically
-from efbench.digest import digest
+from efbench.runtime.atomic import write_atomically
+from efbench.runtime.digest import digest
 
 
 @dataclass(frozen=True)

@@ -2,38 +2,14 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, Self
-
-import numpy as np
+from typing import Any
 
 from efbench.arrays import Ints
 from efbench.corpus.corpus import Corpus
-from efbench.corpus.split import folds, hold_out
-from efbench.corpus.text import Text
+from efbench.corpus.split import folds, hold_out, require_groups
 from efbench.errors import require
+from efbench.fitting.plan import Plan
 from efbench.predictions.resampling import Learner, Model, is_right
-
-
-@dataclass(frozen=True, eq=False)
-class Plan:
-    """The taggers that tag the test part learn from `final`; combiners learn from tagged `examples`.
-
-    In each round, taggers trained on a corpus tag some sentences of `examples`.
-    """
-
-    final: Corpus
-    examples: Corpus
-    rounds: list[tuple[Corpus, Ints]]
-
-    @classmethod
-    def of_one_round(cls, train: Corpus, examples: Corpus) -> Self:
-        return cls(train, examples, [(train, np.arange(examples.text.n_sentences))])
-
-    @cached_property
-    def texts(self) -> list[Text]:
-        """What each round tags."""
-        return [self.examples.text.select(sentences) for _, sentences in self.rounds]
 
 
 class Protocol(ABC):
@@ -85,8 +61,8 @@ class OutOfFold(_Folded):
     folds: int = 5
 
     def plan(self, train: Corpus, development: Corpus | None, seed: int) -> Plan:
-        parts = folds(train.text, self.folds, seed)
-        return Plan(train, train, [(train.select(rest), held_out) for rest, held_out in parts])
+        require_groups(train.text, self.folds)
+        return Plan.out_of_fold(train, self.folds, seed)
 
 
 @dataclass(frozen=True)

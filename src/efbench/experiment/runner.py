@@ -9,20 +9,21 @@ from typing import Any
 
 import numpy as np
 
+from efbench.corpus.alternatives import taggings
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.datasets.contract import Data
-from efbench.corpus.taggings import taggings
 from efbench.corpus.tagmap import TagMap
-from efbench.digest import digest
 from efbench.evaluation.counts import Counts
 from efbench.evaluation.scored import Record
-from efbench.experiment.cache import PredictionCache
 from efbench.experiment.experiment import Experiment
-from efbench.experiment.signature import code, settings
-from efbench.experiment.stacking import Stack, run_combiners, run_taggers, unlabelled_text
+from efbench.experiment.stacking import run_combiners, run_taggers
 from efbench.experiment.store import RunStore, StoredRun
 from efbench.experiment.workers import Workers
+from efbench.fitting.cache import PredictionCache
+from efbench.fitting.signature import code, settings
+from efbench.fitting.stack import Stack, unlabelled_text
 from efbench.predictions.table import GoldTable
+from efbench.runtime.digest import digest
 
 log = logging.getLogger(__name__)
 

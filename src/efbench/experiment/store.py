@@ -15,11 +15,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from efbench.atomic import write_atomically
 from efbench.errors import InputError, require
 from efbench.evaluation.scored import Record
 from efbench.predictions.files import write_predictions
 from efbench.predictions.table import GoldTable
+from efbench.runtime.atomic import write_atomically
 
 FORMAT_VERSION = 1
 RECORD, SCORES, COUNTS = "run.json", "scores.csv", "counts.json.gz"

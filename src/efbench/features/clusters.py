@@ -10,16 +10,16 @@ from scipy.sparse import csr_array, hstack
 from threadpoolctl import threadpool_limits
 
 from efbench.arrays import Floats, Ints
-from efbench.compiled import kernel
-from efbench.corpus.raw import read_raw_text
-from efbench.corpus.sources import sources
 from efbench.corpus.text import Text
-from efbench.digest import digest
 from efbench.errors import require
+from efbench.features.rough_text import read_raw_text
 from efbench.features.sparse import count_pairs
 from efbench.features.word_classes import read_word_classes, write_word_classes
-from efbench.fingerprint import own_source_checksum
-from efbench.locations import user_cache
+from efbench.formats.sources import sources
+from efbench.runtime.compiled import kernel
+from efbench.runtime.digest import digest
+from efbench.runtime.fingerprint import own_source_checksum
+from efbench.runtime.locations import user_cache
 
 log = logging.getLogger(__name__)
 

@@ -12,15 +12,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from efbench.clock import clock
 from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.corpus.text import Text
-from efbench.digest import digest
 from efbench.errors import require
 from efbench.features import italian
 from efbench.features.clusters import cached_clusters
 from efbench.features.word_classes import read_word_classes
 from efbench.predictions.table import PredictionTable
+from efbench.runtime.clock import clock
+from efbench.runtime.digest import digest
 
 SUFFIX_LENGTH = 3
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from efbench.arrays import Ints, offsets_of
-from efbench.compiled import kernel
+from efbench.runtime.compiled import kernel
 
 FREE = 0
 

@@ -10,11 +10,11 @@ from contextlib import closing
 from itertools import groupby
 from pathlib import Path, PurePath
 
-from efbench.atomic import write_atomically
-from efbench.corpus.formats.xml_stream import elements, local_name
 from efbench.corpus.lookup import Resource, cached_path, find
-from efbench.corpus.sources import sources
 from efbench.errors import InputError
+from efbench.formats.sources import sources
+from efbench.formats.xml_stream import elements, local_name
+from efbench.runtime.atomic import write_atomically
 
 log = logging.getLogger(__name__)
 

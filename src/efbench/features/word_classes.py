@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from efbench.atomic import write_atomically
-from efbench.corpus.pairs import read_pairs
-from efbench.corpus.sources import sources
+from efbench.formats.pairs import read_pairs
+from efbench.formats.sources import sources
+from efbench.runtime.atomic import write_atomically
 
 
 def read_word_classes(path: str | Path) -> dict[str, str]:

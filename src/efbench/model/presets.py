@@ -7,13 +7,13 @@ from efbench.combiners.boosted_forest import BoostedForest
 from efbench.combiners.contract import Combiner
 from efbench.combiners.ensemble_forest import EnsembleForest
 from efbench.errors import require
-from efbench.experiment.experiment import check_systems
+from efbench.fitting.systems import check_systems
 from efbench.taggers.brill import Brill
 from efbench.taggers.contract import Tagger
 from efbench.taggers.hmm import Hmm
+from efbench.taggers.linear import RichPerceptron
 from efbench.taggers.neural.lstm import Lstm
 from efbench.taggers.perceptron import Perceptron
-from efbench.taggers.rich import RichPerceptron
 from efbench.taggers.schmid import Schmid
 from efbench.taggers.trigram import Trigram
 from efbench.taggers.unigram import Unigram

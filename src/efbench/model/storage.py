@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from efbench.atomic import replacing
 from efbench.errors import InputError, require
-from efbench.experiment.signature import components
+from efbench.fitting.signature import components
+from efbench.runtime.atomic import replacing
 
 FORMAT, FORMAT_VERSION = "efbench model", 1
 HEADER = "model.json"
@@ -22,7 +22,7 @@ HEADER = "model.json"
 # A file knows a class by its name alone, so classes can move. A change to their fields needs a migration.
 _MODULES = {
     "model.ensemble": ["Ensemble"],
-    "model.combination": ["SavedCombiner"],
+    "model.saved_combiner": ["SavedCombiner"],
     "features.ambiguity": ["Ambiguity"],
     "features.extra": ["Word", "Suffix", "Neighbours", "WordClass"],
     "features.suffixes": ["SuffixTree"],
@@ -39,8 +39,8 @@ _MODULES = {
     "taggers.neural.transformer": ["Transformer"],
     "taggers.perceptron": ["PerceptronModel"],
     "taggers.resampled": ["CommitteeModel"],
-    "taggers.rich.crf": ["RichCrfModel"],
-    "taggers.rich.perceptron": ["RichPerceptronModel"],
+    "taggers.linear.crf": ["RichCrfModel"],
+    "taggers.linear.perceptron": ["RichPerceptronModel"],
     "taggers.schmid.lexicon": ["Lexicon"],
     "taggers.schmid.tagger": ["SecondOrderModel"],
     "taggers.svm": ["SvmModel"],

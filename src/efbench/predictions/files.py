@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from efbench.arrays import distinct_rows
-from efbench.atomic import replacing
 from efbench.predictions.table import GoldTable
+from efbench.runtime.atomic import replacing
 
 FIXED_COLUMNS = ("sentence", "word", "gold")
 _TOKENS_AT_ONCE = 100_000

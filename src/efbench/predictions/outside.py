@@ -10,13 +10,13 @@ import numpy as np
 
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.files import read_files, with_column
-from efbench.corpus.formats.options import UNTAGGED, ReadOptions
 from efbench.corpus.labels import Labels
 from efbench.corpus.sentence_ends import cut_long_text
-from efbench.corpus.sources import Source
 from efbench.corpus.tagmap import TagMap
 from efbench.corpus.text import Text
 from efbench.errors import InputError, require
+from efbench.formats.options import UNTAGGED, ReadOptions
+from efbench.formats.sources import Source
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.table import GoldTable, PredictionTable
 

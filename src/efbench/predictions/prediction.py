@@ -11,7 +11,7 @@ import numpy as np
 
 from efbench.arrays import Floats, Ints
 from efbench.corpus.labels import NO_ANSWER, Labels, merge_names
-from efbench.digest import digest
+from efbench.runtime.digest import digest
 
 _TAG_ARRAYS = ("best_tags", "member_tags")
 _SCORE_ARRAYS = ("best_scores", "member_trust")

@@ -10,9 +10,9 @@ import numpy as np
 from efbench.arrays import Bools, Ints
 from efbench.corpus.labels import Labels, merge_names
 from efbench.corpus.text import Text
-from efbench.digest import digest
 from efbench.errors import require
 from efbench.predictions.prediction import Prediction
+from efbench.runtime.digest import digest
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,9 +56,12 @@ class PredictionTable:
         return replace(self, columns={**self.columns, **columns})
 
     def select(self, sentences: Ints) -> PredictionTable:
-        tokens = self.text.tokens_of(sentences)
+        return self.on(self.text.select(sentences), self.text.tokens_of(sentences))
+
+    def on(self, text: Text, tokens: Ints) -> PredictionTable:
+        """The rows of some tokens, which make up this text."""
         return PredictionTable(
-            self.text.select(sentences),
+            text,
             {name: column.take(tokens) for name, column in self.columns.items()},
             {name: labels.take(tokens) for name, labels in self.foreign.items()},
             None if self.known is None else self.known[tokens],
@@ -100,6 +103,14 @@ class GoldTable:
 
     def with_columns(self, columns: Mapping[str, Prediction]) -> GoldTable:
         return GoldTable(self.inputs.with_columns(columns), self.gold)
+
+    def tagged_only(self) -> GoldTable:
+        """Without the words that have no gold tag."""
+        tagged = self.gold.present()
+        if tagged.all():
+            return self
+        tokens = np.flatnonzero(tagged)
+        return GoldTable(self.inputs.on(self.text.only(tagged), tokens), self.gold.take(tokens), self.unlabelled)
 
     def select(self, sentences: Ints) -> GoldTable:
         return GoldTable(self.inputs.select(sentences), self.gold.take(self.text.tokens_of(sentences)), self.unlabelled)

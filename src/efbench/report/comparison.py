@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from efbench.atomic import write_atomically
 from efbench.evaluation.comparison import Comparison
 from efbench.report.drawing import draw
 from efbench.report.exhibits import Figure, Section, Table
@@ -13,6 +12,7 @@ from efbench.report.groups import Results
 from efbench.report.page import report_page
 from efbench.report.render import to_text
 from efbench.report.sections import all_exhibits
+from efbench.runtime.atomic import write_atomically
 
 _PRINTED = ("significance", "baselines", "agreement_test", "tags_outside_gold", "confusions")
 MOST_TAGS_LISTED = 8

@@ -9,10 +9,10 @@ from typing import Any
 
 import pandas as pd
 
-from efbench.digest import digest
 from efbench.evaluation.scored import Record
 from efbench.experiment.gaps import Gap
 from efbench.experiment.store import StoredRun
+from efbench.runtime.digest import digest
 
 LONGEST_FOLDER_NAME = 80
 _HEADLINE_COMBINERS = ("boosted_forest", "sogaard_best", "ensemble_forest")

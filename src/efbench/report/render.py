@@ -10,7 +10,7 @@ from typing import Any
 
 import pandas as pd
 
-from efbench.corpus.formats.spreadsheet import spreadsheet_text
+from efbench.formats.spreadsheet import spreadsheet_text
 from efbench.report.exhibits import Table
 
 LONGEST_FLOAT = 45  # Rows; a longer LaTeX table runs over pages.

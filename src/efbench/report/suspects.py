@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import astuple, fields
 from typing import Any
 
-from efbench.corpus.formats.spreadsheet import spreadsheet_text
-from efbench.model.auditing import Suspect
+from efbench.formats.spreadsheet import spreadsheet_text
 from efbench.report.page import render_page
+from efbench.workflows.audit import Suspect
 
 MOST_ON_PAGE = 2000
 

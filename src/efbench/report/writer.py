@@ -5,18 +5,18 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from efbench.atomic import write_atomically
-from efbench.digest import digest
 from efbench.experiment.gaps import gaps
 from efbench.experiment.store import RunStore
-from efbench.fingerprint import own_source_checksum
-from efbench.processes import share
 from efbench.report.drawing import draw
 from efbench.report.exhibits import Figure, Section, Table
 from efbench.report.groups import group_runs
 from efbench.report.page import report_page
 from efbench.report.render import FILE_FORMATS
 from efbench.report.sections import sections
+from efbench.runtime.atomic import write_atomically
+from efbench.runtime.digest import digest
+from efbench.runtime.fingerprint import own_source_checksum
+from efbench.runtime.processes import share
 
 MANIFEST = ".report.json"
 

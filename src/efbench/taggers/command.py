@@ -11,13 +11,13 @@ from io import BytesIO
 from pathlib import Path
 
 from efbench.corpus.corpus import Corpus
-from efbench.corpus.formats.options import UNTAGGED
 from efbench.corpus.labels import Labels
-from efbench.corpus.sources import Source, sources
 from efbench.corpus.text import Text
-from efbench.digest import digest
 from efbench.errors import InputError, ToolError, require
+from efbench.formats.options import UNTAGGED
+from efbench.formats.sources import Source, sources
 from efbench.predictions.prediction import Prediction
+from efbench.runtime.digest import digest
 from efbench.taggers.contract import Tagger, TaggerModel
 
 

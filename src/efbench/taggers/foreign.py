@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.tagmap import TagMap
-from efbench.digest import digest
 from efbench.errors import require
+from efbench.runtime.digest import digest
 from efbench.taggers.contract import Tagger, TaggerModel
 
 

@@ -6,7 +6,6 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from efbench.arrays import Floats, Ints
-from efbench.compiled import kernel
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import Labels, index_of, look_up
 from efbench.corpus.text import Text
@@ -14,6 +13,7 @@ from efbench.errors import require
 from efbench.features.lexicon import tag_counts
 from efbench.features.sparse import count_pairs
 from efbench.predictions.prediction import Prediction
+from efbench.runtime.compiled import kernel
 from efbench.taggers.contract import Tagger, TaggerModel
 from efbench.taggers.kernels.lattice import Lattice, lattice_of, rank_candidates
 from efbench.taggers.kernels.ranking import empty_ranking

@@ -7,13 +7,13 @@ import numpy as np
 
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.files import corpus_files, read_files, with_column
-from efbench.corpus.formats.options import ReadOptions
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
-from efbench.digest import digest
 from efbench.errors import InputError
+from efbench.formats.options import ReadOptions
 from efbench.predictions.outside import answers
 from efbench.predictions.prediction import Prediction
+from efbench.runtime.digest import digest
 from efbench.taggers.contract import Tagger, TaggerModel
 
 

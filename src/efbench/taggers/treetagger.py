@@ -20,9 +20,9 @@ from urllib.parse import quote
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
-from efbench.digest import digest
 from efbench.errors import ToolError, require
 from efbench.predictions.prediction import Prediction
+from efbench.runtime.digest import digest
 from efbench.taggers.contract import Tagger, TaggerModel
 
 HOMEPAGE = "https://www.cis.uni-muenchen.de/~schmid/tools/TreeTagger/"

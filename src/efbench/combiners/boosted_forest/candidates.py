@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from efbench.arrays import Bools, Floats, Ints
-from efbench.compiled import kernel
 from efbench.corpus.labels import NO_ANSWER
 from efbench.predictions.prediction import Prediction
+from efbench.runtime.compiled import kernel
 
 MOST_CANDIDATES = 5
 MIN_SCORE = 0.02

@@ -10,7 +10,7 @@ from scipy.special import expit, logit
 from threadpoolctl import threadpool_limits
 
 from efbench.arrays import Bools, Floats, Ints, offsets_of
-from efbench.compiled import kernel
+from efbench.runtime.compiled import kernel
 
 FEW_ROWS = 40_000
 _ROWS_AT_ONCE = 64

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from efbench.arrays import Floats, Ints, offsets_of
-from efbench.compiled import kernel
 from efbench.corpus.labels import OUTSIDE
+from efbench.runtime.compiled import kernel
 
 # A node is a row of integers. Its children are rows CHILD (the feature has the value) and CHILD + 1.
 FEATURE, VALUE, CHILD, SIZE, HITS = range(5)

@@ -14,10 +14,10 @@ from efbench.combiners.learned import FeatureSpace, LearnedCombiner
 from efbench.combiners.row_classifier import RowClassifier, RowClassifierModel, RowModel
 from efbench.combiners.sogaard.mixture import MixtureModel, check_members
 from efbench.corpus.labels import NO_ANSWER
-from efbench.corpus.raw import read_raw_text
 from efbench.corpus.text import Text
 from efbench.errors import InputError, require
 from efbench.features import italian
+from efbench.features.rough_text import read_raw_text
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.table import GoldTable, PredictionTable
 

@@ -9,9 +9,9 @@ from efbench.arrays import Floats, Ints
 from efbench.combiners.examples import Examples
 from efbench.combiners.learned import FeatureSpace
 from efbench.combiners.row_classifier import RowClassifier, RowModel
-from efbench.compiled import kernel
 from efbench.errors import require
 from efbench.features.sparse import normalise_rows
+from efbench.runtime.compiled import kernel
 
 CHOICES_OF_K = (1, 2, 3, 5, 9, 15, 25)
 MOST_TRIALS = 4000

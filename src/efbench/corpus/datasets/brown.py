@@ -6,12 +6,12 @@ from pathlib import Path, PurePath
 
 from efbench.corpus.corpus import NEW_DOCUMENT, Corpus, TaggedSentence
 from efbench.corpus.datasets.contract import Data, Dataset
-from efbench.corpus.formats.inline import read_inline
-from efbench.corpus.formats.options import ReadOptions
 from efbench.corpus.lookup import NLTK_PACKAGES, Resource
-from efbench.corpus.pairs import read_pairs
-from efbench.corpus.sources import sources
 from efbench.errors import require
+from efbench.formats.inline import read_inline
+from efbench.formats.options import ReadOptions
+from efbench.formats.pairs import read_pairs
+from efbench.formats.sources import sources
 
 BROWN = Resource(
     title="the Brown corpus",

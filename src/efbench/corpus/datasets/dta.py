@@ -10,12 +10,12 @@ from pathlib import Path, PurePath
 from efbench.corpus.corpus import NEW_DOCUMENT, Corpus, TaggedSentence
 from efbench.corpus.datasets.contract import Data, Dataset
 from efbench.corpus.files import READERS, Paths, corpus_files, format_of
-from efbench.corpus.formats.ddc import ddc_year
-from efbench.corpus.formats.options import ReadOptions
-from efbench.corpus.formats.xml_stream import publication_year
 from efbench.corpus.lookup import Resource
-from efbench.corpus.sources import Source
 from efbench.errors import InputError, require
+from efbench.formats.ddc import ddc_year
+from efbench.formats.options import ReadOptions
+from efbench.formats.sources import Source
+from efbench.formats.xml_stream import publication_year
 
 log = logging.getLogger(__name__)
 

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from efbench.corpus.alternatives import split_taggings
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.datasets.contract import Data, Dataset
 from efbench.corpus.files import read_treebank, with_column
-from efbench.corpus.formats.options import ReadOptions
 from efbench.corpus.sentence_ends import cut_long_sentences
-from efbench.corpus.taggings import split_taggings
+from efbench.formats.options import ReadOptions
 
 
 @dataclass(frozen=True)

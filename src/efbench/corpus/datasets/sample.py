@@ -5,7 +5,7 @@ from pathlib import Path
 
 from efbench.corpus.datasets.contract import Data, Dataset
 from efbench.corpus.files import read_treebank
-from efbench.corpus.formats.options import ReadOptions
+from efbench.formats.options import ReadOptions
 
 SAMPLE_FILE = Path(__file__).with_name("sample.conllu")
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from efbench.corpus.datasets.contract import Data, Dataset
 from efbench.corpus.files import read_treebank
-from efbench.corpus.formats.options import ReadOptions
 from efbench.corpus.lookup import Resource
+from efbench.formats.options import ReadOptions
 
 
 def _locate(prefix: str) -> list[Path]:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from efbench.arrays import Ints
-from efbench.compiled import kernel
 from efbench.features.hashing import FREE, doubled, mix, slot_of
+from efbench.runtime.compiled import kernel
 from efbench.taggers.brill.rules import (
     MAX_CONDITIONS,
     ORIGINAL,

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from efbench.arrays import Ints, offsets_of
-from efbench.compiled import kernel
 from efbench.corpus.text import Text
+from efbench.runtime.compiled import kernel
 
 TAG, WORD, UNUSED = range(3)
 TEMPLATE, ORIGINAL, REPLACEMENT, VALUES = range(4)

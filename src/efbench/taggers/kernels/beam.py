@@ -3,7 +3,7 @@
 import numpy as np
 
 from efbench.arrays import Floats, Ints
-from efbench.compiled import kernel
+from efbench.runtime.compiled import kernel
 from efbench.taggers.kernels.greedy import Candidates, allowed_tags, best_tag, softmax
 from efbench.taggers.kernels.ranking import offer
 from efbench.taggers.kernels.templates import Tokens, extract

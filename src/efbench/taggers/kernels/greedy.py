@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from efbench.arrays import Floats, Ints
-from efbench.compiled import kernel
+from efbench.runtime.compiled import kernel
 from efbench.taggers.kernels.ranking import offer
 from efbench.taggers.kernels.templates import Tokens, extract
 from efbench.taggers.kernels.weights import Weights, averaged, empty_weights, has_room, score, update, with_room

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from efbench.arrays import Floats, Ints
-from efbench.compiled import kernel
+from efbench.runtime.compiled import kernel
 from efbench.taggers.kernels.ranking import offer
 
 

@@ -6,7 +6,7 @@ This is coarse-to-fine training (Müller et al. 2013): one set of weights both p
 import numpy as np
 
 from efbench.arrays import Floats, Ints
-from efbench.compiled import kernel
+from efbench.runtime.compiled import kernel
 from efbench.taggers.kernels.greedy import SMALLEST_GRADIENT, Candidates, allowed_tags, best_tag, softmax
 from efbench.taggers.kernels.lattice import Lattice, forward_backward
 from efbench.taggers.kernels.ranking import offer

@@ -3,9 +3,9 @@
 import numpy as np
 
 from efbench.arrays import Floats, Ints
-from efbench.compiled import kernel
 from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.predictions.prediction import Prediction
+from efbench.runtime.compiled import kernel
 
 
 def empty_ranking(n_tokens: int, n_best: int) -> tuple[Ints, Floats]:

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from efbench.arrays import Bools, Ints
-from efbench.compiled import kernel
 from efbench.corpus.text import Text
 from efbench.features.hashing import mix
+from efbench.runtime.compiled import kernel
 
 MOST_PARTS = 3
 TAG, UNUSED = -1, -2

@@ -7,7 +7,7 @@ outside the sentence, on either side.
 import numpy as np
 
 from efbench.arrays import Floats, Ints
-from efbench.compiled import kernel
+from efbench.runtime.compiled import kernel
 from efbench.taggers.kernels.lattice import Lattice
 from efbench.taggers.kernels.ranking import offer
 

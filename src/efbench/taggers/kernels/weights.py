@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from efbench.arrays import Floats, Ints, offsets_of, spans
-from efbench.compiled import kernel, prefetch
 from efbench.features.hashing import FREE, doubled, first_slot, slot_of
+from efbench.runtime.compiled import kernel, prefetch
 
 DENSE_FROM = 8  # A row with an eighth of the tags is quicker to add up if it has them all.
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from efbench.arrays import Bools, Floats, Ints, rank_in_group
-from efbench.compiled import kernel
+from efbench.runtime.compiled import kernel
 
 Parameters = dict[str, Floats]
 

@@ -5,9 +5,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from efbench.corpus.sources import sources
-from efbench.digest import digest
 from efbench.errors import InputError, require
+from efbench.formats.sources import sources
+from efbench.runtime.digest import digest
 
 
 def _from_pretrained(kind: Any, model: str, **options: Any) -> Any:

@@ -9,7 +9,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from efbench.arrays import Floats, Ints, rank_in_group
-from efbench.compiled import kernel
+from efbench.runtime.compiled import kernel
 from efbench.taggers.kernels.greedy import best_tag, softmax
 from efbench.taggers.kernels.ranking import empty_ranking, offer
 from efbench.taggers.neural.network import Batch, Parameters, Pass, initial_parameters

@@ -14,11 +14,11 @@ from typing import Any
 import numpy as np
 
 from efbench.arrays import Floats
-from efbench.clock import clock
 from efbench.corpus.text import Text
-from efbench.digest import digest
-from efbench.fingerprint import library_versions, source_checksum
-from efbench.locations import user_cache
+from efbench.runtime.clock import clock
+from efbench.runtime.digest import digest
+from efbench.runtime.fingerprint import library_versions, source_checksum
+from efbench.runtime.locations import user_cache
 from efbench.taggers.neural.pretrained import config_of, load, version_of
 
 log = logging.getLogger(__name__)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from efbench.arrays import Floats, Ints, distinct_rows
-from efbench.compiled import kernel
 from efbench.corpus.corpus import Corpus
+from efbench.runtime.compiled import kernel
 
 PREDICTED = 2
 

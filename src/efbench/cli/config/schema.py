@@ -1,0 +1,117 @@
+"""The config's keys and types, and turning a config into the library's objects."""
+
+import importlib
+from collections.abc import Mapping
+from dataclasses import MISSING, dataclass, field, fields, is_dataclass
+from types import NoneType, UnionType
+from typing import Any, get_args, get_origin, get_type_hints
+
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+
+from efbench.cli.config.catalogue import suggest
+from efbench.combiners.contract import Combiner
+from efbench.corpus.datasets.contract import Dataset
+from efbench.corpus.split import Split
+from efbench.errors import InputError, require
+from efbench.experiment.experiment import Experiment
+from efbench.experiment.protocols import Protocol
+from efbench.taggers.contract import Tagger
+
+# `taggers.NAME.predictions=PATH` is enough to add a member.
+_IMPLIED_TAGGERS = {
+    "predictions": "efbench.taggers.prediction_file.PredictionFile",
+    "command": "efbench.taggers.command.Command",
+}
+_KIND_NAMES = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
+
+
+@dataclass
+class Schema:
+    """conf/config.yaml gives the defaults and explains them."""
+
+    dataset: dict[str, Any] = field(default_factory=dict)
+    taggers: dict[str, Any] = field(default_factory=dict)
+    combiners: dict[str, Any] = field(default_factory=dict)
+    protocol: dict[str, Any] = field(default_factory=dict)
+    split: dict[str, Any] = field(default_factory=dict)
+    seed: int = 0
+    tag_map: str | None = None
+    every_subset: bool = False
+    no_answer_votes: bool = False
+    results_dir: str = "results"
+    cache_dir: str | None = None
+    jobs: int | None = None
+    weka_heap: str | None = None
+
+
+def build_experiment(config: DictConfig) -> Experiment:
+    keys = [f.name for f in fields(Schema)]
+    for key in map(str, config):
+        require(key in (*keys, "hydra"), f"There is no option {key}. {suggest(key, keys)}")
+    try:
+        plain: Any = OmegaConf.to_container(OmegaConf.masked_copy(config, keys), resolve=True, throw_on_missing=True)
+    except OmegaConfBaseException as error:
+        cause = "needs a value" if "Missing mandatory" in str(error) else f"is wrong: {str(error).splitlines()[0]}"
+        raise InputError(f"The option {error.full_key} {cause}.") from error
+    return Experiment(
+        _component(plain["dataset"], "dataset", Dataset),
+        {name: _component(node, f"taggers.{name}", Tagger) for name, node in plain["taggers"].items()},
+        {name: _component(node, f"combiners.{name}", Combiner) for name, node in plain["combiners"].items()},
+        _component(plain["protocol"], "protocol", Protocol),
+        _construct(Split, plain["split"], "split"),
+        plain["seed"],
+        plain["tag_map"],
+        plain["every_subset"],
+    )
+
+
+def _component(node: Any, path: str, base: type = object) -> Any:
+    if base is Tagger and isinstance(node, dict):
+        implied = [target for key, target in _IMPLIED_TAGGERS.items() if key in node]
+        node = {"_target_": implied[0], **node} if implied else node
+    require(isinstance(node, dict) and "_target_" in node, f"{path} is not among the selected options.")
+    module, _, name = str(node["_target_"]).rpartition(".")
+    try:
+        kind = getattr(importlib.import_module(module), name)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise InputError(f"{path}: cannot load {node['_target_']}: {error}") from error
+    valid = isinstance(kind, type) and issubclass(kind, base) and is_dataclass(kind)
+    require(valid, f"{path}: {node['_target_']} must be a dataclass that derives from {base.__name__}.")
+    return _construct(kind, {key: value for key, value in node.items() if key != "_target_"}, path)
+
+
+def _construct(kind: Any, node: dict[str, Any], path: str) -> Any:
+    types, known = get_type_hints(kind), {f.name: f for f in fields(kind)}
+    for key in node:
+        require(key in known, f"There is no option {path}.{key}. {suggest(key, known)}")
+    for key, declared in known.items():
+        optional = declared.default is not MISSING or declared.default_factory is not MISSING
+        require(optional or key in node, f"The option {path}.{key} needs a value.")
+    values = {key: _value(value, types[key], f"{path}.{key}") for key, value in node.items()}
+    try:
+        return kind(**values)
+    except InputError as error:
+        raise InputError(str(error) if str(error).startswith(path) else f"{path}: {error}") from error
+
+
+def _value(value: Any, hint: Any, path: str) -> Any:
+    """Nested components are built, and other values checked against the field's type."""
+    kinds = get_args(hint) if isinstance(hint, UnionType) else (hint,)
+    if value is None:
+        require(NoneType in kinds or hint is Any, f"The option {path} cannot be null.")
+        return None
+    kind = kinds[0]
+    if get_origin(kind) is tuple:
+        items = value if isinstance(value, list) else [value]
+        return tuple(_value(item, get_args(kind)[0], path) for item in items)
+    if get_origin(kind) in (dict, Mapping) and isinstance(value, dict):
+        return {name: _value(item, get_args(kind)[1], f"{path}.{name}") for name, item in value.items()}
+    if isinstance(kind, type) and issubclass(kind, Tagger | Combiner):
+        return _component(value, path, kind)
+    if kind not in _KIND_NAMES:
+        return _component(value, path) if isinstance(value, dict) and "_target_" in value else value
+    # A file may well be called 2024, and 1 is as good a number as 1.0.
+    fits = type(value) is kind or (type(value) is int and kind in (float, str))
+    require(fits, f"The option {path} takes {_KIND_NAMES[kind]}, not {value!r}.")
+    return kind(value)

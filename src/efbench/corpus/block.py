@@ -1,0 +1,81 @@
+"""Some thousand sentences of a file, with all that the file says about them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from efbench.arrays import Ints, offsets_of
+from efbench.corpus.corpus import DOCUMENT, Corpus
+from efbench.corpus.labels import Labels, merge_names
+from efbench.corpus.surface import Surface
+from efbench.corpus.text import Text
+
+
+class Original(Protocol):
+    """A block's own bytes."""
+
+    def rewrite(self, values: Mapping[str, Labels], scores: Mapping[str, Labels] | None = None) -> bytes:
+        """The same bytes but for these layers' cells; `NO_ANSWER` leaves a cell as it is.
+
+        `scores` are the trust and the best tags that go with the values. Unless it is None, older scores go.
+        """
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Words keep the file's characters. In a layer, `NO_ANSWER` is a missing value.
+
+    `lines` has a value per word. `files`, `sentence_ids` and `documents` have one per sentence: the last is
+    the name of the document that starts there, which may be empty, and `NO_ANSWER` where none starts.
+    `seen` has the words as a tagger should see them, if that differs from their spelling.
+    """
+
+    text: Text
+    layers: Mapping[str, Labels]
+    surface: Surface
+    lines: Ints
+    files: Labels
+    sentence_ids: Labels
+    documents: Labels
+    format: str = ""
+    original: Original | None = None
+    seen: Labels | None = None
+
+    @classmethod
+    def join(cls, blocks: Sequence[Block]) -> Block:
+        """End to end, without their bytes."""
+        words = Labels.join([block.text.words for block in blocks])
+        offsets = offsets_of(np.concatenate([block.text.lengths for block in blocks]))
+        names = merge_names(*(block.layers for block in blocks))
+        return cls(
+            Text(words, offsets),
+            {name: Labels.join([block.layer(name) for block in blocks]) for name in names},
+            Surface.join([block.surface for block in blocks]),
+            np.concatenate([block.lines for block in blocks]),
+            Labels.join([block.files for block in blocks]),
+            Labels.join([block.sentence_ids for block in blocks]),
+            Labels.join([block.documents for block in blocks]),
+        )
+
+    def layer(self, name: str) -> Labels:
+        """All missing, if there is no such layer."""
+        return self.layers[name] if name in self.layers else Labels.missing(self.text.n_tokens)
+
+    def place(self, word: int) -> str:
+        """Where a word stands, for a message."""
+        sentence = np.searchsorted(self.text.offsets, word, side="right") - 1
+        return f"{self.files.names[self.files.ids[sentence]]}, line {self.lines[word]}"
+
+    def corpus(self, gold: str) -> Corpus:
+        """What a tagger learns from: words and values in the normal form, with one layer as the gold."""
+        layers = {name: labels.normalised() for name, labels in self.layers.items()}
+        starts = self.documents.present()
+        starts[:1] = True
+        numbers = np.repeat(np.cumsum(starts, dtype=np.int32) - 1, self.text.lengths)
+        documents = Labels(numbers, tuple(map(str, range(starts.sum()))))
+        tags = layers.pop(gold)
+        return Corpus(self.text.normalised(), tags, {DOCUMENT: documents, **layers})

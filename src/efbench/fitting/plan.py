@@ -1,0 +1,51 @@
+"""Which sentences each tagger learns from, and which it tags for the combiners."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from efbench.arrays import Ints
+from efbench.corpus.corpus import Corpus
+from efbench.corpus.split import folds, hold_out
+from efbench.corpus.text import Text
+from efbench.taggers.contract import Tagger
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """The taggers that tag the test part learn from `final`; combiners learn from tagged `examples`.
+
+    In each round, taggers trained on a corpus tag some sentences of `examples`.
+    """
+
+    final: Corpus
+    examples: Corpus
+    rounds: list[tuple[Corpus, Ints]]
+
+    @classmethod
+    def of_one_round(cls, train: Corpus, examples: Corpus) -> Self:
+        return cls(train, examples, [(train, np.arange(examples.text.n_sentences))])
+
+    @classmethod
+    def out_of_fold(cls, train: Corpus, n_folds: int, seed: int) -> Self:
+        parts = folds(train.text, n_folds, seed)
+        return cls(train, train, [(train.select(rest), held_out) for rest, held_out in parts])
+
+    @cached_property
+    def texts(self) -> list[Text]:
+        """What each round tags."""
+        return [self.examples.text.select(sentences) for _, sentences in self.rounds]
+
+
+def plan_taggers(
+    taggers: Mapping[str, Tagger], make_plan: Callable[[Corpus], Plan], train: Corpus, seed: int
+) -> dict[str, Plan]:
+    """Foreign taggers learn from a slice that no other system sees. All plans have the same examples."""
+    share = max(tagger.own_share() for tagger in taggers.values())
+    rest, own_slice = hold_out(train, share, seed) if share else (train, train)
+    plan = make_plan(rest)
+    foreign = Plan.of_one_round(own_slice, plan.examples)
+    return {name: foreign if tagger.foreign else plan for name, tagger in taggers.items()}

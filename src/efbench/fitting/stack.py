@@ -1,0 +1,113 @@
+"""Filling prediction tables with taggers' and combiners' output."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from efbench.arrays import Bools
+from efbench.combiners.contract import Combiner
+from efbench.corpus.corpus import Corpus
+from efbench.corpus.split import folds
+from efbench.corpus.text import Text
+from efbench.errors import require
+from efbench.fitting.plan import Plan
+from efbench.fitting.pool import TaskRunner
+from efbench.fitting.tasks import Outcome, Task
+from efbench.predictions.prediction import Prediction
+from efbench.predictions.resampling import Learner, reassemble
+from efbench.predictions.table import GoldTable, PredictionTable
+from efbench.taggers.contract import TAGGER_N_BEST, Tagger
+
+COMBINER_N_BEST = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Stack:
+    """Every system's output on the combiners' examples and on the test text, and what it cost."""
+
+    examples: GoldTable
+    test: PredictionTable
+    outcomes: Mapping[str, Outcome]
+
+
+def unlabelled_text(combiners: Mapping[str, Combiner]) -> Text | None:
+    texts = {text.checksum: text for combiner in combiners.values() if (text := combiner.unlabelled_text())}
+    require(len(texts) < 2, "The semi-supervised combiners of one run must share their unlabelled text.")
+    return next(iter(texts.values()), None)
+
+
+def stack_taggers(
+    taggers: Mapping[str, Tagger],
+    plans: Mapping[str, Plan],
+    texts: Sequence[Text],
+    seed: int,
+    workers: TaskRunner,
+    trained_as: Callable[[Learner], Learner] = lambda learner: learner,
+    keep_models: bool = False,
+) -> Stack:
+    """`texts` are the test text, and perhaps unlabelled text for semi-supervised combiners."""
+    plan = next(plans[name] for name, tagger in taggers.items() if not tagger.foreign)
+    for tagger in taggers.values():
+        tagger.prepare([plan.final.text, plan.examples.text, *texts])
+    tasks = {
+        name: _tagger_tasks(name, trained_as(tagger), plans[name], texts, seed) for name, tagger in taggers.items()
+    }
+    for group in tasks.values():
+        group[-1] = replace(group[-1], keep_model=keep_models)
+    done = iter(workers.run("Taggers", [task for group in tasks.values() for task in group]))
+    outcomes = {name: _merge(plans[name], [next(done) for _ in group]) for name, group in tasks.items()}
+
+    def table(part: int, text: Text, known: Bools) -> PredictionTable:
+        columns = {name: outcome.predictions[part] for name, outcome in outcomes.items()}
+        foreign = {name: columns.pop(name).tags for name, tagger in taggers.items() if tagger.foreign}
+        return PredictionTable(text, columns, foreign, known)
+
+    known = np.empty(plan.examples.text.n_tokens, bool)
+    for (learned, sentences), text in zip(plan.rounds, plan.texts, strict=True):
+        known[plan.examples.text.tokens_of(sentences)] = _is_known(text, learned)
+    tested, *extra = (table(part, text, _is_known(text, plan.final)) for part, text in enumerate(texts, 1))
+    return Stack(GoldTable(table(0, plan.examples.text, known), plan.examples.gold, *extra), tested, outcomes)
+
+
+def _tagger_tasks(name: str, learner: Learner, plan: Plan, texts: Sequence[Text], seed: int) -> list[Task]:
+    """They predict the rounds' sentences in order, then the texts. A round on the final data shares its model."""
+
+    def task(label: str, corpus: Corpus, *texts: Text) -> Task:
+        return Task(label, learner, corpus, seed, [(text, TAGGER_N_BEST) for text in texts])
+
+    if plan.rounds[0][0] is plan.final:
+        return [task(name, plan.final, *plan.texts, *texts)]
+    rounds = enumerate(zip(plan.rounds, plan.texts, strict=True), 1)
+    return [
+        *(task(f"{name}, fold {k}", corpus, text) for k, ((corpus, _), text) in rounds),
+        task(name, plan.final, *texts),
+    ]
+
+
+def _merge(plan: Plan, outcomes: list[Outcome]) -> Outcome:
+    """One outcome, whose first prediction joins those of all rounds."""
+    pieces, n = [prediction for outcome in outcomes for prediction in outcome.predictions], len(plan.rounds)
+    seconds = [time for outcome in outcomes for time in outcome.predict_seconds]
+    examples = reassemble(plan.examples.text, [sentences for _, sentences in plan.rounds], pieces[:n])
+    fit_seconds = sum(outcome.fit_seconds for outcome in outcomes)
+    return Outcome([examples, *pieces[n:]], fit_seconds, [sum(seconds[:n]), *seconds[n:]], outcomes[-1].model)
+
+
+def _is_known(text: Text, learned: Corpus) -> Bools:
+    return text.words.ids_in(learned.text.words.names) >= 0
+
+
+def cross_validate_combiners(
+    combiners: Mapping[str, Combiner], examples: GoldTable, n_folds: int, seed: int, workers: TaskRunner
+) -> dict[str, Prediction]:
+    """Each combiner's tags for every sentence, from a model that has not seen that sentence's gold."""
+    parts = folds(examples.text, n_folds, seed)
+    data = [(examples.select(rest), examples.inputs.select(held_out)) for rest, held_out in parts] if combiners else []
+    tasks = [
+        Task(f"{name}, fold {k}", combiner, learned, seed, [(held_out, COMBINER_N_BEST)])
+        for name, combiner in combiners.items()
+        for k, (learned, held_out) in enumerate(data, 1)
+    ]
+    pieces = (outcome.predictions[0] for outcome in workers.run("Combiners", tasks))
+    return {name: reassemble(examples.text, [s for _, s in parts], [next(pieces) for _ in parts]) for name in combiners}

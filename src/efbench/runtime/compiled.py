@@ -1,0 +1,82 @@
+"""The decorator for numba kernels."""
+
+import logging
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from llvmlite import ir
+from numba.core import cgutils, event
+from numba.extending import intrinsic
+
+from efbench.runtime.clock import clock
+from efbench.runtime.digest import digest
+from efbench.runtime.fingerprint import own_source_checksum
+from efbench.runtime.locations import user_cache
+
+log = logging.getLogger(__name__)
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def kernel(function: F) -> F:
+    """Compile on first use and keep the machine code in the user's cache.
+
+    numba notices edits only to a kernel's own file, not to kernels that it calls in other files. So the
+    folder is named after all the source that the module imports. The GIL is let go, for the threads that feed workers.
+    """
+    configured = numba.config.CACHE_DIR
+    version = digest([own_source_checksum(function.__module__), bool(numba.config.BOUNDSCHECK)])
+    numba.config.CACHE_DIR = str(Path(configured or user_cache() / "kernels") / version[:16])
+    try:
+        return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    except RuntimeError:  # No folder can be written to, so each process compiles for itself.
+        return cast(F, numba.njit(nogil=True, error_model="numpy")(function))
+    finally:
+        numba.config.CACHE_DIR = configured
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def prefetch(_context: Any, array: Any, index: Any) -> Any:
+    """Within a kernel, ask for `array.flat[index]` to be fetched from memory, without waiting for it."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        address = builder.gep(context.make_array(array)(context, builder, arguments[0]).data, [arguments[1]])
+        flags = [cgutils.int32_t(flag) for flag in (0, 3, 1)]  # For reading, into the nearest cache, as data.
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        call = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(call, [builder.bitcast(address, cgutils.voidptr_t), *flags])
+
+    return numba.void(array, numba.int64), generate
+
+
+class _OffTheClock(event.Listener):  # type: ignore[misc]
+    """numba holds its compiler lock while it compiles a kernel or loads one from disk."""
+
+    def on_start(self, _: Any) -> None:
+        clock.pause()
+
+    def on_end(self, _: Any) -> None:
+        clock.resume()
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    def on_start(self, compilation: Any) -> None:
+        module = compilation.data["dispatcher"].py_func.__module__ or ""
+        if module.startswith("efbench.") and not module.endswith(".hashing"):
+            _announce(module)
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
+@cache
+def _announce(module: str) -> None:
+    # A warning, so that it also shows in worker processes and scripts that set up no logging.
+    log.warning("Compiling %s (once per install)", module)
+
+
+event.register("numba:compiler_lock", _OffTheClock())
+event.register("numba:compile", _Announcer())

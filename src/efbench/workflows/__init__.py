@@ -1,0 +1,1 @@
+"""What each command does, as functions that know nothing of the command line."""

@@ -1,0 +1,210 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from efbench.cli.models import find_preset
+from support import EFBENCH, QUICK, as_tsv, assert_refused, configured, efbench
+
+from efbench.cli.config.catalogue import GROUPS, options
+from efbench.experiment.store import RunStore
+from efbench.model.presets import PRESETS
+
+NEEDS = {
+    "dataset=file": ["dataset.train=x"],
+    "taggers=pretrained_treetagger": ["taggers.pretrained_treetagger.parameter_file=x"],
+}
+
+
+@pytest.mark.parametrize("group", GROUPS)
+def test_every_option_composes_and_is_listed(cli, group):
+    listing = cli("list").stdout
+    for name, summary in options(group).items():
+        override = {"experiment": f"+experiment={name}", "taggers": f"taggers=[hmm,{name}]"}.get(
+            group, f"{group}={name}"
+        )
+        override = f"taggers={name}" if group == "taggers" and name in ("hmm", "thesis", "thesis_six") else override
+        assert configured(override, *NEEDS.get(f"{group}={name}", [])).taggers
+        assert summary
+        assert summary in listing
+
+
+def test_the_thesis_s_defaults():
+    experiment = configured("+experiment=brown_learned")
+    assert list(experiment.taggers) == ["unigram", "brill", "hmm", "perceptron", "schmid"]
+    assert len(experiment.combiners) == 9
+    assert configured("+experiment=brown", "combiners=[majvote]").combiners["majvote"].no_answer_votes
+    assert not configured("+experiment=best").combiners["majvote"].no_answer_votes
+
+
+def test_config_files_repeat_the_library_s_defaults():
+    for name, preset in PRESETS.items():
+        assert find_preset(name, ["seed=0"], None) == preset
+
+
+def test_help_imports_nothing_heavy():
+    done = subprocess.run([sys.executable, "-X", "importtime", *EFBENCH[1:], "--help"], capture_output=True, text=True)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "typer" in imported
+    assert not imported & {"numba", "nltk", "pandas", "matplotlib", "numpy", "hydra"}
+
+
+def test_version(cli):
+    assert cli("--version").stdout.startswith("efbench 0.")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["sead=1"], "Did you mean seed?"),
+        (["+typo=3"], "no option typo"),
+        (["+split.tset=0.3"], "Did you mean test?"),
+        (["split.tset=0.3"], "no option split.tset"),
+        (["taggers.hmm.smothing=1"], "Did you mean smoothing?"),
+        (["taggers.crf.l2=1"], "taggers.crf is not among"),
+        (["taggers=[hmm,perceptorn]"], "Did you mean perceptron?"),
+        (["combiners=nonsense"], "no combiner 'nonsense'"),
+        (["+experiment=brwon"], "Did you mean brown?"),
+        (["taggers=[]"], "At least one tagger"),
+        (["taggers=hmm,brill"], "'taggers=[hmm,brill]'"),
+        (["taggers=[hmm"], "Cannot read the override"),
+        (["brown"], "KEY=VALUE"),
+        (["seed=abc"], "seed"),
+        (["seed=-1"], "negative"),
+        (["jobs=0"], "jobs"),
+        (["split.test=20"], "between 0 and 1"),
+        (["split.sentences=1"], "Too few sentences"),
+        (["split.sentences=4", "protocol=out_of_fold"], "5 folds"),
+        (["taggers.brill.max_rules=many"], "whole number"),
+        (["combiners=[knn]", "combiners.knn.features=[sufix]"], "no feature 'sufix'"),
+        (["combiners.majvote.inputs=[crf]"], "not among the taggers"),
+        (["dataset=file"], "dataset.train needs a value"),
+        (["dataset=file", "dataset.train=missing.tsv"], "no file or folder missing.tsv"),
+        (["dataset=file", "dataset.train=empty.tsv"], "empty"),
+        (["results_dir=empty.tsv"], "Cannot write results"),
+        (["-m", "+typo=3", "seed=0,1"], "no option typo"),
+        (["--nonsense"], "--nonsense"),
+    ],
+)
+def test_mistakes_get_one_clear_message(cli, write, arguments, message):
+    write("empty.tsv", "")
+    assert_refused(cli("run", *arguments), message)
+
+
+def test_a_run_prints_a_table_and_writes_the_thesis_s(cli, tmp_path):
+    result = cli("run", "+experiment=sample", "jobs=1", "cache_dir=cache")
+    assert result.returncode == 0, result.stderr
+    assert "ensemble_forest_pf3" in result.stdout
+    assert "[9/9]" in result.stderr
+    folder = tmp_path / "results/sample"
+    for name in ("accuracy", "baselines", "agreement_test", "agreement_train", "accuracy_by_pattern", "overfitting"):
+        assert all((folder / f"tables/{name}.{extension}").stat().st_size for extension in ("csv", "md", "tex"))
+    assert "not the program" in (folder / "tables/accuracy.md").read_text()
+    assert (folder / "figures/accuracy.pdf").read_bytes().startswith(b"%PDF")
+
+    own = (folder / "tables/accuracy.csv").read_text()
+    assert cli("run", "+experiment=sample", *QUICK, "seed=1").returncode == 0
+    assert "already done" in cli("run", "+experiment=sample", "split.test=0.2", "protocol=out_of_fold").stderr
+    assert (folder / "tables/accuracy.csv").read_text() == own
+    assert [path.name for path in (folder / "tables").iterdir() if path.is_dir()] == [
+        "combiners=majvote,protocol=in_sample,taggers=unigram+hmm"
+    ]
+
+
+def test_paths_are_taken_as_typed(cli, write, sample, tmp_path):
+    path = write("mein Korpus, größer (2)/it's=a.tsv", as_tsv(sample[0].sentences()))
+    for flags in ([], ["-m"]):
+        result = cli("run", *flags, *QUICK, "dataset=file", f"dataset.train={path}", "results_dir=Größe 1")
+        assert result.returncode == 0, result.stderr
+    assert (tmp_path / "Größe 1/custom/report.html").exists()
+
+
+def test_the_user_s_options_come_before_ours(cli, write):
+    write("conf/taggers/hmm.yaml", "hmm: {_target_: efbench.taggers.hmm.Hmm, smoothing: 0.75}")
+    assert "smoothing: 0.75" in cli("run", "--config-dir", "conf", "--cfg").stdout
+
+
+def test_cache_is_shown_and_cleared_without_touching_other_files(cli, write):
+    cli("run", *QUICK)
+    mine = write("cache/predictions/mine.npz", "x")
+    assert "3 entries" in cli("cache", "--cache-dir", "cache").stdout
+    assert "removed 3" in cli("cache", "clear", "--cache-dir", "cache").stdout
+    assert list(mine.parent.iterdir()) == [mine]
+
+
+SWEEP = [
+    "run",
+    "taggers=[unigram,hmm]",
+    "split.sentences=1,100,200",
+    "-m",
+    "combiners=[j48]",
+    "seed=0,1",
+    "cache_dir=cache",
+]
+RAY = [
+    "hydra/launcher=ray",
+    "+hydra.launcher.ray.init._node_ip_address=127.0.0.1",
+    "+hydra.launcher.ray.init.include_dashboard=false",
+]
+
+
+@pytest.mark.parametrize(
+    "launcher",
+    [
+        ["jobs=1"],
+        ["hydra/launcher=joblib"],
+        ["hydra/launcher=submitit_local"],
+        pytest.param(RAY, marks=pytest.mark.ray),
+    ],
+    ids=lambda arguments: arguments[0],
+)
+def test_a_sweep_finishes_around_failed_jobs(tmp_path, write, launcher):
+    environment = dict(os.environ)
+    if launcher is RAY:
+        if len(Path("/proc/net/route").read_text().splitlines()) > 1:
+            pytest.skip("Ray probes cloud addresses: start it only by `make test-ray`")
+        write("home/ray_bootstrap_config.yaml", "{}")
+        environment |= {"HOME": str(tmp_path / "home"), "RAY_USAGE_STATS_ENABLED": "0"}
+    result = efbench(*SWEEP, *launcher, cwd=tmp_path, env=environment)
+    assert result.returncode == 1, result.stderr
+    assert "2 of 6 jobs failed" in result.stderr
+    folder = tmp_path / "results/custom"
+    assert len(RunStore(folder).runs()) == 4
+    curve = next(folder.glob("tables/*/learning_curve.md")).read_text()
+    assert "| System | 1 | 100 | 200 |" in curve
+    assert "| j48 |  | " in curve
+    assert "INCOMPLETE" in curve
+    assert "MISSING: Too few sentences" in (folder / "tables/runs.md").read_text()
+
+
+def test_a_sweep_finishes_around_a_killed_job(tmp_path, write):
+    write("dies.sh", "kill -9 $PPID")
+    write("nouns.sh", "awk 'NF { print $0 \"\\tNN\" }'")
+    sweep = ["taggers.own.command='sh dies.sh','sh nouns.sh'", "seed=0,1", "hydra/launcher=joblib"]
+    result = efbench("run", "-m", "taggers=unigram", "combiners=[]", *sweep, "hydra.launcher.n_jobs=2", cwd=tmp_path)
+    assert result.returncode == 1
+    assert "2 of 4 jobs failed" in result.stderr
+    assert len(RunStore(tmp_path / "results/custom").runs()) == 2
+    assert "MISSING: Its process was killed" in (tmp_path / "results/custom/tables/runs.md").read_text()
+
+
+def test_results_do_not_depend_on_the_hash_seed(tmp_path):
+    arguments = [
+        "run",
+        "taggers=[thesis_six,left_to_right,lstm,trigram]",
+        "combiners=[ensemble_forest_pf1,boosted_forest]",
+        "protocol=held_out",
+    ]
+    for seed in "12":
+        result = efbench(
+            *arguments,
+            "jobs=1",
+            f"cache_dir={seed}",
+            f"results_dir={seed}",
+            cwd=tmp_path,
+            env={**os.environ, "PYTHONHASHSEED": seed},
+        )
+        assert result.returncode == 0, result.stderr
+    first, second = (next(tmp_path.glob(f"{seed}/custom/runs/*/predictions.tsv.gz")) for seed in "12")
+    assert (first.parent.name, first.read_bytes()) == (second.parent.name, second.read_bytes())

@@ -1,0 +1,276 @@
+import csv
+import gzip
+import json
+import logging
+import os
+import shutil
+import subprocess
+import sys
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import ROOT, as_tsv
+
+import efbench
+from efbench.combiners.boosted_forest import BoostedForest
+from efbench.combiners.ensemble_forest import EnsembleForest
+from efbench.combiners.majvote import MajVote
+from efbench.combiners.sogaard.knn import Knn
+from efbench.combiners.weka import J48
+from efbench.corpus.datasets.file import Files
+from efbench.corpus.datasets.sample import Sample
+from efbench.errors import InputError
+from efbench.experiment.experiment import Experiment
+from efbench.experiment.protocols import BestFold, HeldOut, InSample, OutOfFold
+from efbench.experiment.runner import run_experiment
+from efbench.experiment.stacking import plan_taggers
+from efbench.experiment.store import RunStore, StoredRun
+from efbench.taggers.foreign import Foreign
+from efbench.taggers.hmm import Hmm
+from efbench.taggers.perceptron import Perceptron
+from efbench.taggers.schmid import Schmid
+from efbench.taggers.unigram import Unigram
+
+TAGGERS = {"unigram": Unigram(), "hmm": Hmm(), "perceptron": Perceptron()}
+SMALL = Experiment(Sample(), TAGGERS, {"majvote": MajVote(), "forest": EnsembleForest()}, InSample())
+PROTOCOLS = [InSample(), OutOfFold(3), HeldOut(), BestFold(3)]
+
+
+@pytest.fixture
+def run(tmp_path, caplog):
+    """Runs an experiment, and notes in `run.trained` what had to be trained."""
+
+    def run(experiment, cache="cache", folder="results", **options):
+        caplog.clear()
+        with caplog.at_level(logging.INFO):
+            stored = run_experiment(experiment, tmp_path / folder, cache_dir=tmp_path / cache, **options)
+        run.trained = [record.args[2] for record in caplog.records if record.msg.startswith("  [")]
+        return stored
+
+    return run
+
+
+def read(stored, name="predictions.tsv.gz"):
+    header, *rows = (
+        line.split("\t") for line in gzip.decompress((stored.folder / name).read_bytes()).decode().split("\n")[:-1]
+    )
+    return dict(zip(header, zip(*rows, strict=True), strict=True))
+
+
+def test_every_score_can_be_recounted(run):
+    stored = run(SMALL)
+    parts = {"test": read(stored), "train": read(stored, "train_predictions.tsv.gz")}
+    assert list(parts["test"]) == ["sentence", "word", "gold", *TAGGERS, "majvote", "forest"]
+    assert "" in parts["test"]["unigram"]
+    with (stored.folder / "scores.csv").open() as file:
+        scores = list(csv.DictReader(file))
+    assert len(scores) == 10
+    for row in scores:
+        part = parts[row["part"]]
+        right, known = (
+            np.array(part[row["system"]]) == np.array(part["gold"]),
+            np.isin(part["word"], parts["train"]["word"]),
+        )
+        perfect = defaultdict(lambda: True)
+        for sentence, ok in zip(part["sentence"], right, strict=True):
+            perfect[sentence] &= ok
+        assert (int(row["tokens"]), int(row["correct"]), float(row["accuracy"])) == (
+            len(right),
+            right.sum(),
+            right.mean(),
+        )
+        assert float(row["sentence_accuracy"]) == np.mean(list(perfect.values()))
+        assert float(row["known_accuracy"]) == right[known].mean()
+        assert row["unknown_accuracy"] == ("" if known.all() else str(right[~known].mean()))
+
+
+def test_counts_hold_no_words(run):
+    stored = run(SMALL)
+    text = json.dumps([stored.counts, stored.record])
+    assert not [word for word in ("harbour", "garden", "kitchen") if word in text]
+
+
+@pytest.mark.parametrize("protocol", PROTOCOLS, ids=repr)
+def test_changing_every_test_tag_changes_no_prediction(run, write, sample, protocol):
+    train, test = write("train.tsv", as_tsv(sample[0].sentences())), sample[1].sentences()
+    combiners = {
+        "forest": EnsembleForest(positions=1),
+        "j48": J48(),
+        "knn": Knn(features=("word",)),
+        "boosted": BoostedForest(trees=10),
+    }
+    outputs = []
+    for cache, sentences in [("a", test), ("b", [[(word, f"{len(word) % 3}x") for word, _ in s] for s in test])]:
+        dataset = Files(str(train), str(write("test.tsv", as_tsv(sentences))))
+        outputs.append(
+            read(run(Experiment(dataset, {**TAGGERS, "foreign": Foreign(Schmid())}, combiners, protocol), cache))
+        )
+    assert all(a != b for a, b in zip(outputs[0].pop("gold"), outputs[1].pop("gold"), strict=True))
+    assert outputs[0] == outputs[1]
+
+
+def test_out_of_fold_output_looks_like_test_output(run):
+    in_sample, out_of_fold = (run(replace(SMALL, protocol=protocol)) for protocol in (InSample(), OutOfFold()))
+    assert in_sample.accuracies("train")["unigram"] > 0.9 > 0.8 > out_of_fold.accuracies("train")["unigram"]
+    assert read(in_sample)["hmm"] == read(out_of_fold)["hmm"]
+    assert read(in_sample, "train_predictions.tsv.gz")["word"] == read(out_of_fold, "train_predictions.tsv.gz")["word"]
+
+
+def test_held_out_and_foreign_parts_do_not_overlap(sample):
+    plans = plan_taggers({"own": Hmm(), "foreign": Foreign(Hmm(), 0.1)}, HeldOut(), sample[0], None, 0)
+    parts = [
+        set(map(tuple, part.text.sentences()))
+        for part in (plans["own"].final, plans["own"].examples, plans["foreign"].final)
+    ]
+    assert [len(part) for part in parts] == [186, 46, 26]
+    assert len(set.union(*parts)) == 258
+    assert HeldOut().plan(sample[0], sample[1], 0).examples is sample[1]
+
+
+def test_a_foreign_column_is_stored_but_not_scored(run):
+    stored = run(replace(SMALL, taggers={"hmm": Hmm(), "foreign": Foreign(Schmid(), 0.3)}))
+    assert "NOUN" in read(stored)["foreign"]
+    assert read(stored)["majvote"] == read(stored)["hmm"]
+    assert list(stored.accuracies()) == ["hmm", "majvote", "forest"]
+
+
+def test_every_subset(run):
+    accuracies = run(replace(SMALL, every_subset=True)).accuracies()
+    assert len(accuracies) == 3 + 2 * 7
+    assert accuracies["majvote[hmm]"] == accuracies["hmm"]
+
+
+def test_shared_sentences_are_reported(run, write, sample, caplog):
+    train, test = sample[0].sentences(), sample[1].sentences()
+    files = Files(str(write("a.tsv", as_tsv(train))), str(write("b.tsv", as_tsv(test + train[:3]))))
+    assert run(replace(SMALL, dataset=files)).record["data"]["shared_sentences"] == 3
+    assert "3 of the 67 test sentences" in caplog.text
+
+
+def test_results_do_not_depend_on_jobs_or_the_cache(run):
+    experiment = replace(SMALL, combiners={**SMALL.combiners, "j48": J48()}, protocol=OutOfFold(3))
+    serial, cached, parallel = run(experiment), run(experiment, folder="again"), run(experiment, "new", "other", jobs=2)
+    assert read(serial) == read(cached) == read(parallel)
+    assert serial.counts == cached.counts
+    assert serial.record["id"] == parallel.record["id"] != run(replace(experiment, seed=1)).record["id"]
+
+
+def test_combiners_that_need_much_memory_take_turns_in_one_process(run):
+    processes = []
+
+    @dataclass(frozen=True)
+    class Large(MajVote):
+        large_from = 1000
+
+        def _fit(self, examples, seed):
+            processes.append(os.getpid())
+            return super()._fit(examples, seed)
+
+    run(replace(SMALL, combiners={"a": Large(), "forest": EnsembleForest(), "b": Large(True)}), jobs=2)
+    assert processes == [os.getpid()] * 2
+
+
+def test_nothing_is_trained_twice(run):
+    first = run(SMALL)
+    assert len(run.trained) == 5
+    assert run(SMALL, cache="empty").record == first.record
+    assert run.trained == []
+    run(replace(SMALL, combiners={"knn": Knn()}, taggers={"hmm": Hmm(), "unigram": Unigram()}))
+    assert run.trained == ["knn"]
+    run(replace(SMALL, taggers={**TAGGERS, "hmm": Hmm(0.5)}))
+    assert run.trained == ["hmm", "majvote", "forest"]
+
+
+def test_a_changed_corpus_gets_no_stale_result(run, write, sample):
+    sentences = sample[0].sentences()
+    experiment = replace(SMALL, dataset=Files(str(write("a.tsv", as_tsv(sentences)))))
+    before = run(experiment)
+    write("a.tsv", as_tsv(sentences).replace("\tDT", "\tAT"))
+    assert "AT" in read(run(experiment))["hmm"]
+    assert "AT" not in read(before)["hmm"]
+
+
+def test_a_run_without_predictions_is_computed_again(run):
+    stored = run(SMALL)
+    (stored.folder / "predictions.tsv.gz").unlink()
+    assert read(run(SMALL))["hmm"]
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda b: b[: len(b) // 2], lambda b: b"", lambda b: b[:-900] + bytes(40) + b[-860:]]
+)
+def test_a_damaged_cache_entry_is_computed_again(run, tmp_path, damage):
+    expected = read(run(SMALL))
+    for entry in (tmp_path / "cache/predictions").iterdir():
+        entry.write_bytes(damage(entry.read_bytes()))
+    assert read(run(SMALL, folder="again")) == expected
+    assert len(run.trained) == 5
+
+
+def test_a_cache_that_cannot_be_written_does_not_stop_the_run(run, write):
+    write("file", "")
+    assert run(SMALL, cache="file").accuracies()
+
+
+def test_a_class_without_a_source_file_is_never_confused_with_its_successor(run):
+    def define(tagger):
+        return dataclass(frozen=True)(
+            type("Mine", (Unigram,), {"__module__": "builtins", "_fit": lambda self, corpus, seed: tagger.fit(corpus)})
+        )()
+
+    first, second = (run(replace(SMALL, taggers={"mine": define(tagger)})).accuracies() for tagger in (Hmm(), Schmid()))
+    assert first["mine"] != second["mine"]
+
+
+def test_settings_that_are_not_fields_are_refused(run):
+    class Sloppy(Unigram):
+        def __init__(self):
+            self.rounds = 3
+
+    with pytest.raises(InputError, match="must declare rounds"):
+        run(replace(SMALL, taggers={"mine": Sloppy()}))
+
+
+KEYS = """
+from efbench.fitting.signature import code
+from efbench.runtime.fingerprint import own_source_checksum
+from efbench.taggers.hmm import Hmm
+print(code(Hmm(), "efbench.fitting.tasks")["source"], code(Hmm(), "efbench.experiment.runner")["source"])
+print(own_source_checksum("efbench.taggers.hmm"))
+"""
+
+
+def test_only_edits_that_matter_void_the_cache_the_run_and_the_machine_code(tmp_path):
+    shutil.copytree(Path(efbench.__file__).parent, tmp_path / "efbench", ignore=shutil.ignore_patterns("__pycache__"))
+
+    def keys():
+        return subprocess.check_output(
+            [sys.executable, "-c", KEYS], env={**os.environ, "PYTHONPATH": str(tmp_path)}
+        ).split()
+
+    before = keys()
+    for files, voided in [
+        (["report/render.py", "taggers/perceptron.py", "combiners/majvote.py", "cli/app.py"], [False, False, False]),
+        (["evaluation/agreement.py"], [False, True, False]),
+        (["taggers/kernels/ranking.py"], [True, True, True]),
+    ]:
+        for name in files:
+            with (tmp_path / "efbench" / name).open("a") as file:
+                file.write("EDITED = True\n")
+        after = keys()
+        assert [a != b for a, b in zip(before, after, strict=True)] == voided
+        before = after
+
+
+def test_a_run_from_a_newer_format_is_refused(write):
+    with pytest.raises(InputError, match="newer"):
+        StoredRun.open(write("run/run.json", '{"format_version": 99}').parent)
+
+
+def test_all_committed_runs_open():
+    runs = [run for folder in (ROOT / "results").glob("*/runs") for run in RunStore(folder.parent).runs()]
+    assert len(runs) > 50
+    assert all(0.5 < max(run.accuracies().values()) <= 1 for run in runs)
