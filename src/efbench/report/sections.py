@@ -15,7 +15,7 @@ from efbench.report.tables import accuracy, agreement, stacking, studies, tags, 
 SIZE_KEYS = ("split.sentences", "split.train_sentences")
 MOST_COMBINERS_IN_DETAIL = 16
 _BASELINES = ("in_sample", "held_out", "thesis")  # The papers' own settings come first in a comparison.
-_SCHMID = "schmid is our implementation of TreeTagger's algorithm"
+_SCHMID = "Schmid is our implementation of TreeTagger's algorithm"
 
 
 def all_exhibits(results: Results, chosen_tags: Sequence[str] = ()) -> Iterator[Table | Figure]:
@@ -63,7 +63,7 @@ def _of_group(group: Group, paper: Published | None) -> Section:
     results, published = group.results, paper.tables if paper else {}
     exhibits: list[Table | Figure] = [*stacking.excerpts(results, published)]
     if "error_reduction" in published:
-        exhibits += stacking.error_reduction(results, "sogaard_best" if "sogaard_best" in results.combiners else "knn")
+        exhibits += stacking.error_reduction(results)
     exhibits += [*stacking.selection(results), *stacking.cotraining(results), *stacking.labellings(results)]
     if group.record["config"]["every_subset"]:
         exhibits += [*studies.subsets(results), *accuracy.significance(results)]
@@ -85,8 +85,8 @@ def _section(
 ) -> Section:
     finished = []
     for exhibit in exhibits:
-        compared = paper is not None and exhibit.name in paper.tables and isinstance(exhibit, Table)
-        if paper and isinstance(exhibit, Table):
+        compared = paper is not None and exhibit.name in paper.tables
+        if paper:
             exhibit = paper.beside(exhibit)
         if "schmid" in f"{list(exhibit.frame.index)} {list(exhibit.frame)}":
             difference = "; the published figure is the real program's." if compared else ", not the program."

@@ -43,11 +43,11 @@ experiments:
           bayes_knn: [93.72, 87.74]
           bayes_knn_tree: [93.47, 88.32]
       error_reduction:
-        source: kNN(c) against the better input tagger
+        source: section 2, kNN(c) against the better input tagger
         columns: [Errors removed]
         rows:
-          TA: [34.8]
-          UWTA: [56.1]
+          TA / knn_round1: [34.8]
+          UWTA / knn_round1: [56.1]
   sogaard_features:
     tables:
       suffixes:
@@ -103,7 +103,7 @@ experiments:
   sogaard_svm:
     tables:
       better_input:
-        title: With svm as an input, and all features
+        title: With the SVM as an input, and all features
         part: test
         source: section 3.3
         columns: [TA, UWTA]
@@ -114,18 +114,18 @@ experiments:
           bayes_knn: [94.0, 88.43]
           bayes_knn_tree: [94.0, 87.63]
       svm_development:
-        title: svm on the development part
+        title: The SVM on the development part
         part: train
         source: section 3.3
         columns: [TA, UWTA]
         rows:
           svm: [92.3, 72.79]
       error_reduction:
-        source: kNN against SVMTool
+        source: section 3.3, kNN against SVMTool
         columns: [Errors removed]
         rows:
-          TA: [24.7]
-          UWTA: [60.9]
+          TA / knn: [24.7]
+          UWTA / knn: [60.9]
   sogaard_cotraining:
     tables:
       cotraining:

@@ -3,6 +3,20 @@ paper: Steding 2017
 label: Thesis
 experiments:
   brown:
+    # Figures 6.2 and 6.3 have no table. The columns are tenths of the sentences, from 0 for the shortest.
+    figures:
+      sentence_accuracy_by_length:
+        source: Figure 6.2
+        note: Its text gives only these two extremes, which we place where it describes them.
+        columns: [1, 9]
+        rows:
+          ensemble_forest: [81, 28]
+      token_error_by_length:
+        source: Figure 6.3
+        note: Its text gives only this rough level, for all but the shortest and the longest sentences.
+        columns: [1, 2, 3, 4, 5, 6, 7, 8]
+        rows:
+          ensemble_forest: [3, 3, 3, 3, 3, 3, 3, 3]
     tables:
       accuracy:
         source: Table 6.5
@@ -71,7 +85,7 @@ experiments:
           brill: [93.65]
       overfitting:
         source: Table 6.7
-        note: Its Train figure for majvote repeats brill's; Table 6.8 implies at least 98.41.
+        note: Its Train figures for the five taggers repeat those for the DTA of the 19th century, and MajVote's repeats Brill's.
         columns: [Train, Test]
         rows:
           unigram: [94.91, 89.53]
@@ -90,6 +104,7 @@ experiments:
           ensemble_forest_pf3: [99.23, 96.35]
       agreement_train:
         source: Table 6.8
+        note: Its figures fit the DTA of the 19th century, not Brown.
         columns: [Share, Cumulative]
         rows:
           All right: [91.81, 91.81]
@@ -307,7 +322,7 @@ experiments:
           All wrong, alike: [0.53, 100.0]
       accuracy_by_pattern:
         source: Table A.2
-        note: 'Its 66 for unigram is a slip: it cannot fit that row''s total.'
+        note: 'Its 66 for Unigram is a slip: it cannot fit that row''s total.'
         columns: [All right, Majority right, Tied, Minority right, 'All wrong, differing', 'All wrong, alike', Overall]
         rows:
           unigram: [100.0, 38.32, 1.54, 66.0, 0.0, 0.0, 90.27]
@@ -332,7 +347,6 @@ experiments:
           brill: [91.24]
       overfitting:
         source: Table 6.7
-        note: Its Train figures for the taggers repeat those for Brown.
         columns: [Train, Test]
         rows:
           unigram: [94.91, 90.27]

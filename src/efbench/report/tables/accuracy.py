@@ -4,83 +4,97 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from efbench.report.exhibits import COUNT, P_VALUE, SIGNED, Table
+from efbench.report.exhibits import COUNT, P_VALUE, SIGNED, Heading, Table, sentences
 from efbench.report.groups import Results
+from efbench.report.names import readable
+
+_ACCURACY_NOTES = {
+    "SD": "SD is the standard deviation over seeds.",
+    "Sentences": "Sentences: those without any error.",
+    "Unknown": "Known and Unknown: words that the taggers did or did not see in training.",
+    "Errors removed": "Errors removed: of the best tagger's.",
+}
+_INTERVAL_COLUMNS = {"low": "From", "high": "To", "gain": "Gain", "gain_low": "Gain from", "gain_high": "Gain to"}
 
 
-def accuracy(results: Results) -> Iterator[Table]:
-    by_seed = results.percent()
-    mean = by_seed.mean(axis=1)
-    frame = pd.DataFrame(
-        {
-            "Role": ["tagger" if system in results.taggers else "combiner" for system in results.systems],
-            "Accuracy": mean,
-            "SD": by_seed.std(axis=1),
-            "Sentences": results.percent("sentence_accuracy").mean(axis=1),
-            "Known": results.percent("known_accuracy").mean(axis=1),
-            "Unknown": results.percent("unknown_accuracy").mean(axis=1),
-            "Errors removed": errors_removed(mean, mean[results.taggers].max())[results.combiners],
-        },
-        index=mean.index,
-    ).dropna(axis=1, how="all")
-    notes = {
-        "SD": "SD is the standard deviation over seeds.",
-        "Sentences": "Sentences: those without any error.",
-        "Unknown": "Known and Unknown: words that the taggers did or did not see in training.",
-        "Errors removed": "Errors removed: of the best tagger's.",
-    }
-    note = " ".join(text for column, text in notes.items() if column in frame)
-    yield Table("accuracy", "Accuracy on the test part, %", frame, note, {"Errors removed": "+.1f"})
+def mean_percent(results: Results, column: str = "accuracy", part: str = "test") -> pd.Series:
+    """A score of each system, averaged over the seeds."""
+    return results.percent(column, part).mean(axis=1)
 
 
 def errors_removed(accuracies: pd.Series, baseline: float) -> pd.Series:
-    return 100 * (accuracies - baseline) / ((100 - baseline) or float("nan"))
+    errors = 100 - baseline
+    return 100 * (accuracies - baseline) / (errors or float("nan"))
+
+
+def accuracy(results: Results) -> Iterator[Table]:
+    mean = mean_percent(results)
+    best_tagger = mean[results.taggers].max()
+    columns = {
+        "Role": ["tagger" if system in results.taggers else "combiner" for system in results.systems],
+        "Accuracy": mean,
+        "SD": results.percent().std(axis=1),
+        "Sentences": mean_percent(results, "sentence_accuracy"),
+        "Known": mean_percent(results, "known_accuracy"),
+        "Unknown": mean_percent(results, "unknown_accuracy"),
+        "Errors removed": errors_removed(mean[results.combiners], best_tagger),
+    }
+    frame = pd.DataFrame(columns, index=mean.index).dropna(axis=1, how="all")
+    note = sentences(*(text for column, text in _ACCURACY_NOTES.items() if column in frame))
+    yield Table("accuracy", "Accuracy on the test part, %", frame, note, {"Errors removed": "+.1f"})
 
 
 def baselines(results: Results) -> Iterator[Table]:
-    taggers = results.percent().loc[results.taggers].mean(axis=1)
+    taggers = mean_percent(results)[results.taggers]
     patterns = results.frame("patterns", part="test", system=results.systems[0])
-    wrong = patterns.tokens[patterns.pattern.str.startswith("all_wrong")].groupby(patterns.seed).sum()
+    all_wrong = patterns[patterns.pattern.str.startswith("all_wrong")]
+    hopeless = all_wrong.groupby("seed").tokens.sum() / patterns.groupby("seed").tokens.sum()
     rows = {
         "Worst tagger": taggers.min(),
         "Random pick": taggers.mean(),
         "Best tagger": taggers.max(),
-        "Oracle": 100 * (1 - wrong / patterns.groupby("seed").tokens.sum()).mean(),
+        "Oracle": 100 * (1 - hopeless.mean()),
     }
+    frame = pd.Series(rows).rename_axis("Baseline").to_frame("Accuracy")
     note = "A random pick takes any tagger's answer for each token; the oracle takes a right one if there is one."
-    yield Table(
-        "baselines", "Baselines for combiners, %", pd.Series(rows).rename_axis("Baseline").to_frame("Accuracy"), note
-    )
+    yield Table("baselines", "Baselines for combiners, %", frame, note)
 
 
 def overfitting(results: Results) -> Iterator[Table]:
     if results.frame("scores", part="train").empty:
         return
-    frame = pd.DataFrame({part.title(): results.percent(part=part).mean(axis=1) for part in ("train", "test")})
-    frame["Drop"] = frame["Train"] - frame["Test"]
-    note = "Train is what the combiners learned from. Under out_of_fold and held_out, the taggers had not seen it."
+    train = mean_percent(results, part="train")
+    test = mean_percent(results)
+    frame = pd.DataFrame({"Train": train, "Test": test, "Drop": train - test})
+    note = "Train is what the combiners learned from. Out of fold or held out, the taggers had not seen it."
     yield Table("overfitting", "Accuracy on the training and the test part, %", frame, note, {"Drop": SIGNED})
 
 
 def significance(results: Results) -> Iterator[Table]:
-    for tokens, name, words in [
-        ("all", "significance", "Accuracy"),
-        ("unknown", "significance_unknown", "Accuracy on unknown words"),
-    ]:
-        tests = results.frame("significance", tokens=tokens)
-        if tests.empty:
-            continue
-        by_system = tests.groupby("system", sort=False)
-        mean = 100 * by_system[["low", "high", "gain", "gain_low", "gain_high"]].mean()
-        mean.columns = pd.Index(["From", "To", "Gain", "Gain from", "Gain to"])
-        mean.insert(0, "Accuracy", results.percent("accuracy" if tokens == "all" else "unknown_accuracy").mean(axis=1))
-        mean["p"] = by_system.p.max()
-        note = (
-            f"95% intervals and two-sided paired tests from 10,000 resamples of the sentences. Gain is over the best "
-            f"tagger ({' or '.join(tests.baseline.unique())}); p has Holm's correction for {len(mean) - 1} tests."
-        ) + " Bounds are means over the seeds, and p is the largest of any seed." * (len(results.seeds) > 1)
-        formats = {"p": P_VALUE, **dict.fromkeys(["Gain", "Gain from", "Gain to"], SIGNED)}
-        yield Table(name, f"{words} with intervals and paired tests, %", mean.rename_axis("System"), note, formats)
+    yield from _significance(results, "significance", "Accuracy", "all", "accuracy")
+    yield from _significance(
+        results, "significance_unknown", "Accuracy on unknown words", "unknown", "unknown_accuracy"
+    )
+
+
+def _significance(results: Results, name: str, subject: str, tokens: str, score: str) -> Iterator[Table]:
+    tests = results.frame("significance", tokens=tokens)
+    if tests.empty:
+        return
+    by_system = tests.groupby("system", sort=False)
+    frame = 100 * by_system[list(_INTERVAL_COLUMNS)].mean()
+    frame = frame.rename(columns=_INTERVAL_COLUMNS).rename_axis("System")
+    frame.insert(0, "Accuracy", mean_percent(results, score))
+    frame["p"] = by_system.p.max()
+    best_taggers = " or ".join(map(readable, tests.baseline.unique()))
+    note = (
+        "95% intervals and two-sided paired tests from 10,000 resamples of the sentences. Gain is over the best "
+        f"tagger ({best_taggers}); p has Holm's correction for {len(frame) - 1} tests."
+    )
+    if len(results.seeds) > 1:
+        note += " Bounds are means over the seeds, and p is the largest of any seed."
+    formats = {"p": P_VALUE, "Gain": SIGNED, "Gain from": SIGNED, "Gain to": SIGNED}
+    yield Table(name, f"{subject} with intervals and paired tests, %", frame, note, formats)
 
 
 def mapped_accuracy(results: Results) -> Iterator[Table]:
@@ -89,28 +103,45 @@ def mapped_accuracy(results: Results) -> Iterator[Table]:
         return
     after = 100 * mapped.groupby("system", sort=False)[["sentence_accuracy", "accuracy"]].mean()
     columns = {
-        "Sentences": results.percent("sentence_accuracy").mean(axis=1),
+        "Sentences": mean_percent(results, "sentence_accuracy"),
         "Sentences, mapped": after.sentence_accuracy,
-        "Tokens": results.percent().mean(axis=1),
+        "Tokens": mean_percent(results),
         "Tokens, mapped": after.accuracy,
     }
+    headings = {}
+    for unit in ("Sentences", "Tokens"):
+        headings[unit] = Heading(unit, "Before")
+        headings[f"{unit}, mapped"] = Heading(unit, "After")
     frame = pd.DataFrame(columns).rename_axis("System")
-    yield Table("mapping", "Accuracy before and after mapping the tags, %", frame, "Tags are mapped after tagging.")
-    if not (unmapped := results.frame("unmapped")).empty:
-        counts = (
-            unmapped.groupby("tag")[["gold", "predicted"]].sum().sort_values("gold", ascending=False, kind="stable")
-        )
-        counts = counts.set_axis(["In the gold", "In all systems"], axis=1).rename_axis("Tag")
-        note = "They keep their own names. Test tokens, summed over the seeds."
-        yield Table("unmapped_tags", "Tags that the map lacks", counts, note, dict.fromkeys(counts, COUNT))
+    title = "Accuracy before and after mapping the tags, %"
+    yield Table("mapping", title, frame, "Tags are mapped after tagging.", headings=headings)
+    yield from _unmapped_tags(results)
+
+
+def _unmapped_tags(results: Results) -> Iterator[Table]:
+    unmapped = results.frame("unmapped")
+    if unmapped.empty:
+        return
+    counts = unmapped.groupby("tag")[["gold", "predicted"]].sum()
+    counts = counts.sort_values("gold", ascending=False, kind="stable")
+    frame = counts.set_axis(["In the gold", "In all systems"], axis=1).rename_axis("Tag")
+    note = "They keep their own names. Test tokens, summed over the seeds."
+    yield Table("unmapped_tags", "Tags that the map lacks", frame, note, dict.fromkeys(frame, COUNT))
 
 
 def several_taggings(results: Results) -> Iterator[Table]:
     counts = results.frame("taggings")
     if counts.empty:
         return
-    frame = counts.drop(columns="seed").groupby("system", sort=False).sum().rename_axis("System")
-    frame.columns = pd.Index(["True (minimum)", "False", "Unclear", "Maximum", "Correct sentences"])
+    columns = {
+        "true": "True (minimum)",
+        "false": "False",
+        "unclear": "Unclear",
+        "maximum": "Maximum",
+        "correct_sentences": "Correct sentences",
+    }
+    sums = counts.groupby("system", sort=False)[list(columns)].sum()
+    frame = sums.rename(columns=columns).rename_axis("System")
     note = (
         "A tag is true if its sentence matches a tagging or all taggings have it, and false if none has. The maximum "
         "counts against the closest tagging. Summed over the seeds. The other tables count against the first tagging."
@@ -120,7 +151,10 @@ def several_taggings(results: Results) -> Iterator[Table]:
 
 def cost(results: Results) -> Iterator[Table]:
     scores = results.frame("scores", part="test")
-    if "fit_seconds" in scores:
-        frame = scores.groupby("system", sort=False)[["fit_seconds", "predict_seconds"]].mean().rename_axis("System")
-        note = "Training covers all folds. A combiner's times leave out its taggers'."
-        yield Table("time", "CPU seconds", frame.set_axis(["Training", "Tagging the test part"], axis=1), note)
+    if "fit_seconds" not in scores:
+        return
+    columns = {"fit_seconds": "Training", "predict_seconds": "Tagging the test part"}
+    seconds = scores.groupby("system", sort=False)[list(columns)].mean()
+    frame = seconds.rename(columns=columns).rename_axis("System")
+    note = "Training covers all folds. A combiner's times leave out its taggers'."
+    yield Table("time", "CPU seconds", frame, note)

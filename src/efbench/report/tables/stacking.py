@@ -1,91 +1,120 @@
 """The tables of Søgaard 2009: TA is accuracy on all tokens, and UWTA on unknown words."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from efbench.report.exhibits import COUNT, P_VALUE, Table
+from efbench.report.exhibits import COUNT, P_VALUE, Table, sentences
 from efbench.report.groups import Results
-from efbench.report.tables.accuracy import errors_removed
+from efbench.report.names import readable
+from efbench.report.tables.accuracy import errors_removed, mean_percent
 
-_MEASURES = {"TA": ("accuracy", "all"), "UWTA": ("unknown_accuracy", "unknown")}
+
+class Measure(NamedTuple):
+    name: str
+    score: str
+    tokens: str
+
+
+_MEASURES = (Measure("TA", "accuracy", "all"), Measure("UWTA", "unknown_accuracy", "unknown"))
 _MEANING = "TA is accuracy on all tokens, UWTA on words unknown to the taggers."
+_SELECTED = "sogaard_best"
 
 
 def excerpts(results: Results, published: Mapping[str, Any]) -> Iterator[Table]:
     """A table for each published one that has a title of its own, with the systems of its rows."""
     for name, entry in published.items():
         if "title" in entry:
-            frame = pd.DataFrame(
-                {m: results.percent(column, entry["part"]).mean(axis=1) for m, (column, _) in _MEASURES.items()}
-            )
-            yield Table(name, f"{entry['title']}, %", frame.reindex(list(entry["rows"])), _MEANING)
+            columns = {measure.name: mean_percent(results, measure.score, entry["part"]) for measure in _MEASURES}
+            frame = pd.DataFrame(columns).reindex(list(entry["rows"]))
+            yield Table(name, f"{entry['title']}, %", frame, _MEANING)
 
 
-def error_reduction(results: Results, system: str) -> Iterator[Table]:
+def error_reduction(results: Results) -> Iterator[Table]:
+    """His kNN after one and two rounds and, in a row of its own, the stack that cross-validation chose."""
+    systems = [system for system in ("knn", "knn_round1", _SELECTED) if system in results.combiners]
     rows = {}
-    for measure, (column, tokens) in _MEASURES.items():
-        accuracy = results.percent(column).mean(axis=1)
-        tests = results.frame("significance", tokens=tokens, system=system)
-        if not tests.empty:
-            best = accuracy[results.taggers].idxmax()
-            rows[measure] = [
-                best,
-                accuracy[best],
-                accuracy[system],
-                tests.p.max(),
-                errors_removed(accuracy, accuracy[best])[system],
-            ]
-    frame = pd.DataFrame.from_dict(rows, "index", columns=["Best input", "Its accuracy", system, "p", "Errors removed"])
-    note = f"{_MEANING} p is from the paired test, corrected for all systems of the run."
-    yield Table(
-        "error_reduction",
-        f"{system} against the best input tagger, %",
-        frame.rename_axis("Measure"),
-        note,
-        {"p": P_VALUE, "Errors removed": ".1f"},
-    )
+    for measure in _MEASURES:
+        tests = results.frame("significance", tokens=measure.tokens)
+        if tests.empty:
+            continue
+        accuracies = mean_percent(results, measure.score)
+        best = accuracies[results.taggers].idxmax()
+        removed = errors_removed(accuracies, accuracies[best])
+        for system in systems:
+            rows[measure.name, system] = {
+                "Accuracy": accuracies[system],
+                "Best input": best,
+                "Its accuracy": accuracies[best],
+                "p": tests.p[tests.system == system].max(),
+                "Errors removed": removed[system],
+            }
+    if not rows:
+        return
+    frame = pd.DataFrame.from_dict(rows, "index").rename_axis(["Measure", "System"])
+    note = sentences(_MEANING, "p is from the paired test, corrected for all systems of the run.", _choice(results))
+    formats = {"p": P_VALUE, "Errors removed": ".1f"}
+    yield Table("error_reduction", "End classifiers against the best input tagger, %", frame, note, formats)
+
+
+def _choice(results: Results) -> str:
+    chosen = results.frame("selection", system=_SELECTED, chosen=True)
+    if chosen.empty:
+        return ""
+    names = " or ".join(map(readable, chosen.candidate.unique()))
+    return f"The selected stack is our addition, not his method: cross-validation chose {names}."
 
 
 def selection(results: Results) -> Iterator[Table]:
     trials = results.frame("selection")
-    if not trials.empty:
-        grouped = trials.groupby(["system", "candidate"], sort=False)
-        frame = pd.DataFrame({"Accuracy": 100 * grouped.accuracy.mean(), "Times chosen": grouped.chosen.sum()})
-        title = "Candidates under cross-validation on the combiners' training data, %"
-        yield Table("selection", title, frame.rename_axis(["System", "Candidate"]), formats={"Times chosen": COUNT})
+    if trials.empty:
+        return
+    grouped = trials.groupby(["system", "candidate"], sort=False)
+    frame = pd.DataFrame({"Accuracy": 100 * grouped.accuracy.mean(), "Times chosen": grouped.chosen.sum()})
+    title = "Candidates under cross-validation on the combiners' training data, %"
+    yield Table("selection", title, frame.rename_axis(["System", "Candidate"]), formats={"Times chosen": COUNT})
 
 
 def cotraining(results: Results) -> Iterator[Table]:
     rounds = results.frame("cotraining")
-    for number, (system, rows) in enumerate(rounds.groupby("system", sort=False) if not rounds.empty else ()):
-        rows, suffix = rows.assign(accuracy=100 * rows.accuracy), f"_{number + 1}" * bool(number)
-        by_seed = rows.groupby(["classifier", "seed"], sort=False)[["accuracy", "labelled"]]
-        frame = pd.concat([by_seed.first(), by_seed.last()], axis=1).groupby("classifier", sort=False).mean()
-        frame.columns = pd.Index(["First round", "Labelled at first", "Last round", "Labelled at last"])
-        frame.loc["Average"] = frame.mean()
-        counts = {column: COUNT for column in frame if column.startswith("Labelled")}
-        title = f"Accuracy in % and labelled tokens of the classifiers of {system}"
-        yield Table(
-            f"cotraining{suffix}",
-            title,
-            frame.rename_axis("Classifier"),
-            f"It ran {rows['round'].max()} rounds.",
-            counts,
-        )
-        every = rows.groupby(["classifier", rows["round"].astype(str)], sort=False)[["accuracy", "labelled"]].mean()
-        every = every.rename(columns=str.title).rename_axis(["Classifier", "Round"]).loc[frame.index[:-1]]
-        yield Table(f"cotraining_rounds{suffix}", f"{title}, round by round", every, formats={"Labelled": COUNT})
+    if rounds.empty:
+        return
+    rounds = rounds.assign(accuracy=100 * rounds.accuracy)
+    for number, (system, own_rounds) in enumerate(rounds.groupby("system", sort=False), 1):
+        suffix = f"_{number}" if number > 1 else ""
+        title = f"{readable(str(system))}: accuracy in % and labelled tokens of its classifiers"
+        yield _first_and_last_round(own_rounds, f"cotraining{suffix}", title)
+        yield _every_round(own_rounds, f"cotraining_rounds{suffix}", f"{title}, round by round")
+
+
+def _first_and_last_round(rounds: pd.DataFrame, name: str, title: str) -> Table:
+    by_seed = rounds.groupby(["classifier", "seed"], sort=False)
+    columns = {
+        "First round": by_seed.accuracy.first(),
+        "Labelled at first": by_seed.labelled.first(),
+        "Last round": by_seed.accuracy.last(),
+        "Labelled at last": by_seed.labelled.last(),
+    }
+    frame = pd.DataFrame(columns).groupby("classifier", sort=False).mean()
+    frame.loc["Average"] = frame.mean()
+    formats = {"Labelled at first": COUNT, "Labelled at last": COUNT}
+    return Table(name, title, frame.rename_axis("Classifier"), f"It ran {rounds['round'].max()} rounds.", formats)
+
+
+def _every_round(rounds: pd.DataFrame, name: str, title: str) -> Table:
+    keys = [rounds.classifier, rounds["round"].astype(str)]
+    means = rounds.groupby(keys, sort=False)[["accuracy", "labelled"]].mean()
+    frame = means.loc[list(rounds.classifier.unique())]
+    frame = frame.rename(columns=str.title).rename_axis(["Classifier", "Round"])
+    return Table(name, title, frame, formats={"Labelled": COUNT})
 
 
 def labellings(results: Results) -> Iterator[Table]:
     lists = results.frame("labellings")
-    if not lists.empty:
-        frame = (
-            lists.groupby("system", sort=False)[["tau", "per_sentence"]]
-            .mean()
-            .set_axis(["Tau", "Labellings per sentence"], axis=1)
-        )
-        frame["Accuracy"] = results.percent().mean(axis=1)
-        yield Table("labellings", "Reranking lists of sentence labellings", frame.rename_axis("System"))
+    if lists.empty:
+        return
+    columns = {"tau": "Tau", "per_sentence": "Labellings per sentence"}
+    frame = lists.groupby("system", sort=False)[list(columns)].mean().rename(columns=columns)
+    frame["Accuracy"] = mean_percent(results)
+    yield Table("labellings", "Reranking lists of sentence labellings", frame.rename_axis("System"))

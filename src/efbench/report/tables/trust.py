@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from efbench.report.exhibits import Table
+from efbench.report.exhibits import Heading, Table
 from efbench.report.groups import Results
+from efbench.report.names import readable
+from efbench.report.tables.accuracy import mean_percent
 
 _CASES = {
     "no_wrong": "No tagger wrong",
@@ -23,35 +25,49 @@ def trust(results: Results) -> Iterator[Table]:
     bins = results.frame("calibration", of="answers")
     if bins.empty:
         return
-    sums = (
-        bins.assign(error=(bins.trust - bins.correct).abs())
-        .groupby(["system", "seed"], sort=False)[["error", "tokens"]]
-        .sum()
-    )
-    frame = (100 * sums.error / sums.tokens).groupby("system", sort=False).mean().to_frame("Calibration error")
+    bins = bins.assign(error=(bins.trust - bins.correct).abs())
+    sums = bins.groupby(["system", "seed"], sort=False)[["error", "tokens"]].sum()
+    errors = 100 * sums.error / sums.tokens
+    frame = errors.groupby("system", sort=False).mean().rename_axis("System").to_frame("Calibration error")
+    headings = {}
     for target, rows in results.frame("coverage").groupby("target"):
-        frame[f"Coverage at {target:.1%}"] = 100 * rows.groupby("system").coverage.mean()
+        column = f"Coverage at {target:.1%}"
+        frame[column] = 100 * rows.groupby("system").coverage.mean()
+        headings[column] = Heading("Coverage", f"{target:.1%}")
     note = (
         "Calibration error: the mean gap in points between trust and accuracy, over 20 bins of trust. Coverage: the "
         "share of tokens that can be accepted unseen at that accuracy, by a threshold on trust set in hindsight."
     )
-    yield Table("trust", "Calibration and coverage of the trust values, %", frame.rename_axis("System"), note)
+    yield Table("trust", "Calibration and coverage of the trust values, %", frame, note, headings=headings)
+
+
+def n_best_shares(results: Results) -> pd.DataFrame:
+    """Systems by n. The 1-best is the system's answer, which need not be its best-scored tag."""
+    hits = results.frame("n_best")
+    shares = 100 * hits.correct / hits.tokens
+    frame = shares.groupby([hits.system, hits.n], sort=False).mean().unstack(sort=False)
+    frame[1] = mean_percent(results)
+    return frame.rename(columns="n = {}".format).rename_axis(index="System", columns=None)
 
 
 def n_best(results: Results) -> Iterator[Table]:
-    hits = results.frame("n_best")
-    if hits.empty:
+    if results.frame("n_best").empty:
         return
-    shares = (100 * hits.correct / hits.tokens).groupby([hits.system, hits.n], sort=False).mean().unstack(sort=False)
-    frame = shares.rename(columns="n = {}".format).rename_axis(index="System", columns=None)
-    yield Table("n_best", "How often the n best tags include the right one, %", frame)
+    note = "n = 1 is the system's answer, which for a vote may be no answer. Longer lists hold its best-scored tags."
+    yield Table("n_best", "How often the n best tags include the right one, %", n_best_shares(results), note)
+
+
+def case_shares(results: Results, system: str) -> pd.Series:
+    cases = results.frame("trust_patterns", system=system)
+    shares = 100 * cases["count"] / cases.tokens
+    return shares.groupby(cases.case, sort=False).mean().rename(_CASES)
 
 
 def trust_patterns(results: Results) -> Iterator[Table]:
-    cases = results.frame("trust_patterns", system=results.headline)
-    if cases.empty:
+    system = results.headline
+    if results.frame("trust_patterns", system=system).empty:
         return
-    shares: pd.Series = (100 * cases["count"] / cases.tokens).groupby(cases.case, sort=False).mean()
-    frame = shares.rename(_CASES).rename_axis("Case").to_frame("Share")
+    frame = case_shares(results, system).rename_axis("Case").to_frame("Share")
+    title = f"Trust patterns of {readable(system)}, % of tokens"
     note = "c and w are the highest trust in a right and in a wrong tagger."
-    yield Table("trust_patterns", f"Trust patterns of {results.headline}, % of tokens", frame, note, {"Share": ".3f"})
+    yield Table("trust_patterns", title, frame, note, {"Share": ".3f"})
