@@ -48,7 +48,7 @@ class Style(NamedTuple):
     @property
     def published(self) -> dict[str, Any]:
         """Hollow, and large enough to show around our own point."""
-        return {**self.point, "fillstyle": "none", "markersize": self.point["markersize"] + 2.5}
+        return {**self.point, "fillstyle": "none", "markersize": self.point["markersize"] + 1.8}
 
     @property
     def bar(self) -> dict[str, Any]:

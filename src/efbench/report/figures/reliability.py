@@ -54,7 +54,7 @@ def _draw(canvas: Any, frame: pd.DataFrame, system: str) -> None:
     axes = canvas.subplots()
     axes.plot([0, 100], [0, 100], color=GREY, linestyle=":", linewidth=0.8, label="Calibrated")
     own = styles_of([system])[system]
-    styles = {"answers": own, "level1": Style(GREY, own.marker, DASHED, "none")}
+    styles = {"answers": own, "level1": Style(GREY, own.marker, DASHED, "bottom")}
     for kind in frame.index.unique(0):
         rows = frame.loc[kind]
         axes.plot(rows.trust, rows.accuracy, label=_LABELS[kind], **styles[kind].line)

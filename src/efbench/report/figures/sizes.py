@@ -29,7 +29,7 @@ def learning_curve(sizes: Mapping[int, Results]) -> Iterator[Figure]:
         frame["headline"] = frame.index == results.headline
         frames[size] = frame
     curves = pd.concat(frames, names=["size", "system"]).swaplevel()
-    note = "Bars are one standard deviation over the seeds."
+    note = "Bars are one standard deviation of the accuracy over the seeds."
     has_combiners = not curves.tagger.all()
     if has_combiners:
         note += f" Gains are on a scale that is linear within {LINEAR_GAIN} point; grey lines are the other combiners."
@@ -55,7 +55,7 @@ def _draw(canvas: Any, frame: pd.DataFrame) -> None:
 def _draw_accuracies(axes: Any, frame: pd.DataFrame, styles: Mapping[str, Style]) -> None:
     systems = frame.index.unique("system")
     curves = [_draw_curve(axes, frame.xs(system), styles[system]) for system in systems]
-    _scale_sizes(axes, frame, most_ticks=5)
+    _scale_sizes(axes, frame, most_ticks=4)
     axes.set(xlabel="Sentences", ylabel="Accuracy (%)")
     axes.legend(curves, map(readable, systems), loc="lower right")
 
