@@ -1,15 +1,22 @@
 """Sharing calls between the main process and workers."""
 
+import errno
 import os
 import signal
+import subprocess
+import sys
+import threading
 import time
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from pathlib import Path
 
+import psutil
 import pytest
 
-from efbench.runtime.processes import share
+from efbench.runtime.atomic import replacing
+from efbench.runtime.processes import share, worker
+from efbench.runtime.worker import Worker
 
 
 def numbered(n):
@@ -48,3 +55,72 @@ def test_a_failure_in_a_worker_is_raised_and_leaves_later_calls_unharmed(call, e
     with pytest.raises(error):
         list(share([call], 2, only_here=[os.getpid]))
     assert len(list(share(numbered(3), 2))) == 3
+
+
+def test_an_error_that_cannot_be_pickled_still_arrives():
+    def fail():
+        raise ValueError("no such tag", threading.Lock())
+
+    with pytest.raises(RuntimeError, match="no such tag"):
+        worker(0).submit(fail).result()
+
+
+def test_what_a_call_prints_does_not_disturb_its_result():
+    assert worker(0).submit(os.write, 1, b"noise\n").result() == 6
+
+
+def test_an_idle_worker_ends_and_the_next_call_starts_another(monkeypatch):
+    monkeypatch.setattr("efbench.runtime.worker.IDLE_SECONDS", 0.05)
+    idler = Worker()
+    first = idler.submit(os.getpid).result()
+    while psutil.pid_exists(first):
+        time.sleep(0.05)
+    assert idler.submit(os.getpid).result() != first
+
+
+WRITING = """
+import os, sys, time
+from pathlib import Path
+from efbench.runtime.atomic import replacing
+from efbench.runtime.processes import share
+from efbench.runtime.termination import exit_tidily_on_sigterm
+
+def write(name, linger):
+    with replacing(Path(name)) as temporary:
+        temporary.write_text("new")
+        os.write(2, b"writing\\n")
+        linger()
+
+def compute():
+    import hashlib
+    hashlib.pbkdf2_hmac("sha256", b"", b"", 2**31 - 1)  # Like a kernel, it lets go of the GIL and ignores signals.
+
+exit_tidily_on_sigterm()
+list(share([lambda: write("theirs", lambda: time.sleep(600))], 2, only_here=[lambda: write("ours", compute)]))
+"""
+
+
+@pytest.mark.parametrize("send", [os.kill, os.killpg], ids=["to the process", "to its group"])
+def test_sigterm_leaves_old_files_and_no_partial_ones_or_workers(write, tmp_path, send):
+    write("ours", "old")
+    options = {"cwd": tmp_path, "stderr": subprocess.PIPE, "start_new_session": True}
+    with subprocess.Popen([sys.executable, "-c", WRITING], **options) as process:
+        try:
+            assert [process.stderr.readline() for _ in range(2)] == [b"writing\n"] * 2
+            assert len(list(tmp_path.glob(".*.partial"))) == 2
+            (child,) = psutil.Process(process.pid).children()
+            send(process.pid, signal.SIGTERM)
+            assert process.wait(60) == 143
+        finally:
+            process.kill()
+        assert not child.is_running()
+        assert process.stderr.read() == b""
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("ours", "old")]
+
+
+def test_a_full_disk_names_the_file_that_was_asked_for(tmp_path):
+    with pytest.raises(OSError, match=f"No space left on device: '{tmp_path / 'out'}'"), replacing(tmp_path / "out"):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+    with pytest.raises(FileNotFoundError, match="input"), replacing(tmp_path / "out"):
+        (tmp_path / "input").read_text()
+    assert not list(tmp_path.iterdir())

@@ -13,8 +13,11 @@ class CpuClock:
         self._skipped = 0.0
 
     def seconds(self, with_children: bool = True) -> float:
+        own = time.process_time() - self._skipped
+        if not with_children:
+            return own
         times = os.times()
-        return time.process_time() - self._skipped + with_children * (times.children_user + times.children_system)
+        return own + times.children_user + times.children_system
 
     def pause(self) -> None:
         """Stop counting until the matching `resume`. Pauses may nest."""

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -12,30 +11,30 @@ from numba.core import cgutils, event
 from numba.extending import intrinsic
 
 from efbench.runtime.clock import clock
-from efbench.runtime.digest import digest
-from efbench.runtime.fingerprint import own_source_checksum
-from efbench.runtime.locations import user_cache
+from efbench.runtime.kernel_cache import KernelCache
 
 log = logging.getLogger(__name__)
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 
+def kernel_with(**options: Any) -> Callable[[F], F]:
+    """`kernel` with further options for numba."""
+
+    def decorate(function: F) -> F:
+        compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
+        compiled._cache = KernelCache(compiled)  # numba has no public way to replace its cache.
+        return cast(F, compiled)
+
+    return decorate
+
+
 def kernel(function: F) -> F:
     """Compile on first use and keep the machine code in the user's cache.
 
-    numba notices edits only to a kernel's own file, not to kernels that it calls in other files. So the
-    folder is named after all the source that the module imports. The GIL is let go, for the threads that feed workers.
+    The GIL is let go, for the threads that feed workers and watch for signals.
     """
-    configured = numba.config.CACHE_DIR
-    version = digest([own_source_checksum(function.__module__), bool(numba.config.BOUNDSCHECK)])
-    numba.config.CACHE_DIR = str(Path(configured or user_cache() / "kernels") / version[:16])
-    try:
-        return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
-    except RuntimeError:  # No folder can be written to, so each process compiles for itself.
-        return cast(F, numba.njit(nogil=True, error_model="numpy")(function))
-    finally:
-        numba.config.CACHE_DIR = configured
+    return kernel_with()(function)
 
 
 @intrinsic  # type: ignore[untyped-decorator]
