@@ -1,0 +1,61 @@
+"""What a segmenter sees of a character: a symbol. Punctuation is its own code point, and all else is a class."""
+
+import unicodedata
+from functools import cache
+
+import numpy as np
+import regex
+
+from efbench.arrays import Bools, Ints
+
+# `UNSPACED` is a letter of a script without spaces between words. Other letters without case are `LOWER`.
+SPACE, NEWLINE, MARK, UPPER, LOWER, DIGIT, UNSPACED = range(7)
+APOSTROPHE, FULL_STOP, HYPHEN = ord("'"), ord("."), ord("-")
+
+_PLAIN = {"\u2019": "'", "\u2018": "'", "\u02bc": "'", "\u2010": "-", "\u2011": "-", "\u037e": ";"}
+_INVISIBLE = regex.compile(r"[\p{Cf}\p{Cc}--\n]", regex.V1)
+_CLASSES = {
+    MARK: regex.compile(r"[\p{M}\p{Cf}\p{Cc}\p{Emoji_Modifier}]"),
+    DIGIT: regex.compile(r"\p{Nd}"),
+    UNSPACED: regex.compile(r"[\p{L}&&[\p{Line_Break=SA}\p{Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Yi}]]", regex.V1),
+    UPPER: regex.compile(r"[\p{Lu}\p{Lt}]"),
+    LOWER: regex.compile(r"[\p{L}\p{Co}\p{Word_Break=ALetter}\p{Regional_Indicator}]"),
+}
+
+
+def codes_of(text: str) -> Ints:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<i4")
+
+
+def symbols_of(codes: Ints) -> Ints:
+    table = np.bincount(codes).astype(np.int32)
+    used = np.flatnonzero(table)
+    table[used] = [_symbol(chr(code)) for code in used.tolist()]
+    return table[codes]
+
+
+@cache
+def _symbol(character: str) -> int:
+    if character.isspace():
+        return NEWLINE if character.splitlines() == [""] else SPACE
+    character = _PLAIN.get(character) or unicodedata.normalize("NFD", character)[0]
+    return next((symbol for symbol, members in _CLASSES.items() if members.match(character)), ord(character))
+
+
+def is_letter(symbols: Ints) -> Bools:
+    """Of a script with spaces."""
+    return (symbols == UPPER) | (symbols == LOWER)
+
+
+def is_punctuation(symbols: Ints) -> Bools:
+    """Signs such as `$` and emoji count too."""
+    return symbols > UNSPACED
+
+
+def fold(text: str) -> str:
+    """The form on which decisions are made: composed, with one apostrophe, one hyphen and nothing invisible."""
+    for variant, plain in _PLAIN.items():
+        text = text.replace(variant, plain)
+    if not text.replace("\n", "").isprintable():
+        text = _INVISIBLE.sub("", text)
+    return unicodedata.normalize("NFC", text)

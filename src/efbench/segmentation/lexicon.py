@@ -1,0 +1,165 @@
+"""Finding known words in a row of units, such as pieces or letters, and what they say about each gap."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from efbench.arrays import Bools, Floats, Ints, offsets_of
+from efbench.features.hashing import FREE, mix, slot_of, table_of
+from efbench.runtime.compiled import kernel
+from efbench.segmentation.pieces import pieces_of
+from efbench.segmentation.units import BREAK, SPACED, Units
+
+LONGEST_ENTRY = 40  # Units.
+UNKNOWN_UNIT = 0.1  # A unit that is in no known word counts as a word seen this often.
+
+
+class Matches(NamedTuple):
+    """Match m covers the units from `firsts[m]` to `lasts[m]`, both included. They are sorted in that order."""
+
+    firsts: Ints
+    lasts: Ints
+    counts: Floats
+
+    def select(self, kept: Bools) -> Matches:
+        return Matches(self.firsts[kept], self.lasts[kept], self.counts[kept])
+
+
+class Lexicon(NamedTuple):
+    """A hash table of the entries with their counts, and of their beginnings with the count 0."""
+
+    keys: Ints
+    counts: Floats
+    total: float
+
+    @classmethod
+    def of(cls, units: Ints, gaps: Ints, counts: Floats) -> Lexicon:
+        """Each entry's last unit has a `BREAK` after it."""
+        keys, slots = np.unique(_beginnings(units, gaps), return_inverse=True)
+        summed = np.bincount(slots[gaps == BREAK], counts, len(keys))
+        return cls(*table_of(keys, summed.astype(np.float64)), float(np.sum(counts)))
+
+    @classmethod
+    def of_pieces(cls, words: Sequence[str], counts: Floats) -> Lexicon:
+        """Case does not matter."""
+        pieces = pieces_of("\n\n".join(words))
+        offsets = offsets_of(np.fromiter(map(len, words), np.int64) + 2)
+        entries = np.searchsorted(offsets, pieces.starts[pieces.gaps == BREAK], side="right") - 1
+        return cls.of(pieces.trait("lower"), pieces.gaps, counts[entries])
+
+    def find(self, units: Ints, gaps: Ints) -> Matches:
+        found = _find(self.keys, self.counts, units, gaps)
+        return Matches(found[:, 0].copy(), found[:, 1].copy(), self.counts[found[:, 2]])
+
+    def find_in(self, pieces: Units) -> Matches:
+        return self.find(pieces.trait("lower"), pieces.gaps)
+
+    def evidence(self, matches: Matches, n_units: int) -> dict[str, Ints]:
+        """Traits of the gap after each unit.
+
+        `ending`, `starting` and `crossing` are the lengths of the longest such matches. `odds` are those of a cut
+        under a unigram model of words, on a logarithmic scale, and `sign` is a coarser step of them.
+        """
+        ending, starting, crossing = _longest(matches, n_units).clip(max=6)
+        odds = _odds_of_cuts(matches, n_units, self.total + 1)
+        return {
+            "ending": ending,
+            "starting": starting,
+            "crossing": crossing,
+            "odds": np.floor(odds.clip(-12, 12) / 1.5).astype(np.int8),
+            "sign": np.digitize(odds, [-4, 0, 4, 20]),
+        }
+
+
+@kernel
+def _extend(key: int, unit: int, gap_before: int) -> int:
+    return mix(mix(key, SPACED) if gap_before == SPACED else key, unit)
+
+
+@kernel
+def _beginnings(units: Ints, gaps: Ints) -> Ints:
+    keys = np.empty(len(units), np.int64)
+    for i in range(len(units)):
+        is_first = i == 0 or gaps[i - 1] == BREAK
+        keys[i] = mix(1, units[i]) if is_first else _extend(keys[i - 1], units[i], gaps[i - 1])
+    return keys
+
+
+@kernel
+def _find(keys: Ints, counts: Floats, units: Ints, gaps: Ints) -> Ints:
+    """A row per match: its first unit, its last, and its slot."""
+    found = np.empty((len(units) + LONGEST_ENTRY, 3), np.int32)
+    n_found = 0
+    for first in range(len(units)):
+        if n_found + LONGEST_ENTRY > len(found):
+            found = np.concatenate((found, found))
+        key = mix(1, units[first])
+        for last in range(first, first + LONGEST_ENTRY):
+            slot = slot_of(keys, key)
+            if counts[slot]:
+                found[n_found, 0] = first
+                found[n_found, 1] = last
+                found[n_found, 2] = slot
+                n_found += 1
+            if keys[slot] == FREE or gaps[last] == BREAK:
+                break
+            key = _extend(key, units[last + 1], gaps[last])
+    return found[:n_found]
+
+
+@kernel
+def _longest(matches: Matches, n_units: int) -> Ints:
+    longest = np.zeros((3, n_units), np.int8)
+    for m in range(len(matches.firsts)):
+        first, last = matches.firsts[m], matches.lasts[m]
+        length = last - first + 1
+        longest[0, last] = max(longest[0, last], length)
+        if first:
+            longest[1, first - 1] = max(longest[1, first - 1], length)
+        for gap in range(first, last):
+            longest[2, gap] = max(longest[2, gap], length)
+    return longest
+
+
+@kernel
+def _odds_of_cuts(matches: Matches, n_units: int, total: float) -> Floats:
+    """By how much the best path with a cut after each unit beats the best one without, in nats."""
+    firsts, lasts, counts = matches
+    scores = np.log(counts / total)
+    unknown = np.log(UNKNOWN_UNIT / total)
+    before = np.full(n_units + 1, -np.inf)
+    before[0] = 0
+    m = 0
+    for unit in range(n_units):
+        before[unit + 1] = max(before[unit + 1], before[unit] + unknown)
+        while m < len(firsts) and firsts[m] == unit:
+            before[lasts[m] + 1] = max(before[lasts[m] + 1], before[unit] + scores[m])
+            m += 1
+    after = np.zeros(n_units + 1)
+    uncut = np.full(n_units, -np.inf)
+    for unit in range(n_units - 1, -1, -1):
+        after[unit] = after[unit + 1] + unknown
+        while m and firsts[m - 1] == unit:
+            m -= 1
+            onward = scores[m] + after[lasts[m] + 1]
+            after[unit] = max(after[unit], onward)
+            for gap in range(unit, lasts[m]):
+                uncut[gap] = max(uncut[gap], before[unit] + onward)
+    return np.round(before[1:] + after[1:] - uncut, 4)
+
+
+@kernel
+def longest_first(matches: Matches) -> Bools:
+    """From left to right, take the longest match that overlaps none before it."""
+    firsts, lasts, _ = matches
+    taken = np.zeros(len(firsts), np.bool_)
+    reached = -1
+    for m in range(len(firsts)):
+        is_longest = m + 1 == len(firsts) or firsts[m + 1] != firsts[m]
+        if is_longest and firsts[m] > reached:
+            taken[m] = True
+            reached = lasts[m]
+    return taken

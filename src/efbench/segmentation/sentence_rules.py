@@ -1,0 +1,55 @@
+"""Where sentences end, by punctuation in any script. Each array tells of the gap after a token."""
+
+import numpy as np
+import regex
+
+from efbench.arrays import Bools, Ints
+from efbench.segmentation.characters import LOWER, UNSPACED, UPPER, fold
+from efbench.segmentation.conventions import Conventions
+from efbench.segmentation.units import BREAK, Units, following, preceding
+
+STOP = regex.compile(r"[\p{Sentence_Terminal}\u0f0d\u0f0e…]+")
+_ELLIPSIS = regex.compile(r"\.\.+|…+")
+_SEMICOLON = regex.compile(";")
+_GOES_ON = regex.compile(r"[\p{Terminal_Punctuation}…]+")
+_BRACKET = regex.compile(r"[\p{Pe}]+")
+_QUOTE = regex.compile(r"[\p{Quotation_Mark}--\p{Ps}]+", regex.V1)
+_LAST_QUOTE = regex.compile(r"[\p{Pf}]+|''")
+_GREEK = regex.compile(r"\p{Greek}")
+_CASED = regex.compile(r"[\p{Ll}--\p{Georgian}\p{Coptic}]", regex.V1)
+
+
+def end_sentences(tokens: Units, conventions: Conventions) -> Bools:
+    """After a stop and the quotes and brackets that it closes, unless punctuation or a small letter follows."""
+    stops = tokens.punctuation(STOP) | _greek_questions(tokens)
+    closers = _closers(tokens)
+    last_other = np.maximum.accumulate(np.where(closers & preceding(tokens.gaps != BREAK), 0, np.arange(len(tokens))))
+    ends = stops[last_other] & ~following(closers | tokens.punctuation(_GOES_ON))
+    ends &= ~tokens.punctuation(_ELLIPSIS)[last_other] | (following(tokens.first) == UPPER)
+    if conventions.has_capitals:
+        # A stop that stands alone is no abbreviation's, and a question needs no capital after it to end.
+        is_certain = ~closers & ~tokens.attached & ((tokens.first != ord(".")) | ~preceding(tokens.attached))
+        doubtful = np.flatnonzero(ends & ~is_certain & (following(tokens.first) == LOWER))
+        ends[doubtful] = ~_begin_with(tokens, doubtful + 1, _CASED)
+    return ends | (tokens.gaps == BREAK)
+
+
+def _closers(tokens: Units) -> Bools:
+    """Languages disagree on which way a quotation mark faces, so its spacing decides."""
+    at_end = ~tokens.attached | following(tokens.punctuation(_BRACKET) | tokens.punctuation(_QUOTE))
+    faces_back = tokens.punctuation(_LAST_QUOTE)
+    closing_quotes = tokens.punctuation(_QUOTE) & at_end & (preceding(tokens.attached) | faces_back)
+    return tokens.punctuation(_BRACKET) | closing_quotes | (faces_back & (following(tokens.first) == UNSPACED))
+
+
+def _greek_questions(tokens: Units) -> Bools:
+    """Greek writes its question mark as a semicolon."""
+    questions = tokens.punctuation(_SEMICOLON)
+    places = np.flatnonzero(questions)
+    questions[places] = _begin_with(tokens, places - 1, _GREEK)
+    return questions
+
+
+def _begin_with(tokens: Units, places: Ints, pattern: regex.Pattern[str]) -> Bools:
+    types, inverse = np.unique(tokens.forms.ids[places], return_inverse=True)
+    return np.array([bool(pattern.match(fold(tokens.forms.names[t]))) for t in types.tolist()], bool)[inverse]

@@ -1,0 +1,109 @@
+"""Where tokens end, by rules for any script and a corpus's vocabulary. Each array tells of the gap after a piece."""
+
+import numpy as np
+import regex
+
+from efbench.arrays import Bools, spans
+from efbench.segmentation.characters import (
+    APOSTROPHE,
+    DIGIT,
+    FULL_STOP,
+    HYPHEN,
+    LOWER,
+    UNSPACED,
+    UPPER,
+    is_letter,
+    is_punctuation,
+)
+from efbench.segmentation.conventions import Conventions
+from efbench.segmentation.lexicon import Matches, longest_first
+from efbench.segmentation.units import BREAK, Units, following, preceding
+
+_WITHIN_NUMBERS = regex.compile(r"[.,:/\u066b\u066c]")
+_WITHIN_WORDS = regex.compile(r"[_\u00b7\u05f4\u2027]")
+_REPEATS = regex.compile(r"[-.!?*=_~#+`'…—]")
+
+
+def cut_tokens(pieces: Units, known: Matches, conventions: Conventions) -> Bools:
+    """Patterns make the smallest tokens, known words join them, and what is left follows the conventions."""
+    joins = _patterns(pieces, conventions)
+    words = _known_words(pieces, known, ~joins)
+    joins[spans(words.firsts, words.lasts - words.firsts)] = True
+    unknown = np.ones(len(pieces), bool)
+    unknown[spans(words.firsts, words.lasts - words.firsts + 1)] = False
+
+    apostrophes = unknown & _between(pieces, pieces.first == APOSTROPHE, is_letter(pieces.first))
+    if not conventions.cuts_before_apostrophe:
+        joins |= following(apostrophes)
+    if not conventions.cuts_after_apostrophe:
+        joins |= apostrophes
+    unspaced = unknown & (pieces.first == UNSPACED)
+    return ~(joins | (unspaced & following(unspaced) & pieces.attached))
+
+
+def _between(pieces: Units, middle: Bools, sides: Bools) -> Bools:
+    """The pieces of the middle kind that touch one of the other kind on both sides."""
+    return middle & preceding(sides & pieces.attached) & pieces.attached & following(sides)
+
+
+def _patterns(pieces: Units, conventions: Conventions) -> Bools:
+    symbols = pieces.first
+    letters = is_letter(symbols)
+    digits = symbols == DIGIT
+    wordlike = letters | digits
+
+    joins = wordlike & following(wordlike)
+    if conventions.cuts_negation:  # Nothing else cuts a run of letters into pieces.
+        joins &= ~(letters & following(letters) & (following(symbols, 2) == APOSTROPHE))
+    joins |= pieces.punctuation(_REPEATS) & (symbols == following(symbols))
+
+    links = _between(pieces, pieces.punctuation(_WITHIN_NUMBERS), digits)
+    links |= _between(pieces, pieces.punctuation(_WITHIN_WORDS), wordlike)
+    links |= _between(pieces, symbols == FULL_STOP, letters) & (following(symbols) == LOWER) & _has_case(pieces)
+    if conventions.keeps_hyphens:
+        links |= _between(pieces, symbols == HYPHEN, wordlike)
+    joins |= links | following(links)
+
+    if conventions.keeps_last_hyphen:
+        joins |= letters & following((symbols == HYPHEN) & ~pieces.attached)
+    return (joins | _abbreviations(pieces, conventions)) & pieces.attached
+
+
+def _has_case(pieces: Units) -> Bools:
+    """Whether the next piece is in ASCII, as the end of `example.org` is, and no sentence in a script without case."""
+    return following(pieces.codes[pieces.starts]) < 128
+
+
+def _abbreviations(pieces: Units, conventions: Conventions) -> Bools:
+    """The joins in `U.S.`, `J.` and `3.`."""
+    symbols = pieces.first
+    lengths = pieces.trait("length")
+    is_stop = (symbols == FULL_STOP) & (following(symbols) != FULL_STOP)
+    starts_word = ~preceding(pieces.attached & ((symbols <= UNSPACED) | (symbols == APOSTROPHE)))
+    dotted = starts_word & pieces.attached & following(is_stop)
+    initials = dotted & is_letter(symbols) & (lengths == 1)
+    chained = initials & following(pieces.attached) & following(initials, 2)
+    joins = chained | preceding(chained) | preceding(chained, 2)
+
+    within_paragraph = following(pieces.gaps) != BREAK
+    if conventions.keeps_initials:
+        is_pronoun = pieces.codes[pieces.starts] == ord("I")
+        joins |= initials & (symbols == UPPER) & ~is_pronoun & within_paragraph
+    if conventions.keeps_ordinals:
+        joins |= dotted & (symbols == DIGIT) & (lengths <= 2) & within_paragraph
+    return joins
+
+
+def _known_words(pieces: Units, known: Matches, cuts: Bools) -> Matches:
+    """The longest known words that fit between the cuts. Single punctuation is none, so an apostrophe stays free."""
+    is_word = np.zeros(len(pieces), bool)
+    is_word[known.firsts[known.firsts == known.lasts]] = True
+    fits = cuts[known.firsts - 1] & cuts[known.lasts]
+    known = known.select(fits & ((known.lasts > known.firsts) | ~is_punctuation(pieces.first[known.firsts])))
+
+    # A vocabulary may have both `no.` and `no`. Then the stop is the sentence's, if it can be. Titles are capitalised.
+    could_end = (pieces.gaps == BREAK) | (following(pieces.first) == UPPER)
+    is_title = (pieces.first == UPPER) & (following(pieces.gaps) != BREAK)
+    ends_sentence = (pieces.first == FULL_STOP) & could_end & preceding(is_word & ~is_title)
+    known = known.select(~(ends_sentence[known.lasts] & (known.lasts == known.firsts + 1)))
+    return known.select(longest_first(known))
