@@ -54,7 +54,7 @@ def draw(figure: Figure) -> dict[str, bytes]:
         canvas = matplotlib.figure.Figure(PAGE_SIZE if figure.wide else COLUMN_SIZE, layout=layout)
         pixels = FigureCanvasAgg(canvas)
         figure.draw(canvas, figure.frame)
-        raw, size = pixels.print_to_buffer()
+        raw, size = pixels.print_to_buffer()  # type: ignore[no-untyped-call]
         canvas.set_layout_engine(None)  # The layout stands, and any engine would make savefig draw twice.
         canvas.savefig(pdf, format="pdf", metadata={"CreationDate": None, "Title": figure.title})
     Image.frombytes("RGBA", size, raw).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(png, "png")
