@@ -1,0 +1,78 @@
+"""The model file: a zip of JSON and plain arrays. Loading it builds only the parts in the catalogue.
+
+`catalogue` names the parts, `encoding` turns them into JSON and arrays, `archive` is the zip, and `migrations` brings
+older files up to date.
+"""
+
+import zipfile
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from efbench.errors import InputError, require
+from efbench.model.storage.archive import ArchiveReader, ArchiveWriter
+from efbench.model.storage.encoding import Decoder, Encoder, IncompatibleError
+from efbench.model.storage.migrations import FORMAT_VERSION, migrate
+
+__all__ = ["FORMAT_VERSION", "check_savable", "load", "save"]
+
+FORMAT = "efbench model"
+HEADER = "model.json"
+_DAMAGE = (AttributeError, EOFError, LookupError, RuntimeError, TypeError, ValueError, zipfile.BadZipFile, zlib.error)
+
+
+def check_savable(learners: Mapping[str, Any]) -> None:
+    """Refuse, before any training, the taggers and combiners whose models cannot go in a file."""
+    from efbench.fitting.signature import components  # Tagging need not wait for this import.
+
+    for name, learner in learners.items():
+        for component in components(learner):
+            is_ours = type(component).__module__.startswith("efbench.")
+            require(
+                is_ours and getattr(component, "savable", True),
+                f"{name} cannot be part of a model file, which holds plain data only. Leave it out.",
+            )
+
+
+def save(model: Any, path: str | Path) -> None:
+    """The same model gives the same bytes. A failed write leaves any old file as it was."""
+    archive = ArchiveWriter()
+    encoder = Encoder(archive)
+    encoded = encoder.encode(model)
+    header = {
+        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
+        "record": getattr(model, "record", None),
+        "features": encoder.feature_versions,
+        "model": encoded,
+    }
+    archive.add_json(header, HEADER)
+    archive.save(Path(path))
+
+
+def load(path: str | Path) -> Any:
+    """What `save` stored, in this or any earlier release."""
+    require(Path(path).is_file(), f"There is no model file {path}.")
+    try:
+        archive = ArchiveReader(Path(path))
+        header = _current_header(archive)
+        return Decoder(archive, header["features"]).decode(header["model"])
+    except IncompatibleError as error:
+        raise InputError(f"{path} {error}") from error
+    except OSError as error:
+        raise InputError(f"Cannot read the model file {path}: {error.strerror}.") from error
+    except _DAMAGE as error:
+        raise InputError(f"{path} is not an efbench model, or is damaged or cut off ({error}).") from error
+
+
+def _current_header(archive: ArchiveReader) -> Any:
+    header = archive.json(HEADER)
+    if header["format"] != FORMAT:
+        raise ValueError(f"its format is {header['format']!r}")
+    version = header["format_version"]
+    if version > FORMAT_VERSION:
+        raise IncompatibleError(
+            f"was written by a newer efbench, in format {version}; this one reads up to {FORMAT_VERSION}. Upgrade it."
+        )
+    return migrate(header)
