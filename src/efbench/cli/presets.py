@@ -1,10 +1,18 @@
 """A preset by name, changed by any overrides."""
 
+from __future__ import annotations
+
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
+
+from efbench.errors import require
+
+if TYPE_CHECKING:
+    from efbench.model.presets import Preset
 
 
-def find_preset(name: str, overrides: list[str] | None, config_dir: Path | None) -> Any:
+def find_preset(name: str, overrides: list[str] | None, config_dir: Path | None) -> Preset:
+    """The name is a preset's or an experiment's. Only an experiment or a change needs Hydra."""
     from efbench.model.presets import PRESETS, Preset
 
     if name in PRESETS and not (overrides or config_dir):
@@ -12,12 +20,21 @@ def find_preset(name: str, overrides: list[str] | None, config_dir: Path | None)
     from efbench.cli.config.compose import as_hydra_reads, compose, explained, start_hydra
     from efbench.cli.config.schema import build_experiment
 
-    base = {
-        "best": ["taggers=strong", "combiners=boosted_forest"],
-        "fast": ["taggers=lean_perceptron", "combiners=[]"],
-        "thesis": ["taggers=thesis", "combiners=ensemble_forest"],
-    }.get(name, [f"+experiment={name}"])
     with explained(config_dir):
-        arguments = as_hydra_reads([*base, "dataset=sample", *(overrides or [])], multirun=False)
-        experiment = build_experiment(compose(start_hydra(config_dir), arguments))
+        hydra = start_hydra(config_dir)
+        arguments = [*_as_overrides(name, config_dir), "dataset=sample", *(overrides or [])]
+        experiment = build_experiment(compose(hydra, as_hydra_reads(arguments, multirun=False)))
     return Preset(experiment.taggers, experiment.combiners)
+
+
+def _as_overrides(name: str, config_dir: Path | None) -> list[str]:
+    from efbench.cli.config.catalogue import options
+    from efbench.model.presets import PRESET_OPTIONS
+
+    if name in PRESET_OPTIONS:
+        return [f"{group}=[{','.join(names)}]" for group, names in PRESET_OPTIONS[name]._asdict().items()]
+    require(
+        name in options("experiment", config_dir),
+        f"There is no preset {name!r}. Choose from: {', '.join(PRESET_OPTIONS)}, or an experiment from `efbench list`.",
+    )
+    return [f"+experiment={name}"]

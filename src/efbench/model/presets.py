@@ -1,22 +1,31 @@
-"""Ready-made choices of taggers and combiners."""
+"""Ready-made choices of taggers and combiners. Their settings are those in conf/, which is read here without Hydra."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
 
-from efbench.combiners.boosted_forest import BoostedForest
+import yaml
+
 from efbench.combiners.contract import Combiner
-from efbench.combiners.ensemble_forest import EnsembleForest
 from efbench.errors import require
 from efbench.fitting.systems import check_systems
-from efbench.taggers.brill import Brill
+from efbench.runtime.locations import bundled_configs
 from efbench.taggers.contract import Tagger
-from efbench.taggers.hmm import Hmm
-from efbench.taggers.linear import RichPerceptron
-from efbench.taggers.neural.lstm import Lstm
-from efbench.taggers.perceptron import Perceptron
-from efbench.taggers.schmid import Schmid
-from efbench.taggers.trigram import Trigram
-from efbench.taggers.unigram import Unigram
+
+
+class Options(NamedTuple):
+    """Names of files in conf/taggers and conf/combiners."""
+
+    taggers: Sequence[str]
+    combiners: Sequence[str]
+
+
+PRESET_OPTIONS = {
+    "best": Options(taggers=["strong"], combiners=["boosted_forest"]),
+    "fast": Options(taggers=["lean_perceptron"], combiners=[]),
+    "thesis": Options(taggers=["thesis"], combiners=["ensemble_forest"]),
+}
 
 
 @dataclass(frozen=True)
@@ -31,27 +40,33 @@ class Preset:
         require(self.combiners or len(self.taggers) == 1, "Several taggers need a combiner.")
 
 
+def _systems(group: str, options: Sequence[str]) -> dict[str, Any]:
+    """An option's file lists other options under `defaults`, or gives systems by name."""
+    systems = {}
+    for option in options:
+        config = yaml.safe_load((bundled_configs() / group / f"{option}.yaml").read_bytes())
+        systems.update(_systems(group, config.pop("defaults", [])))
+        systems.update({name: _built(node) for name, node in config.items()})
+    return systems
+
+
+def _built(node: Any) -> Any:
+    if isinstance(node, list):
+        return tuple(map(_built, node))
+    if not isinstance(node, dict):
+        return node
+    settings = {key: _built(value) for key, value in node.items() if key != "_target_"}
+    return resolve_name(node["_target_"])(**settings)
+
+
 PRESETS = {
-    "best": Preset(
-        {
-            "left_to_right": RichPerceptron(),
-            "right_to_left": RichPerceptron(backwards=True),
-            "lstm": Lstm(),
-            "trigram": Trigram(),
-        },
-        {"boosted_forest": BoostedForest()},
-    ),
-    "fast": Preset({"lean_perceptron": RichPerceptron(margin=20.0, lean=True)}),
-    "thesis": Preset(
-        {"unigram": Unigram(), "brill": Brill(), "hmm": Hmm(), "perceptron": Perceptron(), "schmid": Schmid()},
-        {"ensemble_forest": EnsembleForest()},
-    ),
+    name: Preset(_systems("taggers", options.taggers), _systems("combiners", options.combiners))
+    for name, options in PRESET_OPTIONS.items()
 }
 
 
 def preset_of(preset: str | Preset) -> Preset:
-    require(
-        isinstance(preset, Preset) or preset in PRESETS,
-        f"There is no preset {preset!r}. Choose from: {', '.join(PRESETS)}.",
-    )
-    return preset if isinstance(preset, Preset) else PRESETS[preset]
+    if isinstance(preset, Preset):
+        return preset
+    require(preset in PRESETS, f"There is no preset {preset!r}. Choose from: {', '.join(PRESETS)}.")
+    return PRESETS[preset]

@@ -1,9 +1,15 @@
-"""Where efbench keeps what it can compute or download again."""
+"""Where efbench finds its configs, and keeps what it can compute or download again."""
 
 import os
 from pathlib import Path
 
 import platformdirs
+
+
+def bundled_configs() -> Path:
+    """Inside the package when it comes from a wheel, and the checkout's own folder in an editable install."""
+    package = Path(__file__).resolve().parents[1]
+    return package / "conf" if (package / "conf").is_dir() else package.parents[1] / "conf"
 
 
 def user_cache() -> Path:
