@@ -16,9 +16,9 @@ from efbench.report.grid import Cell, Column, Grid
 
 # Widths are estimates in em. LaTeX shrinks a table that turns out a little too wide.
 COLUMN_WIDTH = 27
-PAGE_WIDTH = 60
+PAGE_WIDTH = 63
 GAP_WIDTH = 1
-LONGEST_LINE = 60  # In characters; longer cells wrap.
+LONGEST_LINE = 44  # In characters; longer cells wrap.
 MOST_LINES = 42
 
 _ESCAPES = str.maketrans(

@@ -85,6 +85,11 @@ _FILLS = ("left", "top", "right", "bottom")
 _DASHES = (SOLID, DASHED, DOTTED, DASH_DOT)
 
 
+def style_of(system: str) -> Style:
+    """For a system that is drawn alone, or labelled where it stands."""
+    return styles_of([system])[system]
+
+
 def styles_of(systems: Iterable[str]) -> dict[str, Style]:
     """A system without a fixed style gets a half-filled marker that follows from its id.
 

@@ -8,9 +8,10 @@ import pandas as pd
 from efbench.report.exhibits import Figure
 from efbench.report.groups import Results
 from efbench.report.names import readable
-from efbench.report.style import FAINT, GREY, styles_of
+from efbench.report.style import FAINT, GREY, style_of
 
 MOST_SYSTEMS = 30
+LONGEST_NAME_IN_A_COLUMN = 40
 
 
 def accuracy(results: Results) -> Iterator[Figure]:
@@ -20,14 +21,15 @@ def accuracy(results: Results) -> Iterator[Figure]:
     frame["tagger"] = frame.index.isin(results.taggers)
     if len(frame) <= MOST_SYSTEMS:
         note = "Bars are 95% intervals; the dashed line is the best tagger."
-        yield Figure("accuracy", "Accuracy on the test part", frame, _draw, note)
+        wide = any(len(readable(system)) > LONGEST_NAME_IN_A_COLUMN for system in frame.index)
+        yield Figure("accuracy", "Accuracy on the test part", frame, _draw, note, wide)
 
 
 def _draw(canvas: Any, frame: pd.DataFrame) -> None:
     canvas.set_figheight(0.55 + 0.16 * len(frame))
     axes = canvas.subplots()
     rows = range(len(frame))
-    styles = styles_of(frame.index)
+    styles = {system: style_of(system) for system in frame.index}
     axes.axvline(frame.accuracy[frame.tagger].max(), color=GREY, linestyle="--", linewidth=0.6)
     if not frame.tagger.all():
         axes.axhline(frame.tagger.sum() - 0.5, color=FAINT, linewidth=0.8)

@@ -9,7 +9,7 @@ import pandas as pd
 from efbench.report.exhibits import Figure
 from efbench.report.groups import Results
 from efbench.report.names import readable
-from efbench.report.style import DASHED, GREY, Style, styles_of
+from efbench.report.style import DASHED, GREY, Style, style_of
 
 # The thesis's size, then those for test parts on which it would leave only a point or two.
 BIN_SIZES = (5000, 500, 50)
@@ -53,7 +53,7 @@ def merge_bins(bins: pd.DataFrame, smallest: int) -> pd.DataFrame:
 def _draw(canvas: Any, frame: pd.DataFrame, system: str) -> None:
     axes = canvas.subplots()
     axes.plot([0, 100], [0, 100], color=GREY, linestyle=":", linewidth=0.8, label="Calibrated")
-    own = styles_of([system])[system]
+    own = style_of(system)
     styles = {"answers": own, "level1": Style(GREY, own.marker, DASHED, "bottom")}
     for kind in frame.index.unique(0):
         rows = frame.loc[kind]
