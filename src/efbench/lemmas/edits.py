@@ -50,12 +50,16 @@ class _Stem(NamedTuple):
 
 @lru_cache(1 << 16)
 def edit_between(word: str, lemma: str) -> Edit:
-    """The edit that keeps the longest run of letters. A tie goes to the earlier casing, then to the earlier run."""
+    """The edit that keeps the longest run of letters.
+
+    A tie goes to a casing that starts as the lemma does, then to the earlier casing, then to the earlier run.
+    """
     forms = [recase(word) for recase in CASINGS]
     if lemma in forms:
         return Edit(forms.index(lemma))
     stems = [_longest_shared(form, lemma) for form in forms]
-    casing = max(range(len(forms)), key=lambda casing: stems[casing].length)
+    starts_alike = [form[:1].isupper() == lemma[:1].isupper() for form in forms]
+    casing = max(range(len(forms)), key=lambda casing: (stems[casing].length, starts_alike[casing]))
     form = forms[casing]
     stem = stems[casing]
     head = Change(form[: stem.start_in_form], lemma[: stem.start_in_lemma])
