@@ -13,6 +13,11 @@ split:
   sentences: null        # Keep the corpus's first n, then split.
   train_sentences: null  # Shrink only the training part.
   by_document: false     # Keep documents whole, in folds too.
+  repeats_together: true # Keep equal sentences on one side of the split, and in one fold.
+  folds: null            # Cross-validate in so many folds.
+  development: false     # Set the test part aside, and score on a development part.
+test_on: {}              # Further test parts: 'test_on=[DATASET,...]' or 'test_on.category=[news,fiction]'.
+study: null              # Another kind of experiment than taggers under combiners.
 seed: 0
 tag_map: null            # Also score in a coarser tagset: a universal map such as en-brown, or a file.
 every_subset: false      # Run each combiner on each subset of the taggers.
@@ -27,5 +32,8 @@ hydra:
   output_subdir: null
   job:
     chdir: false
+  run:
+    dir: .
   sweep:
+    dir: .
     subdir: .

@@ -1,5 +1,6 @@
 # @package _global_
 # boosted_forest without each kind of evidence, and without each member
+# Which evidence and which members does BoostedForest need?
 defaults:
   - override /dataset: brown_learned
   - override /taggers: strong

@@ -1,9 +1,13 @@
 # @package _global_
 # Thesis Table A.3 and Figure 6.1: seven sizes of Brown, seven seeds
+# How much data does each system need?
 defaults:
   - override /dataset: brown
   - override /combiners: [majvote, tagpair_similar, j48, adaboost_j48, hoeffding, ensemble_forest]
   - override /protocol: in_sample
+
+split:
+  repeats_together: false
 
 no_answer_votes: true
 

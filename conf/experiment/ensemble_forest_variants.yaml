@@ -1,11 +1,15 @@
 # @package _global_
 # The thesis's other methods and future work, in sample and out of fold
+# Do the variants that the thesis proposes improve EnsembleForest?
 defaults:
   - override /dataset: brown_learned
   - override /taggers: [thesis, bagged_perceptron, boosted_unigram, boosted_brill, boosted_hmm,
                         boosted_perceptron, boosted_schmid]
   - override /combiners: []
   - override /protocol: in_sample
+
+split:
+  repeats_together: false
 
 combiners:
   majvote: {_target_: efbench.combiners.majvote.MajVote, inputs: &five [unigram, brill, hmm, perceptron, schmid]}

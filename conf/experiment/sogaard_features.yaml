@@ -1,10 +1,14 @@
 # @package _global_
 # Søgaard 3.2: suffixes, clusters and semantic fields
+# Which extra features help an end classifier?
 defaults:
   - override /dataset: italian
   - override /taggers: sogaard
   - override /protocol: held_out
   - override /combiners: []
+
+split:
+  repeats_together: false
 
 combiners:
   tree_suffix:

@@ -1,10 +1,14 @@
 # @package _global_
 # Søgaard 3.5: his future work, under three ways of sharing the training data
+# Do Søgaard's proposals for future work help?
 defaults:
   - override /dataset: italian
   - override /taggers: sogaard
   - override /protocol: held_out
   - override /combiners: []
+
+split:
+  repeats_together: false
 
 combiners:
   plain: &plain

@@ -1,10 +1,14 @@
 # @package _global_
 # Søgaard 3.3: svm in maxent's place, and the footnote on diversity
+# Does stacking still help with a better input tagger?
 defaults:
   - override /dataset: italian
   - override /taggers: [svm, svm0, brill, foreign]
   - override /protocol: held_out
   - override /combiners: []
+
+split:
+  repeats_together: false
 
 taggers:
   brill:

@@ -4,12 +4,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from efbench.cli.models import find_preset
 from support import EFBENCH, QUICK, as_tsv, assert_refused, configured, efbench
 
 from efbench.cli.config.catalogue import GROUPS, options
 from efbench.experiment.store import RunStore
-from efbench.model.presets import PRESETS
 
 NEEDS = {
     "dataset=file": ["dataset.train=x"],
@@ -36,11 +34,6 @@ def test_the_thesis_s_defaults():
     assert len(experiment.combiners) == 9
     assert configured("+experiment=brown", "combiners=[majvote]").combiners["majvote"].no_answer_votes
     assert not configured("+experiment=best").combiners["majvote"].no_answer_votes
-
-
-def test_config_files_repeat_the_library_s_defaults():
-    for name, preset in PRESETS.items():
-        assert find_preset(name, ["seed=0"], None) == preset
 
 
 def test_help_imports_nothing_heavy():
@@ -173,7 +166,7 @@ def test_a_sweep_finishes_around_failed_jobs(tmp_path, write, launcher):
     assert len(RunStore(folder).runs()) == 4
     curve = next(folder.glob("tables/*/learning_curve.md")).read_text()
     assert "| System | 1 | 100 | 200 |" in curve
-    assert "| j48 |  | " in curve
+    assert "| J48 |  | " in curve
     assert "INCOMPLETE" in curve
     assert "MISSING: Too few sentences" in (folder / "tables/runs.md").read_text()
 

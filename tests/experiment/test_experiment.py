@@ -26,8 +26,8 @@ from efbench.errors import InputError
 from efbench.experiment.experiment import Experiment
 from efbench.experiment.protocols import BestFold, HeldOut, InSample, OutOfFold
 from efbench.experiment.runner import run_experiment
-from efbench.experiment.stacking import plan_taggers
 from efbench.experiment.store import RunStore, StoredRun
+from efbench.fitting.plan import plan_taggers
 from efbench.taggers.foreign import Foreign
 from efbench.taggers.hmm import Hmm
 from efbench.taggers.perceptron import Perceptron
@@ -120,7 +120,8 @@ def test_out_of_fold_output_looks_like_test_output(run):
 
 
 def test_held_out_and_foreign_parts_do_not_overlap(sample):
-    plans = plan_taggers({"own": Hmm(), "foreign": Foreign(Hmm(), 0.1)}, HeldOut(), sample[0], None, 0)
+    taggers = {"own": Hmm(), "foreign": Foreign(Hmm(), 0.1)}
+    plans = plan_taggers(taggers, lambda corpus: HeldOut().plan(corpus, None, 0), sample[0], 0)
     parts = [
         set(map(tuple, part.text.sentences()))
         for part in (plans["own"].final, plans["own"].examples, plans["foreign"].final)

@@ -13,6 +13,7 @@ from efbench.cli import audit, cache, cluster, combine, evaluate, fetch, report,
 from efbench.cli.console import show_progress
 from efbench.cli.list import list_options
 from efbench.errors import EfbenchError, InputError
+from efbench.runtime.termination import exit_tidily_on_sigterm
 
 app = typer.Typer(
     help="Combine part-of-speech taggers into a better one, and see where and why it is better.",
@@ -28,7 +29,7 @@ app.command()(tag.tag)
 app.command()(evaluate.evaluate)
 app.command()(combine.combine)
 app.command()(audit.audit)
-app.command()(run.run)
+app.command(cls=run.RunCommand)(run.run)
 app.command()(report.report)
 app.command("list")(list_options)
 app.command()(fetch.fetch)
@@ -53,6 +54,7 @@ def _options(
 
 def main() -> None:
     """Exits with 2 for bad usage or input, and with 1 for any other failure."""
+    exit_tidily_on_sigterm()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Tags and names must not depend on the locale.
     # Else Python spends a second on looking for garbage, during imports and as it exits.

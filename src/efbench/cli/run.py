@@ -1,57 +1,119 @@
 """`efbench run`."""
 
-from typing import Annotated
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 import typer
+from typer.core import TyperCommand
 
 from efbench.cli.console import working
-from efbench.cli.options import ConfigDir
-from efbench.errors import EfbenchError, InputError
+from efbench.errors import EfbenchError, InputError, require
+
+if TYPE_CHECKING:
+    from efbench.cli.config.job import Finished
+
+Shown = Literal["job", "hydra", "all"]
+Info = Literal["all", "config", "defaults", "defaults-tree", "plugins", "searchpath"]
+_OPTIONAL_VALUES = {"--cfg": Shown, "-c": Shown, "--info": Info, "-i": Info}
+
+
+class RunCommand(TyperCommand):
+    """--cfg and --info may go without a value, and then take their first."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        completed = []
+        for argument, following in zip(args, [*args[1:], None], strict=False):
+            completed.append(argument)
+            choices = get_args(_OPTIONAL_VALUES.get(argument))
+            if choices and following not in choices:
+                completed.append(choices[0])
+        return super().parse_args(ctx, completed)
 
 
 def run(
     overrides: Annotated[list[str] | None, typer.Argument(metavar="[KEY=VALUE]...", help="Hydra overrides.")] = None,
     multirun: Annotated[bool, typer.Option("--multirun", "-m", help="Sweep over values parted by commas.")] = False,
-    show_config: Annotated[bool, typer.Option("--cfg", help="Show the composed config and run nothing.")] = False,
-    config_dir: ConfigDir = None,
+    shown: Annotated[Shown | None, typer.Option("--cfg", "-c", help="Show the config and run nothing.")] = None,
+    package: Annotated[str | None, typer.Option("--package", "-p", help="With --cfg: show only this key.")] = None,
+    resolve: Annotated[bool, typer.Option("--resolve", help="With --cfg: fill in interpolations.")] = False,
+    info: Annotated[Info | None, typer.Option("--info", "-i", help="Show how Hydra composes the config.")] = None,
+    config_dir: Annotated[
+        Path | None,
+        typer.Option("--config-dir", "-cd", "--config-path", "-cp", help="A folder of your own options and configs."),
+    ] = None,
+    config_name: Annotated[
+        str, typer.Option("--config-name", "-cn", help="A config in that folder, with `defaults: [config, _self_]`.")
+    ] = "config",
+    completion: Annotated[
+        str | None,
+        typer.Option("--shell-completion", "-sc", help='For the tab key: eval "$(efbench run -sc install=bash)".'),
+    ] = None,
 ) -> None:
     """Train taggers, combine them, and write tables to results/.
 
     \b
     efbench run +experiment=brown_learned
     efbench run +experiment=brown seed=3 'taggers=[hmm,perceptron,schmid]' 'combiners=[majvote,j48]'
-    efbench run -m +experiment=brown split.sentences=500,1000,2000 seed=0,1,2 hydra/launcher=joblib
-    efbench run dataset=file dataset.train=a.conllu dataset.test=b.conllu dataset.column=upos
+    efbench run -m combiners.ensemble_forest.positions=0,1,2 seed=0,1
+    efbench run dataset=ud dataset.treebank=Gothic-PROIEL
+    efbench run dataset=file dataset.train=a.conllu dataset.column=upos split.folds=5
 
     `efbench list` names the options.
     """
-    from hydra.types import RunMode
-    from omegaconf import OmegaConf
+    from efbench.cli.config.compose import as_hydra_reads, explained, start_hydra
+    from efbench.cli.config.inspection import completion_text, config_text
+    from efbench.cli.config.launch import Launch
 
-    from efbench.cli.config import launch
-    from efbench.cli.config.compose import CONFIG_NAME, as_hydra_reads, explained, start_hydra
+    require(shown or not (package or resolve), "--package and --resolve go with --cfg.")
+    with explained(config_dir):
+        launch = Launch(start_hydra(config_dir), as_hydra_reads(overrides or [], multirun), config_name)
+        if completion:
+            print(completion_text(launch, completion))
+        elif shown:
+            print(config_text(launch, shown, package, resolve), end="")
+        elif info:
+            launch.hydra.show_info(info, config_name, list(launch.first_config.hydra.overrides.task))
+        else:
+            with working():
+                is_search = launch.is_search
+                jobs = launch.run_sweep() if multirun or launch.is_sweep else [launch.run_once()]
+                summaries = _report(jobs)
+            print(summaries + (_best_trial(jobs) if is_search else ""), end="")
+            _raise_failures(jobs)
+
+
+def _report(jobs: list["Finished"]) -> str:
     from efbench.runtime.processes import warm_up
 
-    with working(), explained(config_dir):
-        hydra = start_hydra(config_dir)
-        overrides = [o for o in overrides or [] if not (show_config and o == "job")]  # Hydra's own `--cfg job`.
-        arguments = as_hydra_reads(overrides, multirun)
-        if show_config:
-            config = launch.first_job(hydra, arguments)
-            print(OmegaConf.to_yaml(OmegaConf.masked_copy(config, [str(k) for k in config if k != "hydra"])), end="")
-            return
-        sweep = multirun or hydra.get_mode(CONFIG_NAME, arguments) == RunMode.MULTIRUN
-        jobs = launch.run_sweep(hydra, arguments) if sweep else [launch.run_once(hydra, arguments)]
+    warm_up(jobs[0].processes, "efbench.report.writer", "matplotlib.figure")
+    from efbench.report.summary import summarise
+    from efbench.report.writer import write_report
 
-        warm_up(jobs[0].processes, "efbench.report.writer", "matplotlib.figure")
-        from efbench.report.summary import summarise
-        from efbench.report.writer import write_report
+    text = ""
+    for folder in filter(Path.is_dir, dict.fromkeys(Path(job.folder) for job in jobs)):
+        page = write_report(folder, jobs=jobs[0].processes)
+        text += summarise(folder, {job.run_id for job in jobs if job.run_id})
+        text += f"\nTables: {folder / 'tables'}\nScores: {folder / 'scores.csv'}\nReport: {page}\n"
+    return text
 
-        folders = [folder for folder in dict.fromkeys(job.folder for job in jobs) if folder.is_dir()]
-        pages = [write_report(folder, jobs=jobs[0].processes) for folder in folders]
-    for folder, page in zip(folders, pages, strict=True):
-        print(summarise(folder, {job.run_id for job in jobs if job.run_id}))
-        print(f"Tables: {folder / 'tables'}\nReport: {page}")
+
+def _best_trial(jobs: list["Finished"]) -> str:
+    from efbench.experiment.store import StoredRun
+
+    best = max(jobs, key=float)
+    if not best.run_id:
+        return ""
+    run = StoredRun.open(Path(best.folder, "runs", best.run_id))
+    chosen = shlex.join(f"{key}={value}" for key, value in run.record["sweep"].items())
+    return (
+        f"\nBest on the development part, with {100 * best.score:.2f} for {list(run.accuracies())[-1]}: {chosen}\n"
+        "To score it on the test part, run it once without the sweeper.\n"
+    )
+
+
+def _raise_failures(jobs: list["Finished"]) -> None:
     if failed := [job for job in jobs if job.error]:
-        kind = InputError if len(failed) == len(jobs) and all(job.bad_input for job in failed) else EfbenchError
+        all_bad_input = all(job.bad_input for job in jobs)
+        kind = InputError if all_bad_input else EfbenchError
         raise kind(f"{len(failed)} of {len(jobs)} jobs failed. {failed[0].error}")

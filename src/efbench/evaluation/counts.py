@@ -1,8 +1,10 @@
-"""All the counts that tables and figures are made from."""
+"""All the counts that tables and figures are made from. Words without a gold tag count nowhere."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
+
+import numpy as np
 
 from efbench.corpus.labels import Labels
 from efbench.corpus.tagmap import TagMap
@@ -10,6 +12,8 @@ from efbench.evaluation import accuracy, agreement, per_tag, significance, trust
 from efbench.evaluation.scored import Record, Scored
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.table import GoldTable
+
+_KEY_DIGITS = 8
 
 
 class Counts(defaultdict[str, list[Record]]):
@@ -23,6 +27,7 @@ class Counts(defaultdict[str, list[Record]]):
 
     def add_part(self, part: str, table: GoldTable, n_taggers: int) -> Scored:
         """What is counted on the training and the test part alike."""
+        table = table.tagged_only()
         scored = Scored.of(table, n_taggers)
         self.add("accuracy", accuracy.accuracy(scored, table.inputs.known), part=part)
         self.add("patterns", agreement.by_pattern(scored), part=part)
@@ -36,44 +41,54 @@ class Counts(defaultdict[str, list[Record]]):
         tag_map: TagMap | None = None,
         taggings: Sequence[Labels] = (),
     ) -> None:
-        known, scored = table.inputs.known, self.add_part("test", table, n_taggers)
+        tagged_tokens = np.flatnonzero(table.gold.present())
+        table = table.tagged_only()
+        scored = self.add_part("test", table, n_taggers)
         self.add("lengths", accuracy.by_sentence_length(scored))
         self.add("tags", per_tag.per_tag(scored))
         self.add("confusions", per_tag.confusions(scored))
         self.add("significance", significance.against_best_tagger(scored), tokens="all")
-        if known is not None:
-            self.add("significance", significance.against_best_tagger(scored, ~known), tokens="unknown")
+        if table.inputs.known is not None:
+            self.add("significance", significance.against_best_tagger(scored, ~table.inputs.known), tokens="unknown")
         if tag_map:
             coarse = accuracy.mapped(scored, tag_map)
             self.add("mapped_accuracy", accuracy.accuracy(coarse))
             self.add("mapped_tags", per_tag.per_tag(coarse))
             self.add("unmapped", accuracy.unmapped_tags(scored, tag_map))
         if len(taggings) > 1:
-            self.add("taggings", accuracy.against_taggings(scored, taggings))
+            alternatives = [tagging.take(tagged_tokens) for tagging in taggings]
+            self.add("taggings", accuracy.against_taggings(scored, alternatives))
         for system in scored.systems[n_taggers:]:
             prediction = table.inputs.columns[system].renumbered(scored.tagset)
             self._add_trust(system, prediction, scored)
             self._add_facts(system, prediction, scored)
 
+    def add_sentences(self, table: GoldTable) -> None:
+        """Each system's errors per sentence, for paired tests. A sentence has the same key in every run."""
+        scored = Scored.of(table.tagged_only())
+        keys = [checksum[:_KEY_DIGITS] for checksum in scored.text.sentence_hashes()]
+        self.add("sentence_keys", [{"keys": keys}])
+        for system, right in zip(scored.systems, scored.right_per_sentence.T, strict=True):
+            errors = scored.text.lengths - right
+            self.add("sentence_errors", [{"system": system, "errors": errors.tolist()}])
+
     def _add_facts(self, system: str, prediction: Prediction, scored: Scored) -> None:
         """A fact about one `member` gets that member's accuracy."""
         for record in map(dict, prediction.facts):
             if "member" in record and prediction.member_tags is not None:
-                record["accuracy"] = float((prediction.member_tags[:, record.pop("member")] == scored.gold).mean())
+                tags = prediction.member_tags[:, record.pop("member")]
+                record["accuracy"] = float((tags == scored.gold).mean())
             self.add(record.pop("fact"), [record], system=system)
 
     def _add_trust(self, system: str, prediction: Prediction, scored: Scored) -> None:
         if prediction.best_tags is None:
             return
-        answers = prediction.trust(), prediction.tags.ids == scored.gold
-        self.add("calibration", trust.calibration(*answers), system=system, of="answers")
-        self.add("coverage", trust.coverage(*answers), system=system)
+        own_trust = prediction.trust()
+        right = prediction.tags.ids == scored.gold
+        self.add("calibration", trust.calibration(own_trust, right), system=system, of="answers")
+        self.add("coverage", trust.coverage(own_trust, right), system=system)
         self.add("n_best", trust.n_best_hits(prediction, scored.gold), system=system)
         if prediction.member_trust is not None:
-            self.add(
-                "calibration",
-                trust.calibration(*trust.level1_outputs(prediction, scored.gold)),
-                system=system,
-                of="level1",
-            )
+            outputs = trust.level1_outputs(prediction, scored.gold)
+            self.add("calibration", trust.calibration(*outputs), system=system, of="level1")
             self.add("trust_patterns", trust.trust_patterns(prediction, scored.gold), system=system)

@@ -3,26 +3,26 @@
 import importlib.metadata
 import logging
 import platform
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from efbench.corpus.alternatives import taggings
 from efbench.corpus.corpus import Corpus
-from efbench.corpus.datasets.contract import Data
+from efbench.corpus.datasets.contract import Data, Dataset
+from efbench.corpus.split import Parts
 from efbench.corpus.tagmap import TagMap
-from efbench.evaluation.counts import Counts
-from efbench.evaluation.scored import Record
+from efbench.errors import require
 from efbench.experiment.experiment import Experiment
-from efbench.experiment.stacking import run_combiners, run_taggers
-from efbench.experiment.store import RunStore, StoredRun
+from efbench.experiment.identity import identify
+from efbench.experiment.overlap import Overlap
+from efbench.experiment.scoring import score_systems
+from efbench.experiment.store import Findings, RunStore, StoredRun
+from efbench.experiment.study import Study, Trial
 from efbench.experiment.workers import Workers
 from efbench.fitting.cache import PredictionCache
 from efbench.fitting.signature import code, settings
-from efbench.fitting.stack import Stack, unlabelled_text
-from efbench.predictions.table import GoldTable
 from efbench.runtime.digest import digest
 
 log = logging.getLogger(__name__)
@@ -36,83 +36,128 @@ def run_experiment(
     jobs: int = 1,
     overrides: Mapping[str, str] | None = None,
     swept: tuple[str, ...] = (),
+    sweep: Mapping[str, str] | None = None,
+    arguments: Sequence[str] = (),
+    load: Callable[[Dataset], Data] = lambda dataset: dataset.load(),
 ) -> StoredRun:
-    """Run an experiment and store it under `folder/runs`, unless it is there already.
+    """Run an experiment and store it under `folder/runs`, unless the same code has done so already.
 
     `overrides` say how this run departs from the experiment's own settings, and name its tables.
-    `swept` are those of their keys that the experiment itself varies.
+    `swept` are those of their keys that the experiment itself varies. `sweep` has this run's value for each key
+    over which it is to be compared with others. `arguments` are the ones that make `efbench run` repeat it.
     """
-    workers, store = Workers(PredictionCache(cache_dir), jobs), RunStore(Path(folder))
-    config, versions = settings(experiment), code(experiment, __name__)
+    workers = Workers(PredictionCache(cache_dir), jobs)
+    store = RunStore(Path(folder))
+    versions = code(experiment, __name__)
     tag_map = TagMap.load(experiment.tag_map) if experiment.tag_map else None
-    data = experiment.dataset.load()
-    train, test = experiment.split.apply(data.corpus, experiment.seed, data.test)
-    inputs = [part and part.checksum for part in (data.corpus, data.test, data.development)]
-    group = digest([{**config, "seed": None}, versions, inputs, tag_map and tag_map.targets])
-    run_id = digest([group, experiment.seed, train.checksum, test.checksum])[:12]
+    data = load(experiment.dataset)
+    other_data = {name: load(dataset) for name, dataset in experiment.test_on.items()}
+    folds = _divide(experiment, data)
+    other_tests = {name: _other_test(experiment, other, folds[0].train) for name, other in other_data.items()}
+
+    config = settings(experiment)
+    other_inputs = [versions["outside"], tag_map and dict(tag_map.targets)]
+    identity = identify(experiment, [data, *other_data.values()], other_inputs)
+    corpora = [*(corpus for parts in folds for corpus in parts if corpus), *other_tests.values()]
     record = {
-        "id": run_id,
-        "group": group[:12],
+        "id": identity.id,
+        "group": identity.group,
         "overrides": dict(overrides or {}),
         "swept": list(swept),
+        "sweep": dict(sweep or {}),
+        "arguments": list(arguments),
         "config": config,
-        "data": _describe(data, train, test),
+        "data": _describe(data, folds),
         "code": versions,
+        "fingerprint": digest([config, versions, [corpus.checksum for corpus in corpora]]),
         "versions": {"efbench": importlib.metadata.version("efbench"), "python": platform.python_version()},
     }
+    _warn(record["data"])
     if finished := store.reuse(record):
-        log.info("Run %s is already done", run_id)
+        log.info("Run %s is already done", identity.id)
         return finished
 
-    sizes = (f"{part.text.n_tokens:,}" for part in (train, test))
-    log.info("Run %s on %s, seed %d: %s training and %s test tokens", run_id, data.title, experiment.seed, *sizes)
-    if shared := record["data"]["shared_sentences"] if data.test else 0:
-        log.warning("%d of the %d test sentences also occur in the training data", shared, test.text.n_sentences)
+    sizes = [f"{record['data'][part]['tokens']:,}" for part in ("train", "test")]
+    scored_part = "development" if experiment.split.development else "test"
+    message = "Run %s on %s, seed %d: %s training and %s %s tokens"
+    log.info(message, identity.id, data.title, experiment.seed, *sizes, scored_part)
     store.prepare()
-    protocol, seed = experiment.protocol, experiment.seed
-    extra = unlabelled_text(experiment.combiners)
-    stack = run_taggers(experiment.taggers, protocol, train, data.development, test.text, seed, workers, extra)
-    n_taggers = len(stack.test.columns)
-    stack = run_combiners(experiment.all_combiners(), protocol, stack, seed, workers)
-
-    log.info("Counting")
-    tested, counts = GoldTable(stack.test, test.gold), Counts()
-    counts.add_part("train", stack.examples, n_taggers)
-    counts.add_test(tested, n_taggers, tag_map, taggings(test))
-    if unmapped := counts.get("unmapped"):
-        log.warning("The tag map lacks %s", ", ".join(f"{row['tag']} ({row['gold']})" for row in unmapped))
-    record["data"]["unknown_test_tokens"] = test.text.n_tokens - int(np.sum(np.asarray(stack.test.known)))
-    scores = _scores(experiment, stack, counts.pop("accuracy"))
-    return store.save(record, scores, counts, stack.examples, tested)
+    if experiment.study:
+        record["study"] = {"measure": experiment.study.measure, "steps": experiment.study.steps}
+        return store.save(record, _run_study(experiment.study, experiment, folds[0], workers))
+    findings = score_systems(experiment, folds, other_tests, tag_map, workers)
+    assert findings.test
+    record["data"]["unknown_test_tokens"] = int(np.sum(~np.asarray(findings.test.inputs.known)))
+    return store.save(record, findings)
 
 
-def _describe(data: Data, train: Corpus, test: Corpus) -> Any:
-    parts = {"corpus": data.corpus, "train": train, "test": test}
-    sizes = {
-        name: {
-            "sentences": c.text.n_sentences,
-            "tokens": c.text.n_tokens,
-            "tags": len(c.gold.names),
-            "checksum": c.checksum,
-        }
-        for name, c in parts.items()
+def _divide(experiment: Experiment, data: Data) -> list[Parts]:
+    folds = experiment.split.divide(data.corpus, experiment.seed, data.test, data.development)
+    for parts in folds:
+        require(parts.train.gold.present().any(), f"The training part of {data.title} has no tagged word.")
+        require(parts.test.gold.present().any(), f"The test part of {data.title} has no tagged word.")
+    return folds
+
+
+def _other_test(experiment: Experiment, data: Data, train: Corpus) -> Corpus:
+    """Another dataset's test part. If it was drawn from the training text, the sentences trained on are left out."""
+    test = _divide(experiment, data)[0].test
+    overlap = Overlap.of(train.text, test.text)
+    if not overlap.beyond_chance:
+        return test
+    require(not overlap.shared.all(), f"Every test sentence of {data.title} occurs in the training part.")
+    log.warning("Left out: %d test sentences of %s that occur in the training part", overlap.n_shared, data.title)
+    return test.select(np.flatnonzero(~overlap.shared))
+
+
+def _run_study(study: Study, experiment: Experiment, parts: Parts, workers: Workers) -> Findings:
+    trial = Trial(
+        experiment.dataset, experiment.split, parts, experiment.taggers, experiment.combiners, experiment.seed, workers
+    )
+    scores = [{"role": "system", **row, "part": str(row.get("part", "test"))} for row in study.run(trial)]
+    measured = any(row["part"] == "test" and row.get(study.measure) is not None for row in scores)
+    require(measured, f"{type(study).__name__} gave no {study.measure} for the part `test`.")
+    return Findings(scores, {})
+
+
+def _describe(data: Data, folds: Sequence[Parts]) -> dict[str, Any]:
+    """With several folds, the training part is the first fold's and the test part that of all."""
+    overlaps = [Overlap.of(parts.train.text, parts.test.text) for parts in folds]
+    overlap = Overlap(np.concatenate([o.shared for o in overlaps]), sum(o.expected for o in overlaps))
+    return {
+        "title": data.title,
+        "corpus": _sizes([data.corpus]),
+        "train": _sizes([folds[0].train]),
+        "test": _sizes([parts.test for parts in folds]),
+        "shared_sentences": overlap.n_shared,
+        "shared_by_chance": round(overlap.expected),
+        "overlaps": overlap.beyond_chance,
+        "untagged_train_tokens": int(np.sum(~folds[0].train.gold.present())),
+        "untagged_test_tokens": sum(int(np.sum(~parts.test.gold.present())) for parts in folds),
     }
-    return {"title": data.title, **sizes, "shared_sentences": test.text.count_shared(train.text)}
 
 
-def _scores(experiment: Experiment, stack: Stack, accuracies: list[Record]) -> list[Record]:
-    """A row per system and part. Foreign columns have times but no accuracies."""
-    found = {(row["system"], row["part"]): row for row in accuracies}
-    return [
-        {
-            "system": system,
-            "role": "tagger" if system in experiment.taggers else "combiner",
-            "part": part,
-            "tokens": len(outcome.predictions[number].tags),
-            **found.get((system, part), {}),
-            "fit_seconds": outcome.fit_seconds,
-            "predict_seconds": outcome.predict_seconds[number],
-        }
-        for system, outcome in stack.outcomes.items()
-        for number, part in enumerate(("train", "test"))
-    ]
+def _sizes(corpora: Sequence[Corpus]) -> dict[str, Any]:
+    return {
+        "sentences": sum(corpus.text.n_sentences for corpus in corpora),
+        "tokens": sum(corpus.text.n_tokens for corpus in corpora),
+        "tags": len({tag for corpus in corpora for tag in corpus.gold.names}),
+        "checksum": digest([[corpus.text.words.checksum(), corpus.gold.checksum()] for corpus in corpora]),
+    }
+
+
+def _warn(data: Mapping[str, Any]) -> None:
+    if data["overlaps"]:
+        log.warning(
+            "%d of the %d test sentences also occur in the training part, where chance would give about %d. "
+            "The scores are too high for new text.",
+            data["shared_sentences"],
+            data["test"]["sentences"],
+            data["shared_by_chance"],
+        )
+    if data["untagged_train_tokens"] or data["untagged_test_tokens"]:
+        log.warning(
+            "%d training and %d test tokens have no gold tag: they are context, neither learned from nor scored.",
+            data["untagged_train_tokens"],
+            data["untagged_test_tokens"],
+        )

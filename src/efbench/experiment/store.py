@@ -1,4 +1,4 @@
-"""An experiment's folder of runs."""
+"""An experiment's folder of runs: a subfolder for each, and perhaps an archive that is small enough to commit."""
 
 from __future__ import annotations
 
@@ -8,12 +8,12 @@ import io
 import json
 import tempfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from efbench.errors import InputError, require
 from efbench.evaluation.scored import Record
@@ -21,55 +21,89 @@ from efbench.predictions.files import write_predictions
 from efbench.predictions.table import GoldTable
 from efbench.runtime.atomic import write_atomically
 
-FORMAT_VERSION = 1
-RECORD, SCORES, COUNTS = "run.json", "scores.csv", "counts.json.gz"
-PREDICTIONS, TRAIN_PREDICTIONS = "predictions.tsv.gz", "train_predictions.tsv.gz"
+FORMAT_VERSION = 2
+RECORD = "run.json"
+SCORES = "scores.csv"
+COUNTS = "counts.json.gz"
+PREDICTIONS = "predictions.tsv.gz"
+TRAIN_PREDICTIONS = "train_predictions.tsv.gz"
+ARCHIVE = "archive.json.gz"
+
+# How the names of parts start, besides `train` and `test`.
+FOLD = "fold "
+TEST_ON = "test on "
+
+# A study's further columns are fractions.
 SCORE_COLUMNS = {
     **dict.fromkeys(["system", "role", "part"], str),
     **dict.fromkeys(["tokens", "correct"], int),
     **dict.fromkeys(["accuracy", "sentence_accuracy", "known_accuracy", "unknown_accuracy"], float),
     **dict.fromkeys(["fit_seconds", "predict_seconds"], float),
 }
+_DAMAGE = (OSError, EOFError, ValueError, KeyError, TypeError, zlib.error)
+
+Columns = dict[str, list[Any]]
+
+
+class Findings(NamedTuple):
+    """What a run stores beside its record. A study has only scores."""
+
+    scores: list[Record]
+    counts: Mapping[str, list[Record]]
+    train: GoldTable | None = None
+    test: GoldTable | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class StoredRun:
-    """`record` is the content of run.json."""
+    """`record` is the content of run.json. A run from the archive brings its counts, and may have no folder."""
 
     folder: Path
     record: dict[str, Any]
+    archived: dict[str, Columns] | None = None
 
     @classmethod
     def open(cls, folder: str | Path) -> StoredRun:
         file = Path(folder, RECORD)
         try:
             record = json.loads(file.read_bytes())
-            version = record["format_version"]
-        except (OSError, ValueError, KeyError) as error:
+            return cls(Path(folder), _migrated(record, folder))
+        except _DAMAGE as error:
             raise InputError(f"Cannot read {file}: {error}") from error
-        require(version <= FORMAT_VERSION, f"{folder} was written by a newer efbench (format {version}).")
-        return cls(Path(folder), record)
+
+    @cached_property
+    def columns(self) -> dict[str, Columns]:
+        """Named tables, column by column; `scores` is scores.csv."""
+        if self.archived is not None:
+            return self.archived
+        try:
+            return {"scores": _read_scores(self.folder / SCORES), **_read_json(self.folder / COUNTS)}
+        except _DAMAGE as error:
+            raise InputError(f"The run in {self.folder} is damaged ({error}). Run it again, or delete it.") from error
 
     @cached_property
     def counts(self) -> dict[str, list[Record]]:
-        """Named lists of records; `scores` are the rows of scores.csv."""
-        try:
-            rows = csv.DictReader(io.StringIO((self.folder / SCORES).read_text("utf-8-sig")))
-            scores = [
-                {name: kind(row[name]) if row[name] else None for name, kind in SCORE_COLUMNS.items()} for row in rows
-            ]
-            tables = json.loads(gzip.decompress((self.folder / COUNTS).read_bytes()))
-        except (OSError, EOFError, ValueError, KeyError, zlib.error) as error:
-            raise InputError(f"The run in {self.folder} is damaged ({error}). Run it again, or delete it.") from error
-        records = {
-            name: [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-            for name, columns in tables.items()
-        }
-        return {"scores": scores, **records}
+        """The same tables as lists of records."""
+        return {name: _as_records(table) for name, table in self.columns.items()}
+
+    @property
+    def scores(self) -> list[Record]:
+        return _as_records(self.columns["scores"])
+
+    @property
+    def on_development(self) -> bool:
+        """Whether its part `test` is the development part."""
+        return self.record["config"]["split"].get("development", False)
+
+    @property
+    def measure(self) -> str:
+        """The score that matters most."""
+        return self.record.get("study", {}).get("measure", "accuracy")
 
     def accuracies(self, part: str = "test") -> dict[str, float]:
-        scores = self.counts["scores"]
-        return {row["system"]: row["accuracy"] for row in scores if row["part"] == part and row["accuracy"] is not None}
+        """Each system's `measure`."""
+        rows = [row for row in self.scores if row["part"] == part]
+        return {row["system"]: row[self.measure] for row in rows if row[self.measure] is not None}
 
 
 @dataclass(frozen=True)
@@ -79,7 +113,29 @@ class RunStore:
     folder: Path
 
     def runs(self) -> list[StoredRun]:
-        return [StoredRun.open(file.parent) for file in sorted(self.folder.glob(f"runs/*/{RECORD}"))]
+        """A run in its own folder takes the place of the archive's run with that id."""
+        runs = {run.record["id"]: run for run in self.archived()}
+        for file in self.folder.glob(f"runs/*/{RECORD}"):
+            run = StoredRun.open(file.parent)
+            runs[run.record["id"]] = run
+        return [runs[run_id] for run_id in sorted(runs)]
+
+    def archived(self) -> list[StoredRun]:
+        file = self.folder / ARCHIVE
+        if not file.exists():
+            return []
+        try:
+            return [
+                StoredRun(self._place(entry["record"]), _migrated(entry["record"], file), entry["counts"])
+                for entry in _read_json(file)
+            ]
+        except _DAMAGE as error:
+            raise InputError(f"The archive {file} is damaged ({error}). Restore it, or delete it.") from error
+
+    def write_archive(self, runs: Iterable[StoredRun]) -> None:
+        """The same runs give the same bytes."""
+        in_order = sorted(runs, key=lambda run: run.record["id"])
+        _write_json(self.folder / ARCHIVE, [{"record": run.record, "counts": run.columns} for run in in_order])
 
     def prepare(self) -> None:
         """Fail now, not after the work, if nothing can be written here."""
@@ -90,42 +146,98 @@ class RunStore:
             raise InputError(f"Cannot write results to {self.folder}: {error.strerror}.") from error
 
     def reuse(self, record: dict[str, Any]) -> StoredRun | None:
-        """The run with this record's id, if it is complete. It becomes the latest of its name again."""
-        folder = self.folder / "runs" / record["id"]
+        """The run with this record's id, if the same code has completed it. It takes on the record's name."""
+        folder = self._place(record)
         try:
             run = StoredRun.open(folder)
-            complete = run.counts and (folder / PREDICTIONS).exists()
+            complete = run.columns and ("study" in run.record or (folder / PREDICTIONS).exists())
         except InputError:
             return None
-        if not complete:
+        if not complete or run.record.get("fingerprint") != record["fingerprint"]:
             return None
-        rivals = (other.record for other in self.runs() if other.record["overrides"] == record["overrides"])
-        superseded = any(r["group"] != record["group"] and r["time"] > run.record["time"] for r in rivals)
-        if superseded or (run.record["overrides"] != record["overrides"] and not record["overrides"]):
-            return self._write_record(folder, {**run.record, "overrides": record["overrides"]})
-        return run
+        naming = {key: record[key] for key in ("overrides", "swept", "arguments")}
+        naming["sweep"] = record["sweep"] or run.record["sweep"]
+        renamed = {**run.record, **naming}
+        is_current = any(other.record["id"] == record["id"] for other in current_runs(self.runs()))
+        if is_current and renamed == run.record:
+            return run
+        return self._write_record(renamed)
 
-    def save(
-        self,
-        record: dict[str, Any],
-        scores: list[Record],
-        counts: Mapping[str, list[Record]],
-        train: GoldTable,
-        test: GoldTable,
-    ) -> StoredRun:
-        folder = self.folder / "runs" / record["id"]
-        text = io.StringIO()
-        writer = csv.DictWriter(text, list(SCORE_COLUMNS), lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(scores)
-        write_atomically(folder / SCORES, text.getvalue())
-        tables = {name: {key: [row[key] for row in rows] for key in rows[0]} for name, rows in counts.items() if rows}
-        write_atomically(folder / COUNTS, gzip.compress(json.dumps(tables, separators=(",", ":")).encode(), mtime=0))
-        write_predictions(train, folder / TRAIN_PREDICTIONS)
-        write_predictions(test, folder / PREDICTIONS)
-        return self._write_record(folder, {"format_version": FORMAT_VERSION, **record})
+    def save(self, record: dict[str, Any], findings: Findings) -> StoredRun:
+        folder = self._place(record)
+        if (folder / RECORD).exists():
+            # Other code's run. Until the predictions are back, it cannot be taken for complete.
+            (folder / PREDICTIONS).unlink(missing_ok=True)
+        write_atomically(folder / SCORES, _scores_csv(findings.scores))
+        _write_json(folder / COUNTS, {name: _as_columns(rows) for name, rows in findings.counts.items() if rows})
+        if findings.train and findings.test:
+            write_predictions(findings.train, folder / TRAIN_PREDICTIONS)
+            write_predictions(findings.test, folder / PREDICTIONS)
+        return self._write_record({"format_version": FORMAT_VERSION, **record})
 
-    def _write_record(self, folder: Path, record: dict[str, Any]) -> StoredRun:
+    def _place(self, record: Mapping[str, Any]) -> Path:
+        return self.folder / "runs" / record["id"]
+
+    def _write_record(self, record: dict[str, Any]) -> StoredRun:
         record["time"] = datetime.now(UTC).isoformat(timespec="microseconds")
+        folder = self._place(record)
         write_atomically(folder / RECORD, json.dumps(record, indent=1, ensure_ascii=False) + "\n")
         return StoredRun(folder, record)
+
+
+def current_runs(runs: Sequence[StoredRun]) -> list[StoredRun]:
+    """Without those whose overrides have since been run with other settings or data."""
+    records = sorted((run.record for run in runs), key=lambda record: record["time"])
+    latest_of_group = {record["group"]: record for record in records}
+    by_time = sorted(latest_of_group.values(), key=lambda record: record["time"])
+    group_of_name = {frozenset(record["overrides"].items()): record["group"] for record in by_time}
+    return [run for run in runs if run.record["group"] in group_of_name.values()]
+
+
+def experiment_folders(root: Path) -> list[Path]:
+    """The folders with runs in a folder of results."""
+    return sorted({path.parent for name in ("runs", ARCHIVE) for path in root.glob(f"*/{name}")})
+
+
+def _migrated(record: dict[str, Any], place: str | Path) -> dict[str, Any]:
+    """Format 1 knew only the sweeps that an experiment's own file names."""
+    version = record["format_version"]
+    require(version <= FORMAT_VERSION, f"{place} was written by a newer efbench (format {version}).")
+    if version == 1:
+        overrides = record["overrides"]
+        record["sweep"] = {key: overrides[key] for key in record["swept"] if key in overrides}
+        record["arguments"] = [f"{key}={value}" for key, value in overrides.items()]
+    return record
+
+
+def _as_columns(records: Sequence[Record]) -> Columns:
+    return {key: [record[key] for record in records] for key in records[0]}
+
+
+def _as_records(table: Columns) -> list[Record]:
+    return [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)]
+
+
+def _read_json(file: Path) -> Any:
+    return json.loads(gzip.decompress(file.read_bytes()))
+
+
+def _write_json(file: Path, content: Any) -> None:
+    text = json.dumps(content, separators=(",", ":"))
+    write_atomically(file, gzip.compress(text.encode(), compresslevel=6, mtime=0))
+
+
+def _read_scores(file: Path) -> Columns:
+    reader = csv.DictReader(io.StringIO(file.read_text("utf-8-sig")))
+    rows = list(reader)
+    kinds = {name: SCORE_COLUMNS.get(name, float) for name in [*SCORE_COLUMNS, *(reader.fieldnames or ())]}
+    return {name: [kind(row[name]) if row[name] else None for row in rows] for name, kind in kinds.items()}
+
+
+def _scores_csv(scores: Sequence[Record]) -> str:
+    names = dict.fromkeys([*SCORE_COLUMNS, *(name for row in scores for name in row)])
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(names), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(scores)
+    return text.getvalue()

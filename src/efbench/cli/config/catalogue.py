@@ -2,7 +2,10 @@
 
 import difflib
 from collections.abc import Iterable
+from itertools import takewhile
 from pathlib import Path
+
+from efbench.runtime.locations import bundled_configs
 
 GROUPS = {
     "experiment": "Experiments (+experiment=NAME)",
@@ -13,23 +16,29 @@ GROUPS = {
 }
 
 
-def bundled_configs() -> Path:
-    """Inside the package when it comes from a wheel, and the checkout's own folder in an editable install."""
-    package = Path(__file__).resolve().parents[2]
-    return package / "conf" if (package / "conf").is_dir() else package.parents[1] / "conf"
-
-
 def options(group: str, config_dir: Path | None = None) -> dict[str, str]:
     """Each option's name, and the comment that its file starts with."""
-    folders = [bundled_configs(), *([config_dir] if config_dir else [])]
+    return {name: next(iter(lines), "") for name, lines in _comments(group, config_dir).items()}
+
+
+def questions(config_dir: Path | None = None) -> dict[str, str]:
+    """What each experiment asks: the first of its opening comments that is a question, or else the first."""
+    return {
+        name: next((line for line in lines if line.endswith("?")), lines[0])
+        for name, lines in _comments("experiment", config_dir).items()
+        if lines
+    }
+
+
+def _comments(group: str, config_dir: Path | None) -> dict[str, list[str]]:
+    folders = [bundled_configs(), config_dir] if config_dir else [bundled_configs()]
     files = {file.stem: file for folder in folders for file in (folder / group).glob("*.yaml")}
-    return {name: _summary(files[name]) for name in sorted(files)}
+    return {name: _opening_comments(files[name]) for name in sorted(files)}
 
 
-def _summary(file: Path) -> str:
-    lines = (line for line in file.read_text("utf-8-sig").splitlines() if "@package" not in line)
-    first = next(lines, "")
-    return first.removeprefix("#").strip() if first.startswith("#") else ""
+def _opening_comments(file: Path) -> list[str]:
+    lines = takewhile(lambda line: line.startswith("#"), file.read_text("utf-8-sig").splitlines())
+    return [line.removeprefix("#").strip() for line in lines if "@package" not in line]
 
 
 def suggest(name: str, choices: Iterable[str]) -> str:

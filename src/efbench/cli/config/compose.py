@@ -18,11 +18,15 @@ from omegaconf import DictConfig
 from omegaconf.errors import OmegaConfBaseException
 from yaml import YAMLError
 
-from efbench.cli.config.catalogue import GROUPS, bundled_configs, options, suggest
+from efbench.cli.config.catalogue import GROUPS, options, suggest
 from efbench.cli.config.schema import Schema
 from efbench.errors import InputError, require
+from efbench.runtime.locations import bundled_configs
 
 CONFIG_NAME = "config"
+TEST_ON = "dataset@test_on."
+# Hydra takes one choice per group and package. This spelling of the same package counts as another.
+ADDED = "@_global_."
 _FREE_TEXT = r"(?:taggers|combiners)\.[\w.-]+\.(?:predictions|command|train_command|home|parameter_file|text|model)"
 _PATH_OPTION = re.compile(
     rf"(\+*(?:dataset\.(?:train|test|dev|archive|alternatives)|results_dir|cache_dir|tag_map|{_FREE_TEXT}))=(.*)",
@@ -42,8 +46,8 @@ def start_hydra(config_dir: Path | None) -> Hydra:
     return Hydra.create_main_hydra2("efbench", search_path)
 
 
-def compose(hydra: Hydra, overrides: Sequence[str], mode: RunMode = RunMode.RUN) -> DictConfig:
-    return hydra.compose_config(CONFIG_NAME, list(overrides), mode)
+def compose(hydra: Hydra, overrides: Sequence[str], name: str = CONFIG_NAME) -> DictConfig:
+    return hydra.compose_config(name, list(overrides), RunMode.RUN)
 
 
 def quoted(text: str) -> str:
@@ -52,22 +56,50 @@ def quoted(text: str) -> str:
 
 
 def as_hydra_reads(overrides: Sequence[str], multirun: bool) -> list[str]:
-    """Let users type paths as they are, and leave out the `+` that Hydra wants before a new key.
-
-    In a sweep, commas part the values, so only a path that exists is taken whole.
-    """
+    """Let users type paths as they are, add to a list of systems, and leave out the `+` before a new key."""
     result = []
+    additions: dict[str, list[str]] = {}
     for override in overrides:
-        path = _PATH_OPTION.fullmatch(override)
-        if path and not re.match(r"""['"]|null$|\$\{""", path[2]):
-            values = path[2].split(",") if multirun and not Path(path[2]).exists() else [path[2]]
-            override = f"{path[1]}={','.join(map(quoted, values))}"
-        if re.match(r"(taggers|combiners)\.[^=]+=", override):
-            override = f"++{override}"
-        elif override.startswith("experiment="):
-            override = f"+{override}"
-        result.append(override)
+        override = _with_quoted_paths(override, multirun)
+        key, _, value = override.partition("=")
+        if key in ("+taggers", "+combiners"):
+            additions.setdefault(key[1:], []).append(value)
+        elif key == "test_on":
+            result += [f"+{TEST_ON}{name}={name}" for name in re.findall(r"[^][,\s]+", value)]
+        elif key.startswith(("taggers.", "combiners.", "study.", "test_on.")):
+            result.append(f"++{override}")
+        elif key == "experiment":
+            result.append(f"+{override}")
+        else:
+            result.append(override)
+    for group, values in additions.items():
+        joined = values[0] if len(values) == 1 else f"[{','.join(value.strip('[]') for value in values)}]"
+        result.append(f"+{group}{ADDED}{group}={joined}")
     return result
+
+
+def _with_quoted_paths(override: str, multirun: bool) -> str:
+    """In a sweep, commas part the values, so only a path that exists is taken whole."""
+    path = _PATH_OPTION.fullmatch(override)
+    if not path or re.match(r"""['"]|null$|\$\{""", path[2]):
+        return override
+    values = path[2].split(",") if multirun and not Path(path[2]).exists() else [path[2]]
+    return f"{path[1]}={','.join(map(quoted, values))}"
+
+
+def as_typed(overrides: Sequence[str]) -> dict[str, str]:
+    """The values of Hydra's overrides, by the keys that users type."""
+    values: dict[str, str] = {}
+    tested_on = []
+    for override in overrides:
+        key, _, value = override.lstrip("+").partition("=")
+        if key.startswith(TEST_ON):
+            tested_on.append(value)
+            values["test_on"] = f"[{','.join(tested_on)}]"
+        else:
+            group, added, _ = key.partition(ADDED)
+            values[f"+{group}" if added else key] = value.strip("'\"")
+    return values
 
 
 @contextmanager
@@ -86,6 +118,8 @@ def _explain(error: BaseException, config_dir: Path | None) -> str:
             return f"There is no {group.removesuffix('s')} {name!r}. {suggest(name, options(group, config_dir))}"
         if group == "hydra/launcher" and name.startswith(("submitit", "ray")):
             return f"The launcher {name} needs the extra `{'ray' if name.startswith('ray') else 'slurm'}`."
+        if error.missing_cfg_file == "hydra/sweeper/optuna":
+            return "The sweeper optuna needs the extra `optuna`."
     if isinstance(error, OverrideParseException):
         key, equals, value = error.override.partition("=")
         advice = f'Quote the value twice: "{key}={quoted(value)}"' if equals else "Write KEY=VALUE."
@@ -94,6 +128,8 @@ def _explain(error: BaseException, config_dir: Path | None) -> str:
         parent = unknown[1].rpartition(".")[0]
         advice = "--cfg shows the options." if parent else suggest(unknown[1], (f.name for f in fields(Schema)))
         return f"There is no option {unknown[1]}. {advice}"
+    if twice := re.match(r"Multiple values for (\w+)", text):
+        return f"A run has one {twice[1]}. Write {twice[1]}=NAME, without the +."
     if several := re.match(r"Ambiguous value for argument '(.+?)=(.*)'", text):
         key, values = several.groups()
         return f"{key} has several values. Add -m to sweep over them, or write the list '{key}=[{values}]'."

@@ -16,6 +16,7 @@ from efbench.corpus.split import Split
 from efbench.errors import InputError, require
 from efbench.experiment.experiment import Experiment
 from efbench.experiment.protocols import Protocol
+from efbench.experiment.study import Study
 from efbench.taggers.contract import Tagger
 
 # `taggers.NAME.predictions=PATH` is enough to add a member.
@@ -35,6 +36,8 @@ class Schema:
     combiners: dict[str, Any] = field(default_factory=dict)
     protocol: dict[str, Any] = field(default_factory=dict)
     split: dict[str, Any] = field(default_factory=dict)
+    test_on: dict[str, Any] = field(default_factory=dict)
+    study: dict[str, Any] | None = None
     seed: int = 0
     tag_map: str | None = None
     every_subset: bool = False
@@ -46,24 +49,43 @@ class Schema:
 
 
 def build_experiment(config: DictConfig) -> Experiment:
+    plain = _resolved(config)
+    return Experiment(
+        dataset=_component(plain["dataset"], "dataset", Dataset),
+        taggers={name: _component(node, f"taggers.{name}", Tagger) for name, node in plain["taggers"].items()},
+        combiners={name: _component(node, f"combiners.{name}", Combiner) for name, node in plain["combiners"].items()},
+        protocol=_component(plain["protocol"], "protocol", Protocol),
+        split=_construct(Split, plain["split"], "split"),
+        seed=plain["seed"],
+        tag_map=plain["tag_map"],
+        every_subset=plain["every_subset"],
+        test_on=_other_datasets(plain["test_on"], plain["dataset"]),
+        study=_component(plain["study"], "study", Study) if plain["study"] else None,
+    )
+
+
+def _resolved(config: DictConfig) -> Any:
     keys = [f.name for f in fields(Schema)]
     for key in map(str, config):
         require(key in (*keys, "hydra"), f"There is no option {key}. {suggest(key, keys)}")
+    require(all(key in config for key in keys), "A config of your own must start with `defaults: [config, _self_]`.")
     try:
-        plain: Any = OmegaConf.to_container(OmegaConf.masked_copy(config, keys), resolve=True, throw_on_missing=True)
+        return OmegaConf.to_container(OmegaConf.masked_copy(config, keys), resolve=True, throw_on_missing=True)
     except OmegaConfBaseException as error:
         cause = "needs a value" if "Missing mandatory" in str(error) else f"is wrong: {str(error).splitlines()[0]}"
         raise InputError(f"The option {error.full_key} {cause}.") from error
-    return Experiment(
-        _component(plain["dataset"], "dataset", Dataset),
-        {name: _component(node, f"taggers.{name}", Tagger) for name, node in plain["taggers"].items()},
-        {name: _component(node, f"combiners.{name}", Combiner) for name, node in plain["combiners"].items()},
-        _component(plain["protocol"], "protocol", Protocol),
-        _construct(Split, plain["split"], "split"),
-        plain["seed"],
-        plain["tag_map"],
-        plain["every_subset"],
-    )
+
+
+def _other_datasets(test_on: dict[str, Any], own: dict[str, Any]) -> dict[str, Dataset]:
+    """An entry is a whole dataset, or values for one setting of the experiment's own."""
+    nodes = {}
+    for key, entry in test_on.items():
+        if isinstance(entry, dict):
+            nodes[key] = entry
+            continue
+        for value in entry if isinstance(entry, list) else [entry]:
+            nodes[str(value)] = {**own, key: value}
+    return {name: _component(node, "test_on", Dataset) for name, node in nodes.items()}
 
 
 def _component(node: Any, path: str, base: type = object) -> Any:
@@ -82,7 +104,8 @@ def _component(node: Any, path: str, base: type = object) -> Any:
 
 
 def _construct(kind: Any, node: dict[str, Any], path: str) -> Any:
-    types, known = get_type_hints(kind), {f.name: f for f in fields(kind)}
+    types = get_type_hints(kind)
+    known = {f.name: f for f in fields(kind)}
     for key in node:
         require(key in known, f"There is no option {path}.{key}. {suggest(key, known)}")
     for key, declared in known.items():

@@ -1,0 +1,39 @@
+"""Experiments that are not taggers under combiners."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+from efbench.combiners.contract import Combiner
+from efbench.corpus.datasets.contract import Dataset
+from efbench.corpus.split import Parts, Split
+from efbench.evaluation.scored import Record
+from efbench.experiment.workers import Workers
+from efbench.taggers.contract import Tagger
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """What a study has to work with in one run. Under `split.development`, `parts.test` is the development part."""
+
+    dataset: Dataset
+    split: Split
+    parts: Parts
+    taggers: Mapping[str, Tagger]
+    combiners: Mapping[str, Combiner]
+    seed: int
+    workers: Workers
+
+
+class Study(ABC):
+    """Subclasses are frozen dataclasses whose fields are their settings."""
+
+    # The score that sweeps compare, on the part `test`. Higher is better.
+    measure: ClassVar[str] = "accuracy"
+    # If the other parts are numbers, they are drawn as a curve with this under its axis.
+    steps: ClassVar[str] = ""
+
+    @abstractmethod
+    def run(self, trial: Trial) -> list[Record]:
+        """A record per `system` and `part`, with any scores as fractions. The part is `test` unless stated."""
