@@ -89,7 +89,7 @@ def test_without_brown_a_run_says_how_to_get_it(bare_machine, cli, tmp_path):
 
 
 def test_raw_italian_is_built_from_its_sources(server, monkeypatch):
-    body = "<body><p>Era <hi>notte</hi>\n fonda.</p><l>Un verso</l></body>"
+    body = "<body><p>Era <hi>notte</hi>\n fonda.</p><l>Un verso</l><p>Disse <l>piano</l> e tacque.</p></body>"
     novel = f"<TEI><teiHeader><p>Edizione</p></teiHeader><text>{body}</text></TEI>"
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
@@ -104,7 +104,7 @@ def test_raw_italian_is_built_from_its_sources(server, monkeypatch):
     novels, news = (
         [line for source in italian.sources(path) for _, line in source.lines()] for path in italian.raw_text()
     )
-    assert novels == ["Era notte fonda.", "Un verso"]
+    assert novels == ["Era notte fonda.", "Un verso", "Disse piano e tacque."]
     assert news == ["A train", "B", "A dev", "B", "A test", "B"]
 
 

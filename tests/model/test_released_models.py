@@ -71,6 +71,11 @@ def test_a_released_combiner_still_merges_files(cli, unpacked, name):
     assert tags == expected("format1")["answers"][name]["combiner"]["tags"]
 
 
+def test_a_released_encoder_is_pinned_to_the_commit_that_it_was_trained_with(unpacked):
+    encoder = efbench.load(unpacked / "format1/encoder.model").members["encoder"]
+    assert encoder.transformer.revision == "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+
+
 def parts_in(value):
     if isinstance(value, dict):
         yield from [value["part"]] if value.keys() == {"part", "fields"} else []

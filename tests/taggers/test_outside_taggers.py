@@ -9,7 +9,7 @@ from support import QUICK, SAMPLE, as_tsv, assert_refused, corpus
 
 from efbench.errors import InputError, ToolError
 from efbench.experiment.store import RunStore
-from efbench.taggers.command import Command
+from efbench.taggers.command import Command, split_command
 from efbench.taggers.prediction_file import PredictionFile
 from efbench.taggers.treetagger import PretrainedTreeTagger, TreeTagger
 
@@ -41,6 +41,14 @@ def test_a_pretrained_treetagger_keeps_its_own_tags(treetagger_home, write):
     assert tagger.fit(TRAIN).tag([["a", "<b>"], ["a"]]) == [["DET:def", "NOM"], ["DET:def"]]
 
 
+def test_a_pretrained_treetagger_gets_words_as_it_knows_them(treetagger_home, write):
+    known = {"New York": "NP", "<3": "SYM", "%end": "X", "%": "PCT"}
+    parameters = write("en.par", json.dumps({"known": known, "unknown": "NN"}))
+    model = PretrainedTreeTagger(str(parameters), home=str(treetagger_home)).fit(TRAIN)
+    words = ["New York", "New\u00a0York", "New\tYork ", "<3", "%end", "%", "<a b>", "\u2028"]
+    assert model.tag([words]) == [["NP", "NP", "NP", "SYM", "X", "PCT", "NN", "NN"]]
+
+
 def test_a_missing_treetagger_is_explained_before_any_training(cli, monkeypatch):
     monkeypatch.delenv("TAGDIR", raising=False)
     result = cli("run", *QUICK, "taggers=[hmm,treetagger]")
@@ -57,6 +65,15 @@ def test_a_prediction_file_is_matched_by_words_whatever_its_breaks(write):
 
 def python(script):
     return shlex.join([sys.executable, str(script)])
+
+
+def test_a_command_is_split_as_its_system_would():
+    command = r""""C:\Program Files\tag.exe" --model=D:\o'brien\{model} #1"""
+    assert split_command(command, windows=True) == [r"C:\Program Files\tag.exe", r"--model=D:\o'brien\{model}", "#1"]
+    assert split_command(r"./my\ tagger 'a \b' #1", windows=False) == ["./my tagger", r"a \b", "#1"]
+    for broken in ("", "tag 'open"):
+        with pytest.raises(InputError, match="command"):
+            split_command(broken, windows=False)
 
 
 def test_a_command_is_trained_and_run(write):

@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from itertools import groupby
 from pathlib import Path, PurePath
+from xml.etree import ElementTree
 
 from efbench.corpus.lookup import Resource, cached_path, find
 from efbench.errors import InputError
 from efbench.formats.sources import sources
-from efbench.formats.xml_stream import elements, local_name
 from efbench.runtime.atomic import write_atomically
 
 log = logging.getLogger(__name__)
@@ -44,7 +44,11 @@ def semantic_fields() -> dict[str, str]:
         for _, line in source.lines():
             lemma, _, names = line.split("\t")
             fields.setdefault(lemma.replace("_", " "), []).extend(names.split())
-    return {lemma: min(names, key=lambda name: (name == NO_FIELD, name)) for lemma, names in fields.items() if names}
+    return {lemma: _first_specific(names) for lemma, names in fields.items() if names}
+
+
+def _first_specific(fields: list[str]) -> str:
+    return min(set(fields) - {NO_FIELD}, default=NO_FIELD)
 
 
 def _derived(name: str, build: Callable[[], Iterable[str]]) -> Path:
@@ -52,7 +56,8 @@ def _derived(name: str, build: Callable[[], Iterable[str]]) -> Path:
         return found
     log.info("Building %s from its sources", name)
     path = cached_path(f"italian/{name}.gz")
-    write_atomically(path, gzip.compress("".join(f"{line}\n" for line in build()).encode(), mtime=0))
+    text = "".join(f"{line}\n" for line in build())
+    write_atomically(path, gzip.compress(text.encode(), mtime=0))
     return path
 
 
@@ -61,10 +66,19 @@ def _novels() -> Iterator[str]:
         path = PurePath(source.name)
         year = re.match(r"IT(\d{4})", path.name)
         if path.parent.name == "level1" and year and int(year[1]) >= FIRST_YEAR:
-            for element in elements(source, "p", "l"):
-                line = " ".join("".join(element.itertext()).split())
-                if line and "body" in map(local_name, element.iterancestors()):
-                    yield line
+            with source.open() as stream:
+                novel = ElementTree.parse(stream)
+            for body in novel.iterfind("{*}text/{*}body"):
+                yield from filter(None, _paragraphs(body))
+
+
+def _paragraphs(element: ElementTree.Element) -> Iterator[str]:
+    """Paragraphs and verses. One that is quoted within another stays in its place there."""
+    if element.tag.rpartition("}")[2] in ("p", "l"):
+        yield " ".join("".join(element.itertext()).split())
+    else:
+        for child in element:
+            yield from _paragraphs(child)
 
 
 def _news() -> Iterator[str]:

@@ -15,15 +15,31 @@ from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.errors import InputError, ToolError, require
 from efbench.formats.options import UNTAGGED
-from efbench.formats.sources import Source, sources
+from efbench.formats.sources import Source
 from efbench.predictions.prediction import Prediction
-from efbench.runtime.digest import digest
+from efbench.runtime.digest import digest, file_checksum
 from efbench.taggers.contract import Tagger, TaggerModel
+
+
+def split_command(command: str, windows: bool = os.name == "nt") -> list[str]:
+    """As a shell would. On Windows, backslashes and apostrophes belong to a path."""
+    lexer = shlex.shlex(command, posix=True)
+    lexer.whitespace_split = True
+    lexer.commenters = ""
+    if windows:
+        lexer.escape = ""
+        lexer.quotes = '"'
+    try:
+        arguments = list(lexer)
+    except ValueError as error:
+        raise InputError(f"Cannot read the command `{command}`: {error}.") from error
+    require(arguments, "A member's command is empty.")
+    return arguments
 
 
 def _run(command: str, given: str, time_limit: float, **paths: Path) -> bytes:
     """No shell is involved, and words reach the program only as its input."""
-    arguments = shlex.split(command)
+    arguments = split_command(command)
     for name, path in paths.items():
         arguments = [argument.replace(f"{{{name}}}", str(path)) for argument in arguments]
     try:
@@ -47,13 +63,17 @@ class CommandModel(TaggerModel):
         given = "".join("\n".join(sentence) + "\n\n" for sentence in sentences)
         output = _run(self.command, given, self.time_limit, model=Path(self.folder.name, "model"))
         source = Source(f"The output of `{self.command}`", partial(BytesIO, output))
-        rows = [(number, *line.split("\t"), "") for number, line in source.lines() if line.strip(" \t")]
-        for word, (number, echoed, *_) in zip(text.words.strings(), rows, strict=False):
+        lines = [(number, line) for number, line in source.lines() if line.strip(" \t")]
+        tags = []
+        for word, (number, line) in zip(text.words.strings(), lines, strict=False):
+            echoed, _, rest = line.partition("\t")
             if echoed != word:
                 raise ToolError(f"{source.name}, line {number}: expected {word!r} and a tab, found {echoed!r}.")
-        if len(rows) != text.n_tokens:
-            raise ToolError(f"{source.name} has {len(rows)} words instead of {text.n_tokens}.")
-        return Prediction(Labels.of(None if row[2] in ("", UNTAGGED) else str(row[2]) for row in rows))
+            tag = rest.partition("\t")[0]
+            tags.append(None if tag in ("", UNTAGGED) else tag)
+        if len(lines) != text.n_tokens:
+            raise ToolError(f"{source.name} has {len(lines)} words instead of {text.n_tokens}.")
+        return Prediction(Labels.of(tags))
 
 
 @dataclass(frozen=True)
@@ -71,15 +91,13 @@ class Command(Tagger):
 
     def outside_state(self) -> str:
         """The programs, and the files that their command lines name."""
-        files = []
-        for command in filter(None, (self.command, self.train_command)):
-            try:
-                program, *arguments = shlex.split(command)
-            except ValueError as error:
-                raise InputError(f"Cannot read the command `{command}`: {error}.") from error
-            require(shutil.which(program), f"Cannot find the program {program}.")
-            files += [shutil.which(program) or "", *(argument.rpartition("=")[2] for argument in arguments)]
-        return digest([source.checksum() for file in files if os.path.isfile(file) for source in sources(file)])  # noqa: PTH113
+        names = []
+        for command in [self.command, self.train_command] if self.train_command else [self.command]:
+            program, *arguments = split_command(command)
+            found = shutil.which(program) or ""
+            require(found, f"Cannot find the program {program}.")
+            names += [found, *(argument.rpartition("=")[2] for argument in arguments)]
+        return digest([file_checksum(Path(name)) for name in filter(os.path.isfile, names)])
 
     def _fit(self, corpus: Corpus, seed: int) -> CommandModel:
         folder = tempfile.TemporaryDirectory()

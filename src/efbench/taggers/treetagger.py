@@ -9,6 +9,7 @@ import tempfile
 import time
 import warnings
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -27,15 +28,24 @@ from efbench.taggers.contract import Tagger, TaggerModel
 
 HOMEPAGE = "https://www.cis.uni-muenchen.de/~schmid/tools/TreeTagger/"
 # TreeTagger finds the end of a sentence by its tag, which not every tagset has, and looks two tags back.
-END_WORD, END_TAG = "%end", "END"
+END_WORD = "%end"
+END_TAG = "END"
 END = [(END_WORD, END_TAG)] * 2
 LONGEST_WORD = 200
 _UNSAFE = re.compile(r"[\s\x00-\x1f]|^[<%](?=.)")
+_BLANKS = re.compile(r"[\s\x00-\x1f]+")
 
 
 def _protect(word: str) -> str:
     """A spelling that the program reads as one word: not as markup, several columns or our end mark."""
     return _UNSAFE.sub(lambda match: quote(match[0]), word)[-LONGEST_WORD:]
+
+
+def _as_written(word: str) -> str:
+    """For a pretrained model, which knows words with spaces in them, and none of our spellings."""
+    spelling = _BLANKS.sub(" ", word[-LONGEST_WORD:]).strip() or "_"
+    is_markup = spelling.startswith("<") and spelling.endswith(">")  # The program would pass it on without a tag.
+    return f"({spelling[1:-1]})" if is_markup else spelling
 
 
 def _program(home: Path, name: str) -> Path:
@@ -61,15 +71,19 @@ class TreeTaggerModel(TaggerModel):
     tag_of_code: dict[str, str] | None
 
     def predict(self, text: Text, n_best: int = 0) -> Prediction:
+        spell = _protect if self.tag_of_code else _as_written
         end = [word for word, _ in END] if self.tag_of_code else []
-        words = [word for sentence in text.sentences() for word in (*map(_protect, sentence), *end)]
+        words = []
+        for sentence in text.sentences():
+            words += [*map(spell, sentence), *end]
+        lines = self._run(words) if words else []
         tags = []
-        for number, (word, line) in enumerate(zip_longest(words, self._run(words) if words else []), 1):
+        for number, (word, line) in enumerate(zip_longest(words, lines), 1):
             echoed, _, code = (line or "").partition("\t")
             tag = self.tag_of_code.get(code) if self.tag_of_code else code
-            if echoed != word or not (tag or word == END_WORD):
+            if echoed != word or not (tag or word in end):
                 raise ToolError(f"TreeTagger answered {line!r} to word {number}, {word!r}.")
-            if word != END_WORD:
+            if word not in end:
                 tags.append(tag)
         return Prediction(Labels.of(tags))
 
@@ -86,7 +100,8 @@ class TreeTaggerModel(TaggerModel):
                 TAGOUTENC="utf-8",
             )
             tagger._start_process()
-            process, deadline = tagger.tagpopen, time.monotonic() + self.time_limit
+            process = tagger.tagpopen
+            deadline = time.monotonic() + self.time_limit
             answer = thread.submit(tagger.tag_text, words, tagonly=True)
             try:
                 # The wrapper would wait for ever on a silent program.
@@ -155,8 +170,10 @@ class TreeTagger(_Installed):
 
     def _fit(self, corpus: Corpus, seed: int) -> TreeTaggerModel:
         codes = {tag: f"T{number}" for number, tag in enumerate(corpus.gold.names)}
-        sentences = ([(_protect(word), codes[tag]) for word, tag in s] for s in corpus.sentences())
-        tokens = [token for sentence in sentences for token in (*sentence, *END)]
+        tokens = []
+        for sentence in corpus.sentences():
+            tokens += [(_protect(word), codes[tag]) for word, tag in sentence]
+            tokens += END
         home = self._home()
         with tempfile.TemporaryDirectory() as folder:
             files = _training_files(tokens)
@@ -178,17 +195,28 @@ def _training_files(tokens: list[tuple[str, str]]) -> dict[str, list[str]]:
     lexicon: dict[str, Counter[str]] = defaultdict(Counter)
     for word, tag in tokens:
         lexicon[word][tag] += 1
-    once = Counter(tag for tags in lexicon.values() if tags.total() == 1 for tag in tags)
-    once = once or Counter(tag for _, tag in tokens if tag != END_TAG)
-    # TreeTagger learns to tag unseen numbers from those that the lexicon lacks; it keeps the unusual ones.
-    numbers = {word: tags for word, tags in lexicon.items() if word.isascii() and word.isdigit()}
-    usual = [tag for tag, _ in Counter(tag for tags in numbers.values() for tag in tags).most_common(1)]
-    entries = ((word, tags) for word, tags in lexicon.items() if word not in numbers or list(tags) != usual)
     return {
-        "lexicon": ["\t".join([word, *(f"{tag} -" for tag in tags)]) for word, tags in entries],
-        "open-classes": [" ".join(tag for tag, count in once.items() if 200 * count >= max(once.values()))],
+        "lexicon": list(_lexicon_lines(lexicon)),
+        "open-classes": [" ".join(_open_classes(lexicon, tokens))],
         "training": [f"{word}\t{tag}" for word, tag in tokens],
     }
+
+
+def _lexicon_lines(lexicon: dict[str, Counter[str]]) -> Iterator[str]:
+    """TreeTagger learns to tag unseen numbers from those that the lexicon lacks, so only unusual ones are listed."""
+    numbers = {word: tags for word, tags in lexicon.items() if word.isascii() and word.isdigit()}
+    tags_of_numbers = Counter(tag for tags in numbers.values() for tag in tags)
+    usual = [tag for tag, _ in tags_of_numbers.most_common(1)]
+    for word, tags in lexicon.items():
+        if word not in numbers or list(tags) != usual:
+            yield "\t".join([word, *(f"{tag} -" for tag in tags)])
+
+
+def _open_classes(lexicon: dict[str, Counter[str]], tokens: list[tuple[str, str]]) -> list[str]:
+    of_single_words = Counter(tag for tags in lexicon.values() if tags.total() == 1 for tag in tags)
+    counts = of_single_words or Counter(tag for _, tag in tokens if tag != END_TAG)
+    commonest = max(counts.values())
+    return [tag for tag, count in counts.items() if 200 * count >= commonest]
 
 
 def _too_slow(time_limit: float) -> str:

@@ -8,6 +8,8 @@ from typing import Any
 
 Header = dict[str, Any]
 
+_COMMIT_LENGTH = 40
+
 # Format 1 knew a part by the name of its class, and had no versions on feature code.
 _PART_OF_CLASS = {
     "AdaBoostModel": "adaboost",
@@ -108,6 +110,9 @@ def _value_from_1(value: Any) -> Any:
     if kind in _CONTAINERS_OF_FORMAT_1:
         return _CONTAINERS_OF_FORMAT_1[kind](content)
     fields = {name: _value_from_1(item) for name, item in content.items()}
+    # The version of a model from the hub was its commit, and that of a folder a longer checksum.
+    if kind == "EncoderModel" and len(fields["version"]) == _COMMIT_LENGTH:
+        fields["transformer"]["fields"]["revision"] = fields["version"]
     return {"part": _PART_OF_CLASS[kind], "fields": fields}
 
 

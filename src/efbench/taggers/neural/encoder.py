@@ -12,8 +12,11 @@ from efbench.errors import require
 from efbench.predictions.prediction import Prediction
 from efbench.taggers.contract import TaggerModel
 from efbench.taggers.neural.lstm import Lstm, LstmModel
+from efbench.taggers.neural.pretrained import check_suitable, locate
 from efbench.taggers.neural.transformer import Transformer
 
+DEFAULT_MODEL = "FacebookAI/xlm-roberta-large"
+PINNED = {DEFAULT_MODEL: "c23d21b0620b635a76227c604d44e43a9f0ee389"}
 _ROWS_AT_ONCE = 10_000
 
 
@@ -46,10 +49,11 @@ class EncoderModel(TaggerModel):
 class Encoder(Lstm):
     """`model` is a hub id or a folder, and `layers` are those whose vectors the classifier sees; none above them runs.
 
-    The default is multilingual. Vectors are cached by sentence, so folds and seeds share them.
+    The default is multilingual. Vectors are cached by sentence, so folds and seeds share them. Without `revision`, the
+    default model is taken at a pinned commit, and any other at its newest. A trained model keeps to its commit.
     """
 
-    model: str = "FacebookAI/xlm-roberta-large"
+    model: str = DEFAULT_MODEL
     layers: tuple[int, ...] = (12, 16, 20)
     width: int = 160
     hidden: int | None = 128
@@ -57,6 +61,7 @@ class Encoder(Lstm):
     embedding_rate: float = 0.03
     dropout: float = 0.3
     trait_dropout: float = 0.3
+    revision: str | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -64,7 +69,9 @@ class Encoder(Lstm):
 
     @property
     def _transformer(self) -> Transformer:
-        return Transformer(self.model, self.layers)
+        checkpoint = locate(self.model, self.revision or PINNED.get(self.model))
+        check_suitable(checkpoint, max(self.layers))
+        return Transformer(self.model, self.layers, checkpoint.commit)
 
     def outside_state(self) -> str:
         return self._transformer.version()
@@ -76,6 +83,7 @@ class Encoder(Lstm):
     def _fit(self, corpus: Corpus, seed: int) -> EncoderModel:
         vectors = self._transformer.vectors(corpus.text)
         sample = vectors[:: 1 + len(vectors) // _ROWS_AT_ONCE].astype(np.float32)
-        mean, spread = sample.mean(axis=0), sample.std(axis=0) + np.float32(1e-3)
+        mean = sample.mean(axis=0)
+        spread = sample.std(axis=0) + np.float32(1e-3)
         classifier = LstmModel.train(corpus, _standardise(vectors, mean, spread), self.recipe(corpus), seed)
         return EncoderModel(self._transformer, self.outside_state(), mean, spread, classifier)

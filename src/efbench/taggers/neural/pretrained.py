@@ -1,56 +1,113 @@
 """Loading a pretrained transformer from the hub or a folder. No code that comes with it is run."""
 
 import importlib.util
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from efbench.errors import InputError, require
-from efbench.formats.sources import sources
-from efbench.runtime.digest import digest
+from efbench.runtime.digest import digest, file_checksum
+
+_ADVICE = "Choose a text encoder such as FacebookAI/xlm-roberta-base."
 
 
-def _from_pretrained(kind: Any, model: str, **options: Any) -> Any:
-    try:
-        return kind.from_pretrained(model, trust_remote_code=False, **options)
-    except (OSError, ValueError) as error:
-        raise InputError(f"Cannot load the transformer {model}: {str(error).splitlines()[0]}") from error
+class Checkpoint(NamedTuple):
+    """A hub id and one of its commits, or a folder and None."""
+
+    model: str
+    commit: str | None
 
 
 @cache
-def config_of(model: str) -> Any:
+def locate(model: str, revision: str | None) -> Checkpoint:
+    """A branch or tag is followed once, so that all files come from one commit."""
     installed = all(importlib.util.find_spec(package) for package in ("torch", "transformers"))
     require(installed, "The encoder needs the extra `neural`: pip install '.[neural]' in the checkout.")
-    from transformers import AutoConfig
-    from transformers.utils import logging
+    from transformers.utils import cached_file, logging
 
     logging.set_verbosity_error()
     logging.disable_progress_bar()
-    return _from_pretrained(AutoConfig, model)
-
-
-@cache
-def version_of(model: str) -> str:
-    config_of(model)
     if Path(model).is_dir():
-        return digest([source.checksum() for source in sources(model)])
-    from transformers.utils import cached_file
-
+        return Checkpoint(model, None)
+    try:
+        config_file = cached_file(model, "config.json", revision=revision)
+    except (OSError, ValueError) as error:
+        raise _cannot_load(model, revision, error) from error
+    require(config_file, f"{model} has no config.json. {_ADVICE}")
     # The hub's cache keeps a model's files in a folder named after their commit.
-    return Path(cached_file(model, "config.json")).parent.name
+    return Checkpoint(model, Path(config_file).parent.name)
 
 
 @cache
-def load(model: str, depth: int) -> tuple[Any, Any]:
-    """The tokenizer and the first `depth` layers, only from safetensors, which cannot hold code."""
-    layers = config_of(model).num_hidden_layers
-    require(depth <= layers, f"{model} has only {layers} layers.")
+def version_of(checkpoint: Checkpoint) -> str:
+    """Changes with the weights. Model files hold it, so it must stay as it is."""
+    return checkpoint.commit or digest(list(_checksums(Path(checkpoint.model))))
+
+
+def _checksums(folder: Path) -> Iterator[str]:
+    for name in sorted(child.name for child in folder.iterdir() if not child.name.startswith(".")):
+        if (folder / name).is_dir():
+            yield from _checksums(folder / name)
+        else:
+            yield file_checksum(folder / name)
+
+
+@cache
+def config_of(checkpoint: Checkpoint) -> Any:
+    from transformers import AutoConfig
+
+    return _from_pretrained(AutoConfig, checkpoint)
+
+
+@cache
+def tokenizer_of(checkpoint: Checkpoint) -> Any:
+    from transformers import AutoTokenizer
+
+    return _from_pretrained(AutoTokenizer, checkpoint)
+
+
+def check_suitable(checkpoint: Checkpoint, depth: int) -> None:
+    """From the config and the tokenizer alone, so before any weights are downloaded."""
+    config = config_of(checkpoint)
+    unfit = f"{checkpoint.model} cannot serve as the encoder"
+    require(not config.is_encoder_decoder, f"{unfit}: it has a decoder too. {_ADVICE}")
+    reads_text = all(hasattr(config, name) for name in ("vocab_size", "hidden_size", "num_hidden_layers"))
+    require(reads_text, f"{unfit}: it is not a stack of layers over word pieces. {_ADVICE}")
+    tokenizer = tokenizer_of(checkpoint)
+    frames_text = tokenizer.pad_token_id is not None and tokenizer("")["input_ids"]
+    require(frames_text, f"{unfit}: its tokenizer has no pieces for padding and for the ends of a text. {_ADVICE}")
+    n_layers = config.num_hidden_layers
+    require(depth <= n_layers, f"{checkpoint.model} has only {n_layers} layers. Set the encoder's `layers` to fit.")
+
+
+@cache
+def network_of(checkpoint: Checkpoint, depth: int) -> Any:
+    """The first `depth` layers, only from safetensors, which cannot hold code."""
+    check_suitable(checkpoint, depth)
     import torch
-    from transformers import AutoModel, AutoTokenizer
+    from transformers import AutoModel
 
     device = "cuda" if torch.cuda.is_available() else "cpu"
     # A processor with instructions for bfloat16 is several times faster with it, and any other far slower.
     halved = device == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
-    options = {"num_hidden_layers": depth, "dtype": torch.bfloat16 if halved else torch.float32}
-    network = _from_pretrained(AutoModel, model, use_safetensors=True, **options)
-    return _from_pretrained(AutoTokenizer, model), network.eval().to(device)
+    dtype = torch.bfloat16 if halved else torch.float32
+    network = _from_pretrained(AutoModel, checkpoint, use_safetensors=True, num_hidden_layers=depth, dtype=dtype)
+    require(
+        network.main_input_name == "input_ids",
+        f"{checkpoint.model} cannot serve as the encoder: it does not read text. {_ADVICE}",
+    )
+    return network.eval().to(device)
+
+
+def _from_pretrained(kind: Any, checkpoint: Checkpoint, **options: Any) -> Any:
+    try:
+        return kind.from_pretrained(checkpoint.model, revision=checkpoint.commit, trust_remote_code=False, **options)
+    except (ImportError, OSError, ValueError) as error:
+        raise _cannot_load(checkpoint.model, checkpoint.commit, error) from error
+
+
+def _cannot_load(model: str, revision: str | None, error: Exception) -> InputError:
+    name = f"{model} at revision {revision}" if revision else model
+    cause = str(error).strip().partition("\n")[0]
+    return InputError(f"Cannot load the transformer {name}: {cause}")

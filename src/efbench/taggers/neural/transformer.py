@@ -6,26 +6,46 @@ import logging
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import Any
+from itertools import chain, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from efbench.arrays import Floats
+from efbench.arrays import Floats, offsets_of
 from efbench.corpus.text import Text
+from efbench.errors import EfbenchError
 from efbench.runtime.clock import clock
 from efbench.runtime.digest import digest
 from efbench.runtime.fingerprint import library_versions, source_checksum
 from efbench.runtime.locations import user_cache
-from efbench.taggers.neural.pretrained import config_of, load, version_of
+from efbench.taggers.neural.pretrained import Checkpoint, config_of, locate, network_of, tokenizer_of, version_of
 
 log = logging.getLogger(__name__)
 
 LONGEST_WINDOW = 256  # Word pieces.
 MOST_PIECES_OF_WORD = 16
 PIECES_AT_ONCE = 1024
+SENTENCES_AT_ONCE = 256
+SECONDS_BETWEEN_REPORTS = 30
+
+
+class Window(NamedTuple):
+    """Reads a sentence's words from `start` to `end`, and answers for those from `first` to `last`."""
+
+    start: int
+    end: int
+    first: int
+    last: int
+
+
+class _Passage(NamedTuple):
+    """A window of one sentence, with the pieces of each word in it."""
+
+    sentence: int
+    window: Window
+    pieces: list[list[int]]
 
 
 @dataclass(frozen=True)
@@ -34,80 +54,114 @@ class Transformer:
 
     model: str
     layers: tuple[int, ...]
+    revision: str | None = None
+
+    @property
+    def checkpoint(self) -> Checkpoint:
+        return locate(self.model, self.revision)
+
+    @property
+    def width(self) -> int:
+        return len(self.layers) * config_of(self.checkpoint).hidden_size
 
     def version(self) -> str:
         """Changes with the weights."""
-        return version_of(self.model)
+        return version_of(self.checkpoint)
 
     def vectors(self, text: Text) -> Floats:
         sentences = text.sentences()
         keys = [digest(words) for words in sentences]
-        name = digest([self.version(), self.layers, source_checksum(__name__), library_versions(__name__)])
-        (folder := user_cache() / "vectors").mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(folder / f"{name}.sqlite", timeout=600)) as database:
-            database.execute("CREATE TABLE IF NOT EXISTS vectors (key TEXT PRIMARY KEY, bytes BLOB)")
+        vectors = np.empty((text.n_tokens, self.width), np.float16)
+        with self._database() as database:
             stored = {key for (key,) in database.execute("SELECT key FROM vectors")}
             missing = {key: words for key, words in zip(keys, sentences, strict=True) if key not in stored}
-            for done in self._encode(missing) if missing else ():
+            for encoded in self._encode(missing) if missing else ():
                 with database:
-                    database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", done)
-            vectors = np.empty((text.n_tokens, len(self.layers) * config_of(self.model).hidden_size), np.float16)
+                    database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", encoded)
             for key, (start, end) in zip(keys, pairwise(text.offsets.tolist()), strict=True):
                 (blob,) = database.execute("SELECT bytes FROM vectors WHERE key = ?", [key]).fetchone()
                 vectors[start:end] = np.frombuffer(blob, "<f2").reshape(end - start, -1)
         return vectors
 
+    @contextmanager
+    def _database(self) -> Iterator[sqlite3.Connection]:
+        name = digest([self.version(), self.layers, source_checksum(__name__), library_versions(__name__)])
+        file = user_cache() / "vectors" / f"{name}.sqlite"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with closing(sqlite3.connect(file, timeout=600)) as database:
+                database.execute("CREATE TABLE IF NOT EXISTS vectors (key TEXT PRIMARY KEY, bytes BLOB)")
+                yield database
+        except sqlite3.DatabaseError as error:
+            raise EfbenchError(f"Cannot use {file}: {error}. `efbench cache clear` removes it.") from error
+
     def _encode(self, sentences: dict[str, list[str]]) -> Iterator[list[tuple[str, bytes]]]:
         with clock.paused():
-            tokenizer, network = load(self.model, max(self.layers))
-        keys, reported = sorted(sentences, key=lambda key: len(sentences[key])), time.monotonic()
+            network = network_of(self.checkpoint, max(self.layers))
+        keys = sorted(sentences, key=lambda key: len(sentences[key]))
         log.info("Encoding %s sentences with %s on %s", f"{len(keys):,}", self.model, network.device)
-        for start in range(0, len(keys), 256):
-            group = keys[start : start + 256]
-            vectors = self._encode_group([sentences[key] for key in group], tokenizer, network)
+        reported = time.monotonic()
+        for start in range(0, len(keys), SENTENCES_AT_ONCE):
+            group = keys[start : start + SENTENCES_AT_ONCE]
+            vectors = self._encode_group([sentences[key] for key in group], network)
             yield [(key, rows.astype("<f2").tobytes()) for key, rows in zip(group, vectors, strict=True)]
-            if time.monotonic() > reported + 30:
+            if time.monotonic() > reported + SECONDS_BETWEEN_REPORTS:
                 reported = time.monotonic()
                 log.info("  %s sentences", f"{start + len(group):,}")
 
-    def _encode_group(self, sentences: list[list[str]], tokenizer: Any, network: Any) -> list[Floats]:
+    def _encode_group(self, sentences: list[list[str]], network: Any) -> list[Floats]:
+        tokenizer = tokenizer_of(self.checkpoint)
+        passages = list(_passages(sentences, tokenizer))
+        frame = tokenizer("")["input_ids"]
+        inputs = [[frame[0], *chain.from_iterable(passage.pieces), frame[-1]] for passage in passages]
+        lengths = [len(ids) for ids in inputs]
+        n_batches = min(len(inputs), 1 + sum(lengths) // PIECES_AT_ONCE)
+        vectors = [np.empty((len(words), self.width), np.float32) for words in sentences]
+        for batch in np.array_split(np.argsort(lengths, kind="stable"), n_batches):
+            states = self._states([inputs[number] for number in batch], tokenizer, network)
+            for number, of_pieces in zip(batch, states, strict=True):
+                sentence, (start, _, first, last), pieces = passages[number]
+                of_words = _mean_per_word(of_pieces[1:], pieces)
+                vectors[sentence][first:last] = of_words[first - start : last - start]
+        return vectors
+
+    def _states(self, inputs: list[list[int]], tokenizer: Any, network: Any) -> Floats:
+        """An array of inputs by pieces by `width`."""
         import torch
 
-        room = min(LONGEST_WINDOW, tokenizer.model_max_length) - 2
-        windows = []
-        for number, words in enumerate(sentences):
-            # A leading space makes each word start a word, whatever the kind of tokenizer.
-            split = tokenizer([f" {word}" for word in words], add_special_tokens=False)["input_ids"]
-            pieces = [ids[: min(MOST_PIECES_OF_WORD, room // 4)] or [tokenizer.unk_token_id] for ids in split]
-            windows += [(number, pieces, *window) for window in cut_into_windows([len(ids) for ids in pieces], room)]
-        opening, closing = tokenizer("")["input_ids"][:1], tokenizer("")["input_ids"][-1:]
-        inputs = [opening + [i for ids in pieces[a:b] for i in ids] + closing for _, pieces, a, b, _, _ in windows]
-        results = [
-            np.empty((len(words), len(self.layers) * network.config.hidden_size), np.float32) for words in sentences
-        ]
-        order = np.argsort([len(ids) for ids in inputs], kind="stable")
-        for batch in np.array_split(order, min(len(order), 1 + sum(map(len, inputs)) // PIECES_AT_ONCE)):
-            padded = tokenizer.pad({"input_ids": [inputs[w] for w in batch]}, return_tensors="pt").to(network.device)
-            with torch.inference_mode():
-                states = network(**padded, output_hidden_states=True).hidden_states
-                joined = torch.cat([states[layer] for layer in self.layers], dim=2).float().cpu().numpy()
-            for w, rows in zip(batch, joined, strict=True):
-                number, pieces, a, b, first, last = windows[w]
-                sizes = np.array([len(ids) for ids in pieces[a:b]])
-                means = np.add.reduceat(rows[1 : 1 + sizes.sum()], np.cumsum(sizes) - sizes) / sizes[:, None]
-                results[number][first:last] = means[first - a : last - a]
-        return results
+        padded = tokenizer.pad({"input_ids": inputs}, padding_side="right", return_tensors="pt")
+        with torch.inference_mode():
+            states = network(**padded.to(network.device), output_hidden_states=True).hidden_states
+            return torch.cat([states[layer] for layer in self.layers], dim=2).float().cpu().numpy()
 
 
-def cut_into_windows(sizes: Sequence[int], room: int) -> Iterator[tuple[int, int, int, int]]:
-    """Windows over words of these sizes: each reads the words from a to b, and answers for first to last.
+def _passages(sentences: list[list[str]], tokenizer: Any) -> Iterator[_Passage]:
+    room = min(LONGEST_WINDOW, tokenizer.model_max_length) - 2
+    most_pieces = min(MOST_PIECES_OF_WORD, room // 4)
+    unknown = tokenizer.pad_token_id if tokenizer.unk_token_id is None else tokenizer.unk_token_id
+    for number, words in enumerate(sentences):
+        # A leading space makes each word start a word, whatever the kind of tokenizer.
+        split = tokenizer([f" {word}" for word in words], add_special_tokens=False)["input_ids"]
+        pieces = [ids[:most_pieces] or [unknown] for ids in split]
+        for window in cut_into_windows([len(ids) for ids in pieces], room):
+            yield _Passage(number, window, pieces[window.start : window.end])
 
-    Every word is answered for once, with about a quarter of the window as context on each side.
-    """
-    ends, first = np.concatenate([[0], np.cumsum(sizes)]), 0
+
+def _mean_per_word(states: Floats, pieces: list[list[int]]) -> Floats:
+    sizes = np.array([len(ids) for ids in pieces])
+    offsets = offsets_of(sizes)
+    return np.add.reduceat(states[: offsets[-1]], offsets[:-1]) / sizes[:, None]
+
+
+def cut_into_windows(sizes: Sequence[int], room: int) -> Iterator[Window]:
+    """Every word, of these sizes, is answered for once, with about a quarter of the room as context on each side."""
+    offsets = offsets_of(np.array(sizes))
+    context = room // 4
+    first = 0
     while first < len(sizes):
-        a = int(np.searchsorted(ends, ends[first] - room // 4))
-        b = int(np.searchsorted(ends, ends[a] + room, "right")) - 1
-        last = b if b == len(sizes) else max(first + 1, int(np.searchsorted(ends, ends[b] - room // 4)))
-        yield a, b, first, last
+        start = int(np.searchsorted(offsets, offsets[first] - context))
+        end = int(np.searchsorted(offsets, offsets[start] + room, "right")) - 1
+        with_context = int(np.searchsorted(offsets, offsets[end] - context))
+        last = end if end == len(sizes) else max(first + 1, with_context)
+        yield Window(start, end, first, last)
         first = last
