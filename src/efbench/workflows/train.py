@@ -3,13 +3,15 @@
 import importlib.metadata
 import logging
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from efbench.arrays import Ints
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import index_of
 from efbench.corpus.sentence_ends import cut_long_sentences
+from efbench.corpus.split import fold_of_sentence
 from efbench.errors import require
 from efbench.fitting.plan import Plan, plan_taggers
 from efbench.fitting.pool import Pool
@@ -18,10 +20,19 @@ from efbench.fitting.stack import Stack, cross_validate_combiners, stack_taggers
 from efbench.model.ensemble import Ensemble
 from efbench.model.presets import Preset, preset_of
 from efbench.model.storage import check_savable
+from efbench.predictions.prediction import Prediction
 from efbench.predictions.resampling import is_right
 from efbench.predictions.table import GoldTable
 
 log = logging.getLogger(__name__)
+
+
+class Trained(NamedTuple):
+    """`held_out` has the ensemble's tags for each training word, from outside the word's fold."""
+
+    ensemble: Ensemble
+    held_out: Prediction
+    folds: Ints
 
 
 def cross_validated(
@@ -68,6 +79,12 @@ def train(
 
     `column` says where in CoNLL-U the model's tags belong. The model's `record` has its cross-validated accuracy.
     """
+    return train_and_validate(corpus, preset, column=column, folds=folds, seed=seed, jobs=jobs).ensemble
+
+
+def train_and_validate(
+    corpus: Corpus, preset: str | Preset, *, column: str | None, folds: int, seed: int, jobs: int
+) -> Trained:
     chosen, corpus = preset_of(preset), cut_long_sentences(corpus)
     check_savable({**chosen.taggers, **chosen.combiners})
     stack, table = cross_validated(corpus, chosen, folds, seed, jobs, keep_models=True)
@@ -77,4 +94,6 @@ def train(
         log.info("Training %s on all folds", name)
     combiner = chosen.combiners[name].fit(stack.examples, seed) if chosen.combiners else None
     members = {tagger: outcome.model for tagger, outcome in stack.outcomes.items()}
-    return Ensemble(members, tuple(stack.test.foreign), combiner, index_of(corpus.text.words.names), record)
+    ensemble = Ensemble(members, tuple(stack.test.foreign), combiner, index_of(corpus.text.words.names), record)
+    fold_of_word = fold_of_sentence(corpus.text, folds, seed)[corpus.text.sentence_of_token()]
+    return Trained(ensemble, table.inputs.columns[name], fold_of_word)
