@@ -1,12 +1,16 @@
 """An edit turns a word into its lemma: it sets the case, then replaces the beginning and the end."""
 
+from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
+
+from efbench.corpus.labels import Labels
 
 LOWER, AS_WRITTEN, CAPITALISED = range(3)
 CASINGS = (str.lower, str, str.capitalize)
 _CASING_NAMES = ("lower case", "as written", "capitalised")
 LONGEST_COMPARED = 64  # Letters. Comparing two longer strings would take long and teach nothing.
+COMMON_EDITS = 40
 
 
 class Change(NamedTuple):
@@ -65,6 +69,14 @@ def edit_between(word: str, lemma: str) -> Edit:
     head = Change(form[: stem.start_in_form], lemma[: stem.start_in_lemma])
     tail = Change(form[stem.start_in_form + stem.length :], lemma[stem.start_in_lemma + stem.length :])
     return Edit(casing, head, tail)
+
+
+def common_edits(words: Labels, lemmas: Labels) -> Labels:
+    """Each word's edit as a tag. The rare edits share one."""
+    pairs = zip(words.strings(), lemmas.strings(), strict=True)
+    edits = Labels.of(str(edit_between(word, lemma)) if lemma else None for word, lemma in pairs)
+    common = dict(Counter(edits.counts()).most_common(COMMON_EDITS))
+    return edits.mapped(lambda edit: edit if edit in common else "a rare edit")
 
 
 def _longest_shared(form: str, lemma: str) -> _Stem:
