@@ -11,6 +11,8 @@ from efbench.experiment.store import RunStore
 
 NEEDS = {
     "dataset=file": ["dataset.train=x"],
+    "dataset=ud": ["dataset.treebank=Gothic-PROIEL"],
+    "dataset=masakhapos": ["dataset.language=swa"],
     "taggers=pretrained_treetagger": ["taggers.pretrained_treetagger.parameter_file=x"],
 }
 

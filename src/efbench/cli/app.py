@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from efbench.cli import audit, cache, cluster, combine, evaluate, fetch, report, run, tag, train
+from efbench.cli import audit, cache, cluster, combine, evaluate, fetch, report, run, tag, train, verify
 from efbench.cli.console import show_progress
 from efbench.cli.list import list_options
 from efbench.errors import EfbenchError, InputError
@@ -31,6 +31,7 @@ app.command()(combine.combine)
 app.command()(audit.audit)
 app.command(cls=run.RunCommand)(run.run)
 app.command()(report.report)
+app.command()(verify.verify)
 app.command("list")(list_options)
 app.command()(fetch.fetch)
 app.command()(cluster.cluster)

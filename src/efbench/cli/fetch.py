@@ -9,20 +9,29 @@ from efbench.cli.console import working
 
 def fetch(
     name: Annotated[str, typer.Argument(help="A dataset from `efbench list`, italian_text or italian_fields.")],
+    overrides: Annotated[
+        list[str] | None, typer.Argument(metavar="[KEY=VALUE]...", help="Such as dataset.treebank=Gothic-PROIEL.")
+    ] = None,
 ) -> None:
     """Find a dataset on this machine, or else download or build it."""
-    from efbench.cli.config.compose import compose, explained, start_hydra
-    from efbench.cli.config.schema import build_experiment
     from efbench.features import italian
 
-    with working(), explained(None):
+    with working():
         if name == "italian_text":
             found = "\n".join(map(str, italian.raw_text()))
         elif name == "italian_fields":
             found = f"Semantic fields for {len(italian.semantic_fields()):,} lemmas"
         else:
-            data = build_experiment(compose(start_hydra(None), [f"dataset={name}"])).dataset.load()
-            found = (
-                f"Found {data.title}: {data.corpus.text.n_sentences:,} sentences, {data.corpus.text.n_tokens:,} tokens"
-            )
+            found = _dataset(name, overrides or [])
     print(found)
+
+
+def _dataset(name: str, overrides: list[str]) -> str:
+    from efbench.cli.config.compose import as_hydra_reads, compose, explained, start_hydra
+    from efbench.cli.config.schema import build_experiment
+
+    with explained(None):
+        config = compose(start_hydra(None), as_hydra_reads([f"dataset={name}", *overrides], multirun=False))
+    data = build_experiment(config).dataset.load()
+    text = data.corpus.text
+    return f"Found {data.title}: {text.n_sentences:,} sentences, {text.n_tokens:,} tokens"

@@ -19,9 +19,14 @@ def cached_path(path: str) -> Path:
     return user_cache() / "data" / path
 
 
+def data_folder() -> Path | None:
+    own = os.environ.get("EFBENCH_DATA")
+    return Path(own).expanduser() if own else None
+
+
 def _candidates(path: str) -> Iterator[Path]:
-    if own := os.environ.get("EFBENCH_DATA"):
-        yield Path(own).expanduser() / path
+    if own := data_folder():
+        yield own / path
     if path.startswith(NLTK_FOLDER):
         import nltk.data  # Takes a second, which other data need not wait for.
 

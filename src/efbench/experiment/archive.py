@@ -2,8 +2,9 @@
 
 import math
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+from efbench.evaluation.scored import Record
 from efbench.experiment.store import RunStore, StoredRun, current_runs
 
 _NOT_FIGURES = ("system", "role", "part", "fit_seconds", "predict_seconds")
@@ -11,30 +12,21 @@ _NOT_FIGURES = ("system", "role", "part", "fit_seconds", "predict_seconds")
 _TOLERANCE = 1e-4
 
 
-class Moved(NamedTuple):
-    """A score that differs. It is None where the run lacks it."""
-
-    system: str
-    part: str
-    score: str
-    before: float | None
-    after: float | None
-
-
-def moved_scores(before: StoredRun, after: StoredRun) -> list[Moved]:
+def changes(before: StoredRun, after: StoredRun) -> list[str]:
+    """A line for each system and part whose scores moved, and one for any other counts that did. Timings may."""
+    lines = []
+    if before.record["id"] != after.record["id"]:
+        lines.append(f"Its settings or data have changed: run {before.record['id']} is now {after.record['id']}.")
     old = _scores(before)
     new = _scores(after)
-    return [
-        Moved(*place, old.get(place), new.get(place))
-        for place in old | new
-        if not _alike(old.get(place), new.get(place), 1e-12)
-    ]
-
-
-def moved_counts(before: StoredRun, after: StoredRun) -> list[str]:
-    """The names of the other tables of counts that differ. One that is new has not moved."""
-    names = [name for name in before.columns if name != "scores"]
-    return [name for name in names if not _alike(before.columns[name], after.columns.get(name), _TOLERANCE)]
+    for system, part in old | new:
+        if moved := _moved(old.get((system, part), {}), new.get((system, part), {})):
+            lines.append(f"{system}, {part}: {', '.join(moved)}")
+    # A kind of count that is new has not moved.
+    kinds = [name for name in before.columns if name != "scores"]
+    if moved := [name for name in kinds if not _alike(before.columns[name], after.columns.get(name))]:
+        lines.append(f"Other counts: {', '.join(moved)}")
+    return lines
 
 
 def update_archive(folder: Path) -> list[StoredRun]:
@@ -52,23 +44,29 @@ def update_archive(folder: Path) -> list[StoredRun]:
 def _says_the_same(earlier: StoredRun, run: StoredRun) -> bool:
     in_same_sweep = run.record["sweep"].keys() <= earlier.record["sweep"].keys()
     same_tables = earlier.columns.keys() == run.columns.keys()
-    return in_same_sweep and same_tables and not moved_scores(earlier, run) and not moved_counts(earlier, run)
+    return in_same_sweep and same_tables and not changes(earlier, run)
 
 
-def _scores(run: StoredRun) -> dict[tuple[str, str, str], float]:
-    return {
-        (row["system"], row["part"], name): value
-        for row in run.scores
-        for name, value in row.items()
-        if name not in _NOT_FIGURES and value is not None
-    }
+def _scores(run: StoredRun) -> dict[tuple[str, str], Record]:
+    return {(row["system"], row["part"]): row for row in run.scores}
 
 
-def _alike(old: Any, new: Any, tolerance: float) -> bool:
+def _moved(old: Record, new: Record) -> list[str]:
+    names = [name for name in old | new if name not in _NOT_FIGURES and old.get(name) != new.get(name)]
+    return [f"{name} {_shown(old.get(name))} -> {_shown(new.get(name))}" for name in names]
+
+
+def _shown(score: float | None) -> str:
+    if score is None:
+        return "none"
+    return f"{100 * score:.3f}" if isinstance(score, float) else str(score)
+
+
+def _alike(old: Any, new: Any) -> bool:
     if old == new:
         return True
     if isinstance(old, dict) and isinstance(new, dict):
-        return all(_alike(value, new.get(name), tolerance) for name, value in old.items())
+        return all(_alike(value, new.get(name)) for name, value in old.items())
     if isinstance(old, list) and isinstance(new, list):
-        return len(old) == len(new) and all(_alike(a, b, tolerance) for a, b in zip(old, new, strict=True))
-    return isinstance(old, float) and isinstance(new, float) and math.isclose(old, new, rel_tol=tolerance)
+        return len(old) == len(new) and all(map(_alike, old, new))
+    return isinstance(old, float) and isinstance(new, float) and math.isclose(old, new, rel_tol=_TOLERANCE)

@@ -194,9 +194,12 @@ def current_runs(runs: Sequence[StoredRun]) -> list[StoredRun]:
     return [run for run in runs if run.record["group"] in group_of_name.values()]
 
 
+def has_runs(folder: Path) -> bool:
+    return (folder / "runs").is_dir() or (folder / ARCHIVE).is_file()
+
+
 def experiment_folders(root: Path) -> list[Path]:
-    """The folders with runs in a folder of results."""
-    return sorted({path.parent for name in ("runs", ARCHIVE) for path in root.glob(f"*/{name}")})
+    return sorted(filter(has_runs, root.glob("*")))
 
 
 def _migrated(record: dict[str, Any], place: str | Path) -> dict[str, Any]:

@@ -83,7 +83,8 @@ class Job:
         self.sweep.note(hydra.job.num, finished)
         return finished
 
-    def run(self, config: DictConfig, hydra: Any) -> Finished:
+    def run(self, config: DictConfig, hydra: Any, place_in_sweep: Mapping[str, str] | None = None) -> Finished:
+        """`place_in_sweep` is for repeating one run of a sweep alone."""
         show_progress()
         folder = experiment_folder(config, hydra)
         typed = {key: value for key, value in as_typed(hydra.overrides.task).items() if key not in UNNAMED_KEYS}
@@ -100,6 +101,7 @@ class Job:
                 "jobs": jobs,
                 "overrides": gap.overrides,
                 "swept": swept,
+                "sweep": place_in_sweep,
                 "arguments": [argument for argument in hydra.overrides.task if as_typed([argument]).keys() <= {*typed}],
             }
             if self.sweep:

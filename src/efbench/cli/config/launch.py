@@ -3,7 +3,7 @@
 import os
 import shutil
 import uuid
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -53,11 +53,11 @@ class Launch:
         """Whether it is one even without --multirun."""
         return self.is_search or self.first_config.hydra.mode == RunMode.MULTIRUN
 
-    def run_once(self) -> Finished:
+    def run_once(self, place_in_sweep: Mapping[str, str] | None = None) -> Finished:
         config = compose(self.hydra, self.overrides, self.config_name)
         _check_folders(config.hydra)
         warm_up(config.jobs or -1, "efbench.experiment.workers", "efbench.taggers.perceptron")
-        return Job(self._own_settings()).run(config, config.hydra)
+        return Job(self._own_settings()).run(config, config.hydra, place_in_sweep)
 
     def run_sweep(self) -> list[Finished]:
         """A job that fails leaves a gap, and the others go on."""

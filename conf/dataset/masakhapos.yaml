@@ -1,0 +1,3 @@
+# News in one of 20 African languages: dataset.language=swa
+_target_: efbench.corpus.datasets.masakhapos.MasakhaPos
+language: ???
