@@ -24,6 +24,8 @@ def kernel_with(**options: Any) -> Callable[[F], F]:
     def decorate(function: F) -> F:
         compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
         compiled._cache = KernelCache(compiled)  # numba has no public way to replace its cache.
+        # Else a first call searches all installed packages for numba's plug-ins, even if it compiles nothing.
+        compiled._compilation_chain_init_hook = lambda: None
         return cast(F, compiled)
 
     return decorate

@@ -59,7 +59,8 @@ class KernelCache(NullCache):  # type: ignore[misc]
     def save_overload(self, argument_types: Any, compiled: Any) -> None:
         if compiled.library.has_dynamic_globals:  # Addresses hold in this process only.
             return
-        payload = serialize.dumps(compiled._reduce())
+        *state, environments = compiled._reduce()
+        payload = serialize.dumps((*state, tuple(filter(_is_needed, environments))))
         file = self._file(argument_types, compiled.target_context)
         try:
             write_atomically(file, _crc(payload) + payload)
@@ -74,6 +75,11 @@ class KernelCache(NullCache):  # type: ignore[misc]
         key = digest([kernel_checksum(self._kernel), arguments, versions, settings, processor])
         folder = os.environ.get("NUMBA_CACHE_DIR") or user_cache() / "kernels"
         return Path(folder, f"{key}.kernel")
+
+
+def _is_needed(environment: Any) -> bool:
+    """numba's own array functions use no Python objects, and naming their modules would import them at every start."""
+    return bool(environment.consts) or not environment.globals["__name__"].startswith("numba.")
 
 
 def _crc(payload: bytes) -> bytes:
