@@ -50,11 +50,9 @@ class EnsembleForestClassifier(ClassifierMixin, _BaseHeterogeneousEnsemble):  # 
         for attribute in ("n_features_in_", "feature_names_in_"):
             if hasattr(self.estimators_[0], attribute):
                 setattr(self, attribute, getattr(self.estimators_[0], attribute))
-        cv = (
-            KFold(min(self.cv, len(y)), shuffle=True, random_state=self.random_state)
-            if isinstance(self.cv, int)
-            else self.cv
-        )
+        cv = self.cv
+        if isinstance(cv, int):
+            cv = KFold(min(cv, len(y)), shuffle=True, random_state=self.random_state)
         table = self._table([cross_val_predict(member, X, gold, cv=cv) for member in members])
         forest = EnsembleForest(self.min_node_size, self.max_depth, self.error)
         self.forest_ = forest.fit(GoldTable(table, self._labels(gold)), self.random_state)
@@ -81,7 +79,7 @@ class EnsembleForestClassifier(ClassifierMixin, _BaseHeterogeneousEnsemble):  # 
         return Labels(np.asarray(classes, np.int32), tuple(map(str, range(len(self.classes_)))))
 
     def _table(self, answers: list[Ints]) -> PredictionTable:
-        """Each sample is a sentence of one nameless word."""
+        """Each sample is a sentence of one nameless word, and a group of its own."""
         n = len(answers[0])
-        text = Text(Labels(np.zeros(n, np.int32), ("",)), np.arange(n + 1))
+        text = Text(Labels(np.zeros(n, np.int32), ("",)), np.arange(n + 1), groups=np.arange(n))
         return PredictionTable(text, {str(k): Prediction(self._labels(classes)) for k, classes in enumerate(answers)})

@@ -109,3 +109,12 @@ def test_it_is_saved_whole_or_says_that_it_cannot_be(combiner, model, sample_sta
     else:
         with pytest.raises(InputError, match="cannot be part of a model file"):
             saved.save(tmp_path / "model")
+
+
+def test_a_word_without_a_tag_is_not_learned_from(combiner):
+    examples = gold_table({"N N V > N": 30, "N N V > blank": 90, "V V N > V": 30})
+    gold = examples.gold.mapped(lambda tag: None if tag == "blank" else tag)
+    examples = complete(replace(examples, gold=gold))
+    assert combiner.fit(examples).predict(examples.inputs).tags.strings() == ["N"] * 120 + ["V"] * 30
+    with pytest.raises(InputError, match="no word has a tag"):
+        combiner.fit(replace(examples, gold=Labels.missing(150)))

@@ -7,13 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from sklearn.ensemble import HistGradientBoostingClassifier
 from support import accuracy, assert_refused, efbench, gold_table, table
 
 from efbench.combiners.boosted_forest import BoostedForest
-from efbench.combiners.boosted_forest.plain_cases import PlainCases
-from efbench.combiners.boosted_forest.tally import out_of_fold
-from efbench.combiners.boosted_forest.trees import BoostedTrees
 from efbench.combiners.dawid_skene import DawidSkene
 from efbench.combiners.ensemble_forest import EnsembleForest
 from efbench.combiners.majvote import MajVote
@@ -26,7 +22,6 @@ from efbench.combiners.weka import J48, AdaBoostJ48
 from efbench.combiners.wpdv import Wpdv
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
-from efbench.features.hashing import hash_rows
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.table import GoldTable, PredictionTable
 
@@ -180,42 +175,3 @@ def test_weka_explains_running_out_of_memory(data_dir, tmp_path):
     assert "Weka ran out of memory" in result.stderr
     assert "Traceback" not in result.stderr
     assert_refused(efbench(*arguments, "weka_heap=lots", cwd=tmp_path), "8g")
-
-
-def test_our_copy_of_the_boosted_trees_predicts_like_scikit_learn(monkeypatch):
-    learners, fit = [], HistGradientBoostingClassifier.fit
-    monkeypatch.setattr(HistGradientBoostingClassifier, "fit", lambda self, *data: learners.append(fit(self, *data)))
-    rows = np.random.default_rng(0).normal(size=(3000, 5)).astype(np.float32)
-    trees = BoostedTrees.grow(rows, rows[:, 0] * rows[:, 1] + rows[:, 2] > 0, np.arange(5) == 2, 30, 0.2, seed=0)
-    probabilities = trees.probabilities(rows)
-    assert probabilities == pytest.approx(learners[0].predict_proba(rows)[:, 1])
-    moves = trees.contributions(rows)
-    assert np.ptp(np.log(probabilities / (1 - probabilities)) - moves.sum(axis=1)) < 1e-6
-    assert np.abs(moves).mean(axis=0).argmax() == 2
-
-
-def test_with_few_rows_more_support_never_lowers_a_probability():
-    random = np.random.default_rng(0)
-    rows = random.random((500, 1), np.float32)
-    trees = BoostedTrees.grow(rows, random.random(500) < rows[:, 0], np.array([True]), 100, 0.3, seed=0)
-    assert (np.diff(trees.probabilities(np.sort(rows, axis=0))) >= 0).all()
-
-
-def test_plain_cases_are_trusted_as_far_as_like_ones_were_right():
-    plain = PlainCases.count(np.repeat([0.98, 1.0], 499), np.arange(998) >= 99)
-    # Overall 900 in 1,000, which weighs as 100 cases in each bin.
-    assert plain.trust_at(np.array([0.97, 0.995, 1.0])) == pytest.approx([490 / 599, 0.9, 589 / 599])
-
-
-def test_tallies_leave_out_the_own_fold():
-    keys, folds = hash_rows(np.array([7, 7, 7, 8])), np.array([0, 0, 1, 2])
-    assert out_of_fold(keys, np.array([1.0, 2, 4, 8]), folds, keys, folds).tolist() == [[1, 4], [1, 4], [2, 3], [0, 0]]
-
-
-@pytest.mark.parametrize("n_sentences", [1, 5, 20])
-def test_with_little_data_the_boosted_forest_stays_near_the_vote(sample_stack, n_sentences):
-    stack, gold = sample_stack
-    few = stack.examples.select(np.arange(n_sentences))
-    forest, vote = (combiner.fit(few).predict(stack.test) for combiner in (BoostedForest(), ScoreRule("sum")))
-    assert np.mean(np.array(forest.tags.strings()) == np.array(vote.tags.strings())) > 0.97
-    assert accuracy(forest, gold) > accuracy(vote, gold) - 0.005

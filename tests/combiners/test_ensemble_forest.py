@@ -155,3 +155,10 @@ def test_trees_equal_a_naive_implementation(rows, min_size, max_depth):
     assert trees.shares(queries, roots) == pytest.approx(
         [naive_share(repeated, q, min_size, max_depth or 99) for q in queries]
     )
+
+
+def test_equal_sentences_are_held_out_together():
+    text = Text.of([[f"w{n}"] for n in range(50)] * 3)
+    first, second, third = EnsembleForest()._error_detection_tokens(text, seed=0).reshape(3, 50).tolist()
+    assert first == second == third
+    assert sum(first) == 5

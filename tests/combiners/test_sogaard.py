@@ -19,9 +19,6 @@ from efbench.combiners.sogaard.tree import Tree, _one_hot
 from efbench.combiners.sogaard.unknown_words import ByKnowledge
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
-from efbench.features.clusters import Clustering, chinese_whispers
-from efbench.features.extra import parse_feature
-from efbench.features.word_classes import read_word_classes
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.table import GoldTable, PredictionTable
 
@@ -124,34 +121,3 @@ def test_two_classifiers_teach_the_third(only_disputed, gained):
     members = {"bayes": Bayes(1000), "tree": Tree(), "knn": Knn()}
     facts = CoTraining(members, rounds=2, only_disputed=only_disputed).fit(examples).predict(examples.inputs, 1).facts
     assert [fact["labelled"] - 34 for fact in facts] == [0, 0, 0, *gained]
-
-
-def test_neighbours_stop_at_the_sentence():
-    rows = PredictionTable(Text.of([["a", "b"], ["c"]]), {"a": Prediction(Labels.of("XYZ"))})
-    assert [column.strings() for column in parse_feature("neighbours").columns(rows)] == [
-        [None, "X", None],
-        ["Y", None, None],
-    ]
-
-
-def test_chinese_whispers_separates_two_cliques():
-    graph = np.kron(np.eye(2), np.ones((3, 3))) - np.eye(6)
-    graph[2, 3] = graph[3, 2] = 0.1
-    starts = np.concatenate([[0], np.cumsum((graph > 0).sum(axis=1))])
-    classes = chinese_whispers(starts, np.nonzero(graph)[1].copy(), graph[graph > 0], np.tile(np.arange(6), 3))
-    assert len(set(classes[:3])) == len(set(classes[3:])) == 1
-    assert classes[0] != classes[3]
-
-
-def test_words_with_like_contexts_share_a_cluster(cli, write, monkeypatch, tmp_path):
-    sentences = [
-        f"Il {noun} non {verb} mai." for noun in ("cane", "gatto", "topo") for verb in ("dorme", "corre", "salta")
-    ] * 2
-    clusters = Clustering(min_similarity=0.8).induce(Text.of(map(str.split, sentences)))
-    assert clusters["cane"] == clusters["topo"] != clusters["dorme"] == clusters["salta"]
-
-    monkeypatch.setenv("EFBENCH_CACHE", str(tmp_path / "cache"))
-    text = write("raw.txt", "\n".join(sentences))
-    assert "Inducing" in cli("cluster", text, "-o", "a.tsv").stderr
-    assert "Inducing" not in cli("cluster", text, "-o", "b.tsv").stderr
-    assert read_word_classes("b.tsv")["cane"] == read_word_classes("a.tsv")["gatto"]

@@ -7,9 +7,11 @@ import pytest
 from support import AWKWARD_TAGS, AWKWARD_WORDS, accuracy, configured, corpus, single_options
 
 from efbench.corpus.corpus import Corpus
+from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.errors import InputError
 from efbench.model.ensemble import Ensemble
+from efbench.predictions.allowed import Allowed
 
 SPECIAL = {"encoder": pytest.param("encoder", marks=pytest.mark.neural), "pretrained_treetagger": None}
 NAMES = [*filter(None, (SPECIAL.get(name, name) for name in single_options("taggers"))), "sogaard"]
@@ -91,3 +93,35 @@ def test_it_is_saved_whole_or_says_that_it_cannot_be(tagger, model, sample, tmp_
     else:
         with pytest.raises(InputError, match="cannot be part of a model file"):
             ensemble.save(tmp_path / "model")
+
+
+def test_a_word_without_a_tag_is_not_learned_from(tagger):
+    blanks = [("the", "D"), ("run", None), ("ends", "V"), ("here", None)]
+    data = Corpus.of([blanks] * 40 + [[("the", "D"), ("run", "N"), ("ends", "V")]] * 12 + [[("run", None)]] * 9)
+    data = replace(data, layers={"upos": data.gold})
+    (tags,) = tagger.fit(data).tag([["the", "run", "ends", "here"]])
+    assert tags[:3] == ["D", "N", "V"]
+    with pytest.raises(InputError, match="no word has a tag"):
+        tagger.fit(Corpus.of([[("run", None)]]))
+
+
+def test_given_tags_come_back_and_the_others_stay_sound(model, sample):
+    text = sample[1].text.select(np.arange(12))
+    free = model.predict(text).tags
+    choices = ["FOREIGN", None, None, free.names[0], None, None, None]
+    given = Labels.of(choices[token % len(choices)] for token in range(text.n_tokens))
+    prediction = model.predict_within(text, Allowed.of(given), n_best=3)
+    found = np.array(prediction.tags.strings())
+    assert found[given.present()].tolist() == [tag for tag in given.strings() if tag]
+    assert np.all(prediction.trust()[given.present()] == 1)
+    assert np.mean((found == np.array(free.strings()))[~given.present()]) > 0.8
+
+
+def test_only_allowed_tags_are_given_or_ranked(model, sample):
+    text = sample[1].text.select(np.arange(12))
+    names = model.predict(text).tags.names
+    allowed = Allowed(np.arange(text.n_tokens) % 2, [names[::2], names[1::2]])
+    prediction = model.predict_within(text, allowed, n_best=3)
+    for token, tag in enumerate(prediction.tags.strings()):
+        assert {tag, *dict(prediction.n_best(token))} <= {*allowed.sets[token % 2], None}
+    assert prediction.tags.present().mean() > 0.3

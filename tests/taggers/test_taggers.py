@@ -1,28 +1,21 @@
-"""Hand-worked cases for single taggers, and the kernels against brute force."""
+"""Hand-worked cases for single taggers."""
 
-from itertools import product
-
-import numpy as np
 import pytest
-from scipy.sparse import csr_array
-from scipy.special import log_softmax
-from support import accuracy, corpus
+from support import corpus
 
+from efbench.corpus.corpus import Corpus
+from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
-from efbench.features.ambiguity import Ambiguity
-from efbench.features.hashing import hash_rows
-from efbench.predictions.resampling import boost
+from efbench.predictions.allowed import Allowed
 from efbench.taggers.brill import Brill
 from efbench.taggers.foreign import Foreign
-from efbench.taggers.kernels import lattice, trigram_lattice, weights
-from efbench.taggers.kernels.greedy import best_tag
-from efbench.taggers.kernels.ranking import empty_ranking
+from efbench.taggers.linear import RichCrf, RichPerceptron
 from efbench.taggers.maxent import MaxEnt
-from efbench.taggers.neural.network import Batch, Pass, initial_parameters
-from efbench.taggers.neural.transformer import cut_into_windows
-from efbench.taggers.resampled import Bagged
+from efbench.taggers.neural.lstm import Lstm
+from efbench.taggers.perceptron import Perceptron
 from efbench.taggers.schmid import Schmid
 from efbench.taggers.svm import Svm
+from efbench.taggers.trigram import Trigram
 from efbench.taggers.unigram import Unigram
 
 
@@ -81,137 +74,39 @@ def test_a_foreign_tagger_takes_a_map_or_upos_or_first_letters(sample, write):
     assert Foreign(Unigram()).fit(corpus("il/RD")).tag([["il"]]) == [["R"]]
 
 
-def test_a_word_does_not_see_its_own_tag_in_its_ambiguity_class():
-    train = corpus("once/A twice/B", "twice/C")
-    traits = Ambiguity.of(train).out_of_fold(train)
-    assert traits["count"].tolist() == [0, 1, 1]
-    assert traits["likely"].tolist() == [-1, 2, 1]
+def name_of(tagger):
+    return type(tagger).__name__
 
 
-def test_an_unknown_compound_has_the_tags_of_its_parts():
-    traits = Ambiguity.of(corpus("red/A car/B")).traits(Text.of([["Red-car", "car red", "car"]]).words)
-    assert (traits["first_likely"].tolist(), traits["last_likely"].tolist()) == ([0, 1, -1], [1, 0, -1])
-
-
-def test_boosting_weighs_a_model_by_its_error_and_turns_to_the_errors():
-    train = corpus(*["a/X"] * 180, *["a/Y"] * 20, *["b/Z"] * 200)
-    models, votes = boost(Unigram(), train, rounds=2, seed=0)
-    assert votes[0] == pytest.approx(np.log(0.95 / 0.05))
-    assert [model.tag([["a"]]) for model in models] == [[["X"]], [["Y"]]]
-
-
-def test_bagging_is_the_majority_of_its_rounds(sample):
-    prediction = Bagged(Schmid(), rounds=5).fit(sample[0]).predict(sample[1].text)
-    votes = (prediction.member_tags == prediction.tags.ids[:, None]).sum(axis=1)
-    assert all(count == np.bincount(row).max() for count, row in zip(votes, prediction.member_tags, strict=True))
-    assert votes.min() < 5
-    assert accuracy(prediction, sample[1].gold) > 0.8
-
-
-@pytest.mark.parametrize("order", [1, 2])
-@pytest.mark.parametrize("seed", range(5))
-def test_lattices_agree_with_enumeration(order, seed):
-    random, n = np.random.default_rng(seed), 4
-    emissions = random.random((9, n)) * (random.random((9, n)) < 0.6) + np.eye(n)[random.integers(n, size=9)]
-    grid, ranking = lattice.lattice_of(np.array([0, 1, 6, 9]), np.arange(9), csr_array(emissions)), empty_ranking(9, n)
-    if order == 1:
-        table = random.random((n + 1, n))
-        found = lattice.viterbi(grid, table)
-        lattice.rank_candidates(grid, table, *ranking)
-    else:
-        context, table = random.integers(7, size=(n + 1, n + 1)).astype(np.int32), random.random((7, n + 1))
-        found = trigram_lattice.viterbi(grid, context, table, 0.0)
-        trigram_lattice.rank_candidates(grid, context, table, *ranking)
-    for start, end in [(0, 1), (1, 6), (6, 9)]:
-        paths = np.array(list(product(range(n), repeat=end - start)))
-        padded = np.pad(paths, [(0, 0), (2, 1)], constant_values=n)
-        steps = (
-            table[padded[:, 1:-2], paths]
-            if order == 1
-            else table[context[padded[:, :-2], padded[:, 1:-1]], padded[:, 2:]]
-        )
-        weight = emissions[np.arange(start, end), paths].prod(axis=1) * steps.prod(axis=1)
-        assert found[start:end].tolist() == paths[weight.argmax()].tolist()
-        for i in range(start, end):
-            marginals = np.bincount(paths[:, i - start], weight, n) / weight.sum()
-            assert ranking[1][i] == pytest.approx(np.sort(marginals)[::-1], abs=1e-6)
-            assert ranking[0][i, 0] == marginals.argmax()
-
-
-@pytest.mark.parametrize("n_tags", [3, 200])
-def test_sparse_weights_average_like_dense_ones(n_tags):
-    random, keys = np.random.default_rng(0), hash_rows(np.arange(3000))
-    sparse, dense, total = weights.empty_weights(n_tags), np.zeros((3000, n_tags)), np.zeros((20, n_tags))
-    for step in range(1, 1001):
-        features, tag = (
-            np.append(random.choice(20, 3, replace=False), random.integers(20, 3000, 4)),
-            random.integers(n_tags),
-        )
-        total += dense[:20]
-        np.add.at(dense, (features, tag), 1.0)
-        sparse = weights.with_room(sparse, len(features))
-        weights.update(sparse, keys[features], int(tag), 1.0, step)
-    scores = np.empty(n_tags, np.float32)
-    weights.score(sparse, keys, scores)
-    assert scores == pytest.approx(dense.sum(axis=0))
-    weights.score(weights.averaged(sparse, 1000, decimals=6), keys[:20], scores)
-    assert scores == pytest.approx(total.sum(axis=0) / 1000, abs=1e-3)
+def around_given_tags(tagger, n_words):
+    """The tags before and after an unknown word that is given as A, and then as B."""
+    patterns = ["y/P a{}ing/A y/P ./. {}/N", "y/Q b{}ing/B y/Q ./. {}/N"]
+    model = tagger.fit(corpus(*(pattern.format(n % n_words, n) for n in range(48) for pattern in patterns)))
+    allowed = Allowed.of(Labels.of([None, "A", None, None, None, None, "B", None, None, None]))
+    tags = model.predict_within(Text.of([["y", "new", "y", ".", "0"]] * 2), allowed).tags.strings()
+    return tags[0::5], tags[2::5]
 
 
 @pytest.mark.parametrize(
-    ("look_ahead", "direction", "here", "ahead"),
-    [(0, 0, [], []), (0.7, 0, [0, 1, 2, 4], [1, 2, 3, 5]), (0.7, 1, [1, 2, 3, 5], [0, 1, 2, 4])],
+    "tagger", [RichPerceptron(), RichPerceptron(backwards=True), RichCrf(), Lstm(), Trigram(), Schmid()], ids=name_of
 )
-def test_lstm_gradients_agree_with_differences(look_ahead, direction, here, ahead):
-    random = np.random.default_rng(0)
-    parameters, batch = initial_parameters(5, 3, 4, random), Batch.of(np.array([0, 4]), np.array([4, 2]))
-    inputs, gold = random.normal(size=(6, 5)).astype(np.float32), random.integers(4, size=6)
-    gradients, by_inputs = Pass(parameters, batch, inputs).gradients(gold, look_ahead, direction)
-
-    def loss():
-        forward = Pass(parameters, batch, inputs)
-        guesses = forward.top[:, 3 * direction : 3 * direction + 3] @ parameters["ahead"][direction]
-        own, next_ = (log_softmax(scores.astype(float), axis=1) for scores in (forward.scores, guesses))
-        return -own[np.arange(6), gold].sum() - look_ahead * next_[here, gold[ahead]].sum()
-
-    for array, gradient in [*((parameters[name], gradients[name]) for name in parameters), (inputs, by_inputs)]:
-        nudge = random.normal(size=array.shape).astype(np.float32) / 500
-        array += nudge
-        above = loss()
-        array -= 2 * nudge
-        assert (above - loss()) / 2 == pytest.approx((gradient * nudge).sum(), rel=0.02, abs=1e-5)
-        array += nudge
+def test_a_given_tag_is_context_on_either_side(tagger):
+    assert around_given_tags(tagger, n_words=6) == (["P", "Q"], ["P", "Q"])
 
 
-@pytest.mark.parametrize("n_words", [1, 10, 500])
-def test_windows_answer_for_every_word_once(n_words):
-    sizes = np.random.default_rng(0).integers(1, 16, n_words).tolist()
-    windows = list(cut_into_windows(sizes, room=64))
-    assert [word for _, _, first, last in windows for word in range(first, last)] == list(range(n_words))
-    assert all(a <= first < last <= b and sum(sizes[a:b]) <= 64 for a, b, first, last in windows)
+@pytest.mark.parametrize("tagger", [Perceptron(), MaxEnt(), Svm()], ids=name_of)
+def test_a_given_tag_is_context_for_the_words_after_it(tagger):
+    assert around_given_tags(tagger, n_words=48)[1] == ["P", "Q"]
 
 
-@pytest.mark.neural
-def test_the_transformer_encodes_a_sentence_once(tmp_path, monkeypatch):
-    from efbench.taggers.neural.transformer import Transformer
-
-    monkeypatch.setenv("EFBENCH_CACHE", str(tmp_path))
-    transformer, sentences = (
-        Transformer("sentence-transformers/all-MiniLM-L6-v2", (1, 2)),
-        [["A", "\u200b", "New York"], ["dog"] * 900],
-    )
-    vectors = transformer.vectors(Text.of(sentences))
-    assert vectors.shape == (903, 768)
-    assert np.abs(vectors).max(axis=1).min() > 0
-    monkeypatch.setattr(Transformer, "_encode", None)
-    assert np.array_equal(transformer.vectors(Text.of(sentences[1:])), vectors[3:])
+@pytest.mark.parametrize("tagger", [RichPerceptron(lean=True), RichPerceptron(backwards=True), Lstm()], ids=name_of)
+def test_a_word_without_a_tag_is_context(tagger):
+    cues = [("to", "V"), ("the", "N")]
+    train = Corpus.of([(cue, None), ("run", tag), (str(n), "X")] for n in range(40) for cue, tag in cues)
+    assert [tags[1] for tags in tagger.fit(train).tag([["to", "run", "1"], ["the", "run", "1"]])] == ["V", "N"]
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_the_best_tag_is_the_lowest_with_the_highest_score(seed):
-    random = np.random.default_rng(seed)
-    scores = (random.integers(-9, seed - 7, size=70) / 4).astype(np.float32)
-    allowed = np.sort(random.choice(70, 2 + 3 * seed, replace=False)).astype(np.int32)
-    best = allowed[scores[allowed].argmax()]
-    rest = allowed[allowed != best]
-    assert (best_tag(scores, allowed, -1), best_tag(scores, allowed, best)) == (best, rest[scores[rest].argmax()])
+def test_the_trigram_tagger_sees_no_neighbours_across_a_blank():
+    apart = [("a", "A"), ("gap", None), ("x", "P")]
+    train = Corpus.of([apart] * 30 + [[("a", "A"), ("x", "Q")]] * 10)
+    assert Trigram().fit(train).tag([["a", "x"]]) == [["A", "Q"]]

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from efbench.corpus.text import Text
 from efbench.errors import require
+from efbench.predictions.blanks import learnable
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.table import GoldTable, PredictionTable
 
@@ -40,11 +41,15 @@ class Combiner(ABC):
     savable: ClassVar[bool] = True
     # From this many training tokens on it can take gigabytes, and must not run beside another such combiner.
     large_from: ClassVar[int | None] = None
+    # Whether `_fit` takes words whose gold is `NO_ANSWER`. If not, it gets each run of annotated words as a sentence.
+    handles_blanks: ClassVar[bool] = False
 
     def fit(self, examples: GoldTable, seed: int = 0) -> CombinerModel:
         """Train a model. The same table and seed give the same model."""
         require(examples.text.n_tokens, "A combiner cannot learn from an empty table.")
-        return self._fit(examples if self.inputs is None else examples.only(self.inputs), seed)
+        if self.inputs is not None:
+            examples = examples.only(self.inputs)
+        return self._fit(learnable(examples, self.handles_blanks), seed)
 
     @abstractmethod
     def _fit(self, examples: GoldTable, seed: int) -> CombinerModel: ...

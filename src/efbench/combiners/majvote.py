@@ -29,6 +29,7 @@ class MajVote(Combiner):
     """Steding 2017, 5.3.1: the tag with the most votes. A tie goes to the earliest system.
 
     A system with no answer abstains, unless `no_answer_votes`: then "no answer" can win, as in the thesis.
+    It is no tag, so even where it wins, the n-best list starts with the tag that has the most votes.
     """
 
     no_answer_votes: bool = False

@@ -5,22 +5,35 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from efbench.arrays import Ints
 from efbench.corpus.corpus import Corpus
-from efbench.corpus.labels import Labels, index_of, look_up
+from efbench.corpus.labels import NO_ANSWER, Labels, index_of
 from efbench.corpus.text import Text
-from efbench.features.hashing import hash_runs
-from efbench.features.sparse import best_per_row, count_pairs, normalise_rows, only_entries, top_entries
+from efbench.features.hashing import hash_rows, hash_runs, hash_strings, slots_of, table_of
+from efbench.features.lexicon import count_tags
+from efbench.features.sparse import best_per_row, normalise_rows, only_entries, top_entries
+from efbench.features.traits import spelling
+from efbench.predictions.resampling import originals_of
 
 FOLDS = 10
 MIN_SHARE = 0.02
 MOST_TAGS = 4
 # `class` and `likely` are about the word as written, or in lower case if that is all that is known.
 AMBIGUITY_TRAITS = ("count", "class", "likely", "lower_class", "first_likely", "last_likely")
+_FORMS = ("word", "lower_with_digits", "compound_start", "compound_end")
+
+
+class _Profiles(NamedTuple):
+    """Per row of counts: their sum, a hash of the set of tags, and the likeliest tag."""
+
+    totals: Ints
+    classes: Ints
+    likely: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,24 +46,16 @@ class Ambiguity:
     @classmethod
     def of(cls, corpus: Corpus) -> Ambiguity:
         words = corpus.text.words
-        return cls(
-            index_of(words.names),
-            count_pairs(words.ids, corpus.gold.ids, (len(words.names) + 1, len(corpus.gold.names))),
-        )
+        shape = (len(words.names) + 1, len(corpus.gold.names))
+        return cls(index_of(words.names), count_tags(words.ids, corpus.gold.ids, shape))
 
-    @cached_property
-    def _profiles(self) -> Ints:
-        return _profiles(self.counts)
+    def by_word(self, words: Labels) -> dict[str, Ints]:
+        """A value per distinct word."""
+        return _describe(self._profiles, self._rows(words))
 
     def traits(self, words: Labels) -> dict[str, Ints]:
-        return {name: values[words.ids] for name, values in _describe(self._profiles, self._rows(words)).items()}
-
-    def _rows(self, words: Labels) -> Ints:
-        """For each distinct word, the rows of itself, its lower-case form, and a compound's first and last part."""
-        lower = list(map(str.lower, words.names))
-        parts = [word.replace(" ", "-") if " " in word or "-" in word else "" for word in lower]
-        forms = words.names, lower, (p.partition("-")[0] for p in parts), (p.rpartition("-")[2] for p in parts)
-        return np.array([look_up(form, self.vocabulary) for form in forms])
+        """A value per token."""
+        return {name: values[words.ids] for name, values in self.by_word(words).items()}
 
     def out_of_fold(self, corpus: Corpus) -> dict[str, Ints]:
         """The training tokens' traits without their own fold, so that rare words look as they will in new text."""
@@ -58,38 +63,66 @@ class Ambiguity:
         rows = self._rows(words)
         traits = {name: np.empty(len(words), np.int64) for name in AMBIGUITY_TRAITS}
         for tokens in _folds(corpus.text):
-            rest = self.counts - count_pairs(words.ids[tokens], corpus.gold.ids[tokens], self.counts.shape)
+            rest = self.counts - count_tags(words.ids[tokens], corpus.gold.ids[tokens], self.counts.shape)
             needed, forms = np.unique(rows[:, words.ids[tokens]], return_inverse=True)
             for name, values in _describe(_profiles(rest[needed]), forms).items():
                 traits[name][tokens] = values
         return traits
 
+    @cached_property
+    def _profiles(self) -> _Profiles:
+        return _profiles(self.counts)
 
-def _folds(text: Text) -> Iterator[Ints]:
-    """Unbroken stretches, since a document repeats its own rare words and new text does not."""
-    fold = text.sentence_of_token() * FOLDS // text.n_sentences
-    return (np.flatnonzero(fold == k) for k in np.unique(fold))
+    @cached_property
+    def _table(self) -> tuple[Ints, Ints]:
+        """The vocabulary by hash. Rows count from 1 here, since any other word gets 0."""
+        rows = np.fromiter(self.vocabulary.values(), np.int32)
+        return table_of(hash_strings(self.vocabulary), rows + 1)
+
+    def _rows(self, words: Labels) -> Ints:
+        """For each distinct word, the rows of itself, its lower-case form, and a compound's first and last part."""
+        keys, rows = self._table
+        spelled = spelling(words)
+        forms = np.concatenate([spelled[name] for name in _FORMS])
+        return (rows[slots_of(keys, forms)] - 1).reshape(len(_FORMS), -1)
 
 
-def _profiles(counts: csr_array) -> Ints:
-    """Each word's count, set of tags and likeliest tag."""
-    return np.array([counts.sum(axis=1).astype(np.int64), _classes(counts), top_entries(counts, 1)[0][:, 0]])
-
-
-def _describe(profiles: Ints, forms: Ints) -> dict[str, Ints]:
-    (totals, classes, likely), (word, lower, first, last) = profiles, forms
-    own = np.where(totals[word] > 0, word, lower)
-    return {
-        "count": totals[word],
-        "class": classes[own],
-        "likely": likely[own],
-        "lower_class": classes[lower],
-        "first_likely": likely[first],
-        "last_likely": likely[last],
+def with_given_tags(traits: dict[str, Ints], given: Ints) -> dict[str, Ints]:
+    """The tokens' traits, as if each word with a given tag never had another. Its neighbours can then see that tag."""
+    blank = given == NO_ANSWER
+    return traits | {
+        "class": np.where(blank, traits["class"], hash_rows(given)),
+        "likely": np.where(blank, traits["likely"], given),
     }
 
 
-def _classes(counts: csr_array) -> Ints:
+def _folds(text: Text) -> Iterator[Ints]:
+    """Unbroken stretches, since a document repeats its own rare words and new text does not."""
+    originals, place = np.unique(originals_of(text), return_inverse=True)
+    fold = (place * FOLDS // len(originals)).repeat(text.lengths)
+    return (np.flatnonzero(fold == k) for k in np.unique(fold))
+
+
+def _profiles(counts: csr_array) -> _Profiles:
     shares = normalise_rows(counts)
     common = best_per_row(only_entries(shares, shares.data >= MIN_SHARE), MOST_TAGS).sorted_indices()
-    return hash_runs(common.indices, common.indptr)
+    likeliest, _ = top_entries(counts, 1)
+    return _Profiles(
+        totals=counts.sum(axis=1).astype(np.int64),
+        classes=hash_runs(common.indices, common.indptr),
+        likely=likeliest[:, 0].astype(np.int64),
+    )
+
+
+def _describe(profiles: _Profiles, forms: Ints) -> dict[str, Ints]:
+    word, lower, first, last = forms
+    count = profiles.totals.take(word)
+    own = np.where(count > 0, word, lower)
+    return {
+        "count": count,
+        "class": profiles.classes.take(own),
+        "likely": profiles.likely.take(own),
+        "lower_class": profiles.classes.take(lower),
+        "first_likely": profiles.likely.take(first),
+        "last_likely": profiles.likely.take(last),
+    }

@@ -9,12 +9,13 @@ from collections.abc import Iterable
 import numpy as np
 
 from efbench.arrays import Ints, offsets_of
-from efbench.runtime.compiled import kernel
+from efbench.runtime.compiled import inner_kernel, kernel
 
 FREE = 0
+EMPTY = 1  # The hash of no parts.
 
 
-@kernel
+@inner_kernel
 def mix(key: int, part: int) -> int:
     """Fold one more part into a key (SplitMix64's finaliser). The result is never `FREE`."""
     x = np.uint64(key) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(part)
@@ -33,7 +34,11 @@ def _mix_pairs(keys: Ints, parts: Ints) -> Ints:
 
 def hash_rows(*columns: Ints) -> Ints:
     """One hash per row of equally long columns."""
-    keys = np.ones(len(columns[0]), np.int64)
+    return hash_onto(np.full(len(columns[0]), EMPTY, np.int64), *columns)
+
+
+def hash_onto(keys: Ints, *columns: Ints) -> Ints:
+    """The hashes of rows that go on with these columns."""
     for column in columns:
         keys = _mix_pairs(keys, np.ascontiguousarray(column, np.int64))
     return keys
@@ -41,7 +46,7 @@ def hash_rows(*columns: Ints) -> Ints:
 
 @kernel
 def _hash_runs(parts: Ints, offsets: Ints) -> Ints:
-    keys = np.ones(len(offsets) - 1, np.int64)
+    keys = np.full(len(offsets) - 1, EMPTY, np.int64)
     for run in range(len(keys)):
         for place in range(offsets[run], offsets[run + 1]):
             keys[run] = mix(keys[run], parts[place])
@@ -53,20 +58,24 @@ def hash_runs(parts: Ints, offsets: Ints) -> Ints:
     return _hash_runs(parts.astype(np.int64), offsets.astype(np.int64))
 
 
+def code_points(string: str) -> Ints:
+    return np.frombuffer(string.encode("utf-32-le", "surrogatepass"), "<i4")
+
+
 def hash_strings(strings: Iterable[str]) -> Ints:
     """The same in every process, unlike Python's own hashes."""
     strings = list(strings)
-    characters = np.frombuffer("".join(strings).encode("utf-32-le", "surrogatepass"), "<i4")
-    return hash_runs(characters, offsets_of(np.fromiter(map(len, strings), np.int64)))
+    lengths = np.fromiter(map(len, strings), np.int64)
+    return hash_runs(code_points("".join(strings)), offsets_of(lengths))
 
 
-@kernel
+@inner_kernel
 def first_slot(keys: Ints, key: int) -> int:
     """`len(keys)` is a power of two."""
     return (key >> 24) & (len(keys) - 1)
 
 
-@kernel
+@inner_kernel
 def slot_of(keys: Ints, key: int) -> int:
     """The slot that holds the key, or the free one where it belongs."""
     slot = first_slot(keys, key)

@@ -1,17 +1,17 @@
 """Traits of words and sentences, as a hash per token."""
 
-import re
 from collections.abc import Callable
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from efbench.arrays import Ints
+from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
-from efbench.features.hashing import hash_rows, hash_strings
-from efbench.features.shape import has_digit, is_capitalised, shape
-
-_DIGIT = re.compile(r"\d")
+from efbench.features.hashing import EMPTY, hash_strings, mix
+from efbench.features.shape import has_digit, is_capitalised
+from efbench.features.spelling import LONG_AND_CAPITALISED, SHORT, SPELLING_TRAITS, spelling_traits
+from efbench.runtime.compiled import kernel
 
 
 def _nltk_form(word: str) -> str:
@@ -22,60 +22,70 @@ def _nltk_form(word: str) -> str:
     return word.lower()
 
 
-def _suffix(length: int) -> Callable[[str], str]:
-    return lambda word: word[-length:].lower()
-
-
-def _prefix(length: int) -> Callable[[str], str]:
-    return lambda word: word[:length].lower()
-
-
-WORD_TRAITS: dict[str, Callable[[str], str]] = {
-    "word": str,
-    "lower": lambda word: word.lower() if word.isalpha() else _DIGIT.sub("0", word.lower()),
-    "shape": shape,
+# Besides `SPELLING_TRAITS`: what only the papers' taggers want.
+_OTHER_TRAITS: dict[str, Callable[[str], str]] = {
     "length": lambda word: str(min(len(word), 12)),
     "capital": lambda word: str(is_capitalised(word)),
     "digit": lambda word: str(has_digit(word)),
     "hyphen": lambda word: str("-" in word),
-    "last_part": lambda word: word.replace(" ", "-").rpartition("-")[2].lower(),
-    **{f"suffix{length}": _suffix(length) for length in range(1, 6)},
-    **{f"prefix{length}": _prefix(length) for length in range(1, 5)},
     # As NLTK's perceptron has them.
     "initial": lambda word: word[:1],
     "cased_suffix3": lambda word: word[-3:],
     "form": _nltk_form,
     "form_suffix3": lambda word: _nltk_form(word)[-3:],
 }
+WORD_TRAITS = (*SPELLING_TRAITS, *_OTHER_TRAITS)
+
+# The members of an ensemble ask for the same traits of the same words.
+_known: WeakKeyDictionary[Labels, dict[str, Ints]] = WeakKeyDictionary()
 
 
-def _capitals(text: Text) -> Ints:
-    """How many of a sentence's longer words are capitalised, in quarters: headlines and titles stand out."""
-    counted = np.array([(len(word) > 3, len(word) > 3 and is_capitalised(word)) for word in text.words.names], np.int64)
-    sums = np.add.reduceat(counted[text.words.ids], text.offsets[:-1])
-    return 4 * sums[:, 1] // sums[:, 0].clip(min=1)
+def spelling(words: Labels) -> dict[str, Ints]:
+    """At least the `SPELLING_TRAITS`, with a value per distinct word."""
+    if words not in _known:
+        _known[words] = spelling_traits(words.names)
+    return _known[words]
+
+
+def word_trait(words: Labels, name: str) -> Ints:
+    """A value per distinct word."""
+    known = spelling(words)
+    if name not in known:
+        known[name] = hash_strings(map(_OTHER_TRAITS[name], words.names))
+    return known[name]
 
 
 def _ending(text: Text) -> Ints:
-    """A sentence's last word if it is punctuation."""
-    last_words = (text.words.names[word] for word in text.words.ids[text.offsets[1:] - 1].tolist())
-    return hash_strings("" if word[-1:].isalnum() else word[-1:] for word in last_words)
+    """A sentence's last character if it is punctuation."""
+    last_words = text.words.ids[text.offsets[1:] - 1]
+    return word_trait(text.words, "closing_mark")[last_words]
 
 
-SENTENCE_TRAITS: dict[str, Callable[[Text], Ints]] = {
-    "ending": _ending,
-    "style": lambda text: hash_rows(_capitals(text), _ending(text), np.log2(text.lengths).clip(max=4).astype(int)),
-}
+def _style(text: Text) -> Ints:
+    return _hash_styles(text.offsets, text.words.ids, word_trait(text.words, "heading_case"), _ending(text))
 
 
-# The members of an ensemble ask for the same traits of the same text.
-_known: WeakKeyDictionary[Text, dict[str, Ints]] = WeakKeyDictionary()
+@kernel
+def _hash_styles(offsets: Ints, words: Ints, cases: Ints, endings: Ints) -> Ints:
+    """What makes headlines and titles stand out: the share of capitals in quarters, the ending and the rough length."""
+    styles = np.empty(len(endings), np.int64)
+    for sentence in range(len(styles)):
+        start = offsets[sentence]
+        end = offsets[sentence + 1]
+        n_long = n_capitalised = 0
+        for token in range(start, end):
+            n_long += cases[words[token]] != SHORT
+            n_capitalised += cases[words[token]] == LONG_AND_CAPITALISED
+        quarters = 4 * n_capitalised // max(n_long, 1)
+        magnitude = int(np.log2(min(end - start, 16)))
+        styles[sentence] = mix(mix(mix(EMPTY, quarters), endings[sentence]), magnitude)
+    return styles
+
+
+SENTENCE_TRAITS: dict[str, Callable[[Text], Ints]] = {"ending": _ending, "style": _style}
 
 
 def trait(text: Text, name: str) -> Ints:
-    if not text.n_tokens:
-        return np.zeros(0, np.int64)
-    known, of_words = _known.setdefault(text, {}), WORD_TRAITS.get(name)
-    if name not in known:
-        known[name] = hash_strings(map(of_words, text.words.names)) if of_words else SENTENCE_TRAITS[name](text)
-    return known[name][text.words.ids] if of_words else np.repeat(known[name], text.lengths)
+    if name in SENTENCE_TRAITS:
+        return SENTENCE_TRAITS[name](text).repeat(text.lengths)
+    return word_trait(text.words, name)[text.words.ids]

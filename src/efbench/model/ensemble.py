@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from efbench.combiners.contract import CombinerModel
-from efbench.corpus.labels import look_up
+from efbench.corpus.labels import NO_ANSWER, Labels, NormalForm, look_up
 from efbench.corpus.sentence_ends import cut_long_text
 from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.model import storage
 from efbench.model.explanation import Explanation, explain
+from efbench.predictions.allowed import RUNNERS_UP, Allowed
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.table import PredictionTable
 from efbench.taggers.contract import TAGGER_N_BEST, TaggerModel
@@ -40,23 +43,68 @@ class Ensemble(TaggerModel):
     def save(self, path: str | Path) -> None:
         storage.save(self, path)
 
-    def table(self, text: Text) -> PredictionTable:
-        """What each member says."""
-        text = cut_long_text(text)
-        columns = {name: member.predict(text, TAGGER_N_BEST) for name, member in self.members.items()}
-        foreign = {name: columns.pop(name).tags for name in self.foreign}
-        return PredictionTable(
-            text, columns, foreign, (look_up(text.words.names, self.vocabulary) >= 0)[text.words.ids]
-        )
+    @cached_property
+    def normal_form(self) -> NormalForm | None:
+        """The Unicode form of the words that the members learned. None if they mix forms: then text stays as it is."""
+        words = "\n".join(self.vocabulary)
+        return next((form for form in get_args(NormalForm) if unicodedata.is_normalized(form, words)), None)
 
-    def predict(self, text: Text, n_best: int = 0) -> Prediction:
-        if self.combiner:
-            return self.combiner.predict(self.table(text), n_best)
-        return next(iter(self.members.values())).predict(cut_long_text(text), n_best)
+    def table(self, text: Text, given: Labels | Allowed | None = None) -> PredictionTable:
+        """What each member says."""
+        allowed = _allowed(text, given)
+        text = self._as_learned(text)
+        columns = {}
+        foreign = {}
+        for name, member in self.members.items():
+            if name in self.foreign:
+                foreign[name] = member.predict(text).tags
+            else:
+                columns[name] = _ask(member, text, allowed, TAGGER_N_BEST)
+        known = look_up(text.words.names, self.vocabulary) >= 0
+        return PredictionTable(text, columns, foreign, known[text.words.ids])
+
+    def predict(self, text: Text, n_best: int = 0, given: Labels | Allowed | None = None) -> Prediction:
+        """`given` tags come back as they are, and are context for their neighbours; `NO_ANSWER` marks the blanks.
+
+        In their place may stand the sets of tags that are `Allowed`.
+        """
+        allowed = _allowed(text, given)
+        if allowed is None:
+            return self._predict(text, None, n_best)
+        return allowed.enforce(self._predict(text, allowed, n_best + RUNNERS_UP), n_best, or_first=True)
+
+    def predict_within(self, text: Text, allowed: Allowed, n_best: int = 0) -> Prediction:
+        return self.predict(text, n_best, allowed)
 
     def explain(self, sentences: Iterable[Sequence[str]]) -> list[Explanation]:
         """One explanation per token."""
-        table = self.table(Text.of(sentences))
+        text = Text.of(sentences)
+        table = self.table(text)
+        as_written = replace(table, text=text)
         if not self.combiner:
-            return explain(table, next(iter(table.columns.values())), [[]] * table.text.n_tokens)
-        return explain(table, self.combiner.predict(table, EXPLAINED_TAGS), self.combiner.explain(table))
+            (result,) = table.columns.values()
+            return explain(as_written, result, [[]] * text.n_tokens)
+        return explain(as_written, self.combiner.predict(table, EXPLAINED_TAGS), self.combiner.explain(table))
+
+    def _predict(self, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
+        if self.combiner:
+            return self.combiner.predict(self.table(text, allowed), n_best)
+        (member,) = self.members.values()
+        return _ask(member, self._as_learned(text), allowed, n_best)
+
+    def _as_learned(self, text: Text) -> Text:
+        return cut_long_text(text.normalised(self.normal_form) if self.normal_form else text)
+
+
+def _allowed(text: Text, given: Labels | Allowed | None) -> Allowed | None:
+    """None if every token is free."""
+    if given is None:
+        return None
+    allowed = Allowed.of(given) if isinstance(given, Labels) else given
+    require(isinstance(allowed, Allowed), "Given tags are a Labels, such as Labels.of(['DET', None]).")
+    require(len(allowed.rows) == text.n_tokens, f"There are {len(allowed.rows)} given tags for {text.n_tokens} words.")
+    return allowed if (allowed.rows != NO_ANSWER).any() else None
+
+
+def _ask(member: TaggerModel, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
+    return member.predict(text, n_best) if allowed is None else member.predict_within(text, allowed, n_best)

@@ -1,14 +1,16 @@
 """Training one method many times on parts of its data. Taggers and combiners share this."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Protocol, Self
 
 import numpy as np
 
-from efbench.arrays import Bools, Floats, Ints
+from efbench.arrays import Bools, Floats, Ints, distinct_rows
 from efbench.corpus.labels import NO_ANSWER, Labels, merge_names
 from efbench.corpus.split import folds
 from efbench.corpus.text import Text
+from efbench.predictions.blanks import with_text
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.voting import elect, support
 
@@ -38,7 +40,22 @@ class Learner(Protocol):
 
 
 def is_right(prediction: Prediction, gold: Labels) -> Bools:
-    return prediction.tags.ids_in(gold.names) == gold.ids
+    """False where there is no gold tag."""
+    return (prediction.tags.ids_in(gold.names) == gold.ids) & gold.present()
+
+
+def accuracy(prediction: Prediction, gold: Labels) -> float:
+    """Among the tokens that have a gold tag."""
+    return float(is_right(prediction, gold).sum() / max(gold.present().sum(), 1))
+
+
+def originals_of(text: Text) -> Ints:
+    """For each sentence, the first that has the same words and is in the same group."""
+    equal = text.first_equal()
+    if text.groups is None:
+        return equal
+    first, inverse = distinct_rows(np.column_stack([text.groups, equal]))
+    return first[inverse]
 
 
 def reassemble(text: Text, sentences: Sequence[Ints], pieces: Sequence[Prediction]) -> Prediction:
@@ -49,14 +66,27 @@ def reassemble(text: Text, sentences: Sequence[Ints], pieces: Sequence[Predictio
 def cross_validate(learner: Learner, examples: Examples, n_folds: int, seed: int, n_best: int = 0) -> Prediction:
     """Each sentence's tags from a model that has not seen it."""
     parts = folds(examples.text, n_folds, seed)
-    pieces = [learner.fit(examples.select(a), seed).predict(examples.select(b).inputs, n_best) for a, b in parts]
+    pieces = []
+    for rest, held_out in parts:
+        model = learner.fit(examples.select(rest), seed)
+        pieces.append(model.predict(examples.select(held_out).inputs, n_best))
     return reassemble(examples.text, [held_out for _, held_out in parts], pieces)
+
+
+def _sample(examples: Any, drawn: Ints) -> Any:
+    """Where each sentence is a group of its own, as in the papers' experiments, so is each draw."""
+    sample = examples.select(drawn)
+    groups = examples.text.groups
+    if groups is None or len(np.unique(groups)) < len(groups):
+        return sample
+    return with_text(sample, replace(sample.text, groups=np.arange(len(drawn))))
 
 
 def bag(learner: Learner, examples: Examples, rounds: int, seed: int) -> list[Model]:
     """Breiman 1996: models of bootstrap samples of the sentences."""
-    random, n = np.random.default_rng(seed), examples.text.n_sentences
-    return [learner.fit(examples.select(random.integers(n, size=n)), seed + k) for k in range(rounds)]
+    random = np.random.default_rng(seed)
+    n = examples.text.n_sentences
+    return [learner.fit(_sample(examples, random.integers(n, size=n)), seed + k) for k in range(rounds)]
 
 
 def boost(learner: Learner, examples: Examples, rounds: int, seed: int) -> tuple[list[Model], Floats]:
@@ -65,13 +95,14 @@ def boost(learner: Learner, examples: Examples, rounds: int, seed: int) -> tuple
     Returns the models and their votes' weights. It stops at a model with no error, which then decides alone,
     and before one whose weighted error reaches a half.
     """
-    random, text = np.random.default_rng(seed), examples.text
+    random = np.random.default_rng(seed)
+    text = examples.text
     weights = np.full(text.n_tokens, 1 / text.n_tokens)
     models: list[Model] = []
     votes: list[float] = []
     for k in range(rounds):
         drawn = random.choice(text.n_sentences, text.n_sentences, p=np.add.reduceat(weights, text.offsets[:-1]))
-        model = learner.fit(examples.select(drawn), seed + k)
+        model = learner.fit(_sample(examples, drawn), seed + k)
         right = is_right(model.predict(examples.inputs), examples.gold)
         error = weights[~right].sum()
         if error == 0 or (error >= 0.5 and not models):

@@ -39,6 +39,14 @@ def kernel(function: F) -> F:
     return kernel_with()(function)
 
 
+def inner_kernel(function: F) -> F:
+    """A step of a kernel's inner loop: inlined, and spared the counting of references to its arrays.
+
+    It can neither make an array nor return one.
+    """
+    return kernel_with(forceinline=True, _nrt=False)(function)
+
+
 @intrinsic  # type: ignore[untyped-decorator]
 def prefetch(_context: Any, array: Any, index: Any) -> Any:
     """Within a kernel, ask for `array.flat[index]` to be fetched from memory, without waiting for it."""

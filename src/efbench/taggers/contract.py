@@ -8,6 +8,8 @@ from efbench.corpus.corpus import Corpus
 from efbench.corpus.limits import MOST_TAGS
 from efbench.corpus.text import Text
 from efbench.errors import require
+from efbench.predictions.allowed import RUNNERS_UP, Allowed
+from efbench.predictions.blanks import learnable
 from efbench.predictions.prediction import Prediction
 
 TAGGER_N_BEST = 3  # How many scored tags each tagger hands on to the combiners.
@@ -20,12 +22,30 @@ class TaggerModel(ABC):
     def predict(self, text: Text, n_best: int = 0) -> Prediction:
         """Tag a text and, if the method has scores, give those of each token's `n_best` best tags."""
 
+    def predict_within(self, text: Text, allowed: Allowed, n_best: int = 0) -> Prediction:
+        """As `predict`, but with allowed tags only. Where it has none of them to offer, it gives no answer."""
+        return allowed.enforce(self.predict(text, n_best + RUNNERS_UP), n_best)
+
     def tag(self, sentences: Iterable[Sequence[str]]) -> list[list[str | None]]:
         """Tag lists of words. None stands for no answer."""
         sentences = list(sentences)
         text = Text.of(sentences)
         tagged = iter(text.by_sentence(self.predict(text).tags.strings()))
         return [next(tagged) if len(sentence) else [] for sentence in sentences]
+
+
+class GuidedModel(TaggerModel):
+    """A model that can keep its search to the allowed tags, so that they are context for their neighbours."""
+
+    @abstractmethod
+    def decode(self, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
+        """A token that is allowed no tag of the model's own counts as free."""
+
+    def predict(self, text: Text, n_best: int = 0) -> Prediction:
+        return self.decode(text, None, n_best)
+
+    def predict_within(self, text: Text, allowed: Allowed, n_best: int = 0) -> Prediction:
+        return allowed.enforce(self.decode(text, allowed, n_best), n_best)
 
 
 class Tagger(ABC):
@@ -35,12 +55,14 @@ class Tagger(ABC):
     foreign: ClassVar[bool] = False
     # Whether its models consist of plain data only, and so can go in a model file.
     savable: ClassVar[bool] = True
+    # Whether `_fit` takes words whose gold is `NO_ANSWER`. If not, it gets each run of annotated words as a sentence.
+    handles_blanks: ClassVar[bool] = False
 
     def fit(self, corpus: Corpus, seed: int = 0) -> TaggerModel:
         """Train a model. The same corpus and seed give the same model."""
         require(corpus.text.n_tokens, "A tagger cannot learn from an empty corpus.")
         require(len(corpus.gold.names) <= MOST_TAGS, f"The corpus has more than {MOST_TAGS:,} tags.")
-        return self._fit(corpus, seed)
+        return self._fit(learnable(corpus, self.handles_blanks), seed)
 
     @abstractmethod
     def _fit(self, corpus: Corpus, seed: int) -> TaggerModel: ...

@@ -18,20 +18,24 @@ from efbench.features.shape import has_digit, is_capitalised, is_punctuation
 from efbench.features.sparse import best_per_row, count_pairs, indicator_matrix, row_of_entry, scale_rows
 from efbench.predictions.prediction import Prediction
 from efbench.taggers.contract import Tagger, TaggerModel
-from efbench.taggers.kernels.lattice import forward_backward, lattice_of, rank_candidates, viterbi
+from efbench.taggers.kernels.lattice import Expected, forward_backward, lattice_of, rank_candidates, viterbi
 from efbench.taggers.kernels.ranking import empty_ranking, ranked
 
 SHAPES = {"CAPITALIZATION": is_capitalised, "HAS_NUM": has_digit, "PUNCTUATION": is_punctuation}
 
 
 def _features(word: str) -> list[str]:
-    suffixes = (f"SUF_{word[-length:]}" for length in (1, 2, 3) if len(word) > length)
-    return [*(name for name, applies in SHAPES.items() if applies(word)), *suffixes, f"WORD_{word}"]
+    shapes = [name for name, applies in SHAPES.items() if applies(word)]
+    suffixes = [f"SUF_{word[-length:]}" for length in (1, 2, 3) if len(word) > length]
+    return [*shapes, *suffixes, f"WORD_{word}"]
 
 
 def _shapes(words: Sequence[str]) -> Ints:
-    bits = list(enumerate(SHAPES.values()))
-    return np.array([sum(applies(word) << bit for bit, applies in bits) for word in words], np.int64)
+    """A bit for each of `SHAPES`."""
+    shapes = np.zeros(len(words), np.int64)
+    for bit, applies in enumerate(SHAPES.values()):
+        shapes += np.fromiter(map(applies, words), np.int64) << bit
+    return shapes
 
 
 def _design(features: csr_array, candidates: csr_array, parameters: csr_array) -> csr_array:
@@ -62,9 +66,8 @@ class CrfModel(TaggerModel):
         candidates.data = np.exp(design @ self.weights.data)
         lattice = lattice_of(text.offsets, text.words.ids, candidates)
         ranking = empty_ranking(text.n_tokens, n_best)
-        if n_best:
-            rank_candidates(lattice, self.transitions, *ranking)
-        return ranked(Labels(viterbi(lattice, self.transitions), self.tagset), *ranking)
+        rank_candidates(lattice, self.transitions, ranking)
+        return ranked(Labels(viterbi(lattice, self.transitions), self.tagset), ranking)
 
 
 @dataclass(frozen=True)
@@ -87,10 +90,13 @@ class Crf(Tagger):
         require(min(self.max_iterations, self.open_tags) > 0, "max_iterations and open_tags must be at least 1.")
 
     def _fit(self, corpus: Corpus, seed: int) -> CrfModel:
-        text, words, n_tags = corpus.text, corpus.text.words.names, len(corpus.gold.names)
+        text = corpus.text
+        words = text.words.names
+        n_tags = len(corpus.gold.names)
         word_features = [_features(word) for word in words]
         feature_index = index_of(merge_names(*word_features))
-        features, counts = indicator_matrix(word_features, feature_index), tag_counts(corpus)
+        features = indicator_matrix(word_features, feature_index)
+        counts = tag_counts(corpus)
         candidates = self._candidates(counts, _shapes(words))
 
         weights = csr_array(features.T @ counts).sorted_indices()
@@ -107,16 +113,18 @@ class Crf(Tagger):
             theta = scaled * step
             lattice.weights[:] = np.exp(design @ theta[: weights.nnz])
             transitions[seen_pairs] = np.exp(theta[weights.nnz :])
-            nodes, edges = np.zeros_like(lattice.weights), np.zeros_like(transitions)
-            log_total = forward_backward(lattice, transitions, nodes, edges, *empty_ranking(0, 0))
-            gradient = np.concatenate([design.T @ nodes, edges[seen_pairs]]) - observed + 2 * self.l2 * theta
+            expected = Expected(np.zeros_like(lattice.weights), np.zeros_like(transitions))
+            log_total = forward_backward(lattice, transitions, expected, empty_ranking(0, 0))
+            predicted = np.concatenate([design.T @ expected.candidates, expected.transitions[seen_pairs]])
+            gradient = predicted - observed + 2 * self.l2 * theta
             return log_total - observed @ theta + self.l2 * theta @ theta, gradient * step
 
         # Threads would change the order of sums, and so the result, with the number of cores.
         with threadpool_limits(1):
             options = {"maxiter": self.max_iterations, "maxcor": 6, "ftol": 1e-5}
             theta = step * minimize(loss, np.zeros(len(observed)), jac=True, method="L-BFGS-B", options=options).x
-        weights.data, transitions[seen_pairs] = theta[: weights.nnz], np.exp(theta[weights.nnz :])
+        weights.data = theta[: weights.nnz]
+        transitions[seen_pairs] = np.exp(theta[weights.nnz :])
         return CrfModel(index_of(words), corpus.gold.names, feature_index, candidates, weights, transitions)
 
     def _candidates(self, counts: csr_array, shapes: Ints) -> csr_array:

@@ -13,7 +13,8 @@ from efbench.corpus.labels import index_of, look_up
 from efbench.corpus.text import Text
 from efbench.features.lexicon import most_frequent_tags, tag_counts
 from efbench.features.sparse import count_pairs, normalise_rows, only_entries, row_of_entry, top_entries
-from efbench.taggers.kernels.greedy import Candidates, candidates_of
+from efbench.predictions.allowed import Allowed
+from efbench.taggers.kernels.scoring import Candidates, candidates_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,19 +27,18 @@ class TagDictionary:
     @classmethod
     def of(cls, corpus: Corpus, listed: Ints, tags: csr_array, others: Ints) -> TagDictionary:
         last_row = count_pairs(np.zeros_like(others), others, (1, len(corpus.gold.names)))
-        return cls(
-            index_of(corpus.text.words.names[word] for word in listed), vstack([tags, last_row], "csr").sorted_indices()
-        )
+        words = index_of(corpus.text.words.names[word] for word in listed)
+        return cls(words, vstack([tags, last_row], "csr").sorted_indices())
 
     @classmethod
     def settled(cls, corpus: Corpus, min_count: int, min_share: float) -> TagDictionary:
         """A frequent word that nearly always has one tag gets only that. Other words may take any."""
         tags, counts = most_frequent_tags(corpus)
-        totals, n_tags = np.bincount(corpus.text.words.ids), len(corpus.gold.names)
+        totals = np.bincount(corpus.text.words.ids)
+        n_tags = len(corpus.gold.names)
         listed = np.flatnonzero((totals >= min_count) & (counts / totals >= min_share))
-        return cls.of(
-            corpus, listed, count_pairs(np.arange(len(listed)), tags[listed], (len(listed), n_tags)), np.arange(n_tags)
-        )
+        only_tags = count_pairs(np.arange(len(listed)), tags[listed], (len(listed), n_tags))
+        return cls.of(corpus, listed, only_tags, np.arange(n_tags))
 
     @classmethod
     def frequent(cls, corpus: Corpus, min_count: int, min_share: float) -> TagDictionary:
@@ -55,12 +55,18 @@ class TagDictionary:
         """A word seen this often takes the tags that it was seen with. Others take those of the rarest words."""
         counts = tag_counts(corpus)
         totals = counts.sum(axis=1)
-        listed, rare = np.flatnonzero(totals >= min_count), np.flatnonzero(totals <= max(min_count, totals.min()))
+        listed = np.flatnonzero(totals >= min_count)
+        rare = np.flatnonzero(totals <= max(min_count, totals.min()))
         return cls.of(corpus, listed, counts[listed], np.unique(counts[rare].indices))
 
-    def candidates(self, text: Text) -> Candidates:
-        rows = look_up(text.words.names, self.words)
-        return candidates_of(np.where(rows < 0, len(self.words), rows)[text.words.ids], self.allowed)
+    def candidates(self, text: Text, within: Allowed | None = None, tagset: tuple[str, ...] = ()) -> Candidates:
+        """Keeping them `within` some allowed tags needs the names of the `tagset`."""
+        row_of_word = look_up(text.words.names, self.words)
+        row_of_word[row_of_word < 0] = len(self.words)
+        rows = row_of_word.take(text.words.ids)
+        if within is None:
+            return candidates_of(rows, self.allowed)
+        return candidates_of(*within.narrow(rows, self.allowed, tagset, most=len(tagset)))
 
     def lists(self, text: Text) -> Bools:
         """For each token, whether its word has a row of its own."""

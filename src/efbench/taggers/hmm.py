@@ -52,7 +52,7 @@ class HmmModel(TaggerModel):
         candidates = csr_array(candidates * self.emission_floor) + emissions
         transitions = self.seen_transitions.toarray() + self.transition_floor[:, None]
         ranking = empty_ranking(text.n_tokens, n_best)
-        rank_candidates(lattice_of(text.offsets, text.words.ids, candidates), transitions, *ranking)
+        rank_candidates(lattice_of(text.offsets, text.words.ids, candidates), transitions, ranking)
         return ranking
 
 

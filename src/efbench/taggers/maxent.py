@@ -10,15 +10,19 @@ from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.features.traits import trait
+from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
-from efbench.taggers.contract import Tagger, TaggerModel
+from efbench.taggers.contract import GuidedModel, Tagger
 from efbench.taggers.dictionary import TagDictionary
 from efbench.taggers.kernels import beam, greedy
 from efbench.taggers.kernels.ranking import empty_ranking, ranked
 from efbench.taggers.kernels.templates import Tokens, tokens_of
 from efbench.taggers.kernels.weights import Weights
 
-SPELLING = (*(f"{affix}{n}" for affix in ("prefix", "suffix") for n in range(1, 5)), "digit", "capital", "hyphen")
+SPELLING = (
+    *("prefix1", "prefix2", "prefix3", "prefix4", "suffix1", "suffix2", "suffix3", "suffix4"),
+    *("digit", "capital", "hyphen"),
+)
 TEMPLATES = ("", "word", *SPELLING, "tag-1", "tag-2 tag-1", "word-1", "word-2", "word+1", "word+2")
 
 
@@ -32,18 +36,17 @@ def _tokens(text: Text, dictionary: TagDictionary) -> Tokens:
 
 
 @dataclass(frozen=True, eq=False)
-class MaxEntModel(TaggerModel):
+class MaxEntModel(GuidedModel):
     tagset: tuple[str, ...]
     dictionary: TagDictionary
     weights: Weights
     beam: int
 
-    def predict(self, text: Text, n_best: int = 0) -> Prediction:
-        model = _tokens(text, self.dictionary), self.dictionary.candidates(text), self.weights
-        tags, ranking = beam.search(*model, self.beam), empty_ranking(text.n_tokens, n_best)
-        if n_best:
-            beam.rank_along(*model, tags, *ranking)
-        return ranked(Labels(tags, self.tagset), *ranking)
+    def decode(self, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
+        candidates = self.dictionary.candidates(text, allowed, self.tagset)
+        ranking = empty_ranking(text.n_tokens, n_best)
+        tags = beam.search(_tokens(text, self.dictionary), candidates, self.weights, self.beam, ranking)
+        return ranked(Labels(tags, self.tagset), ranking)
 
 
 @dataclass(frozen=True)
@@ -64,10 +67,11 @@ class MaxEnt(Tagger):
         require(min(self.epochs, self.rate, self.frequent, self.beam) > 0, "All its settings must be above 0.")
 
     def _fit(self, corpus: Corpus, seed: int) -> MaxEntModel:
-        text, tagset, dictionary = corpus.text, corpus.gold.names, TagDictionary.seen(corpus, self.frequent)
+        text = corpus.text
+        tagset = corpus.gold.names
+        dictionary = TagDictionary.seen(corpus, self.frequent)
+        tokens = _tokens(text, dictionary)
         order = greedy.epoch_order(text.n_sentences, self.epochs, seed)
         training = greedy.Training(greedy.LOGISTIC, float(self.rate), gold_history=True)
-        weights = greedy.train(
-            _tokens(text, dictionary), dictionary.candidates(text), corpus.gold.ids, len(tagset), order, training
-        )
+        weights = greedy.train(tokens, dictionary.candidates(text), corpus.gold.ids, len(tagset), order, training)
         return MaxEntModel(tagset, dictionary, weights, self.beam)

@@ -7,9 +7,10 @@ from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.errors import require
-from efbench.features.traits import trait
+from efbench.features.traits import trait, word_trait
+from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
-from efbench.taggers.contract import Tagger, TaggerModel
+from efbench.taggers.contract import GuidedModel, Tagger
 from efbench.taggers.dictionary import TagDictionary
 from efbench.taggers.kernels import greedy
 from efbench.taggers.kernels.ranking import empty_ranking, ranked
@@ -21,22 +22,25 @@ TEMPLATES = (
     *("tag-1", "tag-2", "tag-1 tag-2", "tag-1 form"),
     *("form-1", "form_suffix3-1", "form+1", "form_suffix3+1", "form-2", "form+2"),
 )
+TRAITS = ("cased_suffix3", "initial", "form", "form_suffix3")
 
 
 def _tokens(text: Text) -> Tokens:
-    return tokens_of(text, TEMPLATES, partial(trait, text))
+    by_word = {name: word_trait(text.words, name) for name in TRAITS}
+    return tokens_of(text, TEMPLATES, partial(trait, text), by_word=by_word)
 
 
 @dataclass(frozen=True, eq=False)
-class PerceptronModel(TaggerModel):
+class PerceptronModel(GuidedModel):
     tagset: tuple[str, ...]
     dictionary: TagDictionary
     weights: Weights
 
-    def predict(self, text: Text, n_best: int = 0) -> Prediction:
+    def decode(self, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
+        candidates = self.dictionary.candidates(text, allowed, self.tagset)
         ranking = empty_ranking(text.n_tokens, n_best)
-        tags = greedy.decode(_tokens(text), self.dictionary.candidates(text), self.weights, 1.0, *ranking)
-        return ranked(Labels(tags, self.tagset), *ranking)
+        tags = greedy.decode(_tokens(text), candidates, self.weights, 1.0, ranking)
+        return ranked(Labels(tags, self.tagset), ranking)
 
 
 @dataclass(frozen=True)
@@ -56,7 +60,8 @@ class Perceptron(Tagger):
         require(self.epochs > 0, "epochs must be at least 1.")
 
     def _fit(self, corpus: Corpus, seed: int) -> PerceptronModel:
-        text, tagset = corpus.text, tuple(sorted(corpus.gold.names, reverse=True))
+        text = corpus.text
+        tagset = tuple(sorted(corpus.gold.names, reverse=True))
         gold = Labels(corpus.gold.ids_in(tagset), tagset)
         dictionary = TagDictionary.settled(Corpus(text, gold), self.settled_count, self.settled_share)
         order = greedy.epoch_order(text.n_sentences, self.epochs, seed, shuffle_first=False)

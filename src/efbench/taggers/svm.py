@@ -1,5 +1,6 @@
 """A tagger of linear support vector machines, after SVMTool."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,8 +12,9 @@ from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.features.ambiguity import Ambiguity
 from efbench.features.traits import trait
+from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
-from efbench.taggers.contract import Tagger, TaggerModel
+from efbench.taggers.contract import GuidedModel, Tagger
 from efbench.taggers.dictionary import TagDictionary
 from efbench.taggers.kernels import greedy
 from efbench.taggers.kernels.ranking import empty_ranking, ranked
@@ -26,32 +28,37 @@ TEMPLATES = (
     *("tag-2", "tag-1", "tag-2 tag-1", "tag-1 class+1"),
     *("class+1 class+2", "tag-2 tag-1 class+1", "tag-1 class+1 class+2"),
     *("class", "class+1", "class+2", "likely+1"),
-    *("shape", "length", *(f"{affix}{n}" for affix in ("prefix", "suffix") for n in range(1, 5))),
+    *("shape", "length", "prefix1", "prefix2", "prefix3", "prefix4", "suffix1", "suffix2", "suffix3", "suffix4"),
 )
 TEMPERATURE = 0.4
+_NEIGHBOURS_TRAIT = re.compile(r"(word|class|likely)(?=[+-])")
 
 
-def _tokens(text: Text, ambiguity: dict[str, Ints], unknown: Bools, hidden: Bools) -> Tokens:
-    def visible(name: str) -> Ints:
-        if name == "word":
-            return np.where(hidden, 0, trait(text, name))
-        return ambiguity[name] if name in ambiguity else trait(text, name)
-
-    return tokens_of(text, TEMPLATES, visible, kinds=unknown)
+def _tokens(text: Text, ambiguity: dict[str, Ints], unknown: Bools, context: dict[str, Ints] | None = None) -> Tokens:
+    """With a `context`, only the word being tagged poses as unknown: its neighbours have those traits instead."""
+    words = trait(text, "word")
+    traits = ambiguity | {"word": np.where(unknown, 0, words)}
+    templates = list(TEMPLATES)
+    if context is not None:
+        traits |= {f"near_{name}": values for name, values in (context | {"word": words}).items()}
+        templates = [_NEIGHBOURS_TRAIT.sub(r"near_\1", template) for template in templates]
+    return tokens_of(text, templates, lambda name: traits[name] if name in traits else trait(text, name), unknown)
 
 
 @dataclass(frozen=True, eq=False)
-class SvmModel(TaggerModel):
+class SvmModel(GuidedModel):
     tagset: tuple[str, ...]
     dictionary: TagDictionary
     ambiguity: Ambiguity
     weights: Weights
 
-    def predict(self, text: Text, n_best: int = 0) -> Prediction:
-        unknown, ranking = ~self.dictionary.lists(text), empty_ranking(text.n_tokens, n_best)
-        tokens = _tokens(text, self.ambiguity.traits(text.words), unknown, unknown)
-        tags = greedy.decode(tokens, self.dictionary.candidates(text), self.weights, TEMPERATURE, *ranking)
-        return ranked(Labels(tags, self.tagset), *ranking)
+    def decode(self, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
+        unknown = ~self.dictionary.lists(text)
+        tokens = _tokens(text, self.ambiguity.traits(text.words), unknown)
+        candidates = self.dictionary.candidates(text, allowed, self.tagset)
+        ranking = empty_ranking(text.n_tokens, n_best)
+        tags = greedy.decode(tokens, candidates, self.weights, TEMPERATURE, ranking)
+        return ranked(Labels(tags, self.tagset), ranking)
 
 
 @dataclass(frozen=True)
@@ -73,31 +80,16 @@ class Svm(Tagger):
         require(min(self.epochs, self.rate) > 0, "epochs and rate must be above 0.")
 
     def _fit(self, corpus: Corpus, seed: int) -> SvmModel:
-        text, tagset = corpus.text, corpus.gold.names
-        ambiguity, dictionary = Ambiguity.of(corpus), TagDictionary.seen(corpus, 1)
+        text = corpus.text
+        tagset = corpus.gold.names
+        ambiguity = Ambiguity.of(corpus)
         traits = ambiguity.out_of_fold(corpus)
         unknown = traits["count"] == 0
-        tokens = _tokens(text, traits, unknown, unknown)
-        if self.model == 0:
-            # Only the word being tagged poses as unknown: its neighbours' traits come from the whole corpus.
-            tokens = _with_context_of(
-                tokens, _tokens(text, ambiguity.traits(text.words), unknown, np.zeros_like(unknown))
-            )
+        tokens = _tokens(text, traits, unknown, context=ambiguity.traits(text.words) if self.model == 0 else None)
+        dictionary = TagDictionary.seen(corpus, 1)
         candidates = dictionary.candidates(text)
         candidates.rows[unknown] = len(dictionary.words)
         order = greedy.epoch_order(text.n_sentences, self.epochs, seed)
         training = greedy.Training(greedy.HINGE, float(self.rate), margin=1.0, gold_history=True)
-        return SvmModel(
-            tagset,
-            dictionary,
-            ambiguity,
-            greedy.train(tokens, candidates, corpus.gold.ids, len(tagset), order, training),
-        )
-
-
-def _with_context_of(own: Tokens, context: Tokens) -> Tokens:
-    """Templates read the current token's traits from `own`, and all others from `context`."""
-    templates = own.templates.copy()
-    columns, offsets = templates[..., 0], templates[..., 1]
-    columns[(columns >= 0) & (offsets != 0)] += own.traits.shape[1]
-    return own._replace(traits=np.hstack([own.traits, context.traits]), templates=templates)
+        weights = greedy.train(tokens, candidates, corpus.gold.ids, len(tagset), order, training)
+        return SvmModel(tagset, dictionary, ambiguity, weights)

@@ -1,6 +1,7 @@
 """A trigram hidden Markov model with a suffix model for unknown words."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -9,9 +10,12 @@ from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.corpus.text import Text
 from efbench.features.lexicon import most_frequent_tags
+from efbench.predictions.allowed import Allowed
+from efbench.predictions.blanks import learnable
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.voting import elect, support
-from efbench.taggers.contract import Tagger, TaggerModel
+from efbench.taggers.contract import GuidedModel, Tagger
+from efbench.taggers.kernels.trigram_lattice import Trigrams
 from efbench.taggers.schmid.context_tree import count_trigrams
 from efbench.taggers.schmid.lexicon import Lexicon
 from efbench.taggers.schmid.tagger import SecondOrderModel
@@ -22,19 +26,24 @@ SMOOTHING = 5.0
 
 
 @dataclass(frozen=True, eq=False)
-class TrigramModel(TaggerModel):
+class TrigramModel(GuidedModel):
     tagset: tuple[str, ...]
     tag_of_state: Ints
     states: SecondOrderModel
 
-    def predict(self, text: Text, n_best: int = 0) -> Prediction:
-        states = self.states.predict(text, n_best)
+    @cached_property
+    def _names_of_states(self) -> list[str]:
+        return [self.tagset[tag] for tag in self.tag_of_state]
+
+    def decode(self, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
+        states = self.states.decode_states(text, allowed, self._names_of_states, n_best)
         tags = Labels(self.tag_of_state[states.tags.ids], self.tagset)
         if not n_best:
             return Prediction(tags)
         best, scores = states.scored()
         best = np.where(best == NO_ANSWER, NO_ANSWER, self.tag_of_state[best])
-        return Prediction(tags, **elect(best, support(best, scores).clip(max=1), self.tagset, n_best).arrays())
+        merged = elect(best, support(best, scores).clip(max=1), self.tagset, n_best)
+        return Prediction(tags, merged.best_tags, merged.best_scores)
 
 
 @dataclass(frozen=True)
@@ -46,39 +55,59 @@ class Trigram(Tagger):
     """
 
     lexicalised: int = 60
+    handles_blanks = True
 
     def _fit(self, corpus: Corpus, seed: int) -> TrigramModel:
+        annotated = learnable(corpus, with_blanks=False)
+        first, state = distinct_rows(np.column_stack([annotated.gold.ids, self._own_states(annotated)]))
+        states = Labels(state.astype(np.int32), tuple(map(str, range(len(first)))))
+        refined = Corpus(annotated.text, states)
+        lexicon = Lexicon.learn(refined, class_weight=0.3, suffix_length=6, suffix_gain=0.0, smoothing=2.0)
+
+        with_blanks = np.full(corpus.text.n_tokens, NO_ANSWER, np.int32)
+        with_blanks[corpus.gold.present()] = state
+        trigrams = _transitions(Corpus(corpus.text, Labels(with_blanks, states.names)))
+        model = SecondOrderModel.of(refined, lexicon, trigrams.context, trigrams.weights)
+        return TrigramModel(annotated.gold.names, annotated.gold.ids[first], model)
+
+    def _own_states(self, corpus: Corpus) -> Ints:
+        """For each token its word, if that is lexicalised, and else -1."""
         words = corpus.text.words.ids
         totals = np.bincount(words)
-        departures = np.where(totals >= MIN_WORD_COUNT, totals - most_frequent_tags(corpus)[1] + totals // 20, 0)
+        _, usual = most_frequent_tags(corpus)
+        departures = np.where(totals >= MIN_WORD_COUNT, totals - usual + totals // 20, 0)
         chosen = np.argsort(-departures, kind="stable")[: max(self.lexicalised, 0)]
-        own_state = np.where(np.isin(words, chosen[departures[chosen] > 0]), words, -1)
-        first, state = distinct_rows(np.column_stack([corpus.gold.ids, own_state]))
-        refined = Corpus(corpus.text, Labels(state.astype(np.int32), tuple(map(str, range(len(first))))))
-        lexicon = Lexicon.learn(refined, class_weight=0.3, suffix_length=6, suffix_gain=0.0, smoothing=2.0)
-        return TrigramModel(
-            corpus.gold.names, corpus.gold.ids[first], SecondOrderModel.of(refined, lexicon, *_transitions(refined))
-        )
+        return np.where(np.isin(words, chosen[departures[chosen] > 0]), words, -1)
 
 
-def _transitions(corpus: Corpus) -> tuple[Ints, Floats]:
-    """A distribution per previous state, then one per pair of previous states that is frequent enough."""
+def _transitions(corpus: Corpus) -> Trigrams:
+    """A distribution per previous state, then one per pair of previous states that is frequent enough.
+
+    A trigram with a blank counts as the bigram or unigram after the blank.
+    """
     trigrams, counts = count_trigrams(corpus)
+    before_last, last, state = trigrams.T
     n = len(corpus.gold.names) + 1
 
-    def smoothed(contexts: Ints, n_contexts: int, kept: Ints, lower_order: Floats) -> Floats:
-        table = np.zeros((n_contexts, n), np.float32)
-        np.add.at(table, (contexts, trigrams[kept, 2]), counts[kept])
-        prior = np.float32(SMOOTHING) * np.count_nonzero(table, axis=1, keepdims=True).clip(min=1).astype(np.float32)
-        table += prior * lower_order
-        return table / table.sum(axis=1, keepdims=True)
-
-    unigram = np.bincount(trigrams[:, 2], counts, n) / counts.sum()
-    bigram = smoothed(trigrams[:, 1], n, np.arange(len(counts)), unigram.astype(np.float32))
-    pair = distinct_rows(trigrams[:, :2])[1]
-    kept = np.flatnonzero(np.bincount(pair, counts)[pair] >= MIN_CONTEXT_COUNT)
+    kept = state != NO_ANSWER
+    unigram = np.bincount(state[kept], counts[kept], n) / counts[kept].sum()
+    kept &= last != NO_ANSWER
+    bigram = _smoothed(last[kept], state[kept], counts[kept], np.tile(unigram.astype(np.float32), (n, 1)))
+    kept &= before_last != NO_ANSWER
+    _, pair = distinct_rows(trigrams[:, :2])
+    kept &= np.bincount(pair, counts * kept)[pair] >= MIN_CONTEXT_COUNT
     first, pair = distinct_rows(trigrams[kept, :2])
-    before_last, last = trigrams[kept[first], :2].T
+    trigram = _smoothed(pair, state[kept], counts[kept], bigram[last[kept][first]])
+
     context = np.tile(np.arange(n, dtype=np.int32), (n, 1))
-    context[before_last, last] = n + np.arange(len(first))
-    return context, np.vstack([bigram, smoothed(pair, len(first), kept, bigram[last])])
+    context[before_last[kept][first], last[kept][first]] = n + np.arange(len(first))
+    return Trigrams(context, np.vstack([bigram, trigram]))
+
+
+def _smoothed(contexts: Ints, states: Ints, counts: Ints, lower_order: Floats) -> Floats:
+    """Witten-Bell: a distribution per context, drawn towards its row of `lower_order`."""
+    table = np.zeros_like(lower_order)
+    np.add.at(table, (contexts, states), counts)
+    n_seen = np.count_nonzero(table, axis=1, keepdims=True).clip(min=1)
+    table += np.float32(SMOOTHING) * n_seen.astype(np.float32) * lower_order
+    return table / table.sum(axis=1, keepdims=True)

@@ -2,22 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from efbench.arrays import Floats, Ints
-from efbench.combiners.boosted_forest.candidates import Ballot
+from efbench.arrays import Bools, Floats, Ints
+from efbench.combiners.boosted_forest.candidates import MOST_CANDIDATES, Ballot
+from efbench.combiners.boosted_forest.suggestions import suggestion_keys
+from efbench.combiners.learned import FeatureSpace
 from efbench.corpus.labels import NO_ANSWER, OUTSIDE
 from efbench.corpus.text import Text
-from efbench.features.hashing import hash_rows
+from efbench.features.hashing import hash_onto, hash_rows
 from efbench.features.traits import trait
+from efbench.predictions.table import PredictionTable
+from efbench.runtime.compiled import kernel
 
 EVIDENCE = ("scores", "lexicon", "context")
 PRIOR_WEIGHT = 4.0
+NO_RIVAL = -5.0  # Below any value that a candidate can have.
+FAMILIAR = 3  # A word seen this often, with a single candidate, needs no trees.
 
 LEXICON_KEYS = ("word", "lower")
 # Besides the candidate itself. `guess` is the members' best tag, and `rival` the best one that is not the candidate.
@@ -29,9 +35,11 @@ CONTEXTS = (
     *("rival guess-1", "rival guess+1", "rival guess-1 guess+1"),
 )
 
-# What a named tally says about a key per row: how often it occurred, and the sum of its values.
-Recall = Callable[[str, Ints], Floats]
-_SCORES, _RECORD, _LEXICON, _CONTEXT = "the members' scores", "the members' record", "the lexicon", "the context"
+_SCORES = "the members' scores"
+_RECORD = "the members' record"
+_LEXICON = "the lexicon"
+_CONTEXT = "the context"
+_SURPRISE = "surprise: "
 
 
 class Kind(NamedTuple):
@@ -41,18 +49,44 @@ class Kind(NamedTuple):
     in_favour: bool = True
 
 
-@dataclass(frozen=True, eq=False)
-class Cases:
-    """A row for each candidate of the tokens that need validating. `others` are further nominal features per token."""
+class Poll(NamedTuple):
+    """Per token: the members' output, as indices into `tagset`; further nominal features; and the word's traits."""
 
     text: Text
+    tagset: tuple[str, ...]
     ballot: Ballot
     others: Ints
+    traits: dict[str, Ints]
+
+    @classmethod
+    def of(cls, table: PredictionTable, space: FeatureSpace, evidence: Sequence[str]) -> Poll:
+        features, tagset = space.encode(table)
+        columns = [column.renumbered(tagset) for column in table.columns.values()]
+        ballot = Ballot.of(columns, with_scores="scores" in evidence)
+        traits = {name: trait(table.text, name) for name in ("word", "lower", "suffix3", "shape", "style")}
+        return cls(table.text, tagset, ballot, features[:, space.n_votes :], traits)
+
+    def suggestion_keys(self) -> list[Ints]:
+        return suggestion_keys(self.ballot.votes, self.traits["word"], self.others)
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    """Each token's `shortlist` with its mean scores, and a row for each candidate that needs validating."""
+
+    poll: Poll
     shortlist: Ints
     means: Floats
     tokens: Ints
     ranks: Ints
-    traits: dict[str, Ints]
+
+    @classmethod
+    def of(cls, poll: Poll, suggested: list[Ints], word_counts: Floats, wanted: Bools | bool = True) -> Cases:
+        """Only `wanted` tokens get rows."""
+        shortlist, means = poll.ballot.shortlist(np.column_stack(suggested), len(poll.tagset))
+        doubtful = (shortlist[:, 1] != NO_ANSWER) | (word_counts < FAMILIAR)
+        tokens, ranks = np.nonzero((shortlist != NO_ANSWER) & (doubtful & wanted)[:, None])
+        return cls(poll, shortlist, means, tokens, ranks)
 
     @cached_property
     def tags(self) -> Ints:
@@ -62,48 +96,73 @@ class Cases:
     def mean(self) -> Floats:
         return self.means[self.tokens, self.ranks]
 
+    @cached_property
+    def _bounds(self) -> tuple[Ints, Ints]:
+        """Where each row's sentence starts and ends."""
+        offsets = self.poll.text.offsets
+        following = offsets.searchsorted(self.tokens, "right")
+        return offsets[following - 1], offsets[following]
+
+    def near(self, values: Floats, distance: int, outside: int) -> Floats:
+        """For each row, the value of a token this far from its own."""
+        start, end = self._bounds
+        places = self.tokens + distance
+        inside = places >= start if distance < 0 else places < end
+        return np.where(inside, values.take(places, mode="clip"), outside)
+
     def part(self, name: str) -> Ints:
-        """A trait of each row's token or, as in `guess-1`, of a neighbour."""
+        """A trait of each row's token or, as in `guess-1`, the best tag of a neighbour."""
         if name == "rival":
             return self.shortlist[self.tokens, (self.ranks == 0).astype(int)]
-        name, distance = (name[:-2], int(name[-2:])) if name[-2] in "+-" else (name, 0)
-        values = self.shortlist[:, 0] if name == "guess" else self.traits[name]
-        return (self.text.neighbours(values, distance, OUTSIDE) if distance else values)[self.tokens]
+        if name.startswith("guess"):
+            return self.near(self.shortlist[:, 0], int(name.removeprefix("guess")), OUTSIDE)
+        return self.poll.traits[name][self.tokens]
 
-    def keys(self, with_context: bool) -> Iterator[tuple[str, Ints]]:
-        """The situations in which to recall how often such a candidate was right."""
-        votes = self.ballot.votes[self.tokens]
-        yield "votes", hash_rows(self.tags, *votes.T)
-        yield "backers", hash_rows(*(votes == self.tags[:, None]).T)
-        for number, column in enumerate([*votes.T, *self.others[self.tokens].T]):
-            yield f"column {number}", hash_rows(self.tags, column)
+    def lexicon_keys(self) -> dict[str, Ints]:
+        return lexicon_keys({name: self.part(name) for name in LEXICON_KEYS}, self.tags)
+
+    def situation_keys(self, evidence: Sequence[str]) -> dict[str, Ints]:
+        """The situations in which to recall how much more often than expected such a candidate was right."""
+        votes = self.poll.ballot.votes[self.tokens]
+        tag = hash_rows(self.tags)
+        keys = {"votes": hash_onto(tag, *votes.T), "backers": hash_rows(*(votes == self.tags[:, None]).T)}
+        for number, column in enumerate([*votes.T, *self.poll.others[self.tokens].T]):
+            keys[f"column {number}"] = hash_onto(tag, column)
         parts = cache(self.part)
-        for context in CONTEXTS if with_context else CONTEXTS[:1]:
-            yield context, hash_rows(self.tags, *map(parts, context.split()))
+        for context in CONTEXTS if "context" in evidence else CONTEXTS[:1]:
+            keys[context] = hash_onto(tag, *map(parts, context.split()))
+        return {_SURPRISE + name: values for name, values in keys.items()}
 
 
-def word_traits(text: Text) -> dict[str, Ints]:
-    return {name: trait(text, name) for name in ("word", "lower", "suffix3", "shape", "style")}
+def lexicon_keys(traits: Mapping[str, Ints], tags: Ints) -> dict[str, Ints]:
+    """Words, alone and with these tags."""
+    words = {name: traits[name] for name in LEXICON_KEYS}
+    return words | {f"{name} with tag": hash_rows(keys, tags) for name, keys in words.items()}
 
 
-def describe(cases: Cases, evidence: Sequence[str], recall: Recall) -> tuple[Floats, list[Kind]]:
-    """The rows, and for each column the kind of evidence that it is."""
+def describe(cases: Cases, evidence: Sequence[str], recalled: Mapping[str, Floats]) -> tuple[Floats, list[Kind]]:
+    """The rows, and for each column the kind of evidence that it is.
+
+    `recalled` has what the tallies say about the cases' keys: how often each occurred, and the sum of its values.
+    """
     columns = [(Kind(_SCORES), column) for column in _from_members(cases)]
-    columns.append((Kind(_SCORES, in_favour=False), (cases.shortlist[cases.tokens] != NO_ANSWER).sum(axis=1)))
+    n_candidates = (cases.shortlist[cases.tokens] != NO_ANSWER).sum(axis=1)
+    columns.append((Kind(_SCORES, in_favour=False), n_candidates))
     if "lexicon" in evidence:
         for name in LEXICON_KEYS:
-            words = cases.part(name)
-            total, own = recall(name, words)[:, 0], recall(f"{name} with tag", hash_rows(words, cases.tags))[:, 0]
+            total = recalled[name][:, 0]
+            own = recalled[f"{name} with tag"][:, 0]
             columns.append((Kind(_LEXICON, in_favour=False), total))
             columns += [(Kind(_LEXICON), column) for column in (own, (own + 0.1) / (total + 0.5))]
     if "context" in evidence:
-        doubts = (cases.text.neighbours(1 - cases.means[:, 0], distance, -1) for distance in (-1, 1))
-        columns += [(Kind(_CONTEXT, in_favour=False), doubt[cases.tokens]) for doubt in doubts]
+        doubts = 1 - cases.means[:, 0]
+        columns += [(Kind(_CONTEXT, in_favour=False), cases.near(doubts, distance, -1)) for distance in (-1, 1)]
     surprises = []
-    for name, keys in cases.keys("context" in evidence):
-        count, surprise = recall(f"surprise: {name}", keys).T
-        surprises.append(surprise / (count + PRIOR_WEIGHT))
-        columns.append((Kind(_CONTEXT if name in CONTEXTS[1:] else _RECORD), surprises[-1]))
+    for name, sums in recalled.items():
+        if name.startswith(_SURPRISE):
+            surprises.append(sums[:, 1] / (sums[:, 0] + PRIOR_WEIGHT))
+            source = _CONTEXT if name.removeprefix(_SURPRISE) in CONTEXTS[1:] else _RECORD
+            columns.append((Kind(source), surprises[-1]))
     # The trees would need many splits to add these up, or to compare candidates with each other.
     corrected = cases.mean + 2 * np.mean(surprises, axis=0)
     columns += [(Kind(_RECORD), corrected - cases.mean)]
@@ -112,7 +171,7 @@ def describe(cases: Cases, evidence: Sequence[str], recall: Recall) -> tuple[Flo
 
 
 def _from_members(cases: Cases) -> Iterator[Floats]:
-    scores, chosen = cases.ballot.opinions(cases.tokens, cases.tags)
+    scores, chosen = cases.poll.ballot.opinions(cases.tokens, cases.tags)
     yield from scores.T
     geometric = np.log(scores + 0.01).mean(axis=1)
     yield from (cases.mean, _lead(cases, cases.mean), geometric, _lead(cases, geometric))
@@ -121,8 +180,14 @@ def _from_members(cases: Cases) -> Iterator[Floats]:
 
 def _lead(cases: Cases, values: Floats) -> Floats:
     """Each row's value less the highest among its token's other candidates."""
-    token = np.cumsum(cases.ranks == 0) - 1
-    table = np.full((len(values) and token[-1] + 1, cases.shortlist.shape[1]), -5.0, np.float32)
-    table[token, cases.ranks] = values
-    second, first = np.sort(table, axis=1)[token, -2:].T
-    return values - np.where(table[token, cases.ranks] == first, second, first)
+    return values - _highest_rival(cases.tokens, values)
+
+
+@kernel
+def _highest_rival(tokens: Ints, values: Floats) -> Floats:
+    highest = np.full(len(values), NO_RIVAL, np.float32)
+    for row in range(len(values)):
+        for other in range(max(row - MOST_CANDIDATES + 1, 0), min(row + MOST_CANDIDATES, len(values))):
+            if other != row and tokens[other] == tokens[row]:
+                highest[row] = max(highest[row], values[other])
+    return highest

@@ -21,8 +21,11 @@ class PlainCases:
 
     @classmethod
     def count(cls, means: Floats, right: Bools) -> PlainCases:
-        edges, overall = np.array(EDGES), (right.sum() + 1) / (len(right) + 2)
-        hits, sizes = (np.bincount(np.searchsorted(edges, means), w, len(edges) + 1) for w in (right, None))
+        edges = np.array(EDGES)
+        bins = np.searchsorted(edges, means)
+        hits = np.bincount(bins, right, len(edges) + 1)
+        sizes = np.bincount(bins, minlength=len(edges) + 1)
+        overall = (right.sum() + 1) / (len(right) + 2)
         return cls(edges, (hits + PRIOR_WEIGHT * overall) / (sizes + PRIOR_WEIGHT))
 
     def trust_at(self, means: Floats) -> Floats:

@@ -33,6 +33,8 @@ def out_of_fold(keys: Ints, values: Floats | None, folds: Ints, queries: Ints, q
     """What a tally of the other folds says about each query."""
     sums = np.empty((len(queries), 2), np.float32)
     for fold in range(FOLDS):
-        rest, own = folds != fold, query_folds == fold
-        sums[own] = Tally.count(keys[rest], None if values is None else values[rest]).look_up(queries[own])
+        rest = folds != fold
+        own = query_folds == fold
+        tally = Tally.count(keys[rest], None if values is None else values[rest])
+        sums[own] = tally.look_up(queries[own])
     return sums

@@ -11,6 +11,7 @@ from efbench.combiners.ensemble_forest.level1 import level1_columns, level1_feat
 from efbench.combiners.ensemble_forest.validators import ERROR_MEASURES, Validators
 from efbench.combiners.examples import Examples
 from efbench.combiners.learned import FeatureSpace, LearnedCombiner
+from efbench.corpus.split import units_of
 from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.predictions.prediction import Prediction
@@ -72,6 +73,10 @@ class EnsembleForest(LearnedCombiner):
     Equal trust goes to the lower expected error (the changer's is 0), then to the earlier system. A tag
     that a system never gave in training has trust 0.5. A tree that the error-detection part never reaches
     has expected error 1. A tag's score in the n-best list is its highest trust.
+
+    Two departures from the thesis: information gain weighs each child by its size (4.2.1 adds the children's
+    entropies unweighted), and equal trust in the n-best list is ordered by expected error, as in the vote
+    (6.3 keeps the order of appearance).
     """
 
     min_node_size: int = 10
@@ -107,5 +112,9 @@ class EnsembleForest(LearnedCombiner):
         )
 
     def _error_detection_tokens(self, text: Text, seed: int) -> Bools:
-        count = 0 if self.error == "none" else int(text.n_sentences * self.error_share)
-        return (np.random.default_rng(seed).permutation(text.n_sentences) < count)[text.sentence_of_token()]
+        if self.error == "none":
+            return np.zeros(text.n_tokens, bool)
+        units = units_of(text, at_least=1 / self.error_share)
+        n_units = units.max() + 1
+        held_out = np.random.default_rng(seed).permutation(n_units) < int(n_units * self.error_share)
+        return held_out[units].repeat(text.lengths)

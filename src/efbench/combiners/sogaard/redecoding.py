@@ -15,7 +15,7 @@ from efbench.predictions.prediction import Prediction
 from efbench.predictions.table import GoldTable, PredictionTable
 from efbench.taggers.kernels.lattice import lattice_of
 from efbench.taggers.kernels.ranking import empty_ranking, ranked
-from efbench.taggers.kernels.trigram_lattice import rank_candidates, viterbi
+from efbench.taggers.kernels.trigram_lattice import Trigrams, rank_candidates, viterbi
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,23 +24,26 @@ class RedecodedModel(CombinerModel):
     tag_model: TagModel
 
     def _predict(self, table: PredictionTable, n_best: int) -> Prediction:
-        own, other = hypotheses(self.model, table, self.tag_model.tagset), len(self.tag_model.tagset)
+        own = hypotheses(self.model, table, self.tag_model.tagset)
         tags, weights = own.scored()
+        other = len(self.tag_model.tagset)
         # A token whose best tag the tag model does not know keeps that tag.
         fixed = (tags[:, 0] == NO_ANSWER) | (tags[:, 0] >= other)
-        tags = np.where(fixed[:, None], NO_ANSWER, np.where(tags >= other, NO_ANSWER, tags))
+        tags = np.where(fixed[:, None] | (tags >= other), NO_ANSWER, tags)
         tags[fixed, 0] = other
         rows, ranks = np.nonzero(tags != NO_ANSWER)
-        entries = weights[rows, ranks].astype(float).clip(min=SMALLEST_WEIGHT), (rows, tags[rows, ranks])
-        lattice = lattice_of(table.text.offsets, np.arange(len(tags)), csr_array(entries, (len(tags), other + 1)))
-        chain = lattice, self.tag_model.context, self.tag_model.factors
-        best_tags, best_scores = empty_ranking(len(tags), n_best)
+        entries = weights[rows, ranks].astype(float).clip(min=SMALLEST_WEIGHT)
+        candidates = csr_array((entries, (rows, tags[rows, ranks])), (len(tags), other + 1))
+        lattice = lattice_of(table.text.offsets, np.arange(len(tags)), candidates)
+        trigrams = Trigrams(self.tag_model.context, self.tag_model.factors)
+
+        ranking = empty_ranking(len(tags), n_best)
+        rank_candidates(lattice, trigrams, ranking)
         if n_best:
-            rank_candidates(*chain, best_tags, best_scores)
-            best_tags[fixed, 0], best_scores[fixed, 0] = own.tags.ids[fixed], weights[fixed, 0]
-        return ranked(
-            Labels(np.where(fixed, own.tags.ids, viterbi(*chain, 0.0)), own.tags.names), best_tags, best_scores
-        )
+            ranking.tags[fixed, 0] = own.tags.ids[fixed]
+            ranking.scores[fixed, 0] = weights[fixed, 0]
+        path = np.where(fixed, own.tags.ids, viterbi(lattice, trigrams, 0.0))
+        return ranked(Labels(path, own.tags.names), ranking)
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,5 @@ class Redecoded(Combiner):
         require(0 <= self.strength <= 2, "strength is between 0 and 2.")
 
     def _fit(self, examples: GoldTable, seed: int) -> RedecodedModel:
-        return RedecodedModel(
-            examples.inputs.systems, self.combiner.fit(examples, seed), TagModel.learn(examples, self.strength)
-        )
+        model = self.combiner.fit(examples, seed)
+        return RedecodedModel(examples.inputs.systems, model, TagModel.learn(examples, self.strength))

@@ -8,7 +8,9 @@ from efbench.arrays import Bools
 from efbench.combiners.contract import Combiner, CombinerModel
 from efbench.corpus.text import Text
 from efbench.errors import InputError
+from efbench.predictions.blanks import with_text
 from efbench.predictions.prediction import Prediction
+from efbench.predictions.resampling import originals_of
 from efbench.predictions.table import GoldTable, PredictionTable
 
 
@@ -24,9 +26,15 @@ class ByKnowledgeModel(CombinerModel):
     unknown: CombinerModel
 
     def _predict(self, table: PredictionTable, n_best: int) -> Prediction:
-        both = (model.predict(table, n_best) for model in (self.known, self.unknown))
-        joined = Prediction.join([replace(p, member_tags=None, member_trust=None) for p in both])
-        return joined.take(np.arange(table.text.n_tokens) + table.text.n_tokens * ~_known(table))
+        both = [self.known.predict(table, n_best), self.unknown.predict(table, n_best)]
+        joined = Prediction.join([replace(prediction, member_tags=None, member_trust=None) for prediction in both])
+        n_tokens = table.text.n_tokens
+        return joined.take(np.arange(n_tokens) + np.where(_known(table), 0, n_tokens))
+
+
+def _word_by_word(text: Text) -> Text:
+    """Each word is a sentence, and shares a fold only with itself in the repeats of its sentence."""
+    return Text(text.words, np.arange(text.n_tokens + 1), groups=text.tokens_of(originals_of(text)))
 
 
 @dataclass(frozen=True)
@@ -41,7 +49,5 @@ class ByKnowledge(Combiner):
 
     def _fit(self, examples: GoldTable, seed: int) -> ByKnowledgeModel:
         unknown = np.flatnonzero(~_known(examples.inputs))
-        single_words = Text(examples.text.words, np.arange(examples.text.n_tokens + 1))
-        own = GoldTable(replace(examples.inputs, text=single_words), examples.gold).select(unknown)
-        models = self.known.fit(examples, seed), self.unknown.fit(own if len(unknown) else examples, seed)
-        return ByKnowledgeModel(examples.inputs.systems, *models)
+        own = with_text(examples, _word_by_word(examples.text)).select(unknown) if len(unknown) else examples
+        return ByKnowledgeModel(examples.inputs.systems, self.known.fit(examples, seed), self.unknown.fit(own, seed))

@@ -2,62 +2,77 @@
 
 import numpy as np
 
-from efbench.arrays import Floats, Ints
-from efbench.runtime.compiled import kernel
-from efbench.taggers.kernels.greedy import Candidates, allowed_tags, best_tag, softmax
-from efbench.taggers.kernels.ranking import offer
-from efbench.taggers.kernels.templates import Tokens, extract
-from efbench.taggers.kernels.weights import Weights, score
+from efbench.arrays import Ints
+from efbench.corpus.labels import NO_ANSWER
+from efbench.runtime.compiled import inner_kernel, kernel
+from efbench.taggers.kernels.ranking import Ranking, best_tag, offer, offer_chances, softmax
+from efbench.taggers.kernels.scoring import Candidates, Scratch, allowed_tags, score_token, scratch_for
+from efbench.taggers.kernels.templates import Tape, Tokens, lay_out, write_tag
+from efbench.taggers.kernels.weights import Weights
 
 HOPELESS = 1e-3  # A path this much less probable than the best is dropped.
+TAGS_SEEN = 2
+
+
+def search(tokens: Tokens, candidates: Candidates, weights: Weights, width: int, ranking: Ranking) -> Ints:
+    """The most probable of the `width` paths kept at each token.
+
+    Each token's tags are ranked by their probability after the tags of that path.
+    """
+    scratch = scratch_for(tokens, weights.n_tags)
+    tags = _search(tokens, candidates, weights, scratch, width)
+    if ranking.tags.shape[1]:
+        _rank_along(tokens, candidates, weights, scratch, tags, ranking)
+    return tags
+
+
+@inner_kernel
+def _weigh_tags(tape: Tape, place: int, allowed: Ints, weights: Weights, scratch: Scratch) -> int:
+    """Fill the scratch's chances, and return their number."""
+    score_token(tape, place, allowed, weights, scratch)
+    best = best_tag(scratch.scores, allowed, NO_ANSWER)
+    return softmax(scratch.scores, allowed, best, 1.0, scratch.chances)
 
 
 @kernel
-def search(tokens: Tokens, candidates: Candidates, weights: Weights, width: int) -> Ints:
-    """The most probable of the `width` paths kept at each token."""
-    features, scores = np.empty(len(tokens.templates), np.int64), np.empty(weights.n_tags, np.float32)
-    likely, probabilities = np.empty(len(scores), np.int32), np.empty(len(scores))
-    tags = np.empty(len(candidates.rows), np.int32)
-    for s in range(len(tokens.offsets) - 1):
-        start, end = tokens.offsets[s], tokens.offsets[s + 1]
+def _search(tokens: Tokens, candidates: Candidates, weights: Weights, scratch: Scratch, width: int) -> Ints:
+    n_tags = weights.n_tags
+    chances = scratch.chances
+    tags = np.empty(len(tokens.words), np.int32)
+    for sentence in range(len(tokens.offsets) - 1):
+        start = tokens.offsets[sentence]
+        length = tokens.offsets[sentence + 1] - start
+        lay_out(tokens, start, start + length)
         # Row t + 1 ranks the paths up to token t, each as (rank of its past) * (number of tags) + its last tag.
-        paths, chances = np.zeros((end - start + 1, width), np.int32), np.zeros((end - start + 1, width), np.float32)
-        chances[0, 0] = 1.0
-        for t, i in enumerate(range(start, end)):
-            allowed = allowed_tags(candidates, i)
+        paths = Ranking(np.zeros((length + 1, width), np.int32), np.zeros((length + 1, width), np.float32))
+        paths.scores[0, 0] = 1.0
+        for place in range(length):
+            allowed = allowed_tags(candidates, start + place)
             for rank in range(width):
-                chance = chances[t, rank] / chances[t, 0]
+                chance = paths.scores[place, rank] / paths.scores[place, 0]
                 if chance < HOPELESS:
                     break
                 past = rank
-                for back in range(min(t, 2)):
-                    past, tags[i - 1 - back] = divmod(paths[t - back, past], len(scores))
-                extract(tokens, tags, start, end, i, features)
-                score(weights, features, scores)
-                for k in range(softmax(scores, allowed, best_tag(scores, allowed, -1), 1.0, likely, probabilities)):
-                    offer(paths, chances, t + 1, rank * len(scores) + likely[k], chance * probabilities[k])
+                for back in range(min(place, TAGS_SEEN)):
+                    past, tag = divmod(paths.tags[place - back, past], n_tags)
+                    write_tag(tokens.tape, place - 1 - back, tag)
+                for k in range(_weigh_tags(tokens.tape, place, allowed, weights, scratch)):
+                    offer(paths, place + 1, rank * n_tags + chances.tags[k], chance * chances.probabilities[k])
         past = 0
-        for t in range(end - start, 0, -1):
-            past, tags[start + t - 1] = divmod(paths[t, past], len(scores))
+        for place in range(length, 0, -1):
+            past, tags[start + place - 1] = divmod(paths.tags[place, past], n_tags)
     return tags
 
 
 @kernel
-def rank_along(
-    tokens: Tokens,
-    candidates: Candidates,
-    weights: Weights,
-    tags: Ints,
-    best_tags: Ints,
-    best_scores: Floats,
+def _rank_along(
+    tokens: Tokens, candidates: Candidates, weights: Weights, scratch: Scratch, tags: Ints, ranking: Ranking
 ) -> None:
-    """Rank each token's tags by their probability after the tags of this path."""
-    features, scores = np.empty(len(tokens.templates), np.int64), np.empty(weights.n_tags, np.float32)
-    likely, probabilities = np.empty(len(scores), np.int32), np.empty(len(scores))
-    for s in range(len(tokens.offsets) - 1):
-        for i in range(tokens.offsets[s], tokens.offsets[s + 1]):
-            allowed = allowed_tags(candidates, i)
-            extract(tokens, tags, tokens.offsets[s], tokens.offsets[s + 1], i, features)
-            score(weights, features, scores)
-            for k in range(softmax(scores, allowed, best_tag(scores, allowed, -1), 1.0, likely, probabilities)):
-                offer(best_tags, best_scores, i, likely[k], probabilities[k])
+    for sentence in range(len(tokens.offsets) - 1):
+        start = tokens.offsets[sentence]
+        end = tokens.offsets[sentence + 1]
+        lay_out(tokens, start, end)
+        for token in range(start, end):
+            n = _weigh_tags(tokens.tape, token - start, allowed_tags(candidates, token), weights, scratch)
+            offer_chances(ranking, token, scratch.chances, n)
+            write_tag(tokens.tape, token - start, tags[token])

@@ -3,30 +3,20 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from efbench.arrays import Floats, Ints
-from efbench.runtime.compiled import kernel
-from efbench.taggers.kernels.ranking import offer
-from efbench.taggers.kernels.templates import Tokens, extract
-from efbench.taggers.kernels.weights import Weights, averaged, empty_weights, has_room, score, update, with_room
+from efbench.corpus.labels import NO_ANSWER
+from efbench.runtime.compiled import inner_kernel, kernel
+from efbench.taggers.kernels.ranking import Ranking, best_tag, offer_chances, softmax
+from efbench.taggers.kernels.scoring import Candidates, Scratch, allowed_tags, score_token, scratch_for
+from efbench.taggers.kernels.templates import Tokens, extract, lay_out, write_tag
+from efbench.taggers.kernels.weights import Weights, add_scores, averaged, empty_weights, has_room, update, with_room
 
 PERCEPTRON, LOGISTIC, HINGE = range(3)
-NEGLIGIBLE = 8.0  # A tag this far below the best has a probability under 0.0004.
 SMALLEST_GRADIENT = 0.02  # Smaller ones are dropped, which keeps the weights sparse.
-_LOWEST = -(2**63)
-
-
-class Candidates(NamedTuple):
-    """Token i may take `tags[starts[r]:starts[r + 1]]`, where r = `rows[i]`. With just one, it is not scored."""
-
-    rows: Ints
-    starts: Ints
-    tags: Ints
-
-
-def candidates_of(rows: Ints, allowed: csr_array) -> Candidates:
-    return Candidates(*(array.astype(np.int32, copy=False) for array in (rows, allowed.indptr, allowed.indices)))
+MOST_REMEMBERED_SCORES = 1 << 21
+# Where training stands: the place in the order of sentences, the token in that sentence, and the steps made.
+SENTENCE, TOKEN, STEPS = range(3)
 
 
 class Training(NamedTuple):
@@ -38,6 +28,23 @@ class Training(NamedTuple):
     gold_history: bool = False
 
 
+class Lessons(NamedTuple):
+    """A text to learn from, and the order of its sentences over all epochs."""
+
+    tokens: Tokens
+    candidates: Candidates
+    gold: Ints
+    order: Ints
+
+
+class _OwnScores(NamedTuple):
+    """What the features of a word alone add up to. Word w's are in row w modulo the rows, if `words` says so there."""
+
+    words: Ints
+    scores: Floats
+    all_tags: Ints
+
+
 def epoch_order(n_sentences: int, epochs: int, seed: int, shuffle_first: bool = True) -> Ints:
     random = np.random.default_rng(seed)
     first = random.permutation(n_sentences) if shuffle_first else np.arange(n_sentences)
@@ -45,120 +52,144 @@ def epoch_order(n_sentences: int, epochs: int, seed: int, shuffle_first: bool = 
 
 
 def train(tokens: Tokens, candidates: Candidates, gold: Ints, n_tags: int, order: Ints, training: Training) -> Weights:
-    """Learn from the sentences in this order, and return the averaged weights."""
-    weights, history = empty_weights(n_tags), gold.copy()
+    """Learn from the sentences in this order, and return the averaged weights. A token without gold is only tagged."""
+    lessons = Lessons(tokens, candidates, gold, order)
+    weights = empty_weights(n_tags)
+    scratch = scratch_for(tokens, n_tags)
     progress = np.zeros(3, np.int64)
-    while progress[0] < len(order):
-        weights = with_room(weights, len(tokens.templates))
-        _train(tokens, candidates, gold, history, weights, order, training, progress)
-    return averaged(weights, int(progress[2]), decimals=3)
+    while progress[SENTENCE] < len(order):
+        weights = with_room(weights, len(scratch.features))
+        _train(lessons, weights, training, scratch, progress)
+    return averaged(weights, int(progress[STEPS]), decimals=3)
 
 
 @kernel
-def allowed_tags(candidates: Candidates, token: int) -> Ints:
-    row = candidates.rows[token]
-    return candidates.tags[candidates.starts[row] : candidates.starts[row + 1]]
-
-
-@kernel
-def best_tag(scores: Floats, allowed: Ints, other_than: int) -> int:
-    """The lowest tag with the highest float32 score. As a maximum of integers, it compiles to vector instructions."""
-    bits, highest = scores.view(np.int32), _LOWEST
-    for k in range(len(allowed)):
-        tag = allowed[k]
-        ordered = bits[np.uint32(tag)] ^ ((bits[np.uint32(tag)] >> 31) & 0x7FFFFFFF)  # Sorts as the float does.
-        highest = max(highest, (np.int64(ordered) << 32) - tag if tag != other_than else _LOWEST)
-    return -highest & 0xFFFFFFFF
-
-
-@kernel
-def softmax(scores: Floats, allowed: Ints, best: int, temperature: float, likely: Ints, probabilities: Floats) -> int:
-    """Write the tags that have a chance, the best first, and their probabilities. Returns their number."""
-    likely[0], probabilities[0], n, total = best, 1.0, 1, 1.0
-    floor = scores[best] - NEGLIGIBLE * temperature
-    for tag in allowed:
-        if scores[np.uint32(tag)] > floor and tag != best:
-            likely[n], probabilities[n] = tag, np.exp((scores[tag] - scores[best]) / temperature)
-            n, total = n + 1, total + probabilities[n]
-    for k in range(n):
-        probabilities[k] /= total
-    return n
-
-
-@kernel
-def _train(
-    tokens: Tokens,
-    candidates: Candidates,
-    gold: Ints,
-    history: Ints,
-    weights: Weights,
-    order: Ints,
-    training: Training,
-    progress: Ints,
-) -> None:
-    """`progress` is (place in the order, token in that sentence, steps). Stops early when the weights are full."""
-    features, scores = np.empty(len(tokens.templates), np.int64), np.empty(weights.n_tags, np.float32)
-    likely, probabilities = np.empty(len(scores), np.int32), np.empty(len(scores))
-    while progress[0] < len(order):
-        start, end = tokens.offsets[order[progress[0]]], tokens.offsets[order[progress[0]] + 1]
-        for i in range(start + progress[1], end):
-            allowed = allowed_tags(candidates, i)
+def _train(lessons: Lessons, weights: Weights, training: Training, scratch: Scratch, progress: Ints) -> None:
+    """Stops early when the weights are full."""
+    tokens, candidates, gold, order = lessons
+    while progress[SENTENCE] < len(order):
+        start = tokens.offsets[order[progress[SENTENCE]]]
+        end = tokens.offsets[order[progress[SENTENCE]] + 1]
+        if not progress[TOKEN]:
+            lay_out(tokens, start, end)
+        for token in range(start + progress[TOKEN], end):
+            allowed = allowed_tags(candidates, token)
+            annotated = gold[token] != NO_ANSWER
             guess = allowed[0]
             if len(allowed) > 1:
-                if not has_room(weights, len(features)):
-                    progress[1] = i - start
+                if not has_room(weights, len(scratch.features)):
+                    progress[TOKEN] = token - start
                     return
-                extract(tokens, history, start, end, i, features)
-                score(weights, features, scores)
-                guess, step = best_tag(scores, allowed, -1), progress[2] + 1
-                progress[2] = step
-                if training.loss == PERCEPTRON:
-                    rival = best_tag(scores, allowed, guess) if guess == gold[i] and training.margin else guess
-                    if rival != gold[i] and (guess != gold[i] or scores[guess] - scores[rival] < training.margin):
-                        update(weights, features, gold[i], training.rate, step)
-                        update(weights, features, rival, -training.rate, step)
-                elif training.loss == LOGISTIC:
-                    dropped = 0.0
-                    for k in range(softmax(scores, allowed, guess, 1.0, likely, probabilities)):
-                        if likely[k] != gold[i] and (probabilities[k] > SMALLEST_GRADIENT or k == 0):
-                            update(weights, features, likely[k], -training.rate * probabilities[k], step)
-                            dropped += probabilities[k]
-                    if dropped:
-                        update(weights, features, gold[i], training.rate * dropped, step)
-                else:
-                    for tag in allowed:
-                        # Scores start at 0, on the negative margin: so only tags that are ever right get weights.
-                        if scores[tag] < 2 * training.margin if tag == gold[i] else scores[tag] > 0:
-                            update(weights, features, tag, training.rate if tag == gold[i] else -training.rate, step)
-            if not training.gold_history:
-                history[i] = guess
-        progress[0], progress[1] = progress[0] + 1, 0
+                score_token(tokens.tape, token - start, allowed, weights, scratch)
+                guess = best_tag(scratch.scores, allowed, NO_ANSWER)
+                if annotated:
+                    progress[STEPS] += 1
+                    case = _Case(allowed, guess, np.int64(gold[token]), progress[STEPS])
+                    _learn(weights, scratch, case, training)
+            write_tag(tokens.tape, token - start, gold[token] if training.gold_history and annotated else guess)
+        progress[SENTENCE] += 1
+        progress[TOKEN] = 0
+
+
+class _Case(NamedTuple):
+    allowed: Ints
+    guess: int
+    gold: int
+    step: int
+
+
+@inner_kernel
+def _learn(weights: Weights, scratch: Scratch, case: _Case, training: Training) -> None:
+    if training.loss == PERCEPTRON:
+        _perceptron_step(weights, scratch, case, training)
+    elif training.loss == LOGISTIC:
+        _logistic_step(weights, scratch, case, training)
+    else:
+        _hinge_step(weights, scratch, case, training)
+
+
+@inner_kernel
+def _perceptron_step(weights: Weights, scratch: Scratch, case: _Case, training: Training) -> None:
+    rival = case.guess
+    if case.guess == case.gold:
+        if not training.margin:
+            return
+        rival = best_tag(scratch.scores, case.allowed, case.gold)
+        if scratch.scores[case.gold] - scratch.scores[rival] >= training.margin:
+            return
+    update(weights, scratch.features, case.gold, training.rate, case.step)
+    update(weights, scratch.features, rival, -training.rate, case.step)
+
+
+@inner_kernel
+def _logistic_step(weights: Weights, scratch: Scratch, case: _Case, training: Training) -> None:
+    tags, probabilities = scratch.chances
+    taken = 0.0
+    for k in range(softmax(scratch.scores, case.allowed, case.guess, 1.0, scratch.chances)):
+        if tags[k] != case.gold and (probabilities[k] > SMALLEST_GRADIENT or k == 0):
+            update(weights, scratch.features, np.int64(tags[k]), -training.rate * probabilities[k], case.step)
+            taken += probabilities[k]
+    if taken:
+        update(weights, scratch.features, case.gold, training.rate * taken, case.step)
+
+
+@inner_kernel
+def _hinge_step(weights: Weights, scratch: Scratch, case: _Case, training: Training) -> None:
+    """Scores start at 0, on the negative margin: so only tags that are ever right get weights."""
+    for k in range(len(case.allowed)):
+        tag = np.int64(case.allowed[k])
+        if tag == case.gold and scratch.scores[tag] < 2 * training.margin:
+            update(weights, scratch.features, tag, training.rate, case.step)
+        if tag != case.gold and scratch.scores[tag] > 0:
+            update(weights, scratch.features, tag, -training.rate, case.step)
+
+
+def decode(tokens: Tokens, candidates: Candidates, weights: Weights, temperature: float, ranking: Ranking) -> Ints:
+    """Give each token its best tag, and rank its tags by a softmax of their scores."""
+    n_tags = weights.n_tags
+    n_rows = min(len(tokens.word_traits), MOST_REMEMBERED_SCORES // n_tags)
+    own = _OwnScores(np.full(n_rows, -1), np.empty((n_rows, n_tags), np.float32), np.arange(n_tags, dtype=np.int32))
+    return _decode(tokens, candidates, weights, own, scratch_for(tokens, n_tags), temperature, ranking)
 
 
 @kernel
-def decode(
+def _decode(
     tokens: Tokens,
     candidates: Candidates,
     weights: Weights,
+    own: _OwnScores,
+    scratch: Scratch,
     temperature: float,
-    best_tags: Ints,
-    best_scores: Floats,
+    ranking: Ranking,
 ) -> Ints:
-    """Give each token its best tag, and rank its tags by a softmax of their scores."""
-    features, scores = np.empty(len(tokens.templates), np.int64), np.empty(weights.n_tags, np.float32)
-    likely, probabilities = np.empty(len(scores), np.int32), np.empty(len(scores))
-    tags = np.empty(len(candidates.rows), np.int32)
-    for s in range(len(tokens.offsets) - 1):
-        start, end = tokens.offsets[s], tokens.offsets[s + 1]
-        for i in range(start, end):
-            allowed = allowed_tags(candidates, i)
-            tags[i] = allowed[0]
+    tape = tokens.tape
+    scores = scratch.scores
+    own_features = scratch.features[: tape.n_own]
+    other_features = scratch.features[tape.n_own :]
+    tags = np.empty(len(tokens.words), np.int32)
+    for sentence in range(len(tokens.offsets) - 1):
+        start = tokens.offsets[sentence]
+        end = tokens.offsets[sentence + 1]
+        lay_out(tokens, start, end)
+        for token in range(start, end):
+            allowed = allowed_tags(candidates, token)
+            tag = allowed[0]
             if len(allowed) > 1:
-                extract(tokens, tags, start, end, i, features)
-                score(weights, features, scores)
-                tags[i] = best_tag(scores, allowed, -1)
-            if best_tags.shape[1]:
-                for k in range(softmax(scores, allowed, tags[i], temperature, likely, probabilities)):
-                    if probabilities[k] > best_scores[i, -1]:  # Spares most calls.
-                        offer(best_tags, best_scores, i, likely[k], probabilities[k])
+                row = np.uint32(tokens.words[token]) % np.uint32(len(own.words))
+                remembered = own.scores[row]
+                if own.words[row] != tokens.words[token]:
+                    own.words[row] = tokens.words[token]
+                    remembered[:] = 0
+                    extract(tape, token - start, 0, own_features)
+                    add_scores(weights, own_features, own.all_tags, remembered)
+                for k in range(len(scores)):
+                    scores[k] = remembered[k]
+                extract(tape, token - start, tape.n_own, other_features)
+                add_scores(weights, other_features, allowed, scores)
+                tag = best_tag(scores, allowed, NO_ANSWER)
+            tags[token] = tag
+            write_tag(tape, token - start, tag)
+            if ranking.tags.shape[1]:
+                n = softmax(scores, allowed, tag, temperature, scratch.chances)
+                offer_chances(ranking, token, scratch.chances, n)
     return tags

@@ -10,8 +10,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from efbench.arrays import Floats, Ints
-from efbench.runtime.compiled import kernel
-from efbench.taggers.kernels.ranking import offer
+from efbench.runtime.compiled import inner_kernel, kernel
+from efbench.taggers.kernels.ranking import Ranking, offer
 
 
 class Lattice(NamedTuple):
@@ -27,106 +27,169 @@ class Lattice(NamedTuple):
     weights: Floats
 
 
+class Expected(NamedTuple):
+    """How often each of a lattice's candidates is expected, and each transition, unless that matrix is empty."""
+
+    candidates: Floats
+    transitions: Floats
+
+
+class _Trellis(NamedTuple):
+    """One sentence's candidates as nodes, after node 0 for its start. Token t's begin at `layers[t + 1]`."""
+
+    tags: Ints
+    forward: Floats
+    backward: Floats
+    layers: Ints
+    scales: Floats
+
+
 def lattice_of(offsets: Ints, rows: Ints, candidates: csr_array) -> Lattice:
     """A lattice from a sparse matrix of rows by tags, in the types that the kernels are compiled for."""
-    starts, tags = (array.astype(np.int32, copy=False) for array in (candidates.indptr, candidates.indices))
-    return Lattice(offsets, rows.astype(np.int32, copy=False), starts, tags, candidates.data)
+    return Lattice(
+        offsets,
+        rows.astype(np.int32, copy=False),
+        candidates.indptr.astype(np.int32, copy=False),
+        candidates.indices.astype(np.int32, copy=False),
+        candidates.data,
+    )
 
 
-@kernel
+@inner_kernel
+def n_candidates(lattice: Lattice, token: int) -> int:
+    return lattice.starts[lattice.rows[token] + 1] - lattice.starts[lattice.rows[token]]
+
+
+@inner_kernel
 def _most_nodes(lattice: Lattice) -> int:
-    """The largest number of candidates in any one sentence."""
-    offsets, rows, starts, _, _ = lattice
+    """The largest number of candidates in any one sentence, and one for its start."""
     most = 0
-    for s in range(len(offsets) - 1):
+    for sentence in range(len(lattice.offsets) - 1):
         nodes = 0
-        for i in range(offsets[s], offsets[s + 1]):
-            nodes += starts[rows[i] + 1] - starts[rows[i]]
+        for token in range(lattice.offsets[sentence], lattice.offsets[sentence + 1]):
+            nodes += n_candidates(lattice, token)
         most = max(most, nodes)
-    return most
+    return most + 1
 
 
 @kernel
 def viterbi(lattice: Lattice, transitions: Floats) -> Ints:
     """The tags on each sentence's best path. Ties go to the earlier candidate."""
     offsets, rows, starts, tags, weights = lattice
-    size = _most_nodes(lattice) + 1
-    node_tag, back, best = np.empty(size, np.int32), np.zeros(size, np.int64), np.ones(size)
+    size = _most_nodes(lattice)
+    node_tag = np.empty(size, np.int32)
     node_tag[0] = len(transitions) - 1
+    came_from = np.zeros(size, np.int64)
+    best = np.ones(size)
     path = np.empty(len(rows), np.int32)
-    for s in range(len(offsets) - 1):
-        before, first, winner = 0, 1, 0
-        for i in range(offsets[s], offsets[s + 1]):
-            node, scale, winner = first, best[winner], first
-            for c in range(starts[rows[i]], starts[rows[i] + 1]):
+    for sentence in range(len(offsets) - 1):
+        layer_before = winner = 0
+        layer = 1
+        for token in range(offsets[sentence], offsets[sentence + 1]):
+            scale = best[winner]
+            node = winner = layer
+            for candidate in range(starts[rows[token]], starts[rows[token] + 1]):
                 top = -1.0
-                for previous in range(before, first):
-                    weight = best[previous] * transitions[node_tag[previous], tags[c]]
+                for previous in range(layer_before, layer):
+                    weight = best[previous] * transitions[node_tag[previous], tags[candidate]]
                     if weight > top:
-                        top, back[node] = weight, previous
-                node_tag[node], best[node] = tags[c], top * weights[c] / scale
+                        top = weight
+                        came_from[node] = previous
+                node_tag[node] = tags[candidate]
+                best[node] = top * weights[candidate] / scale
                 if best[node] > best[winner]:
                     winner = node
                 node += 1
-            before, first = first, node
-        for i in range(offsets[s + 1] - 1, offsets[s] - 1, -1):
-            path[i], winner = node_tag[winner], back[winner]
+            layer_before = layer
+            layer = node
+        for token in range(offsets[sentence + 1] - 1, offsets[sentence] - 1, -1):
+            path[token] = node_tag[winner]
+            winner = came_from[winner]
     return path
 
 
 @kernel
-def forward_backward(
-    lattice: Lattice,
-    transitions: Floats,
-    expected_candidates: Floats,
-    expected_transitions: Floats,
-    best_tags: Ints,
-    best_scores: Floats,
-) -> float:
+def forward_backward(lattice: Lattice, transitions: Floats, expected: Expected, ranking: Ranking) -> float:
     """Add up how often each candidate and transition is expected, and rank each token's candidates.
 
     Returns the log of the summed weight of all paths.
     """
-    offsets, rows, starts, tags, weights = lattice
-    size = _most_nodes(lattice) + 1
-    node_tag, forward, backward = np.empty(size, np.int32), np.ones(size), np.empty(size)
-    node_tag[0] = len(transitions) - 1
-    layer, scale = np.zeros(size + 1, np.int64), np.empty(size)
-    layer[1] = 1
+    size = _most_nodes(lattice)
+    trellis = _Trellis(
+        tags=np.empty(size, np.uint32),
+        forward=np.ones(size),
+        backward=np.empty(size),
+        layers=np.zeros(size + 1, np.uint32),
+        scales=np.empty(size),
+    )
+    trellis.tags[0] = len(transitions) - 1
+    trellis.layers[1] = 1
     log_total = 0.0
-    for s in range(len(offsets) - 1):
-        length = offsets[s + 1] - offsets[s]
-        for t in range(length):
-            row, node, total = rows[offsets[s] + t], layer[t + 1], 0.0
-            for c in range(starts[row], starts[row + 1]):
-                incoming = 0.0
-                for previous in range(layer[t], layer[t + 1]):
-                    incoming += forward[previous] * transitions[node_tag[previous], tags[c]]
-                node_tag[node], forward[node] = tags[c], incoming * weights[c]
-                total += forward[node]
-                node += 1
-            layer[t + 2], scale[t] = node, total
-            for node in range(layer[t + 1], layer[t + 2]):
-                forward[node] /= total
-                backward[node] = 1.0 if t == length - 1 else 0.0
-            log_total += np.log(total)
-        for t in range(length - 1, -1, -1):
-            row = rows[offsets[s] + t]
-            for c in range(starts[row], starts[row + 1]):
-                node = layer[t + 1] + c - starts[row]
-                expected_candidates[c] += forward[node] * backward[node]
-                if best_tags.shape[1]:
-                    offer(best_tags, best_scores, offsets[s] + t, tags[c], forward[node] * backward[node])
-                onward = weights[c] * backward[node] / scale[t]
-                for previous in range(layer[t], layer[t + 1]):
-                    edge = transitions[node_tag[previous], tags[c]] * onward
-                    backward[previous] += edge
-                    if len(expected_transitions):
-                        expected_transitions[node_tag[previous], tags[c]] += forward[previous] * edge
+    for sentence in range(len(lattice.offsets) - 1):
+        start = lattice.offsets[sentence]
+        length = lattice.offsets[sentence + 1] - start
+        for place in range(length):
+            _step_forward(lattice, transitions, trellis, start + place, place)
+            log_total += np.log(trellis.scales[place])
+        trellis.backward[: trellis.layers[length]] = 0.0
+        trellis.backward[trellis.layers[length] : trellis.layers[length + 1]] = 1.0
+        for place in range(length - 1, -1, -1):
+            _count_candidates(lattice, trellis, start + place, place, expected, ranking)
+            _step_back(lattice, transitions, trellis, start + place, place, expected)
     return log_total
 
 
-def rank_candidates(lattice: Lattice, transitions: Floats, best_tags: Ints, best_scores: Floats) -> None:
-    """Fill a ranking with each token's most probable candidates."""
-    expected = np.zeros_like(lattice.weights), np.zeros((0, 0), transitions.dtype)
-    forward_backward(lattice, transitions, *expected, best_tags, best_scores)
+@inner_kernel
+def _step_forward(lattice: Lattice, transitions: Floats, trellis: _Trellis, token: int, place: int) -> None:
+    tags, forward, _, layers, scales = trellis
+    row = lattice.rows[token]
+    node = np.int64(layers[place + 1])
+    total = 0.0
+    for candidate in range(lattice.starts[row], lattice.starts[row + 1]):
+        tag = tags[node] = np.uint32(lattice.tags[candidate])
+        incoming = 0.0
+        for previous in range(np.uint64(layers[place]), np.uint64(layers[place + 1])):
+            incoming += forward[previous] * transitions[tags[previous], tag]
+        forward[node] = incoming * lattice.weights[candidate]
+        total += forward[node]
+        node += 1
+    layers[place + 2] = node
+    scales[place] = total
+    for node in range(layers[place + 1], layers[place + 2]):
+        forward[node] /= total
+
+
+@inner_kernel
+def _count_candidates(
+    lattice: Lattice, trellis: _Trellis, token: int, place: int, expected: Expected, ranking: Ranking
+) -> None:
+    first_candidate = lattice.starts[lattice.rows[token]]
+    for k in range(n_candidates(lattice, token)):
+        node = trellis.layers[place + 1] + k
+        probability = trellis.forward[node] * trellis.backward[node]
+        expected.candidates[first_candidate + k] += probability
+        offer(ranking, token, lattice.tags[first_candidate + k], probability)
+
+
+@inner_kernel
+def _step_back(
+    lattice: Lattice, transitions: Floats, trellis: _Trellis, token: int, place: int, expected: Expected
+) -> None:
+    tags, forward, backward, layers, scales = trellis
+    first_candidate = lattice.starts[lattice.rows[token]]
+    for k in range(n_candidates(lattice, token)):
+        node = layers[place + 1] + k
+        tag = tags[node]
+        onward = lattice.weights[first_candidate + k] * backward[node] / scales[place]
+        for previous in range(np.uint64(layers[place]), np.uint64(layers[place + 1])):
+            edge = transitions[tags[previous], tag] * onward
+            backward[previous] += edge
+            if len(expected.transitions):
+                expected.transitions[tags[previous], tag] += forward[previous] * edge
+
+
+def rank_candidates(lattice: Lattice, transitions: Floats, ranking: Ranking) -> None:
+    """Fill a ranking, if it has any room, with each token's most probable candidates."""
+    if ranking.tags.size:
+        expected = Expected(np.zeros_like(lattice.weights), np.zeros((0, 0), transitions.dtype))
+        forward_backward(lattice, transitions, expected, ranking)

@@ -4,7 +4,8 @@
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,52 +13,151 @@ import numpy as np
 from efbench.arrays import Bools, Ints
 from efbench.corpus.text import Text
 from efbench.features.hashing import mix
-from efbench.runtime.compiled import kernel
+from efbench.runtime.compiled import inner_kernel
 
 MOST_PARTS = 3
-TAG, UNUSED = -1, -2
+_TAG, _KIND, _TRAITS = range(3)  # The columns of a tape.
 _PART = re.compile(r"(\w+?)([+-]\d)?")
 
 
+class Tape(NamedTuple):
+    """One sentence's traits, `width` cells a token, between margins that spare all checks for its ends.
+
+    Part p of template t lies `parts[t, p]` cells after the token's first, and the template has `sizes[t]` parts.
+    The first `n_own` templates read nothing but traits of the token's own word.
+    """
+
+    cells: Ints
+    width: int
+    margin: int
+    parts: Ints
+    sizes: Ints
+    n_own: int
+
+
 class Tokens(NamedTuple):
-    """A text as the kernels read it. A template is a row of (column of `traits`, offset) pairs.
+    """A text as the kernels read it. Token i has the traits `word_traits[words[i]]` and `token_traits[i]`.
 
     Tokens whose `kinds` differ share no features, and so in effect have models of their own.
     """
 
     offsets: Ints
-    traits: Ints
-    templates: Ints
+    words: Ints
+    word_traits: Ints
+    token_traits: Ints
     kinds: Bools
+    tape: Tape
 
 
-def tokens_of(text: Text, templates: Sequence[str], trait: Callable[[str], Ints], kinds: Bools | None = None) -> Tokens:
-    columns: dict[str, int] = {}
-    table = np.full((len(templates), MOST_PARTS, 2), UNUSED, np.int64)
-    for t, template in enumerate(templates):
-        for p, part in enumerate(template.split()):
-            name, offset = _PART.fullmatch(part).groups("0")  # type: ignore[union-attr]
-            table[t, p] = TAG if name == "tag" else columns.setdefault(name, len(columns)), int(offset)
-    traits = np.empty((text.n_tokens, len(columns)), np.int64)
-    for name, column in columns.items():
-        traits[:, column] = trait(name)
-    return Tokens(text.offsets, traits, table, np.zeros(text.n_tokens, bool) if kinds is None else kinds)
+class _Plan(NamedTuple):
+    word_traits: list[str]
+    token_traits: list[str]
+    tape: Tape
 
 
-@kernel
-def extract(tokens: Tokens, tags: Ints, start: int, end: int, i: int, features: Ints) -> None:
-    """Write the features of token i, in the sentence from `start` to `end`, into `features`."""
-    _, traits, templates, kinds = tokens
-    for t in range(len(templates)):
-        key = 2 * t + kinds[i] + 1
-        for p in range(MOST_PARTS):
-            column, place = templates[t, p, 0], i + templates[t, p, 1]
-            if column == UNUSED:
-                break
-            if place < start:
-                key = mix(key, place - start)
-            elif place >= end:
-                key = mix(key, end - place - 1)
-            else:
-                key = mix(key, tags[place] if column == TAG else traits[place, column])
-        features[t] = key
+def tokens_of(
+    text: Text,
+    templates: Sequence[str],
+    trait: Callable[[str], Ints],
+    kinds: Bools | None = None,
+    by_word: Mapping[str, Ints] | None = None,
+) -> Tokens:
+    """`trait` gives a value per token. The traits in `by_word` have one per distinct word instead, which is quicker."""
+    by_word = by_word or {}
+    plan = _plan(tuple(templates), frozenset(by_word))
+    word_traits = _side_by_side([by_word[name] for name in plan.word_traits], len(text.words.names))
+    token_traits = _side_by_side([trait(name) for name in plan.token_traits], text.n_tokens)
+    n_cells = (text.lengths.max(initial=0) + 2 * plan.tape.margin) * plan.tape.width
+    n_own = plan.tape.n_own if kinds is None else 0
+    tape = plan.tape._replace(cells=np.empty(n_cells, np.int64), n_own=n_own)
+    kinds = np.zeros(text.n_tokens, bool) if kinds is None else kinds
+    return Tokens(text.offsets, text.words.ids, word_traits, token_traits, kinds, tape)
+
+
+def from_right_to_left(tokens: Tokens) -> Tokens:
+    """The whole text backwards."""
+    return tokens._replace(
+        offsets=len(tokens.words) - tokens.offsets[::-1],
+        words=tokens.words[::-1].copy(),
+        token_traits=tokens.token_traits[::-1].copy(),
+        kinds=tokens.kinds[::-1].copy(),
+    )
+
+
+def _side_by_side(columns: list[Ints], n_rows: int) -> Ints:
+    table = np.empty((n_rows, len(columns)), np.int64)
+    for number, column in enumerate(columns):
+        table[:, number] = column
+    return table
+
+
+def _parse(template: str) -> list[tuple[str, int]]:
+    """The name and the offset of each part."""
+    parts = [_PART.fullmatch(part).groups("0") for part in template.split()]  # type: ignore[union-attr]
+    return [(name, int(offset)) for name, offset in parts]
+
+
+@lru_cache(64)
+def _plan(templates: tuple[str, ...], by_word: frozenset[str]) -> _Plan:
+    parsed = [_parse(template) for template in templates]
+    all_parts = set().union(*parsed)
+    names = {name for name, _ in all_parts} - {"tag"}
+    word_traits = sorted(names & by_word)
+    token_traits = sorted(names - by_word)
+    columns = {name: column for column, name in enumerate(word_traits + token_traits, _TRAITS)}
+    columns["tag"] = _TAG
+    width = _TRAITS + len(names)
+    margin = max((abs(offset) for _, offset in all_parts), default=0)
+
+    parts = np.zeros((len(parsed), MOST_PARTS), np.uint32)
+    for number, template in enumerate(parsed):
+        parts[number, : len(template)] = [(margin + offset) * width + columns[name] for name, offset in template]
+    sizes = np.array([len(template) for template in parsed], np.uint8)
+    own_parts = {(name, 0) for name in word_traits}
+    n_own = [*map(own_parts.issuperset, parsed), False].index(False)
+    return _Plan(word_traits, token_traits, Tape(np.zeros(0, np.int64), width, margin, parts, sizes, n_own))
+
+
+@inner_kernel
+def lay_out(tokens: Tokens, start: int, end: int) -> None:
+    """Put the sentence from token `start` to `end` on the tape."""
+    tape = tokens.tape
+    for distance in range(1, tape.margin + 1):
+        before = _first_cell(tape, -distance)
+        after = _first_cell(tape, end - start - 1 + distance)
+        for column in range(tape.width):
+            tape.cells[before + column] = tape.cells[after + column] = -distance
+    n_word_traits = tokens.word_traits.shape[1]
+    for token in range(start, end):
+        cells = tape.cells[_first_cell(tape, token - start) :]
+        cells[_KIND] = tokens.kinds[token]
+        word = tokens.words[token]
+        for column in range(n_word_traits):
+            cells[_TRAITS + column] = tokens.word_traits[word, column]
+        for column in range(tokens.token_traits.shape[1]):
+            cells[_TRAITS + n_word_traits + column] = tokens.token_traits[token, column]
+
+
+@inner_kernel
+def _first_cell(tape: Tape, place: int) -> int:
+    return (tape.margin + place) * tape.width
+
+
+@inner_kernel
+def write_tag(tape: Tape, place: int, tag: int) -> None:
+    """Give a tag to the token at this place in the sentence, for later tokens to see."""
+    tape.cells[_first_cell(tape, place) + _TAG] = tag
+
+
+@inner_kernel
+def extract(tape: Tape, place: int, first_template: int, features: Ints) -> None:
+    """Fill `features` with those of the token at this place in the sentence, one per template from the given one on."""
+    base = np.uint64(place * tape.width)  # Unsigned indices need no check for sign.
+    kind = tape.cells[_first_cell(tape, place) + _KIND]
+    for number in range(len(features)):
+        template = first_template + number
+        key = 2 * template + kind + 1
+        for part in range(MOST_PARTS):
+            if part < tape.sizes[np.uint64(template)]:
+                key = mix(key, tape.cells[base + tape.parts[np.uint64(template), part]])
+        features[number] = key

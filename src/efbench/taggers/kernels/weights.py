@@ -6,9 +6,12 @@ import numpy as np
 
 from efbench.arrays import Floats, Ints, offsets_of, spans
 from efbench.features.hashing import FREE, doubled, first_slot, slot_of
-from efbench.runtime.compiled import kernel, prefetch
+from efbench.runtime.compiled import inner_kernel, kernel, prefetch
 
 DENSE_FROM = 8  # A row with an eighth of the tags is quicker to add up if it has them all.
+FEW_TAGS = 4  # With a quarter of the tags wanted, it is quicker to pick them out of a dense row.
+_START, _SIZE = range(2)
+_SLOTS, _ENTRIES = range(2)
 
 
 class Weights(NamedTuple):
@@ -29,85 +32,124 @@ class Weights(NamedTuple):
 
 def empty_weights(n_tags: int) -> Weights:
     n = 1 << 12
-    entries = np.zeros(n, np.int16), np.zeros(n, np.float32), np.zeros(n)
-    return Weights(n_tags, np.zeros(n, np.int64), np.zeros((n, 2), np.int32), *entries, np.zeros(2, np.int64))
+    return Weights(
+        n_tags,
+        keys=np.zeros(n, np.int64),
+        rows=np.zeros((n, 2), np.int32),
+        tags=np.zeros(n, np.int16),
+        values=np.zeros(n, np.float32),
+        dated_sums=np.zeros(n),
+        used=np.zeros(2, np.int64),
+    )
 
 
-@kernel
-def score(weights: Weights, features: Ints, scores: Floats) -> None:
-    """Write each tag's sum of weights over the features into `scores`."""
+@inner_kernel
+def add_scores(weights: Weights, features: Ints, wanted: Ints, scores: Floats) -> None:
+    """Add the features' weights to the scores of the wanted tags. The other tags' scores are left in any state."""
     n_tags, keys, rows, tags, values, _, _ = weights
     # Waiting for memory takes longer than the sums, so all features' rows are asked for at once.
-    for feature in features:
-        prefetch(keys, first_slot(keys, feature))
-        prefetch(rows, 2 * first_slot(keys, feature))
-    for feature in features:
-        start = rows[slot_of(keys, feature), 0]
+    for k in range(len(features)):
+        prefetch(keys, first_slot(keys, features[k]))
+        prefetch(rows, 2 * first_slot(keys, features[k]))
+    for k in range(len(features)):
+        start = rows[slot_of(keys, features[k]), _START]
         prefetch(tags, start)
         prefetch(values, start)
-    scores[:] = 0
-    for feature in features:
-        slot = slot_of(keys, feature)
-        start, size = np.uint64(rows[slot, 0]), np.uint64(rows[slot, 1])  # Unsigned indices need no check for sign.
-        if size == n_tags:
+    few_wanted = FEW_TAGS * len(wanted) <= n_tags
+    for k in range(len(features)):
+        slot = slot_of(keys, features[k])
+        start = np.uint64(rows[slot, _START])  # Unsigned indices need no check for sign.
+        size = np.uint64(rows[slot, _SIZE])
+        if size != n_tags:
+            for entry in range(start, start + size):
+                scores[np.uint16(tags[entry])] += values[entry]
+        elif few_wanted:
+            for place in range(len(wanted)):
+                scores[np.uint32(wanted[place])] += values[start + np.uint32(wanted[place])]
+        else:
             row = values[start : start + size]
             for tag in range(len(row)):
                 scores[tag] += row[tag]
-        else:
-            for entry in range(start, start + size):
-                scores[np.uint16(tags[entry])] += values[entry]
 
 
-@kernel
+@inner_kernel
 def has_room(weights: Weights, n_features: int) -> bool:
     """Whether updates to this many features fit, whichever rows they make move."""
-    slots, entries = weights.used[0] + n_features, weights.used[1] + 2 * n_features * weights.n_tags
+    slots = weights.used[_SLOTS] + n_features
+    entries = weights.used[_ENTRIES] + 2 * n_features * weights.n_tags
     return 2 * slots <= len(weights.keys) and entries <= len(weights.tags)
 
 
 def with_room(weights: Weights, n_features: int) -> Weights:
     while not has_room(weights, n_features):
-        if 2 * (weights.used[0] + n_features) > len(weights.keys):
+        if 2 * (weights.used[_SLOTS] + n_features) > len(weights.keys):
             keys, rows = doubled(weights.keys, weights.rows)
             weights = weights._replace(keys=keys, rows=rows)
         else:
-            tags, values, sums = (np.pad(a, (0, len(a))) for a in (weights.tags, weights.values, weights.dated_sums))
-            weights = weights._replace(tags=tags, values=values, dated_sums=sums)
+            more = (0, len(weights.tags))
+            weights = weights._replace(
+                tags=np.pad(weights.tags, more),
+                values=np.pad(weights.values, more),
+                dated_sums=np.pad(weights.dated_sums, more),
+            )
     return weights
 
 
 @kernel
 def update(weights: Weights, features: Ints, tag: int, amount: float, step: int) -> None:
-    n_tags, keys, rows, tags, values, dated_sums, used = weights
-    for feature in features:
-        slot = slot_of(keys, feature)
-        if keys[slot] == FREE:
-            keys[slot] = feature
-            used[0] += 1
-        start, size = rows[slot, 0], rows[slot, 1]
-        place = tag if size == n_tags else 0
-        while size != n_tags and place < size and tags[start + place] != tag:
-            place += 1
-        if place == size:
-            dense = DENSE_FROM * (size + 1) > n_tags
-            if dense or size & (size - 1) == 0:
-                for old in range(start, start + size):
-                    new = used[1] + (tags[old] if dense else old - start)
-                    tags[new], values[new], dated_sums[new] = tags[old], values[old], dated_sums[old]
-                start = rows[slot, 0] = used[1]
-                used[1] += n_tags if dense else max(1, 2 * size)
-            place, rows[slot, 1] = (tag, n_tags) if dense else (place, size + 1)
-            tags[start + place] = tag
-        values[start + place] += amount
-        dated_sums[start + place] += amount * step
+    for k in range(len(features)):
+        slot = slot_of(weights.keys, features[k])
+        if weights.keys[slot] == FREE:
+            weights.keys[slot] = features[k]
+            weights.used[_SLOTS] += 1
+        entry = _entry_of(weights, slot, tag)
+        weights.values[entry] += amount
+        weights.dated_sums[entry] += amount * step
+
+
+@inner_kernel
+def _entry_of(weights: Weights, slot: int, tag: int) -> int:
+    """Where the row keeps this tag's weight. If it has none yet, it grows."""
+    start = weights.rows[slot, _START]
+    size = weights.rows[slot, _SIZE]
+    if size == weights.n_tags:
+        return start + tag
+    for entry in range(start, start + size):
+        if weights.tags[entry] == tag:
+            return entry
+    dense = DENSE_FROM * (size + 1) > weights.n_tags
+    full = size & (size - 1) == 0
+    if dense or full:
+        _move_row(weights, slot, dense)
+    entry = weights.rows[slot, _START] + (tag if dense else size)
+    weights.rows[slot, _SIZE] = weights.n_tags if dense else size + 1
+    weights.tags[entry] = tag
+    return entry
+
+
+@inner_kernel
+def _move_row(weights: Weights, slot: int, dense: bool) -> None:
+    """To the end of the entries, with twice the room or with room for all tags."""
+    start = weights.rows[slot, _START]
+    size = weights.rows[slot, _SIZE]
+    new_start = weights.used[_ENTRIES]
+    for old in range(start, start + size):
+        new = new_start + (weights.tags[old] if dense else old - start)
+        weights.tags[new] = weights.tags[old]
+        weights.values[new] = weights.values[old]
+        weights.dated_sums[new] = weights.dated_sums[old]
+    weights.rows[slot, _START] = new_start
+    weights.used[_ENTRIES] += weights.n_tags if dense else max(1, 2 * size)
 
 
 def averaged(weights: Weights, steps: int, decimals: int) -> Weights:
     """Each weight's rounded mean over all steps, packed tightly. For scoring only."""
-    sizes = weights.rows[:, 1]
-    entries = spans(weights.rows[:, 0], sizes)
-    means = np.round(weights.values[entries] - weights.dated_sums[entries] / max(steps, 1), decimals)
-    rows = np.column_stack([offsets_of(sizes)[:-1], sizes]).astype(np.int32)
+    sizes = weights.rows[:, _SIZE]
+    entries = spans(weights.rows[:, _START], sizes)
+    means = weights.values[entries] - weights.dated_sums[entries] / max(steps, 1)
     return weights._replace(
-        rows=rows, tags=weights.tags[entries], values=means.astype(np.float32), dated_sums=np.zeros(0)
+        rows=np.column_stack([offsets_of(sizes)[:-1], sizes]).astype(np.int32),
+        tags=weights.tags[entries],
+        values=np.round(means, decimals).astype(np.float32),
+        dated_sums=np.zeros(0),
     )

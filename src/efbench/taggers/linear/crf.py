@@ -8,17 +8,18 @@ from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.features.ambiguity import Ambiguity
+from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
-from efbench.taggers.contract import Tagger, TaggerModel
+from efbench.taggers.contract import GuidedModel, Tagger
 from efbench.taggers.dictionary import TagDictionary
 from efbench.taggers.kernels import greedy, lattice, pruned_crf
 from efbench.taggers.kernels.ranking import empty_ranking, ranked
 from efbench.taggers.kernels.weights import Weights
-from efbench.taggers.linear.features import LOOKING_BACK, SETTLED, STATIC, rich_tokens
+from efbench.taggers.linear.features import LOOKING_BACK, SETTLED, STATIC, rich_tokens, training_tokens
 
 
 @dataclass(frozen=True, eq=False)
-class RichCrfModel(TaggerModel):
+class RichCrfModel(GuidedModel):
     tagset: tuple[str, ...]
     templates: tuple[str, ...]
     dictionary: TagDictionary
@@ -26,13 +27,13 @@ class RichCrfModel(TaggerModel):
     weights: Weights
     transitions: Floats
 
-    def predict(self, text: Text, n_best: int = 0) -> Prediction:
-        tokens = rich_tokens(text, self.ambiguity.traits(text.words), self.templates, backwards=False)
-        pruned = pruned_crf.prune(tokens, self.dictionary.candidates(text), self.weights, text.offsets, -1, -1)
+    def decode(self, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
+        given = None if allowed is None else allowed.given.ids_in(self.tagset)
+        tokens = rich_tokens(text, self.ambiguity, self.templates, {}, given)
+        pruned = pruned_crf.prune(tokens, self.dictionary.candidates(text, allowed, self.tagset), self.weights)
         ranking = empty_ranking(text.n_tokens, n_best)
-        if n_best:
-            lattice.rank_candidates(pruned, self.transitions, *ranking)
-        return ranked(Labels(lattice.viterbi(pruned, self.transitions), self.tagset), *ranking)
+        lattice.rank_candidates(pruned, self.transitions, ranking)
+        return ranked(Labels(lattice.viterbi(pruned, self.transitions), self.tagset), ranking)
 
 
 @dataclass(frozen=True)
@@ -46,11 +47,15 @@ class RichCrf(Tagger):
         require(min(self.epochs, self.rate) > 0, "epochs and rate must be above 0.")
 
     def _fit(self, corpus: Corpus, seed: int) -> RichCrfModel:
-        text, tagset, templates = corpus.text, corpus.gold.names, (*STATIC, *LOOKING_BACK)
-        ambiguity, dictionary = Ambiguity.of(corpus), TagDictionary.frequent(corpus, *SETTLED)
-        tokens = rich_tokens(text, ambiguity.out_of_fold(corpus), templates, backwards=False)
-        order = greedy.epoch_order(text.n_sentences, self.epochs, seed)
-        learned = pruned_crf.train(
-            tokens, dictionary.candidates(text), corpus.gold.ids, len(tagset), order, float(self.rate)
+        tagset = corpus.gold.names
+        templates = (*STATIC, *LOOKING_BACK)
+        ambiguity = Ambiguity.of(corpus)
+        dictionary = TagDictionary.frequent(corpus, *SETTLED)
+        lessons = greedy.Lessons(
+            training_tokens(corpus, ambiguity, templates, {}),
+            dictionary.candidates(corpus.text),
+            corpus.gold.ids,
+            greedy.epoch_order(corpus.text.n_sentences, self.epochs, seed),
         )
-        return RichCrfModel(tagset, templates, dictionary, ambiguity, *learned)
+        weights, transitions = pruned_crf.train(lessons, len(tagset), float(self.rate))
+        return RichCrfModel(tagset, templates, dictionary, ambiguity, weights, transitions)

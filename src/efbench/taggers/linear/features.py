@@ -1,12 +1,13 @@
 """Features of words, their neighbours and their sentence, for any language."""
 
 from collections.abc import Sequence
-
-import numpy as np
+from functools import partial
 
 from efbench.arrays import Ints
+from efbench.corpus.corpus import Corpus
 from efbench.corpus.text import Text
-from efbench.features.traits import trait
+from efbench.features.ambiguity import Ambiguity, with_given_tags
+from efbench.features.traits import spelling, trait
 from efbench.taggers.kernels.templates import Tokens, tokens_of
 
 STATIC = (
@@ -36,18 +37,33 @@ LEAN = (
 SETTLED, SETTLED_IF_LEAN = (100, 0.999), (30, 0.99)
 
 
-def rich_tokens(text: Text, given: dict[str, Ints], templates: Sequence[str], backwards: bool) -> Tokens:
-    """`given` are the traits that do not follow from the text alone, those of `Ambiguity` among them."""
-    unknown = given["count"] == 0
+def training_tokens(
+    corpus: Corpus, ambiguity: Ambiguity, templates: Sequence[str], more_traits: dict[str, Ints]
+) -> Tokens:
+    """`more_traits` has a value per token for any trait that does not follow from the words."""
+    return _by_token(corpus.text, ambiguity.out_of_fold(corpus) | more_traits, templates)
 
-    def lookup(name: str) -> Ints:
-        if name == "word":
-            return np.where(unknown, 0, trait(text, name))
-        return given[name] if name in given else trait(text, name)
 
-    tokens = tokens_of(text, templates, lookup)
-    return (
-        tokens._replace(offsets=text.n_tokens - text.offsets[::-1], traits=tokens.traits[::-1].copy())
-        if backwards
-        else tokens
-    )
+def rich_tokens(
+    text: Text, ambiguity: Ambiguity, templates: Sequence[str], more_traits: dict[str, Ints], given: Ints | None = None
+) -> Tokens:
+    """New text, in which some tokens' tags may be `given`."""
+    if given is not None:
+        return _by_token(text, with_given_tags(ambiguity.traits(text.words), given) | more_traits, templates)
+    by_word = spelling(text.words) | ambiguity.by_word(text.words)
+    by_word["word"] = _if_known(by_word["word"], by_word["count"])
+    return tokens_of(text, templates, partial(_look_up, text, more_traits), by_word=by_word)
+
+
+def _by_token(text: Text, traits: dict[str, Ints], templates: Sequence[str]) -> Tokens:
+    traits = traits | {"word": _if_known(trait(text, "word"), traits["count"])}
+    by_word = {name: values for name, values in spelling(text.words).items() if name not in traits}
+    return tokens_of(text, templates, partial(_look_up, text, traits), by_word=by_word)
+
+
+def _if_known(words: Ints, counts: Ints) -> Ints:
+    return words * (counts > 0)
+
+
+def _look_up(text: Text, traits: dict[str, Ints], name: str) -> Ints:
+    return traits[name] if name in traits else trait(text, name)

@@ -10,22 +10,34 @@ from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.features.ambiguity import Ambiguity
+from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
-from efbench.taggers.contract import Tagger, TaggerModel
+from efbench.taggers.contract import GuidedModel, Tagger
 from efbench.taggers.dictionary import TagDictionary
 from efbench.taggers.kernels import greedy
 from efbench.taggers.kernels.ranking import empty_ranking, ranked
+from efbench.taggers.kernels.scoring import Candidates
+from efbench.taggers.kernels.templates import from_right_to_left
 from efbench.taggers.kernels.weights import Weights
-from efbench.taggers.linear.features import HISTORY, LEAN, SETTLED, SETTLED_IF_LEAN, STATIC, rich_tokens
+from efbench.taggers.linear.features import (
+    HISTORY,
+    LEAN,
+    SETTLED,
+    SETTLED_IF_LEAN,
+    STATIC,
+    rich_tokens,
+    training_tokens,
+)
+
+MARGIN_PER_TEMPERATURE = 3.5
 
 
-def _candidates(dictionary: TagDictionary, text: Text, backwards: bool) -> greedy.Candidates:
-    candidates = dictionary.candidates(text)
-    return candidates._replace(rows=candidates.rows[::-1].copy()) if backwards else candidates
+def _backwards(candidates: Candidates) -> Candidates:
+    return candidates._replace(rows=candidates.rows[::-1].copy())
 
 
 @dataclass(frozen=True, eq=False)
-class RichPerceptronModel(TaggerModel):
+class RichPerceptronModel(GuidedModel):
     tagset: tuple[str, ...]
     templates: tuple[str, ...]
     dictionary: TagDictionary
@@ -34,14 +46,21 @@ class RichPerceptronModel(TaggerModel):
     backwards: bool
     temperature: float
 
-    def predict(self, text: Text, n_best: int = 0) -> Prediction:
-        return self.predict_with(text, {}, n_best)
+    def decode(self, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
+        return self.predict_with(text, {}, n_best, allowed)
 
-    def predict_with(self, text: Text, more_traits: dict[str, Ints], n_best: int) -> Prediction:
-        tokens = rich_tokens(text, self.ambiguity.traits(text.words) | more_traits, self.templates, self.backwards)
-        candidates, ranking = _candidates(self.dictionary, text, self.backwards), empty_ranking(text.n_tokens, n_best)
-        tags = greedy.decode(tokens, candidates, self.weights, self.temperature, *ranking)
-        prediction = ranked(Labels(tags, self.tagset), *ranking)
+    def predict_with(
+        self, text: Text, more_traits: dict[str, Ints], n_best: int, allowed: Allowed | None = None
+    ) -> Prediction:
+        given = None if allowed is None else allowed.given.ids_in(self.tagset)
+        tokens = rich_tokens(text, self.ambiguity, self.templates, more_traits, given)
+        candidates = self.dictionary.candidates(text, allowed, self.tagset)
+        if self.backwards:
+            tokens = from_right_to_left(tokens)
+            candidates = _backwards(candidates)
+        ranking = empty_ranking(text.n_tokens, n_best)
+        tags = greedy.decode(tokens, candidates, self.weights, self.temperature, ranking)
+        prediction = ranked(Labels(tags, self.tagset), ranking)
         return prediction.take(np.arange(text.n_tokens)[::-1]) if self.backwards else prediction
 
 
@@ -58,6 +77,7 @@ class RichPerceptron(Tagger):
     epochs: int = 6
     margin: float = 40.0
     lean: bool = False
+    handles_blanks = True
 
     def __post_init__(self) -> None:
         require(min(self.epochs, self.margin) > 0, "epochs and margin must be above 0.")
@@ -68,14 +88,18 @@ class RichPerceptron(Tagger):
     def fit_with(
         self, corpus: Corpus, templates: tuple[str, ...], more_traits: dict[str, Ints], seed: int
     ) -> RichPerceptronModel:
-        text, tagset, ambiguity = corpus.text, corpus.gold.names, Ambiguity.of(corpus)
+        tagset = corpus.gold.names
+        ambiguity = Ambiguity.of(corpus)
         dictionary = TagDictionary.frequent(corpus, *(SETTLED_IF_LEAN if self.lean else SETTLED))
-        weights = greedy.train(
-            rich_tokens(text, ambiguity.out_of_fold(corpus) | more_traits, templates, self.backwards),
-            _candidates(dictionary, text, self.backwards),
-            corpus.gold.ids[::-1].copy() if self.backwards else corpus.gold.ids,
-            len(tagset),
-            greedy.epoch_order(text.n_sentences, self.epochs, seed),
-            greedy.Training(greedy.PERCEPTRON, margin=float(self.margin)),
-        )
-        return RichPerceptronModel(tagset, templates, dictionary, ambiguity, weights, self.backwards, self.margin / 3.5)
+        tokens = training_tokens(corpus, ambiguity, templates, more_traits)
+        candidates = dictionary.candidates(corpus.text)
+        gold = corpus.gold.ids
+        if self.backwards:
+            tokens = from_right_to_left(tokens)
+            candidates = _backwards(candidates)
+            gold = gold[::-1].copy()
+        order = greedy.epoch_order(corpus.text.n_sentences, self.epochs, seed)
+        training = greedy.Training(greedy.PERCEPTRON, margin=float(self.margin))
+        weights = greedy.train(tokens, candidates, gold, len(tagset), order, training)
+        temperature = self.margin / MARGIN_PER_TEMPERATURE
+        return RichPerceptronModel(tagset, templates, dictionary, ambiguity, weights, self.backwards, temperature)

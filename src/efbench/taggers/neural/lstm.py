@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from efbench.arrays import Floats, Ints
+from efbench.arrays import Floats, Ints, offsets_of
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.corpus.text import Text
 from efbench.errors import require
-from efbench.features.ambiguity import Ambiguity
+from efbench.features.ambiguity import Ambiguity, with_given_tags
 from efbench.features.hashing import hash_rows, slots_of, table_of
 from efbench.features.traits import trait
+from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
-from efbench.taggers.contract import Tagger, TaggerModel
-from efbench.taggers.kernels.ranking import ranked
-from efbench.taggers.neural.training import Inputs, Network, Recipe
+from efbench.taggers.contract import GuidedModel, Tagger, TaggerModel
+from efbench.taggers.kernels.ranking import Ranking, ranked
+from efbench.taggers.kernels.scoring import candidates_of
+from efbench.taggers.neural.training import Inputs, Network, Recipe, train
 
 TRAITS = (
     *("lower", "shape", "last_part", "style", "class", "likely", "lower_class", "first_likely", "last_likely"),
@@ -27,10 +31,15 @@ MIN_COUNT = 2
 MANY_TAGS = 100
 
 
-def _keys(text: Text, ambiguity: dict[str, Ints], name: str) -> Ints:
-    values = ambiguity[name] if name in ambiguity else trait(text, name)
+def _keys(traits: dict[str, Ints]) -> list[Ints]:
+    """A column for each of `TRAITS`."""
     # Words that look unknown in training stay so, or the network would learn them by heart and not learn to guess.
-    return hash_rows(np.where(ambiguity["likely"] == NO_ANSWER, 0, values) if name == "lower" else values)
+    traits = traits | {"lower": np.where(traits["likely"] == NO_ANSWER, 0, traits["lower"])}
+    return [hash_rows(traits[name]) for name in TRAITS]
+
+
+def _token_traits(text: Text, ambiguity: dict[str, Ints]) -> dict[str, Ints]:
+    return {name: ambiguity[name] if name in ambiguity else trait(text, name) for name in TRAITS}
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,21 +49,30 @@ class TraitIndex:
     keys: tuple[Ints, ...]
 
     @classmethod
-    def of(cls, text: Text, ambiguity: dict[str, Ints]) -> TraitIndex:
-        counted = (np.unique(_keys(text, ambiguity, name), return_counts=True) for name in TRAITS)
+    def of(cls, traits: dict[str, Ints]) -> TraitIndex:
+        counted = [np.unique(column, return_counts=True) for column in _keys(traits)]
         return cls(tuple(keys[counts >= MIN_COUNT] for keys, counts in counted))
 
-    def rows(self, text: Text, ambiguity: dict[str, Ints]) -> Ints:
-        columns, first = [], 1
-        for name, known in zip(TRAITS, self.keys, strict=True):
-            table, own_rows = table_of(known, first + np.arange(len(known)))  # Any other key gets 0, which is absent.
-            columns.append(own_rows[slots_of(table, _keys(text, ambiguity, name))])
-            first += len(known)
-        return np.array(columns, np.int32).T.copy()
+    @property
+    def n_rows(self) -> int:
+        return 1 + sum(map(len, self.keys))
+
+    @cached_property
+    def _tables(self) -> list[tuple[Ints, Ints]]:
+        """Any other key gets row 0, which is absent."""
+        firsts = 1 + offsets_of(np.array([len(known) for known in self.keys]))
+        return [table_of(known, first + np.arange(len(known))) for known, first in zip(self.keys, firsts, strict=False)]
+
+    def rows(self, traits: dict[str, Ints]) -> Ints:
+        rows = np.empty((len(traits["lower"]), len(TRAITS)), np.int32)
+        for column, keys in enumerate(_keys(traits)):
+            table, own_rows = self._tables[column]
+            rows[:, column] = own_rows[slots_of(table, keys)]
+        return rows
 
 
 @dataclass(frozen=True, eq=False)
-class LstmModel(TaggerModel):
+class LstmModel(GuidedModel):
     tagset: tuple[str, ...]
     ambiguity: Ambiguity
     index: TraitIndex
@@ -62,19 +80,31 @@ class LstmModel(TaggerModel):
 
     @classmethod
     def train(cls, corpus: Corpus, vectors: Floats, recipe: Recipe, seed: int) -> LstmModel:
-        text, tagset, ambiguity = corpus.text, corpus.gold.names, Ambiguity.of(corpus)
-        traits = ambiguity.out_of_fold(corpus)
-        index = TraitIndex.of(text, traits)
-        inputs, n_rows = Inputs(text.offsets, index.rows(text, traits), vectors), 1 + sum(map(len, index.keys))
-        return cls(tagset, ambiguity, index, Network.train(inputs, n_rows, corpus.gold.ids, len(tagset), recipe, seed))
+        tagset = corpus.gold.names
+        ambiguity = Ambiguity.of(corpus)
+        traits = _token_traits(corpus.text, ambiguity.out_of_fold(corpus))
+        index = TraitIndex.of(traits)
+        inputs = Inputs(corpus.text.offsets, index.rows(traits), vectors)
+        network = train(inputs, index.n_rows, corpus.gold, recipe, seed)
+        return cls(tagset, ambiguity, index, network)
 
-    def predict(self, text: Text, n_best: int = 0) -> Prediction:
-        return self.predict_with(text, np.zeros((text.n_tokens, 0), np.float32), n_best)
+    def decode(self, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
+        return self.predict_with(text, np.zeros((text.n_tokens, 0), np.float32), n_best, allowed)
 
-    def predict_with(self, text: Text, vectors: Floats, n_best: int) -> Prediction:
-        inputs = Inputs(text.offsets, self.index.rows(text, self.ambiguity.traits(text.words)), vectors)
-        tags, scores = self.network.rank(inputs, max(n_best, 1))
-        return ranked(Labels(tags[:, 0].copy(), self.tagset), tags[:, :n_best], scores[:, :n_best])
+    def predict_with(self, text: Text, vectors: Floats, n_best: int, allowed: Allowed | None = None) -> Prediction:
+        ambiguity = self.ambiguity.traits(text.words)
+        rows = np.zeros(text.n_tokens, np.int32)
+        options = self._all_tags
+        if allowed is not None:
+            ambiguity = with_given_tags(ambiguity, allowed.given.ids_in(self.tagset))
+            rows, options = allowed.narrow(rows, options, self.tagset, most=0)
+        inputs = Inputs(text.offsets, self.index.rows(_token_traits(text, ambiguity)), vectors)
+        tags, scores = self.network.rank(inputs, candidates_of(rows, options), max(n_best, 1))
+        return ranked(Labels(tags[:, 0].copy(), self.tagset), Ranking(tags[:, :n_best], scores[:, :n_best]))
+
+    @cached_property
+    def _all_tags(self) -> csr_array:
+        return csr_array(np.ones((1, len(self.tagset))))
 
 
 @dataclass(frozen=True)
@@ -96,6 +126,7 @@ class Lstm(Tagger):
     dropout: float = 0.2
     trait_dropout: float = 0.2
     look_ahead: float = 0.4
+    handles_blanks = True
 
     def __post_init__(self) -> None:
         sizes = self.width, self.hidden or 1, self.epochs or 1, self.batch_tokens, self.rate, self.embedding_rate
@@ -107,7 +138,8 @@ class Lstm(Tagger):
         return LstmModel.train(corpus, np.zeros((corpus.text.n_tokens, 0), np.float32), self.recipe(corpus), seed)
 
     def recipe(self, corpus: Corpus) -> Recipe:
-        epochs = self.epochs or int(np.clip(round(8 * (150_000 / corpus.text.n_tokens) ** 0.4), 4, 25))
+        n_annotated = corpus.gold.present().sum()
+        epochs = self.epochs or int(np.clip(round(8 * (150_000 / n_annotated) ** 0.4), 4, 25))
         return Recipe(
             self.width,
             self.hidden or (128 if len(corpus.gold.names) <= MANY_TAGS else 64),

@@ -6,10 +6,12 @@ The LSTM lets in as much as it forgets (Greff et al. 2017), which saves a gate. 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from efbench.arrays import Bools, Floats, Ints, rank_in_group
+from efbench.corpus.labels import NO_ANSWER
 from efbench.runtime.compiled import kernel
 
 Parameters = dict[str, Floats]
@@ -32,11 +34,12 @@ def initial_parameters(n_inputs: int, n_hidden: int, n_tags: int, random: np.ran
 
 
 def _errors(scores: Floats, gold: Ints) -> Floats:
-    """The gradient of a softmax's cross-entropy by its scores."""
+    """The gradient of a softmax's cross-entropy by its scores. It is 0 where there is no gold tag."""
     # Clipped: numbers too small for float32 slow the processor a hundredfold.
     errors = np.exp((scores - scores.max(axis=1, keepdims=True)).clip(min=-25))
     errors /= errors.sum(axis=1, keepdims=True)
     errors[np.arange(len(gold)), gold] -= 1
+    errors[gold == NO_ANSWER] = 0
     return errors
 
 
@@ -66,77 +69,122 @@ class Batch:
         return self.cells[1 - direction] < self.grid.shape[2]
 
 
+class _States(NamedTuple):
+    """Each is (direction, time, sentence, unit). `memory` and `hidden` start a step early, with zeros.
+
+    The gates are (forget, output, candidate). A sigmoid gate is (1 + tanh) / 2, so one tanh does all.
+    """
+
+    gates: Floats
+    memory: Floats
+    squashed: Floats
+    hidden: Floats
+
+
+class _Slopes(NamedTuple):
+    """The gradient by one step's output and memory, and by all steps' gates before their tanh."""
+
+    hidden: Floats
+    memory: Floats
+    gates: Floats
+
+
 class Pass:
     """One batch's way through the network, remembered for the way back."""
 
     def __init__(self, parameters: Parameters, batch: Batch, inputs: Floats, mask: Floats | None = None) -> None:
-        self.parameters, self.batch, self.mask = parameters, batch, mask
-        _, steps, width = batch.grid.shape
-        n = parameters["recurrent"].shape[1]
+        self.parameters = parameters
+        self.batch = batch
+        self.mask = mask
+        self.n_hidden = parameters["recurrent"].shape[1]
         self.read = inputs[batch.grid.reshape(2, -1)]
-        # The gates are (forget, output, candidate). A sigmoid gate is (1 + tanh) / 2, so one tanh does all.
-        self.gates = (self.read @ parameters["input"] + parameters["gate_bias"]).reshape(2, steps, width, 3 * n)
-        self.memory, self.hidden = np.zeros((2, 2, steps + 1, width, n), np.float32)
-        self.squashed = np.empty((2, steps, width, n), np.float32)
-        for t in range(steps):
-            gates = self.gates[:, t]
-            gates += self.hidden[:, t] @ parameters["recurrent"]
-            np.tanh(gates, out=gates)
-            _remember(self.gates, self.memory, t)
-            np.tanh(self.memory[:, t + 1], out=self.squashed[:, t])
-            _emit(self.gates, self.squashed, self.hidden, t)
-        states = (self.hidden[d, 1:].reshape(-1, n)[batch.cells[d]] for d in range(2))
-        self.top = np.hstack([*states, inputs])
+        self.states = self._run_forward()
+        outputs = [self.states.hidden[d, 1:].reshape(-1, self.n_hidden)[batch.cells[d]] for d in range(2)]
+        self.top = np.hstack([*outputs, inputs])
         if mask is not None:
             self.top *= mask
         self.scores = self.top @ parameters["output"]
         self.scores += parameters["tag_bias"]
 
-    def _look_ahead(self, gold: Ints, direction: int, weight: float) -> tuple[Floats, Floats]:
-        """The gradients of a direction's guess at the tag that it reads next, by its weights and by its states."""
-        weights = self.parameters["ahead"][direction]
-        states = np.hsplit(self.top[:, : 2 * len(weights)], 2)[direction]
-        errors = _errors(states @ weights, np.roll(gold, 1 if direction else -1))
-        errors[self.batch.is_last(direction)] = 0
-        return weight * (states.T @ errors), weight * (errors @ weights.T)
+    def _run_forward(self) -> _States:
+        _, steps, width = self.batch.grid.shape
+        n = self.n_hidden
+        from_inputs = self.read @ self.parameters["input"]
+        from_inputs += self.parameters["gate_bias"]
+        states = _States(
+            gates=from_inputs.reshape(2, steps, width, 3 * n),
+            memory=np.zeros((2, steps + 1, width, n), np.float32),
+            squashed=np.empty((2, steps, width, n), np.float32),
+            hidden=np.zeros((2, steps + 1, width, n), np.float32),
+        )
+        for t in range(steps):
+            gates = states.gates[:, t]
+            gates += states.hidden[:, t] @ self.parameters["recurrent"]
+            np.tanh(gates, out=gates)
+            _remember(states.gates, states.memory, t)
+            np.tanh(states.memory[:, t + 1], out=states.squashed[:, t])
+            _emit(states.gates, states.squashed, states.hidden, t)
+        return states
 
     def gradients(self, gold: Ints, look_ahead: float, direction: int) -> tuple[Parameters, Floats]:
         """By the parameters and by the inputs.
 
         The loss is the summed cross-entropy of the tags, plus `look_ahead` times that of the direction's guesses.
         """
-        parameters, cells, (_, steps, width, n) = self.parameters, self.batch.cells, self.squashed.shape
+        n = self.n_hidden
         errors = _errors(self.scores, gold)
-        top, ahead = errors @ parameters["output"].T, np.zeros_like(parameters["ahead"])
+        by_top = errors @ self.parameters["output"].T
+        by_ahead = np.zeros_like(self.parameters["ahead"])
         if look_ahead:
-            ahead[direction], by_states = self._look_ahead(gold, direction, look_ahead)
-            top[:, direction * n : (direction + 1) * n] += by_states
+            by_ahead[direction], by_states = self._look_ahead(gold, direction, look_ahead)
+            by_top[:, direction * n : (direction + 1) * n] += by_states
         if self.mask is not None:
-            top *= self.mask
-        from_above = np.zeros((2, steps * width, n), np.float32)
-        for d in range(2):
-            from_above[d, cells[d]] = top[:, d * n : (d + 1) * n]
-        gates: Floats = np.empty_like(self.gates)
-        hidden: Floats = np.zeros((2, width, n), np.float32)
-        memory = np.zeros_like(hidden)
-        backwards = np.ascontiguousarray(parameters["recurrent"].transpose(0, 2, 1))
-        for t in range(steps - 1, -1, -1):
-            hidden += from_above[:, t * width : (t + 1) * width]
-            _step_back(self.gates, self.memory, self.squashed, t, hidden, memory, gates)
-            hidden = gates[:, t] @ backwards
-        gates = gates.reshape(2, -1, 3 * n)
-        read = gates @ parameters["input"].transpose(0, 2, 1)
-        return {
-            "input": self.read.transpose(0, 2, 1) @ gates,
-            "recurrent": self.hidden[:, :-1].reshape(2, -1, n).transpose(0, 2, 1) @ gates,
-            "gate_bias": gates.sum(axis=1, keepdims=True),
+            by_top *= self.mask
+
+        by_gates = self._run_back(by_top).reshape(2, -1, 3 * n)
+        by_read = by_gates @ self.parameters["input"].transpose(0, 2, 1)
+        by_inputs = by_top[:, 2 * n :] + by_read[0, self.batch.cells[0]] + by_read[1, self.batch.cells[1]]
+        hidden_before = self.states.hidden[:, :-1].reshape(2, -1, n)
+        by_parameters = {
+            "input": self.read.transpose(0, 2, 1) @ by_gates,
+            "recurrent": hidden_before.transpose(0, 2, 1) @ by_gates,
+            "gate_bias": by_gates.sum(axis=1, keepdims=True),
             "output": self.top.T @ errors,
             "tag_bias": errors.sum(axis=0),
-            "ahead": ahead,
-        }, top[:, 2 * n :] + read[0, cells[0]] + read[1, cells[1]]
+            "ahead": by_ahead,
+        }
+        return by_parameters, by_inputs
+
+    def _look_ahead(self, gold: Ints, direction: int, weight: float) -> tuple[Floats, Floats]:
+        """The gradients of a direction's guess at the tag that it reads next, by its weights and by its states."""
+        weights = self.parameters["ahead"][direction]
+        states = self.top[:, direction * self.n_hidden : (direction + 1) * self.n_hidden]
+        errors = _errors(states @ weights, np.roll(gold, 1 if direction else -1))
+        errors[self.batch.is_last(direction)] = 0
+        return weight * (states.T @ errors), weight * (errors @ weights.T)
+
+    def _run_back(self, by_top: Floats) -> Floats:
+        """Back through time, to the gradient by the gates."""
+        _, steps, width = self.batch.grid.shape
+        n = self.n_hidden
+        from_above = np.zeros((2, steps * width, n), np.float32)
+        for d in range(2):
+            from_above[d, self.batch.cells[d]] = by_top[:, d * n : (d + 1) * n]
+        slopes = _Slopes(
+            hidden=np.zeros((2, width, n), np.float32),
+            memory=np.zeros((2, width, n), np.float32),
+            gates=np.empty_like(self.states.gates),
+        )
+        backwards = np.ascontiguousarray(self.parameters["recurrent"].transpose(0, 2, 1))
+        for t in range(steps - 1, -1, -1):
+            slopes.hidden[:] += from_above[:, t * width : (t + 1) * width]
+            _step_back(self.states, slopes, t)
+            np.matmul(slopes.gates[:, t], backwards, out=slopes.hidden)
+        return slopes.gates
 
 
-HALF, ONE = np.float32(0.5), np.float32(1)
+HALF = np.float32(0.5)
+ONE = np.float32(1)
 
 
 @kernel
@@ -144,8 +192,10 @@ def _remember(gates: Floats, memory: Floats, t: int) -> None:
     n = memory.shape[3]
     for d in range(2):
         for s in range(memory.shape[2]):
-            g, old, new = gates[d, t, s], memory[d, t, s], memory[d, t + 1, s]
-            kept, candidate = g[:n], g[2 * n :]
+            kept = gates[d, t, s, :n]
+            candidate = gates[d, t, s, 2 * n :]
+            old = memory[d, t, s]
+            new = memory[d, t + 1, s]
             for u in range(n):
                 new[u] = HALF * ((ONE + kept[u]) * old[u] + (ONE - kept[u]) * candidate[u])
 
@@ -155,30 +205,45 @@ def _emit(gates: Floats, squashed: Floats, hidden: Floats, t: int) -> None:
     n = hidden.shape[3]
     for d in range(2):
         for s in range(hidden.shape[2]):
-            let_out, content, new = gates[d, t, s, n : 2 * n], squashed[d, t, s], hidden[d, t + 1, s]
+            let_out = gates[d, t, s, n : 2 * n]
+            content = squashed[d, t, s]
+            new = hidden[d, t + 1, s]
             for u in range(n):
                 new[u] = HALF * (ONE + let_out[u]) * content[u]
 
 
 @kernel
-def _step_back(
-    gates: Floats, memory: Floats, squashed: Floats, t: int, by_hidden: Floats, by_memory: Floats, by_gates: Floats
-) -> None:
-    """From the gradient by step t's output to that by its gates, before their tanh, and by the memory before it."""
-    n = memory.shape[3]
+def _step_back(states: _States, slopes: _Slopes, t: int) -> None:
+    """From the gradient by step t's output to that by its gates and by the memory before it.
+
+    Each loop writes few arrays, or it would not compile to vector instructions.
+    """
+    n = states.memory.shape[3]
     for d in range(2):
-        for s in range(memory.shape[2]):
-            g, out, old, content = gates[d, t, s], by_gates[d, t, s], memory[d, t, s], squashed[d, t, s]
-            h, m = by_hidden[d, s], by_memory[d, s]
-            kept, let_out, candidate = g[:n], g[n : 2 * n], g[2 * n :]
-            by_kept, by_out, by_candidate = out[:n], out[n : 2 * n], out[2 * n :]
+        for s in range(states.memory.shape[2]):
+            gates = states.gates[d, t, s]
+            by_gates = slopes.gates[d, t, s]
+            by_hidden = slopes.hidden[d, s]
+            by_memory = slopes.memory[d, s]
+
+            content = states.squashed[d, t, s]
+            let_out = gates[n : 2 * n]
+            by_let_out = by_gates[n : 2 * n]
             for u in range(n):
-                m[u] += h[u] * HALF * (ONE + let_out[u]) * (ONE - content[u] * content[u])
-                by_out[u] = HALF * h[u] * content[u]
+                by_memory[u] += by_hidden[u] * HALF * (ONE + let_out[u]) * (ONE - content[u] * content[u])
+                by_let_out[u] = HALF * by_hidden[u] * content[u]
+
+            old = states.memory[d, t, s]
+            candidate = gates[2 * n :]
+            by_kept = by_gates[:n]
             for u in range(n):
-                by_kept[u] = HALF * m[u] * (old[u] - candidate[u])
+                by_kept[u] = HALF * by_memory[u] * (old[u] - candidate[u])
+
+            kept = gates[:n]
+            by_candidate = by_gates[2 * n :]
             for u in range(n):
-                by_candidate[u] = HALF * m[u] * (ONE - kept[u])
-                m[u] *= HALF * (ONE + kept[u])
+                by_candidate[u] = HALF * by_memory[u] * (ONE - kept[u])
+                by_memory[u] *= HALF * (ONE + kept[u])
+
             for u in range(3 * n):
-                out[u] *= ONE - g[u] * g[u]
+                by_gates[u] *= ONE - gates[u] * gates[u]

@@ -3,19 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from efbench.arrays import Floats, Ints, rank_in_group
+from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.runtime.compiled import kernel
-from efbench.taggers.kernels.greedy import best_tag, softmax
-from efbench.taggers.kernels.ranking import empty_ranking, offer
+from efbench.taggers.kernels.ranking import (
+    Chances,
+    Ranking,
+    best_tag,
+    empty_chances,
+    empty_ranking,
+    offer_chances,
+    softmax,
+)
+from efbench.taggers.kernels.scoring import Candidates, allowed_tags
 from efbench.taggers.neural.network import Batch, Parameters, Pass, initial_parameters
 
 LONGEST_PIECE = 128  # A longer sentence is read in equal pieces.
 ABSENT = 0  # The embedding of a trait that is unknown or dropped. It stays zero.
+TOKENS_AT_ONCE = 1024
+PROJECTION_SLOWDOWN = 10
+_NOISE = 1 << 21
 
 
 @dataclass(frozen=True)
@@ -46,11 +60,13 @@ class Inputs:
         sentence = np.repeat(np.arange(len(whole)), pieces)
         starts = self.offsets[sentence] + rank_in_group(sentence) * whole[sentence] // pieces[sentence]
         lengths = np.diff(starts, append=self.offsets[-1])
-        order = np.argsort(lengths * (random.uniform(0.9, 1.1, len(lengths)) if random else 1), kind="stable")
-        groups = np.split(order, np.flatnonzero(np.diff(np.cumsum(lengths[order]) // n_tokens)) + 1)
-        for number in random.permutation(len(groups)) if random else range(len(groups)):
-            if len(group := groups[number]):
-                yield Batch.of(starts[group], lengths[group])
+        jitter = random.uniform(0.9, 1.1, len(lengths)) if random else 1
+        order = np.argsort(lengths * jitter, kind="stable")
+        batch_of_piece = np.cumsum(lengths[order]) // n_tokens
+        groups = np.split(order, np.flatnonzero(np.diff(batch_of_piece)) + 1)
+        if random:
+            groups = [groups[number] for number in random.permutation(len(groups))]
+        return (Batch.of(starts[group], lengths[group]) for group in groups if len(group))
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,73 +76,95 @@ class Network:
     embeddings: Floats
     parameters: Parameters
 
-    def _embed(self, rows: Ints, vectors: Floats) -> Floats:
+    def embed(self, rows: Ints, vectors: Floats) -> Floats:
         inputs = _sum_rows(self.embeddings, rows)
         return inputs + vectors @ self.parameters["projection"] if vectors.shape[1] else inputs
 
-    def rank(self, inputs: Inputs, n_best: int) -> tuple[Ints, Floats]:
+    def rank(self, inputs: Inputs, candidates: Candidates, n_best: int) -> Ranking:
         ranking = empty_ranking(len(inputs.rows), n_best)
-        with threadpool_limits(1):
-            for batch in inputs.batches(1024):
-                embedded = self._embed(inputs.rows[batch.tokens], inputs.vectors[batch.tokens].astype(np.float32))
-                _rank(Pass(self.parameters, batch, embedded).scores, batch.tokens, *ranking)
+        chances = empty_chances(len(self.parameters["tag_bias"]))
+        with _one_thread():
+            for batch in inputs.batches(TOKENS_AT_ONCE):
+                embedded = self.embed(inputs.rows[batch.tokens], inputs.vectors[batch.tokens].astype(np.float32))
+                scores = Pass(self.parameters, batch, embedded).scores
+                _rank(scores, batch.tokens, candidates, chances, ranking)
         return ranking
 
-    @classmethod
-    def train(cls, inputs: Inputs, n_rows: int, gold: Ints, n_tags: int, recipe: Recipe, seed: int) -> Network:
-        """Adam for the network and AdaGrad for the embeddings, with rates that fall to zero."""
-        random = np.random.default_rng(seed)
-        parameters = initial_parameters(recipe.width, recipe.hidden, n_tags, random)
-        parameters["projection"] = np.zeros((inputs.vectors.shape[1], recipe.width), np.float32)
-        network = cls(np.zeros((n_rows, recipe.width), np.float32), parameters)
-        moments = {name: np.zeros((2, array.size), np.float32) for name, array in parameters.items()}
-        squares, seen, step = np.full(n_rows, 1e-3, np.float32), 0, 0
-        # Drawing dropout masks would take longer than the rest of a step, so they are cut from one long one.
-        noise = ((random.random(1 << 21) >= recipe.dropout) / (1 - recipe.dropout)).astype(np.float32)
-        noise = np.resize(
-            noise,
-            len(noise)
-            + (recipe.batch_tokens + LONGEST_PIECE) * max(inputs.vectors.shape[1], recipe.width + 2 * recipe.hidden),
-        )
 
-        def mask(n_tokens: int, width: int) -> Floats:
-            return noise[(start := random.integers(1 << 21)) : start + n_tokens * width].reshape(n_tokens, width)
-
-        # One thread: more would change the order of sums, and so the result, with the number of cores.
-        with threadpool_limits(1):
-            for batch in (b for _ in range(recipe.epochs) for b in inputs.batches(recipe.batch_tokens, random)):
-                n, rows = len(batch.tokens), inputs.rows[batch.tokens]
-                rows[random.random(rows.shape, np.float32) < recipe.trait_dropout] = ABSENT
-                vectors = inputs.vectors[batch.tokens] * mask(n, inputs.vectors.shape[1])
-                kept = mask(n, recipe.width)
-                forward = Pass(
-                    parameters, batch, network._embed(rows, vectors) * kept, mask(n, recipe.width + 2 * recipe.hidden)
-                )
-                gradients, by_inputs = forward.gradients(gold[batch.tokens], recipe.look_ahead, direction=step % 2)
-                by_inputs *= kept
-                gradients["projection"] = vectors.T @ by_inputs
+def train(inputs: Inputs, n_rows: int, gold: Labels, recipe: Recipe, seed: int) -> Network:
+    """Adam for the network and AdaGrad for the embeddings, with rates that fall to zero."""
+    random = np.random.default_rng(seed)
+    parameters = initial_parameters(recipe.width, recipe.hidden, len(gold.names), random)
+    parameters["projection"] = np.zeros((inputs.vectors.shape[1], recipe.width), np.float32)
+    network = Network(np.zeros((n_rows, recipe.width), np.float32), parameters)
+    trainer = _Trainer(network, recipe, random)
+    seen = 0
+    with _one_thread():
+        for _ in range(recipe.epochs):
+            for batch in inputs.batches(recipe.batch_tokens, random):
                 pace = min(1.0, 2 * (1 - seen / (recipe.epochs * len(gold))))
-                seen, step = seen + n, step + 1
-                rate = pace * recipe.rate * np.sqrt(1 - 0.99**step) / (1 - 0.9**step)
-                for name, array in parameters.items():
-                    _adam(
-                        array.reshape(-1),
-                        gradients[name].reshape(-1),
-                        moments[name][0],
-                        moments[name][1],
-                        np.float32(rate / (10 if name == "projection" else 1)),
-                    )
-                _adagrad(network.embeddings, squares, rows, by_inputs, np.float32(pace * recipe.embedding_rate))
-        del parameters["ahead"]  # Only training looks ahead.
-        return network
+                trainer.learn(inputs, batch, gold.ids[batch.tokens], pace)
+                seen += len(batch.tokens)
+    del parameters["ahead"]  # Only training looks ahead.
+    return network
+
+
+class _Trainer:
+    def __init__(self, network: Network, recipe: Recipe, random: np.random.Generator) -> None:
+        self.network = network
+        self.recipe = recipe
+        self.random = random
+        self.steps = 0
+        self.moments = {name: np.zeros((2, array.size), np.float32) for name, array in network.parameters.items()}
+        self.squares = np.full(len(network.embeddings), 1e-3, np.float32)
+        # Drawing dropout masks would take longer than the rest of a step, so they are cut from one long one.
+        noise = (random.random(_NOISE) >= recipe.dropout) / (1 - recipe.dropout)
+        widest = max(len(network.parameters["projection"]), len(network.parameters["output"]))
+        self.noise = np.resize(noise.astype(np.float32), _NOISE + (recipe.batch_tokens + LONGEST_PIECE) * widest)
+
+    def learn(self, inputs: Inputs, batch: Batch, gold: Ints, pace: float) -> None:
+        parameters = self.network.parameters
+        rows = inputs.rows[batch.tokens]
+        rows[self.random.random(rows.shape, np.float32) < self.recipe.trait_dropout] = ABSENT
+        vectors = inputs.vectors[batch.tokens] * self._mask(len(gold), inputs.vectors.shape[1])
+        input_mask = self._mask(len(gold), self.recipe.width)
+        top_mask = self._mask(len(gold), len(parameters["output"]))
+
+        forward = Pass(parameters, batch, self.network.embed(rows, vectors) * input_mask, top_mask)
+        gradients, by_inputs = forward.gradients(gold, self.recipe.look_ahead, direction=self.steps % 2)
+        by_inputs *= input_mask
+        gradients["projection"] = vectors.T @ by_inputs
+
+        self.steps += 1
+        rate = pace * self.recipe.rate * np.sqrt(1 - 0.99**self.steps) / (1 - 0.9**self.steps)
+        for name, array in parameters.items():
+            own_rate = rate / PROJECTION_SLOWDOWN if name == "projection" else rate
+            mean, square = self.moments[name]
+            _adam(array.reshape(-1), gradients[name].reshape(-1), mean, square, np.float32(own_rate))
+        _adagrad(self.network.embeddings, self.squares, rows, by_inputs, np.float32(pace * self.recipe.embedding_rate))
+
+    def _mask(self, n_tokens: int, width: int) -> Floats:
+        start = self.random.integers(_NOISE)
+        return self.noise[start : start + n_tokens * width].reshape(n_tokens, width)
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController()  # Finding the libraries takes longer than tagging a sentence.
+
+
+def _one_thread() -> AbstractContextManager[object]:
+    """More would change the order of sums, and so the result, with the number of cores."""
+    return _blas().limit(limits=1)
 
 
 @kernel
 def _sum_rows(table: Floats, rows: Ints) -> Floats:
     sums = np.zeros((len(rows), table.shape[1]), np.float32)
     for i in range(len(rows)):
+        total = sums[i]
         for row in rows[i]:
-            total, part = sums[i], table[row]
+            part = table[row]
             for u in range(len(total)):
                 total[u] += part[u]
     return sums
@@ -143,21 +181,22 @@ def _adam(values: Floats, gradient: Floats, mean: Floats, square: Floats, rate: 
 @kernel
 def _adagrad(table: Floats, squares: Floats, rows: Ints, gradients: Floats, rate: np.float32) -> None:
     for i in range(len(rows)):
-        gradient, square = gradients[i], np.float32(0)
+        gradient = gradients[i]
+        square = np.float32(0)
         for value in gradient:
             square += value * value
         for row in rows[i]:
             if row != ABSENT:
                 squares[row] += square / len(gradient)
-                values, size = table[row], rate / np.sqrt(squares[row])
+                values = table[row]
+                size = rate / np.sqrt(squares[row])
                 for u in range(len(values)):
                     values[u] -= size * gradient[u]
 
 
 @kernel
-def _rank(scores: Floats, tokens: Ints, best_tags: Ints, best_scores: Floats) -> None:
-    tags = np.arange(scores.shape[1], dtype=np.int32)
-    likely, probabilities = np.empty_like(tags), np.empty(len(tags))
+def _rank(scores: Floats, tokens: Ints, candidates: Candidates, chances: Chances, ranking: Ranking) -> None:
     for row, token in enumerate(tokens):
-        for k in range(softmax(scores[row], tags, best_tag(scores[row], tags, -1), 1.0, likely, probabilities)):
-            offer(best_tags, best_scores, token, likely[k], probabilities[k])
+        allowed = allowed_tags(candidates, token)
+        best = best_tag(scores[row], allowed, NO_ANSWER)
+        offer_chances(ranking, token, chances, softmax(scores[row], allowed, best, 1.0, chances))

@@ -1,5 +1,6 @@
 """A second-order Markov tagger with Schmid's estimates."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -11,11 +12,13 @@ from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.errors import require
+from efbench.features.suffixes import MAX_GUESSES
+from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
-from efbench.taggers.contract import Tagger, TaggerModel
+from efbench.taggers.contract import GuidedModel, Tagger
 from efbench.taggers.kernels.lattice import lattice_of
 from efbench.taggers.kernels.ranking import empty_ranking, ranked
-from efbench.taggers.kernels.trigram_lattice import rank_candidates, viterbi
+from efbench.taggers.kernels.trigram_lattice import Trigrams, rank_candidates, viterbi
 from efbench.taggers.schmid.context_tree import grow_context_tree
 from efbench.taggers.schmid.lexicon import Lexicon
 
@@ -23,7 +26,7 @@ BEAM = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
-class SecondOrderModel(TaggerModel):
+class SecondOrderModel(GuidedModel):
     tagset: tuple[str, ...]
     lexicon: Lexicon
     emissions: csr_array
@@ -34,16 +37,24 @@ class SecondOrderModel(TaggerModel):
     def of(cls, corpus: Corpus, lexicon: Lexicon, context: Ints, transitions: Floats) -> Self:
         # By Bayes' rule, P(word | tag) is proportional to P(tag | word) / P(tag).
         emissions = lexicon.probabilities.copy()
-        emissions.data /= (np.bincount(corpus.gold.ids) / corpus.text.n_tokens)[emissions.indices]
+        priors = np.bincount(corpus.gold.ids) / corpus.text.n_tokens
+        emissions.data /= priors[emissions.indices]
         return cls(corpus.gold.names, lexicon, emissions, context, transitions)
 
-    def predict(self, text: Text, n_best: int = 0) -> Prediction:
-        lattice = lattice_of(text.offsets, self.lexicon.rows(text), self.emissions)
+    def decode(self, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
+        return self.decode_states(text, allowed, self.tagset, n_best)
+
+    def decode_states(self, text: Text, allowed: Allowed | None, tags: Sequence[str], n_best: int) -> Prediction:
+        """The model's own tags are states, which `allowed` knows by the names in `tags`."""
+        rows = self.lexicon.rows(text)
+        emissions = self.emissions
+        if allowed is not None:
+            rows, emissions = allowed.narrow(rows, emissions, tags, most=MAX_GUESSES)
+        lattice = lattice_of(text.offsets, rows, emissions)
+        trigrams = Trigrams(self.context, self.transitions)
         ranking = empty_ranking(text.n_tokens, n_best)
-        if n_best:
-            rank_candidates(lattice, self.context, self.transitions, *ranking)
-        tags = viterbi(lattice, self.context, self.transitions, BEAM)
-        return ranked(Labels(tags, self.tagset), *ranking)
+        rank_candidates(lattice, trigrams, ranking)
+        return ranked(Labels(viterbi(lattice, trigrams, BEAM), self.tagset), ranking)
 
 
 @dataclass(frozen=True)
@@ -65,10 +76,7 @@ class Schmid(Tagger):
     def __post_init__(self) -> None:
         positive = (self.context_gain, self.context_smoothing, self.suffix_smoothing)
         require(min(positive) > 0, "context_gain, context_smoothing and suffix_smoothing must be above 0.")
-        require(
-            min(self.class_weight, self.suffix_length) >= 0,
-            "class_weight and suffix_length cannot be negative.",
-        )
+        require(min(self.class_weight, self.suffix_length) >= 0, "class_weight and suffix_length cannot be negative.")
 
     def _fit(self, corpus: Corpus, seed: int) -> SecondOrderModel:
         lexicon = Lexicon.learn(corpus, self.class_weight, self.suffix_length, self.suffix_gain, self.suffix_smoothing)

@@ -1,0 +1,55 @@
+"""Scoring the tags that a token may take under a linear model."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from efbench.arrays import Floats, Ints
+from efbench.runtime.compiled import inner_kernel, kernel
+from efbench.taggers.kernels.ranking import Chances, empty_chances
+from efbench.taggers.kernels.templates import Tape, Tokens, extract
+from efbench.taggers.kernels.weights import Weights, add_scores
+
+
+class Candidates(NamedTuple):
+    """Token i may take `tags[starts[r]:starts[r + 1]]`, where r = `rows[i]`. With just one, it is not scored."""
+
+    rows: Ints
+    starts: Ints
+    tags: Ints
+
+
+class Scratch(NamedTuple):
+    """Room for one token's features, and for its tags' scores and probabilities."""
+
+    features: Ints
+    scores: Floats
+    chances: Chances
+
+
+def candidates_of(rows: Ints, allowed: csr_array) -> Candidates:
+    return Candidates(
+        rows.astype(np.int32, copy=False),
+        allowed.indptr.astype(np.int32, copy=False),
+        allowed.indices.astype(np.int32, copy=False),
+    )
+
+
+def scratch_for(tokens: Tokens, n_tags: int) -> Scratch:
+    features = np.empty(len(tokens.tape.sizes), np.int64)
+    return Scratch(features, np.zeros(n_tags, np.float32), empty_chances(n_tags))
+
+
+@kernel
+def allowed_tags(candidates: Candidates, token: int) -> Ints:
+    row = candidates.rows[token]
+    return candidates.tags[candidates.starts[row] : candidates.starts[row + 1]]
+
+
+@inner_kernel
+def score_token(tape: Tape, place: int, allowed: Ints, weights: Weights, scratch: Scratch) -> None:
+    """Write the features of the token at this place on the tape, and the scores of its allowed tags."""
+    extract(tape, place, 0, scratch.features)
+    scratch.scores[:] = 0
+    add_scores(weights, scratch.features, allowed, scratch.scores)

@@ -1,0 +1,58 @@
+"""The LSTM and the transformer under it."""
+
+import numpy as np
+import pytest
+from scipy.special import log_softmax
+
+from efbench.corpus.text import Text
+from efbench.taggers.neural.network import Batch, Pass, initial_parameters
+from efbench.taggers.neural.transformer import cut_into_windows
+
+
+@pytest.mark.parametrize(
+    ("look_ahead", "direction", "here", "ahead"),
+    [(0, 0, [], []), (0.7, 0, [0, 1, 2, 4], [1, 2, 3, 5]), (0.7, 1, [1, 2, 3, 5], [0, 1, 2, 4])],
+)
+def test_lstm_gradients_agree_with_differences(look_ahead, direction, here, ahead):
+    random = np.random.default_rng(0)
+    parameters, batch = initial_parameters(5, 3, 4, random), Batch.of(np.array([0, 4]), np.array([4, 2]))
+    inputs, gold = random.normal(size=(6, 5)).astype(np.float32), random.integers(4, size=6)
+    gradients, by_inputs = Pass(parameters, batch, inputs).gradients(gold, look_ahead, direction)
+
+    def loss():
+        forward = Pass(parameters, batch, inputs)
+        guesses = forward.top[:, 3 * direction : 3 * direction + 3] @ parameters["ahead"][direction]
+        own, next_ = (log_softmax(scores.astype(float), axis=1) for scores in (forward.scores, guesses))
+        return -own[np.arange(6), gold].sum() - look_ahead * next_[here, gold[ahead]].sum()
+
+    for array, gradient in [*((parameters[name], gradients[name]) for name in parameters), (inputs, by_inputs)]:
+        nudge = random.normal(size=array.shape).astype(np.float32) / 500
+        array += nudge
+        above = loss()
+        array -= 2 * nudge
+        assert (above - loss()) / 2 == pytest.approx((gradient * nudge).sum(), rel=0.02, abs=1e-5)
+        array += nudge
+
+
+@pytest.mark.parametrize("n_words", [1, 10, 500])
+def test_windows_answer_for_every_word_once(n_words):
+    sizes = np.random.default_rng(0).integers(1, 16, n_words).tolist()
+    windows = list(cut_into_windows(sizes, room=64))
+    assert [word for _, _, first, last in windows for word in range(first, last)] == list(range(n_words))
+    assert all(a <= first < last <= b and sum(sizes[a:b]) <= 64 for a, b, first, last in windows)
+
+
+@pytest.mark.neural
+def test_the_transformer_encodes_a_sentence_once(tmp_path, monkeypatch):
+    from efbench.taggers.neural.transformer import Transformer
+
+    monkeypatch.setenv("EFBENCH_CACHE", str(tmp_path))
+    transformer, sentences = (
+        Transformer("sentence-transformers/all-MiniLM-L6-v2", (1, 2)),
+        [["A", "\u200b", "New York"], ["dog"] * 900],
+    )
+    vectors = transformer.vectors(Text.of(sentences))
+    assert vectors.shape == (903, 768)
+    assert np.abs(vectors).max(axis=1).min() > 0
+    monkeypatch.setattr(Transformer, "_encode", None)
+    assert np.array_equal(transformer.vectors(Text.of(sentences[1:])), vectors[3:])
