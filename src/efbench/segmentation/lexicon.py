@@ -14,18 +14,23 @@ from efbench.segmentation.pieces import pieces_of
 from efbench.segmentation.units import BREAK, SPACED, Units
 
 LONGEST_ENTRY = 40  # Units.
+RARE = 2
 UNKNOWN_UNIT = 0.1  # A unit that is in no known word counts as a word seen this often.
 
 
 class Matches(NamedTuple):
-    """Match m covers the units from `firsts[m]` to `lasts[m]`, both included. They are sorted in that order."""
+    """Match m covers the units from `firsts[m]` to `lasts[m]`, both included. They are sorted in that order.
+
+    `entries` are the words' hashes.
+    """
 
     firsts: Ints
     lasts: Ints
     counts: Floats
+    entries: Ints
 
     def select(self, kept: Bools) -> Matches:
-        return Matches(self.firsts[kept], self.lasts[kept], self.counts[kept])
+        return Matches(*(array[kept] for array in self))
 
 
 class Lexicon(NamedTuple):
@@ -52,7 +57,7 @@ class Lexicon(NamedTuple):
 
     def find(self, units: Ints, gaps: Ints) -> Matches:
         found = _find(self.keys, self.counts, units, gaps)
-        return Matches(found[:, 0].copy(), found[:, 1].copy(), self.counts[found[:, 2]])
+        return Matches(found[:, 0].copy(), found[:, 1].copy(), self.counts[found[:, 2]], self.keys[found[:, 2]])
 
     def find_in(self, pieces: Units) -> Matches:
         return self.find(pieces.trait("lower"), pieces.gaps)
@@ -60,17 +65,21 @@ class Lexicon(NamedTuple):
     def evidence(self, matches: Matches, n_units: int) -> dict[str, Ints]:
         """Traits of the gap after each unit.
 
-        `ending`, `starting` and `crossing` are the lengths of the longest such matches. `odds` are those of a cut
-        under a unigram model of words, on a logarithmic scale, and `sign` is a coarser step of them.
+        `left`, `right` and `across` are the longest known words that end at it, start at it and cross it, and
+        `ending`, `starting` and `crossing` are their lengths. `odds` are those of a cut under a unigram model
+        of words, and `sign` is a coarser step of them. `known` tells whether the unit is a rare or common word.
         """
-        ending, starting, crossing = _longest(matches, n_units).clip(max=6)
+        lengths, entries = _longest(matches, n_units)
         odds = _odds_of_cuts(matches, n_units, self.total + 1)
+        known = np.zeros(n_units, np.int8)
+        alone = matches.firsts == matches.lasts
+        known[matches.firsts[alone]] = 1 + (matches.counts[alone] > RARE)
         return {
-            "ending": ending,
-            "starting": starting,
-            "crossing": crossing,
+            **dict(zip(("left", "right", "across"), entries, strict=True)),
+            **dict(zip(("ending", "starting", "crossing"), lengths.clip(max=6), strict=True)),
             "odds": np.floor(odds.clip(-12, 12) / 1.5).astype(np.int8),
             "sign": np.digitize(odds, [-4, 0, 4, 20]),
+            "known": known,
         }
 
 
@@ -111,23 +120,25 @@ def _find(keys: Ints, counts: Floats, units: Ints, gaps: Ints) -> Ints:
 
 
 @kernel
-def _longest(matches: Matches, n_units: int) -> Ints:
-    longest = np.zeros((3, n_units), np.int8)
+def _longest(matches: Matches, n_units: int) -> tuple[Ints, Ints]:
+    """The lengths and the entries of the longest matches that end at each gap, start at it, and cross it."""
+    lengths = np.zeros((3, n_units), np.int8)
+    entries = np.zeros((3, n_units), np.int64)
     for m in range(len(matches.firsts)):
-        first, last = matches.firsts[m], matches.lasts[m]
-        length = last - first + 1
-        longest[0, last] = max(longest[0, last], length)
-        if first:
-            longest[1, first - 1] = max(longest[1, first - 1], length)
-        for gap in range(first, last):
-            longest[2, gap] = max(longest[2, gap], length)
-    return longest
+        first = matches.firsts[m]
+        last = matches.lasts[m]
+        for gap in range(max(first - 1, 0), last + 1):
+            row = 0 if gap == last else 1 if gap < first else 2
+            if last - first >= lengths[row, gap]:
+                lengths[row, gap] = last - first + 1
+                entries[row, gap] = matches.entries[m]
+    return lengths, entries
 
 
 @kernel
 def _odds_of_cuts(matches: Matches, n_units: int, total: float) -> Floats:
     """By how much the best path with a cut after each unit beats the best one without, in nats."""
-    firsts, lasts, counts = matches
+    firsts, lasts, counts, _ = matches
     scores = np.log(counts / total)
     unknown = np.log(UNKNOWN_UNIT / total)
     before = np.full(n_units + 1, -np.inf)
@@ -154,7 +165,7 @@ def _odds_of_cuts(matches: Matches, n_units: int, total: float) -> Floats:
 @kernel
 def longest_first(matches: Matches) -> Bools:
     """From left to right, take the longest match that overlaps none before it."""
-    firsts, lasts, _ = matches
+    firsts, lasts, _, _ = matches
     taken = np.zeros(len(firsts), np.bool_)
     reached = -1
     for m in range(len(firsts)):

@@ -4,7 +4,7 @@ import numpy as np
 import regex
 
 from efbench.arrays import Bools, Ints
-from efbench.segmentation.characters import LOWER, UNSPACED, UPPER, fold
+from efbench.segmentation.characters import FULL_STOP, LOWER, UNSPACED, UPPER, fold, is_punctuation
 from efbench.segmentation.conventions import Conventions
 from efbench.segmentation.units import BREAK, Units, following, preceding
 
@@ -27,8 +27,8 @@ def end_sentences(tokens: Units, conventions: Conventions) -> Bools:
     ends = stops[last_other] & ~following(closers | tokens.punctuation(_GOES_ON))
     ends &= ~tokens.punctuation(_ELLIPSIS)[last_other] | (following(tokens.first) == UPPER)
     if conventions.has_capitals:
-        # A stop that stands alone is no abbreviation's, and a question needs no capital after it to end.
-        is_certain = ~closers & ~tokens.attached & ((tokens.first != ord(".")) | ~preceding(tokens.attached))
+        # A full stop may be an abbreviation's, but other stops need no capital after them.
+        is_certain = ~closers & ~tokens.attached & (tokens.first != FULL_STOP)
         doubtful = np.flatnonzero(ends & ~is_certain & (following(tokens.first) == LOWER))
         ends[doubtful] = ~_begin_with(tokens, doubtful + 1, _CASED)
     return ends | (tokens.gaps == BREAK)
@@ -36,7 +36,7 @@ def end_sentences(tokens: Units, conventions: Conventions) -> Bools:
 
 def _closers(tokens: Units) -> Bools:
     """Languages disagree on which way a quotation mark faces, so its spacing decides."""
-    at_end = ~tokens.attached | following(tokens.punctuation(_BRACKET) | tokens.punctuation(_QUOTE))
+    at_end = ~tokens.attached | following(is_punctuation(tokens.first))
     faces_back = tokens.punctuation(_LAST_QUOTE)
     closing_quotes = tokens.punctuation(_QUOTE) & at_end & (preceding(tokens.attached) | faces_back)
     return tokens.punctuation(_BRACKET) | closing_quotes | (faces_back & (following(tokens.first) == UNSPACED))

@@ -1,6 +1,9 @@
 """The steps that every segmenter takes, and the guarantees that hold whatever it decides on the way."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +17,18 @@ from efbench.segmentation.line_breaks import Mended, mend
 from efbench.segmentation.pieces import LONGEST_PIECE, pieces_of
 from efbench.segmentation.spelling import Spelling
 from efbench.segmentation.units import BREAK, Units, preceding
+
+
+class Words(NamedTuple):
+    """Token t stands for the words from `offsets[t]` up to `offsets[t + 1]`."""
+
+    tokens: Units
+    words: Labels
+    offsets: Ints
+
+    @classmethod
+    def one_each(cls, tokens: Units) -> Words:
+        return cls(tokens, tokens.forms, np.arange(len(tokens) + 1))
 
 
 class StagedSegmenter(ABC):
@@ -31,9 +46,8 @@ class StagedSegmenter(ABC):
     def end_sentences(self, tokens: Units) -> Bools:
         """Whether a sentence ends with each token."""
 
-    def split_tokens(self, tokens: Units) -> tuple[Labels, Ints]:
-        """The words, and the offset of each token's."""
-        return tokens.forms, np.arange(len(tokens) + 1)
+    def split_tokens(self, tokens: Units) -> Words:
+        return Words.one_each(tokens)
 
     def segment(self, raw: str, by_line: bool = False) -> Segmented:
         """Cut running text into sentences, tokens and words. With `by_line`, each line is one sentence."""
@@ -42,8 +56,11 @@ class StagedSegmenter(ABC):
         ends = tokens.gaps == BREAK
         if not by_line:
             ends |= self.end_sentences(tokens)
-        words, offsets = self.split_tokens(tokens)
-        ends = _within_limit(ends, offsets[:-1], LONGEST_SENTENCE - int(np.diff(offsets).max(initial=1)) + 1)
+        sentence_ends = tokens.ends[ends]
+        tokens, words, offsets = self.split_tokens(tokens)
+        ends = np.isin(tokens.ends, sentence_ends, kind="table")
+        most_words = int(np.diff(offsets).max(initial=1))
+        ends = _within_limit(ends, offsets[:-1], LONGEST_SENTENCE - most_words + 1)
         opening = tokens.attached & ~preceding(tokens.attached)
         return Segmented(
             Text(words, np.append(0, offsets[1:][ends])),

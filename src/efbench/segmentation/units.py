@@ -123,6 +123,11 @@ class Units:
         """Whether the next unit follows without a gap."""
         return self.gaps == NO_GAP
 
+    @cached_property
+    def paragraphs(self) -> Ints:
+        """How many breaks lie before each unit."""
+        return np.cumsum(preceding(self.gaps == BREAK), dtype=np.int32)
+
     def trait(self, name: str, places: Ints | slice = slice(None)) -> Ints:
         return self.gaps[places] if name == "gap" else self.types.trait(name)[self.forms.ids[places]]
 

@@ -1,0 +1,87 @@
+"""A segmenter that learns a corpus's tokens, sentences and words."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from efbench.arrays import Bools, offsets_of
+from efbench.corpus.labels import Labels, index_of, merge_names
+from efbench.corpus.surface import Surface
+from efbench.corpus.text import Text
+from efbench.errors import require
+from efbench.segmentation import sentence_model, token_model
+from efbench.segmentation.passages import passages_of
+from efbench.segmentation.sentence_model import SentenceModel
+from efbench.segmentation.spacing import tells_spacing
+from efbench.segmentation.spelling import Spelling
+from efbench.segmentation.stages import StagedSegmenter, Words
+from efbench.segmentation.token_model import TokenModel
+from efbench.segmentation.units import NO_GAP, Units
+from efbench.segmentation.word_model import WordModel
+
+FOLDS = 9
+
+
+@dataclass(frozen=True, eq=False)
+class LearnedSegmenter(StagedSegmenter):
+    """The rules of the untrained segmenter, and models that overrule them where the corpus does.
+
+    `vocabulary` has the corpus's words and tokens. `words` is None if it never splits a run of letters. If it does
+    but has no multiword tokens, as the Penn Treebank with `can not`, the parts are tokens.
+    """
+
+    vocabulary: dict[str, int]
+    tokens: TokenModel
+    sentences: SentenceModel
+    words: WordModel | None
+    has_multiword_tokens: bool
+
+    @cached_property
+    def spelling(self) -> Spelling:
+        return Spelling(self.vocabulary)
+
+    def cut_tokens(self, pieces: Units) -> Bools:
+        return self.tokens.cuts(pieces)
+
+    def end_sentences(self, tokens: Units) -> Bools:
+        return self.sentences.ends(tokens)
+
+    def split_tokens(self, tokens: Units) -> Words:
+        if not self.words:
+            return Words.one_each(tokens)
+        split = Words(tokens, *self.words.words(tokens))
+        return split if self.has_multiword_tokens else Words.one_each(_cut_apart(split))
+
+
+def _cut_apart(split: Words) -> Units:
+    """A token for each word, wherever the words spell their token."""
+    tokens, words, offsets = split
+    bounds = offsets_of(np.fromiter(map(len, words.names), np.int64)[words.ids])
+    is_spelt = np.diff(bounds[offsets]) == tokens.ends - tokens.starts
+    owners = np.repeat(np.arange(len(tokens)), np.diff(offsets))
+    places = tokens.starts[owners] + bounds[:-1] - bounds[offsets[owners]]
+    cuts = is_spelt[owners] & (places > tokens.starts[owners])
+    starts = np.insert(tokens.starts, owners[cuts] + 1, places[cuts])
+    ends = np.insert(tokens.ends, owners[cuts], places[cuts])
+    return Units(tokens.text, tokens.codes, starts, ends, np.insert(tokens.gaps, owners[cuts], NO_GAP))
+
+
+def train_segmenter(
+    text: Text, surface: Surface | None, quick: bool = False, seed: int = 0, tags: Labels | None = None
+) -> LearnedSegmenter:
+    """Learn from a corpus's own spacing, or from the usual one if it has none.
+
+    `tags`, a coarse one for each word, help to find sentences that no punctuation ends. `quick` does without
+    them and with fewer features.
+    """
+    require(text.n_tokens, "A segmenter cannot learn from an empty corpus.")
+    surface = surface or Surface.of_words(text.words)
+    passages = passages_of(text, surface, FOLDS, seed)
+    told = tells_spacing(surface.spaced())
+    tokens = TokenModel.fit(passages, told, token_model.QUICK if quick else token_model.THOROUGH, seed)
+    settings = sentence_model.QUICK if quick else sentence_model.THOROUGH
+    sentences = SentenceModel.fit(passages, tokens.conventions, None if quick else tags, settings, seed)
+    vocabulary = merge_names(text.words.normalised().names, surface.forms.normalised().names)
+    words = WordModel.fit(passages, text.words, seed)
+    return LearnedSegmenter(index_of(vocabulary), tokens, sentences, words, bool(surface.lengths.max() > 1))
