@@ -1,0 +1,1 @@
+"""The last stage of a pipeline: it chooses each word's tags and lemma together."""

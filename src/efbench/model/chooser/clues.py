@@ -1,0 +1,257 @@
+"""What speaks for a reading or against it."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from efbench.arrays import Floats, Ints, distinct_rows, offsets_of, spans
+from efbench.corpus.labels import NO_ANSWER, OUTSIDE, Labels
+from efbench.features.hashing import hash_rows, hash_strings
+from efbench.lemmas.lemmatiser import FAMILIAR
+from efbench.model.chooser.memory import word_keys
+from efbench.model.chooser.readings import Readings
+
+ENSEMBLE = "the ensemble"
+CONTEXT = "the neighbours"
+WORD = "the word's record"
+PARADIGM = "the lemma's record"
+EDIT = "the edit"
+LEXICON = "the lexicon"
+SOURCES = (ENSEMBLE, CONTEXT, WORD, PARADIGM, EDIT, LEXICON)
+_LEVELS = np.searchsorted([1, 2, 3, 5, 10, 30], np.arange(31), side="right")
+
+
+class Clue(NamedTuple):
+    """Adds `values` times the sum of `prior` and its key's learned weight to the score of each of `rows`.
+
+    Thanks to the priors, a tiny corpus gives a sensible model, and a lexicon counts that training never saw.
+    """
+
+    source: str
+    rows: Ints
+    keys: Ints
+    values: Floats | float
+    prior: float
+
+
+def _kind(source: str, name: str, rows: Ints, *columns: Ints) -> Clue:
+    """A weight for each combination of the columns' values."""
+    return _amount(source, name, rows, 1.0, 0.0, *columns)
+
+
+def _amount(source: str, name: str, rows: Ints, values: Floats | float, prior: float, *columns: Ints) -> Clue:
+    keys = hash_rows(*columns) if columns else np.ones(len(rows), np.int64)
+    return Clue(source, rows, keys ^ (zlib.crc32(name.encode()) << 24), values, prior)
+
+
+def _level(counts: Floats) -> Ints:
+    return _LEVELS[np.minimum(counts, len(_LEVELS) - 1).astype(np.intp)]
+
+
+class Clues:
+    """The clues about some readings' options and entries. Those that a word's readings all share are left out."""
+
+    def __init__(self, readings: Readings) -> None:
+        self._readings = readings
+        self._memory = readings.memory
+        self._bundles = readings.memory.bundles
+        self._words = readings.text.words
+        self._lower = [word.lower() for word in self._words.names]
+        self._word_keys = word_keys(self._words.names)
+        self._times_seen = self._memory.count("word", self._word_keys)
+
+    @property
+    def seen(self) -> Ints:
+        """For each word of the text, 1 if training had it."""
+        return (self._times_seen > 0).astype(np.intp)[self._words.ids]
+
+    def _letters(self, edge: slice) -> Ints:
+        return hash_strings(word[edge] for word in self._lower)
+
+    def of_options(self) -> Iterator[Clue]:
+        options = self._readings.options
+        rows = np.flatnonzero(np.bincount(options.tokens)[options.tokens] > 1)
+        tokens, bundles, trust = options.take(rows)
+        coarse = self._bundles.coarse[bundles]
+        _, like = distinct_rows(np.column_stack([tokens, coarse]))
+        log_trust = np.log(trust + 0.001)
+        yield _amount(ENSEMBLE, "trust", rows, log_trust, 1.0)
+        yield _amount(ENSEMBLE, "trust if unseen", rows, log_trust * (1 - self.seen[tokens]), 0.0)
+        yield _amount(ENSEMBLE, "coarse trust", rows, np.log(np.bincount(like, trust)[like] + 0.001), 0.0)
+        yield from self._of_neighbours(rows)
+
+    def _of_neighbours(self, rows: Ints) -> Iterator[Clue]:
+        """Each part of a bundle on its own, so that rare bundles learn from frequent ones."""
+        text = self._readings.text
+        options = self._readings.options
+        table = self._bundles.parts
+        owners, attributes = np.nonzero((table != NO_ANSWER)[options.bundles[rows]])
+        rows = rows[owners]
+        tokens, bundles, _ = options.take(rows)
+        parts = table[bundles, attributes]
+        part_keys = parts * table.shape[1] + attributes
+        attribute_keys = self._bundles.coarse[bundles] * table.shape[1] + attributes
+
+        word_before = text.neighbours(self._word_keys["lower"][self._words.ids], -1, OUTSIDE)
+        yield _kind(CONTEXT, "word before", rows, part_keys, word_before[tokens])
+        likeliest = options.bundles[np.searchsorted(options.tokens, np.arange(text.n_tokens))]
+        for distance in (-1, 1):
+            neighbours = text.neighbours(likeliest, distance, NO_ANSWER)[tokens]
+            their_coarse = np.append(self._bundles.coarse, OUTSIDE)[neighbours]
+            their_parts = np.where(neighbours == NO_ANSWER, NO_ANSWER, table[neighbours, attributes])
+            agreement = (their_parts != NO_ANSWER).astype(np.int8) + (their_parts == parts)
+            yield _kind(CONTEXT, f"tag {distance}", rows, part_keys, their_coarse)
+            yield _kind(CONTEXT, f"agreement {distance}", rows, attribute_keys, 3 * their_coarse + agreement)
+
+        # The ensemble cannot tell the bundles of one tag apart, so their endings must.
+        shared = self._bundles.shares_tag[bundles]
+        for length in (1, 2, 3) if shared.any() else ():
+            endings = self._letters(slice(-length, None))[self._words.ids[tokens[shared]]]
+            yield _kind(WORD, f"ending {length}", rows[shared], part_keys[shared], endings)
+
+    @cached_property
+    def _rows(self) -> Ints:
+        """The entries that have a rival."""
+        readings = self._readings
+        contested = np.diff(readings.offsets)[readings.tokens] > 1
+        return np.flatnonzero(np.bincount(readings.entry_of[contested]))
+
+    @cached_property
+    def _keys(self) -> dict[str, Ints]:
+        """For each of `_rows`, its word's number and the keys that `Memory.count` takes."""
+        proposals = self._readings.proposals
+        words, starts, bundles, numbers = (column[self._rows] for column in self._readings.entries)
+        lemmas = proposals.lemmas.ids[numbers]
+        return {
+            "number": words,
+            "starts": starts,
+            "proposal": numbers,
+            "word": self._word_keys["word"][words],
+            "lower": self._word_keys["lower"][words],
+            "familiarity": np.searchsorted([1, FAMILIAR], self._times_seen, side="right")[words],
+            "bundle": bundles,
+            "coarse": self._bundles.coarse[bundles],
+            "lemma": hash_strings(proposals.lemmas.names)[lemmas],
+            "length": np.fromiter(map(len, proposals.lemmas.names), int).clip(max=7)[lemmas],
+            "head": proposals.heads[numbers],
+            "tail": proposals.tails[numbers],
+        }
+
+    def _count(self, name: str) -> Floats:
+        return self._memory.count(name, self._keys)
+
+    def of_entries(self) -> Iterator[Clue]:
+        times_as_lemma = self._count("lemma")
+        yield from self._of_word()
+        yield from self._of_lemma(times_as_lemma)
+        yield from self._of_edit(times_as_lemma > 0)
+        if self._readings.lexicon.vocabulary:
+            yield from self._of_lexicon()
+
+    def _of_word(self) -> Iterator[Clue]:
+        rows = self._rows
+        familiarity = self._keys["familiarity"]
+        for name in ("word", "lower", "word coarse", "word bundle"):
+            total = self._count(name)
+            with_lemma = self._count(f"{name} lemma")
+            yield _kind(WORD, name, rows, familiarity * (name == "lower"), _level(total), _level(with_lemma))
+            if name == "word":
+                yield _amount(WORD, "attested", rows, with_lemma > 0, 2.0)
+        yield _amount(WORD, "share", rows, np.log((with_lemma + 0.1) / (total + 0.5)), 0.5)
+
+    def _of_lemma(self, times: Floats) -> Iterator[Clue]:
+        rows = self._rows
+        keys = self._keys
+        familiarity = keys["familiarity"]
+        known = times > 0
+        with_coarse = self._count("lemma coarse")
+        yield _amount(PARADIGM, "known", rows, known, 1.0)
+        yield _kind(PARADIGM, "times", rows, familiarity, _level(times), _level(with_coarse))
+        yield _kind(PARADIGM, "coarse", rows, familiarity, keys["coarse"], known, with_coarse > 0)
+        yield _kind(PARADIGM, "bundle", rows, familiarity, _level(times), self._count("lemma bundle") > 0)
+        yield _kind(PARADIGM, "length", rows, familiarity, keys["length"], known)
+
+        # A lemma keeps its gender and changes its case: the weights learn which attribute is which.
+        table = self._bundles.parts
+        owners, attributes = np.nonzero((table != NO_ANSWER)[keys["bundle"][known]])
+        owners = np.flatnonzero(known)[owners]
+        parts = {"lemma": keys["lemma"][owners], "attribute": attributes}
+        parts["part"] = table[keys["bundle"][owners], attributes]
+        same = self._memory.count("lemma attribute part", parts)
+        other = self._memory.count("lemma attribute", parts) - same
+        seen = familiarity[owners] > 0
+        yield _kind(PARADIGM, "part", rows[owners], attributes, seen, same.clip(max=2), other.clip(max=3))
+        yield _kind(PARADIGM, "coarse part", rows[owners], attributes, keys["coarse"][owners], same > 0, other > 0)
+
+    def _of_edit(self, known: Ints) -> Iterator[Clue]:
+        rows = self._rows
+        keys = self._keys
+        proposals = self._readings.proposals
+        familiarity = keys["familiarity"]
+        with_bundle = _level(self._count("bundle"))
+        yield _amount(EDIT, "usual", rows, np.log(proposals.shares[keys["proposal"]]), 0.5)
+        yield _kind(EDIT, "whole count", rows, familiarity, _level(self._count("head tail")))
+        yield _kind(EDIT, "coarse count", rows, familiarity, _level(self._count("tail coarse")))
+        yield _kind(EDIT, "whole", rows, keys["head"], keys["tail"])
+
+        edges = {"head": [slice(length) for length in (1, 2, 3)], "tail": [slice(-n, None) for n in (1, 2, 3, 4)]}
+        for side, slices in edges.items():
+            yield _kind(EDIT, f"{side} count", rows, familiarity, with_bundle, _level(self._count(f"{side} bundle")))
+            yield _kind(EDIT, f"{side} bundle", rows, keys[side], keys["bundle"])
+            yield _kind(EDIT, f"{side} coarse", rows, keys[side], keys["coarse"])
+            yield _kind(EDIT, f"{side} known", rows, keys[side], known)
+            for length, edge in enumerate(slices, 1):
+                yield _kind(EDIT, f"{side} {length}", rows, keys[side], self._letters(edge)[keys["number"]])
+
+        capitals = np.array([word[:1].isupper() + word.isupper() for word in self._words.names])[keys["number"]]
+        casings = proposals.casings[keys["proposal"]]
+        yield _kind(EDIT, "casing", rows, casings, capitals, keys["coarse"])
+        yield _kind(EDIT, "casing at the start", rows, casings, capitals, keys["starts"], known)
+
+    def _of_lexicon(self) -> Iterator[Clue]:
+        """The lexicon decides for a word that the corpus lacks, and otherwise only tips the balance."""
+        lexicon = self._readings.lexicon
+        keys = self._keys
+        found = lexicon.find(self._words.names)
+        first_lines = offsets_of(np.bincount(found.words, minlength=len(self._words.names)))
+        sizes = np.diff(first_lines)[keys["number"]]
+        owners = np.repeat(np.arange(len(sizes)), sizes)
+        places = spans(first_lines[keys["number"]], sizes)
+        lemmas = lexicon.lemmas.take(found.lines)
+        tags = lexicon.tags.take(found.lines)
+
+        same_lemma = hash_strings([*lemmas.names, ""])[lemmas.ids][places] == keys["lemma"][owners]
+        same_tag = self._has_value(keys["bundle"][owners], Labels(tags.ids[places], tags.names))
+        unlemmatised = self._memory.lemmatiser.times_lemmatised(self._words.names) == 0
+        decisive = unlemmatised[keys["number"][owners]] & (found.exact[places] | keys["starts"][owners])
+        matches = (
+            ("lemma", same_lemma, 2.0),
+            ("only lemma", same_lemma & decisive, 10.0),
+            ("tag", same_tag, 1.0),
+            ("only tag", same_tag & (keys["familiarity"][owners] == 0), 1.5),
+            ("tag and lemma", same_tag & same_lemma, 1.0),
+        )
+        for name, matched, prior in matches:
+            rows = np.unique(owners[matched])
+            yield _amount(LEXICON, f"listed {name}", self._rows[rows], 1.0, prior, keys["familiarity"][rows])
+        yield _amount(LEXICON, "known to it", self._rows, lexicon.has_lemmas(keys["lemma"]), 1.5, sizes > 0)
+
+        # Training learns what the tags of another tagset stand for.
+        tag_keys = hash_strings([*tags.names, ""])[tags.ids][places]
+        seen = keys["familiarity"][owners] > 0
+        yield _kind(LEXICON, "its tag, coarse", self._rows[owners], tag_keys, keys["coarse"][owners], seen)
+        yield _kind(LEXICON, "its tag, lemma", self._rows[owners], tag_keys, keys["coarse"][owners], same_lemma)
+        yield _kind(LEXICON, "its tag, bundle", self._rows[owners], tag_keys, keys["bundle"][owners], seen)
+
+    def _has_value(self, bundles: Ints, tags: Labels) -> Ints:
+        """Whether each bundle has that tag in any layer."""
+        has_value = np.zeros(len(bundles), bool)
+        for values in self._bundles.layers.values():
+            own = values.ids[bundles]
+            has_value |= (own != NO_ANSWER) & (own == tags.ids_in(values.names))
+        return has_value

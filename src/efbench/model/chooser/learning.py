@@ -1,0 +1,125 @@
+"""Learning the clues' weights: a log-linear model over each word's readings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from efbench.arrays import Bools, Floats, Ints, offsets_of
+from efbench.model.chooser.clues import Clue, Clues
+from efbench.model.chooser.readings import Readings
+from efbench.runtime.compiled import kernel
+
+RATE = 0.04
+SMALLEST_GRADIENT = 0.003
+
+
+class Lesson(NamedTuple):
+    """Some words' readings, of which the `right` ones agree best with the gold.
+
+    A reading's score is the sum of two rows, its `halves`. A row's is its prior plus its weighted `clues`.
+    Column c of those is for `keys[c]`.
+    """
+
+    keys: Ints
+    clues: csr_array
+    priors: Floats
+    halves: Ints
+    offsets: Ints
+    right: Bools
+
+    @classmethod
+    def of(cls, readings: Readings, agreement: Ints) -> Lesson:
+        n_options = len(readings.options.tokens)
+        n_rows = n_options + len(readings.entries.words)
+        clues = Clues(readings)
+        about_entries = (clue._replace(rows=n_options + clue.rows) for clue in clues.of_entries())
+        keys, matrix, priors = _tabulate([*clues.of_options(), *about_entries], n_rows)
+        halves = np.column_stack([readings.option_of, n_options + readings.entry_of])
+        most = np.maximum.reduceat(agreement, readings.offsets[:-1])
+        return cls(keys, matrix, priors, halves, readings.offsets, agreement == most[readings.tokens])
+
+    @classmethod
+    def join(cls, lessons: Sequence[Lesson]) -> Lesson:
+        keys = np.unique(np.concatenate([lesson.keys for lesson in lessons]))
+        first_rows = offsets_of(np.array([len(lesson.priors) for lesson in lessons]))
+        return cls(
+            keys,
+            vstack([lesson._clues_over(keys) for lesson in lessons], "csr"),
+            np.concatenate([lesson.priors for lesson in lessons]),
+            np.concatenate([lesson.halves + first for lesson, first in zip(lessons, first_rows, strict=False)]),
+            offsets_of(np.concatenate([np.diff(lesson.offsets) for lesson in lessons])),
+            np.concatenate([lesson.right for lesson in lessons]),
+        )
+
+    def _clues_over(self, keys: Ints) -> csr_array:
+        columns = np.searchsorted(keys, self.keys).astype(np.int32)[self.clues.indices]
+        return csr_array((self.clues.data, columns, self.clues.indptr), (len(self.priors), len(keys)))
+
+    def scores(self, weights: Floats) -> Floats:
+        return (self.priors + self.clues @ weights)[self.halves].sum(axis=1)
+
+    def learn(self, words: Bools, seed: int) -> Floats:
+        """AdaGrad on the likelihood of these words' right readings. It starts from the priors and stops early."""
+        instructive = np.flatnonzero(words & ~np.logical_and.reduceat(self.right, self.offsets[:-1]))
+        epochs = int(np.clip(round(8 * (20_000 / (len(instructive) + 1)) ** 0.5), 2, 10))
+        random = np.random.default_rng(seed)
+        order = np.concatenate([random.permutation(instructive) for _ in range(epochs)])
+        starts = self.clues.indptr.astype(np.int64)
+        rows = _Rows(starts, self.clues.indices.astype(np.uint32), self.clues.data, self.priors)
+        weights = np.zeros(len(self.keys), np.float32)
+        _descend(rows, self.halves, self.offsets, self.right, order, weights)
+        return weights
+
+
+def _tabulate(clues: Iterable[Clue], n_rows: int) -> tuple[Ints, csr_array, Floats]:
+    priors = np.zeros(n_rows)
+    cells = []
+    for clue in clues:
+        values = np.broadcast_to(clue.values, len(clue.rows)).astype(np.float32)
+        priors += np.bincount(clue.rows, values * clue.prior, n_rows)
+        cells.append((clue.rows.astype(np.int32), clue.keys, values))
+    rows, keys, values = map(np.concatenate, zip(*cells, strict=True))
+    keys, columns = np.unique(keys, return_inverse=True)
+    return keys, csr_array((values, (rows, columns.astype(np.int32))), (n_rows, len(keys))), priors
+
+
+class _Rows(NamedTuple):
+    starts: Ints
+    columns: Ints
+    values: Floats
+    priors: Floats
+
+
+@kernel
+def _descend(rows: _Rows, halves: Ints, offsets: Ints, right: Bools, order: Ints, weights: Floats) -> None:
+    starts, columns, values, priors = rows
+    squares = np.ones(len(weights), np.float32)
+    gradient = np.zeros(len(weights), np.float32)
+    for word in order:
+        own = halves[offsets[word] : offsets[word + 1]]
+        scores = np.zeros(len(own))
+        for reading in range(len(own)):
+            for row in own[reading]:
+                score = priors[row]
+                for cell in range(starts[row], starts[row + 1]):
+                    score += weights[columns[cell]] * values[cell]
+                scores[reading] += score
+        chances = np.exp(scores - scores.max()) + 1e-30
+        targets = chances * right[offsets[word] : offsets[word + 1]]
+        errors = targets / targets.sum() - chances / chances.sum()
+
+        wrong = np.flatnonzero(np.abs(errors) > SMALLEST_GRADIENT)
+        for reading in wrong:
+            for row in own[reading]:
+                for cell in range(starts[row], starts[row + 1]):
+                    gradient[columns[cell]] += errors[reading] * values[cell]
+        for reading in wrong:
+            for row in own[reading]:
+                for column in columns[starts[row] : starts[row + 1]]:
+                    squares[column] += gradient[column] ** 2
+                    weights[column] += RATE * gradient[column] / np.sqrt(squares[column])
+                    gradient[column] = 0

@@ -1,0 +1,134 @@
+"""From the scores of readings to a value, its rivals and their trust in each layer."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from efbench.arrays import Bools, Floats, Ints
+from efbench.corpus.labels import NO_ANSWER, Labels
+from efbench.model.chooser.readings import Readings
+from efbench.predictions.prediction import Prediction
+from efbench.runtime.compiled import kernel
+
+EDGES = (0.4, 0.6, 0.75, 0.9, 0.97, 0.995, 0.9995)
+PRIOR_WEIGHT = 20
+
+
+def decide(readings: Readings, scores: Floats, layers: Sequence[str], n_best: int) -> dict[str, Prediction]:
+    """Each word gets the one reading that is expected to be right in the most layers. The first wins a tie."""
+    chances = _softmax(readings.offsets, scores)
+    values = {layer: readings.values(layer) for layer in layers}
+    pooled = {layer: pool(readings.offsets, labels, chances) for layer, labels in values.items()}
+    chosen = _highest(readings.offsets, np.sum(list(pooled.values()), axis=0))
+    return {layer: ranked_values(readings.offsets, values[layer], pooled[layer], chosen, n_best) for layer in layers}
+
+
+def pool(offsets: Ints, values: Labels, chances: Floats) -> Floats:
+    """For each row, the summed chance of its word's rows with the same value."""
+    return _pool(offsets, values.ids.astype(np.int32, copy=False), chances.astype(float), len(values.names))
+
+
+def ranked_values(offsets: Ints, values: Labels, pooled: Floats, chosen: Ints, n_best: int) -> Prediction:
+    tags = Labels(values.ids[chosen], values.names)
+    if not n_best:
+        return Prediction(tags)
+    return Prediction(tags, *_rank(offsets, values.ids.astype(np.int32, copy=False), pooled, n_best))
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    """How often a layer's best value was right in cross-validation, by its chance among the word's readings.
+
+    The two differ most where no reading is right. Row 0 is for words that training lacks, and row 1 for the others.
+    """
+
+    chances: Floats
+    accuracy: Floats
+
+    @classmethod
+    def count(cls, chances: Floats, right: Bools, seen: Ints) -> Calibration:
+        bounds = np.array([0, *EDGES, 1])
+        middles = (bounds[:-1] + bounds[1:]) / 2
+        bins = seen * len(middles) + np.searchsorted(EDGES, chances)
+
+        def means(values: Floats) -> Floats:
+            sums = np.bincount(bins, values, 2 * len(middles)).reshape(2, -1)
+            sizes = np.bincount(bins, minlength=sums.size).reshape(2, -1)
+            return np.pad((sums + PRIOR_WEIGHT * middles) / (sizes + PRIOR_WEIGHT), ((0, 0), (1, 0)))
+
+        return cls(means(chances), np.maximum.accumulate(means(right), axis=1))
+
+    def apply(self, prediction: Prediction, seen: Ints) -> Prediction:
+        """The rivals keep their order, and the scores add up to 1 at most."""
+        if prediction.best_scores is None:
+            return prediction
+        best = prediction.best_scores[:, 0].astype(float).clip(1e-6, 1 - 1e-6)
+        trust = np.choose(seen, [np.interp(best, *curve) for curve in zip(self.chances, self.accuracy, strict=True)])
+        scores = prediction.best_scores * np.minimum(trust / best, (1 - trust) / (1 - best)).clip(max=1)[:, None]
+        scores[:, 0] = trust
+        return replace(prediction, best_scores=scores.astype(np.float32))
+
+
+@kernel
+def _softmax(offsets: Ints, scores: Floats) -> Floats:
+    chances = np.ones(len(scores))
+    for word in range(len(offsets) - 1):
+        start = offsets[word]
+        end = offsets[word + 1]
+        if end - start > 1:
+            highest = scores[start:end].max()
+            for row in range(start, end):
+                chances[row] = np.exp(scores[row] - highest)
+            chances[start:end] /= chances[start:end].sum()
+    return chances
+
+
+@kernel
+def _pool(offsets: Ints, values: Ints, chances: Floats, n_values: int) -> Floats:
+    pooled = np.empty(len(chances))
+    sums = np.zeros(n_values + 1)  # The last is for `NO_ANSWER`.
+    for word in range(len(offsets) - 1):
+        rows = range(offsets[word], offsets[word + 1])
+        for row in rows:
+            sums[values[row]] += chances[row]
+        for row in rows:
+            pooled[row] = sums[values[row]]
+        for row in rows:
+            sums[values[row]] = 0
+    return pooled
+
+
+@kernel
+def _highest(offsets: Ints, scores: Floats) -> Ints:
+    best = offsets[:-1].copy()
+    for word in range(len(best)):
+        for row in range(offsets[word] + 1, offsets[word + 1]):
+            if scores[row] > scores[best[word]]:
+                best[word] = row
+    return best
+
+
+@kernel
+def _rank(offsets: Ints, values: Ints, pooled: Floats, n_best: int) -> tuple[Ints, Floats]:
+    """Each word's distinct values by falling chance."""
+    best_values = np.full((len(offsets) - 1, n_best), NO_ANSWER, np.int32)
+    best_scores = np.zeros(best_values.shape, np.float32)
+    left = np.where(values == NO_ANSWER, 0.0, pooled)
+    for word in range(len(best_values)):
+        rows = range(offsets[word], offsets[word + 1])
+        for place in range(n_best):
+            best = offsets[word]
+            for row in rows:
+                if left[row] > left[best]:
+                    best = row
+            if left[best] == 0:
+                break
+            best_values[word, place] = values[best]
+            best_scores[word, place] = left[best]
+            for row in rows:
+                if values[row] == values[best]:
+                    left[row] = 0
+    return best_values, best_scores

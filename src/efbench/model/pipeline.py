@@ -1,0 +1,182 @@
+"""A segmenter, an ensemble and a chooser, as one model: from running text to all layers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from efbench.corpus.labels import Labels
+from efbench.corpus.surface import Segmenter
+from efbench.corpus.text import Text
+from efbench.errors import require
+from efbench.lemmas.lexicon import Lexicon
+from efbench.model import storage
+from efbench.model.chooser.chooser import Chooser
+from efbench.model.chooser.explaining import explain_layers
+from efbench.model.chooser.memory import LEMMA
+from efbench.model.chooser.readings import Readings
+from efbench.model.ensemble import EXPLAINED_TAGS, Ensemble
+from efbench.model.explanation import Explanation
+from efbench.predictions.allowed import Allowed
+from efbench.predictions.prediction import Prediction
+from efbench.segmentation.untrained import UntrainedSegmenter
+from efbench.taggers.contract import TaggerModel
+
+UNNAMED_LAYER = "tag"
+RERANKED_TAGS = 6
+
+
+class Word(NamedTuple):
+    """`raw[start:end]` is the word's token, which the words of a multiword token share."""
+
+    form: str
+    start: int
+    end: int
+    values: dict[str, str | None]
+    trust: dict[str, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Pipeline(TaggerModel):
+    """As a tagger, it gives its first layer. `record["layers"]` has each layer's cross-validated accuracy.
+
+    A single layer of tags needs no chooser.
+    """
+
+    layers: tuple[str, ...]
+    segmenter: Segmenter
+    ensemble: Ensemble
+    chooser: Chooser | None
+    record: dict[str, Any]
+
+    @classmethod
+    def of(cls, ensemble: Ensemble, segmenter: Segmenter | None = None) -> Pipeline:
+        """Its one layer is named after the ensemble's column."""
+        record = ensemble.record
+        layer = record["column"] or UNNAMED_LAYER
+        record = {**record, "layers": {layer: record["accuracy"][record["system"]]}}
+        return cls((layer,), segmenter or UntrainedSegmenter(ensemble.vocabulary), ensemble, None, record)
+
+    @classmethod
+    def load(cls, path: str | Path) -> Pipeline:
+        """Also from the file of an ensemble."""
+        model = storage.load(path)
+        if isinstance(model, Ensemble):
+            return cls.of(model)
+        require(isinstance(model, cls), f"{path} combines other taggers' files: use it with `efbench combine --model`.")
+        return model
+
+    def save(self, path: str | Path) -> None:
+        storage.save(self, path)
+
+    @property
+    def vocabulary(self) -> dict[str, int]:
+        return self.ensemble.vocabulary
+
+    @property
+    def tagsets(self) -> dict[str, tuple[str, ...]]:
+        """Each layer's values in training. New words also get new lemmas."""
+        if not self.chooser:
+            return {self.layers[0]: tuple(self.record["tags"])}
+        memory = self.chooser.memory
+        values = {**memory.bundles.layers, LEMMA: memory.lemmatiser.word_list.lemmas}
+        return {layer: values[layer].names for layer in self.layers}
+
+    @cached_property
+    def _chooser(self) -> Chooser:
+        return self.chooser or Chooser.untrained(self.layers[0], self.record["tags"], self.vocabulary)
+
+    def with_lexicon(self, path: str | Path) -> Pipeline:
+        """The same model, which also consults these lines of word TAB tag, perhaps with TAB lemma."""
+        lexicon = self._chooser.lexicon.joined(Lexicon.read(path))
+        return replace(self, chooser=replace(self._chooser, lexicon=lexicon))
+
+    def analyse(self, raw: str, by_line: bool = False) -> list[list[Word]]:
+        """Cut running text into sentences of words, and annotate them. With `by_line`, each line is one sentence."""
+        require(isinstance(raw, str), "analyse takes a string. For lists of words, use tag or annotate.")
+        text, surface, starts, ends, seen = self.segmenter.segment(raw, by_line)
+        predictions = self.annotate(text if seen is None else Text(seen, text.offsets), RERANKED_TAGS)
+        values = zip(*(prediction.tags.strings() for prediction in predictions.values()), strict=True)
+        trust = zip(*(prediction.trust().tolist() for prediction in predictions.values()), strict=True)
+        words = map(
+            Word,
+            [text.words.names[word] for word in text.words.ids.tolist()],
+            np.repeat(starts, surface.lengths).tolist(),
+            np.repeat(ends, surface.lengths).tolist(),
+            (dict(zip(predictions, row, strict=True)) for row in values),
+            (dict(zip(predictions, row, strict=True)) for row in trust),
+        )
+        return text.by_sentence(list(words))
+
+    def annotate(
+        self,
+        text: Text,
+        n_best: int = 0,
+        given: Mapping[str, Labels] | None = None,
+        layers: Sequence[str] | None = None,
+    ) -> dict[str, Prediction]:
+        """The values of all layers, or of these, with the trust in each word's `n_best` best.
+
+        `given` values come back as they are, with trust 1. The other layers and the neighbours adapt to them.
+        """
+        layers = self._checked(layers)
+        given = self._given(text, given)
+        if not self.chooser:
+            return {layer: self.ensemble.predict(text, n_best, given.get(layer)) for layer in layers}
+        return self._choose(self._readings(text, given)[0], given, layers, n_best)
+
+    def predict(self, text: Text, n_best: int = 0) -> Prediction:
+        return self.annotate(text, n_best)[self.layers[0]]
+
+    def explain(self, sentences: Iterable[Sequence[str]], layer: str | None = None) -> list[Explanation]:
+        """One explanation per word, of this layer or the first."""
+        layer = layer or self.layers[0]
+        return self.explain_layers(Text.of(sentences), layers=[layer])[layer]
+
+    def explain_layers(
+        self, text: Text, given: Mapping[str, Labels] | None = None, layers: Sequence[str] | None = None
+    ) -> dict[str, list[Explanation]]:
+        """Why `annotate` gives what it gives."""
+        layers = self._checked(layers)
+        given = self._given(text, given)
+        if not self.chooser and not given:
+            return {layer: self.ensemble.explain(text.sentences()) for layer in layers}
+        readings, allowed = self._readings(text, given)
+        members = self.ensemble.table(text, allowed)
+        results = self._choose(readings, given, layers, EXPLAINED_TAGS)
+        return explain_layers(self._chooser, readings, members, results, text)
+
+    def _checked(self, layers: Sequence[str] | None) -> Sequence[str]:
+        for layer in layers or ():
+            require(layer in self.layers, f"The model has no layer {layer!r}. It has: {', '.join(self.layers)}.")
+        return self.layers if layers is None else layers
+
+    def _given(self, text: Text, given: Mapping[str, Labels] | None) -> dict[str, Labels]:
+        given = given or {}
+        for layer in self._checked(list(given)):
+            n_values = len(given[layer])
+            require(n_values == text.n_tokens, f"{layer} has {n_values} given values for {text.n_tokens} words.")
+        return {layer: labels for layer, labels in given.items() if labels.present().any()}
+
+    def _readings(self, text: Text, given: Mapping[str, Labels]) -> tuple[Readings, Allowed | None]:
+        memory = self._chooser.memory
+        allowed, wanted = memory.bundles.agreeing(_normalised(given), text.n_tokens) if given else (None, None)
+        tags = self.ensemble.predict(text, RERANKED_TAGS, allowed)
+        return Readings.of(text.normalised(), tags, memory, self._chooser.lexicon, wanted), allowed
+
+    def _choose(
+        self, readings: Readings, given: Mapping[str, Labels], layers: Sequence[str], n_best: int
+    ) -> dict[str, Prediction]:
+        chosen = self._chooser.choose(readings, _normalised(given), n_best)
+        for layer, labels in given.items():
+            chosen[layer] = Allowed.of(labels).enforce(chosen[layer], n_best)
+        return {layer: chosen[layer] for layer in layers}
+
+
+def _normalised(layers: Mapping[str, Labels]) -> dict[str, Labels]:
+    return {layer: labels.normalised() for layer, labels in layers.items()}
