@@ -1,11 +1,12 @@
 """A bigram hidden Markov model."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from efbench.arrays import Floats, Ints
+from efbench.arrays import Bools, Floats, Ints
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import Labels, index_of, look_up
 from efbench.corpus.text import Text
@@ -13,12 +14,36 @@ from efbench.errors import require
 from efbench.features.lexicon import tag_counts
 from efbench.features.sparse import count_pairs
 from efbench.predictions.prediction import Prediction
-from efbench.runtime.compiled import kernel
+from efbench.runtime.compiled import inner_kernel, kernel
 from efbench.taggers.contract import Tagger, TaggerModel
 from efbench.taggers.kernels.lattice import Lattice, lattice_of, rank_candidates
-from efbench.taggers.kernels.ranking import empty_ranking
+from efbench.taggers.kernels.ranking import Ranking, empty_ranking, ranked
 
 SCORED_TAGS = 24
+ROUNDING = 1 + 1e-9
+
+
+class _Transitions(NamedTuple):
+    """Tag a is followed by any tag with `floor[a]`, and by its `successors` with that much more `seen`."""
+
+    starts: Ints
+    successors: Ints
+    seen: Floats
+    floor: Floats
+
+
+class _Paths(NamedTuple):
+    """Per tag, the weight of the best path that ends in it; and that of the best step to it, before the next word."""
+
+    best: Floats
+    reached: Floats
+
+
+class _Odds(NamedTuple):
+    """`most[a, b]` is how many times likelier a successor of b can be after b than after a, if row a is `known`."""
+
+    most: Floats
+    known: Bools
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,17 +59,15 @@ class HmmModel(TaggerModel):
 
     def predict(self, text: Text, n_best: int = 0) -> Prediction:
         emissions = self.seen_emissions[look_up(text.words.names, self.vocabulary)]
-        tags = _viterbi(
-            lattice_of(text.offsets, text.words.ids, emissions),
-            self.emission_floor,
-            self.seen_transitions.indptr.astype(np.int32),
-            self.seen_transitions.indices.astype(np.int32),
-            self.seen_transitions.data,
-            self.transition_floor,
+        seen = self.seen_transitions
+        transitions = _Transitions(
+            seen.indptr.astype(np.int32), seen.indices.astype(np.int32), seen.data, self.transition_floor
         )
-        return Prediction(Labels(tags, self.tagset), *(self._rank(text, emissions, n_best) if n_best else ()))
+        lattice = lattice_of(text.offsets, text.words.ids, emissions)
+        tags = _viterbi(lattice, self.emission_floor, transitions, int(text.lengths.max(initial=0)))
+        return ranked(Labels(tags, self.tagset), self._rank(text, emissions, n_best) if n_best else empty_ranking(0, 0))
 
-    def _rank(self, text: Text, emissions: csr_array, n_best: int) -> tuple[Ints, Floats]:
+    def _rank(self, text: Text, emissions: csr_array, n_best: int) -> Ranking:
         """Posteriors among a word's own tags and the most frequent ones: the rest have next to none."""
         frequent = np.zeros((1, len(self.tagset)))
         frequent[0, np.argsort(self.emission_floor, kind="stable")[:SCORED_TAGS]] = 1
@@ -70,7 +93,8 @@ class Hmm(Tagger):
         require(self.smoothing > 0, "smoothing must be above 0.")
 
     def _fit(self, corpus: Corpus, seed: int) -> HmmModel:
-        tags, n_tags = corpus.gold.ids, len(corpus.gold.names)
+        tags = corpus.gold.ids
+        n_tags = len(corpus.gold.names)
         emissions = tag_counts(corpus)
         transitions = count_pairs(corpus.text.neighbours(tags, -1, n_tags), tags, (n_tags + 1, n_tags))
         per_emission = 1 / (emissions.sum(axis=0) + self.smoothing * emissions.shape[0])
@@ -86,45 +110,88 @@ class Hmm(Tagger):
 
 
 @kernel
-def _viterbi(
-    emissions: Lattice, emission_floor: Floats, starts: Ints, successors: Ints, seen: Floats, floor: Floats
-) -> Ints:
-    """Exact over all tags, in time linear in their number.
-
-    Any tag is reached at least as well as by the best unseen transition. So only seen transitions need a
-    look, and only from tags whose likeliest successor can beat that.
-    """
+def _viterbi(emissions: Lattice, emission_floor: Floats, transitions: _Transitions, longest: int) -> Ints:
+    """Exact over all tags, in time linear in their number. The last tag number is the start of a sentence."""
     offsets, rows, word_starts, word_tags, word_weights = emissions
-    n_tags, longest = len(emission_floor), 0
-    for s in range(len(offsets) - 1):
-        longest = max(longest, offsets[s + 1] - offsets[s])
-    ceiling = floor.copy()
-    for tag in range(n_tags + 1):
-        for entry in range(starts[tag], starts[tag + 1]):
-            ceiling[tag] = max(ceiling[tag], floor[tag] + seen[entry])
-    back, path = np.empty((longest, n_tags), np.int32), np.empty(len(rows), np.int32)
-    best, reached = np.empty(n_tags + 1), np.empty(n_tags)
-    for s in range(len(offsets) - 1):
-        best[:], best[n_tags] = 0.0, 1.0
-        for t in range(offsets[s + 1] - offsets[s]):
-            source, unseen = 0, 0.0
-            for tag in range(n_tags + 1):
-                if best[tag] * floor[tag] > unseen:
-                    source, unseen = tag, best[tag] * floor[tag]
-            reached[:], back[t, :] = unseen, source
-            for tag in range(n_tags + 1):
-                if best[tag] * ceiling[tag] > unseen:
-                    for entry in range(starts[tag], starts[tag + 1]):
-                        weight = best[tag] * (floor[tag] + seen[entry])
-                        if weight > reached[successors[entry]]:
-                            reached[successors[entry]], back[t, successors[entry]] = weight, tag
-            scale, row = 1 / unseen, rows[offsets[s] + t]
+    n_tags = len(emission_floor)
+    paths = _Paths(np.empty(n_tags + 1), np.empty(n_tags + 1))
+    best, reached = paths
+    odds = _Odds(np.empty((n_tags + 1, n_tags + 1)), np.zeros(n_tags + 1, np.bool_))
+    came_from = np.empty((longest, n_tags), np.int32)
+    tags = np.empty(len(rows), np.int32)
+    for sentence in range(len(offsets) - 1):
+        start = offsets[sentence]
+        end = offsets[sentence + 1]
+        best[:] = 0.0
+        best[n_tags] = 1.0
+        for token in range(start, end):
+            scale = 1 / _step(paths, transitions, odds, came_from[token - start])
             for tag in range(n_tags):
                 best[tag] = reached[tag] * scale * emission_floor[tag]
-            for entry in range(word_starts[row], word_starts[row + 1]):
+            for entry in range(word_starts[rows[token]], word_starts[rows[token] + 1]):
                 best[word_tags[entry]] += reached[word_tags[entry]] * scale * word_weights[entry]
             best[n_tags] = 0.0
-        tag = int(np.argmax(best))
-        for i in range(offsets[s + 1] - 1, offsets[s] - 1, -1):
-            path[i], tag = tag, back[i - offsets[s], tag]
-    return path
+        last = _first_largest(best)
+        for token in range(end - 1, start - 1, -1):
+            tags[token] = last
+            last = came_from[token - start, last]
+    return tags
+
+
+@inner_kernel
+def _step(paths: _Paths, transitions: _Transitions, odds: _Odds, came_from: Ints) -> float:
+    """Find the best step to each tag. Returns the weight of the best unseen one, which reaches them all.
+
+    So only seen transitions need a look, and only from tags that can beat the leading tag anywhere.
+    """
+    best, reached = paths
+    starts, successors, seen, floor = transitions
+    leader = _first_largest(best)
+    if not odds.known[leader]:
+        _find_odds(transitions, leader, reached, odds)
+    for tag in range(len(best)):
+        reached[tag] = best[tag] * floor[tag]
+    source = _first_largest(reached)
+    unseen = reached[source]
+    for tag in range(len(came_from)):
+        reached[tag] = unseen
+        came_from[tag] = source
+
+    most = odds.most[leader]
+    to_beat = best[leader] / ROUNDING
+    for tag in range(len(best)):
+        if best[tag] * most[tag] >= to_beat:
+            for entry in range(np.uint64(starts[tag]), np.uint64(starts[tag + 1])):
+                weight = best[tag] * (floor[tag] + seen[entry])
+                successor = np.uint32(successors[entry])
+                if weight > reached[successor]:
+                    reached[successor] = weight
+                    came_from[successor] = tag
+    return unseen
+
+
+@inner_kernel
+def _find_odds(transitions: _Transitions, leader: int, after_leader: Floats, odds: _Odds) -> None:
+    starts, successors, seen, floor = transitions
+    after_leader[:] = floor[leader]
+    for entry in range(starts[leader], starts[leader + 1]):
+        after_leader[successors[entry]] += seen[entry]
+    for tag in range(len(floor)):
+        most = 0.0
+        for entry in range(starts[tag], starts[tag + 1]):
+            most = max(most, (floor[tag] + seen[entry]) / after_leader[successors[entry]])
+        odds.most[leader, tag] = most
+    odds.known[leader] = True
+
+
+@inner_kernel
+def _first_largest(weights: Floats) -> int:
+    """Floats that are not negative sort as their bits do, and a maximum of integers compiles to vector instructions."""
+    bits = weights.view(np.int64)
+    largest = 0
+    for place in range(len(bits)):
+        largest = max(largest, bits[place])
+    place = 0
+    while bits[place] != largest:
+        place += 1
+    return place

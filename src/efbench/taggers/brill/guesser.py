@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -35,10 +36,18 @@ class GuessingUnigram(TaggerModel):
 
     def without_singletons(self, corpus: Corpus) -> GuessingUnigram:
         counts = np.bincount(corpus.text.words.ids)
-        return replace(self, vocabulary={word: row for word, row in self.vocabulary.items() if counts[row] > 1})
+        repeated = {word: row for word, row in self.vocabulary.items() if counts[row] > 1}
+        return replace(self, vocabulary=repeated)
 
     def predict(self, text: Text, n_best: int = 0) -> Prediction:
-        guesses = top_entries(self.suffixes.probabilities, 1)[0][:, 0]
-        rows = ((word, self.vocabulary.get(word, self.vocabulary.get(word.lower()))) for word in text.words.names)
-        tags = [guesses[self.suffixes.row_of(word)] if row is None else self.tag_of_word[row] for word, row in rows]
-        return Prediction(Labels(np.array(tags, np.int32)[text.words.ids], self.tagset))
+        tags = np.fromiter(map(self._tag, text.words.names), np.int32)
+        return Prediction(Labels(tags[text.words.ids], self.tagset))
+
+    @cached_property
+    def _guesses(self) -> Ints:
+        tags, _ = top_entries(self.suffixes.probabilities, 1)
+        return tags[:, 0]
+
+    def _tag(self, word: str) -> int:
+        row = self.vocabulary.get(word, self.vocabulary.get(word.lower()))
+        return self._guesses[self.suffixes.row_of(word)] if row is None else self.tag_of_word[row]

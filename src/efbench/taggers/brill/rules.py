@@ -11,13 +11,14 @@ import numpy as np
 
 from efbench.arrays import Ints, offsets_of
 from efbench.corpus.text import Text
-from efbench.runtime.compiled import kernel
+from efbench.runtime.compiled import inner_kernel, kernel
 
 TAG, WORD, UNUSED = range(3)
 TEMPLATE, ORIGINAL, REPLACEMENT, VALUES = range(4)
 MAX_CONDITIONS = 3
 RULE_WIDTH = VALUES + MAX_CONDITIONS
 REACH = 3
+_PLACES_AT_ONCE = 128
 
 # The 24 templates of Brill 1995 in NLTK's order. A condition is (layer, first offset, last offset).
 _TEMPLATES = [
@@ -46,18 +47,22 @@ def lay_out(text: Text, words: Ints, n_words: int, tags: Ints) -> tuple[Tape, In
     """The tape, and each token's place on it. Unknown words are -1."""
     places = np.arange(text.n_tokens) + REACH * (text.sentence_of_token() + 1)
     layers = np.full((3, text.n_tokens + REACH * (text.n_sentences + 1)), -1, np.int32)
-    layers[TAG, places], layers[WORD, places], layers[UNUSED] = tags, words, 0
+    layers[TAG, places] = tags
+    layers[WORD, places] = words
+    layers[UNUSED] = 0
     starts = offsets_of(np.bincount(words + 1, minlength=n_words + 1))[1:]
     return Tape(layers, starts, places[np.argsort(words, kind="stable")]), places
 
 
-@kernel
+@inner_kernel
 def _holds(layers: Ints, rule: Ints, place: int) -> bool:
+    if layers[TAG, place] != rule[ORIGINAL]:
+        return False
     for k in range(MAX_CONDITIONS):
-        layer, first, last = TEMPLATES[rule[TEMPLATE], k]
+        condition = TEMPLATES[rule[TEMPLATE], k]
         found = False
-        for offset in range(first, last + 1):
-            found |= layers[layer, place + offset] == rule[VALUES + k]
+        for offset in range(condition[1], condition[2] + 1):
+            found |= layers[condition[0], place + offset] == rule[VALUES + k]
         if not found:
             return False
     return True
@@ -66,19 +71,48 @@ def _holds(layers: Ints, rule: Ints, place: int) -> bool:
 @kernel
 def find_matches(tape: Tape, rule: Ints, matches: Ints) -> int:
     """Write the places where the rule applies into `matches`, in order, and return their number."""
-    layers, word_starts, word_places = tape
-    tags, original, n = layers[TAG], rule[ORIGINAL], 0
-    layer, first, last = TEMPLATES[rule[TEMPLATE], 0]
-    if layer == WORD:
-        for entry in range(word_starts[rule[VALUES]], word_starts[rule[VALUES] + 1]):
-            for place in range(word_places[entry] - last, word_places[entry] - first + 1):
-                if tags[place] == original and (n == 0 or place > matches[n - 1]) and _holds(layers, rule, place):
-                    matches[n], n = place, n + 1
-    else:
-        for place in range(len(tags)):
-            if tags[place] == original and _holds(layers, rule, place):
-                matches[n], n = place, n + 1
+    if TEMPLATES[rule[TEMPLATE], 0, 0] == WORD:
+        return _matches_near_word(tape, rule, matches)
+    return _matches_anywhere(tape.layers, rule, matches)
+
+
+@inner_kernel
+def _matches_near_word(tape: Tape, rule: Ints, matches: Ints) -> int:
+    _, first, last = TEMPLATES[rule[TEMPLATE], 0]
+    word = rule[VALUES]
+    n = 0
+    for entry in range(tape.word_starts[word], tape.word_starts[word + 1]):
+        for place in range(tape.word_places[entry] - last, tape.word_places[entry] - first + 1):
+            if (n == 0 or place > matches[n - 1]) and _holds(tape.layers, rule, place):
+                matches[n] = place
+                n += 1
     return n
+
+
+@inner_kernel
+def _matches_anywhere(layers: Ints, rule: Ints, matches: Ints) -> int:
+    n = 0
+    for start in range(REACH, layers.shape[1] - REACH, _PLACES_AT_ONCE):
+        end = min(start + _PLACES_AT_ONCE, layers.shape[1] - REACH)
+        if _may_match(layers[TAG], rule, start, end):
+            for place in range(start, end):
+                if _holds(layers, rule, place):
+                    matches[n] = place
+                    n += 1
+    return n
+
+
+@inner_kernel
+def _may_match(tags: Ints, rule: Ints, start: int, end: int) -> bool:
+    """Whether a rule's first condition, on tags, holds anywhere here. This compiles to vector instructions."""
+    _, first, last = TEMPLATES[rule[TEMPLATE], 0]
+    here = tags[start:end]
+    found = False
+    for offset in range(first, last + 1):
+        there = tags[start + offset : end + offset]
+        for place in range(len(here)):
+            found |= (here[place] == rule[ORIGINAL]) & (there[place] == rule[VALUES])
+    return found
 
 
 @kernel
