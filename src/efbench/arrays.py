@@ -13,7 +13,9 @@ Bools = NDArray[np.bool_]
 
 def offsets_of(lengths: Ints) -> Ints:
     """Where each of a series of runs starts, followed by where the last one ends."""
-    return np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64)
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.add.accumulate(lengths, dtype=np.int64, out=offsets[1:])
+    return offsets
 
 
 def spans(starts: Ints, lengths: Ints) -> Ints:
@@ -28,13 +30,16 @@ def distinct_rows(rows: Ints) -> tuple[Ints, Ints]:
     Packing rows into integers is several times faster than `np.unique(axis=0)`.
     """
     keys = np.zeros(len(rows), np.int64)
-    for column in rows.T:
+    for column in np.ascontiguousarray(rows.T):
         lowest = int(column.min(initial=0))
         width = int(column.max(initial=0)) - lowest + 1
         if (int(keys.max(initial=0)) + 1) * width >= 2**62:
             keys = np.unique(keys, return_inverse=True)[1]
         keys = keys * width + column - lowest
-    _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+    # Asking `unique` for the first occurrences would make it use a slower, stable sort.
+    distinct, inverse = np.unique(keys, return_inverse=True)
+    first = np.full(len(distinct), len(rows))
+    np.minimum.at(first, inverse, np.arange(len(rows)))
     return first, inverse
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from support import accuracy, gold_table, table
 
 from efbench.combiners.ensemble_forest import EnsembleForest
-from efbench.combiners.ensemble_forest.binary_trees import BinaryTrees
+from efbench.combiners.ensemble_forest.binary_trees import BinaryTrees, Rows
 from efbench.combiners.ensemble_forest.level1 import level1_features
 from efbench.combiners.ensemble_forest.multiway_tree import MultiwayTree
 from efbench.combiners.ensemble_forest.validators import Validators
@@ -149,7 +149,7 @@ def naive_share(rows, query, min_size, depth):
 def test_trees_equal_a_naive_implementation(rows, min_size, max_depth):
     features, labels, counts = (np.array(column, np.int32) for column in zip(*rows, strict=True))
     roots = np.zeros(len(rows), np.int32)
-    trees = BinaryTrees.grow(features, roots, 1, counts, counts * labels, min_size, max_depth)
+    trees = BinaryTrees.grow(Rows(features, counts, counts * labels), roots, 1, min_size, max_depth)
     repeated = [(values, label) for values, label, count in rows for _ in range(count)]
     queries = np.ascontiguousarray(features[:, ::-1])
     assert trees.shares(queries, roots) == pytest.approx(

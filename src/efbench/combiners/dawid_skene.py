@@ -59,19 +59,24 @@ class DawidSkene(Combiner):
     def fit_without_gold(self, table: PredictionTable) -> DawidSkeneModel:
         votes, tagset = table.encode()
         first, inverse = distinct_rows(votes)
-        votes, counts, n = votes[first], np.bincount(inverse)[:, None], len(tagset) + 1
+        votes = votes[first]
+        counts = np.bincount(inverse)[:, None]
+        n = len(tagset) + 1
         posteriors = support(votes) * first_mentions(votes)
         posteriors /= posteriors.sum(axis=1, keepdims=True).clip(min=1)
         for _ in range(self.iterations):
-            tags, weights = votes.clip(min=0), posteriors * counts
+            tags = votes.clip(min=0)
+            weights = posteriors * counts
             priors = np.bincount(tags.ravel(), weights.ravel(), n) + 1
-            confusions = [self._confusions(tags, own, weights * (own != NO_ANSWER), n) for own in votes.T[:, :, None]]
+            confusions = [self._confusions(tags, own[:, None], weights, n) for own in votes.T]
             model = DawidSkeneModel(table.systems, tagset, priors / priors.sum(), np.array(confusions))
             posteriors = model.posteriors(votes)
         return model
 
     def _confusions(self, tags: Ints, own: Ints, weights: Floats, n: int) -> Floats:
-        counts = np.bincount((tags * n + own.clip(min=0)).ravel(), weights.ravel(), n * n).reshape(n, n)
+        cells = tags * n + own.clip(min=0)
+        answered = weights * (own != NO_ANSWER)
+        counts = np.bincount(cells.ravel(), answered.ravel(), n * n).reshape(n, n)
         accuracy = (np.trace(counts) + 1) / (counts.sum() + 2)
         counts += self.smoothing * np.where(np.eye(n, dtype=bool), accuracy, (1 - accuracy) / n)
         return (counts / counts.sum(axis=1, keepdims=True)).astype(np.float32)

@@ -37,8 +37,11 @@ class FeatureSpace:
         return [len(self.tagset)] * self.n_votes + [len(values) for values in self.values]
 
     def columns(self, table: PredictionTable, tagset: tuple[str, ...]) -> list[Column]:
-        extra = [type(feature).__name__.lower() for feature in self.features for _ in feature.columns(table)]
-        return [*((name, tagset) for name in table.columns), *zip([*table.foreign, *extra], self.values, strict=True)]
+        others = list(table.foreign)
+        for feature in self.features:
+            others += [type(feature).__name__.lower()] * len(feature.columns(table))
+        votes = [(name, tagset) for name in table.columns]
+        return [*votes, *zip(others, self.values, strict=True)]
 
     def encode(self, table: PredictionTable) -> tuple[Ints, tuple[str, ...]]:
         """A matrix of tokens by features whose first columns are the votes, and the tags that those index."""
@@ -46,12 +49,16 @@ class FeatureSpace:
         others = []
         for column, values in zip(_other_columns(table, self.features), self.values, strict=True):
             ids = column.ids_in(values)
-            others.append(np.where((ids == NO_ANSWER) & (column.ids != NO_ANSWER), np.int32(len(values)), ids))
+            unseen = (ids == NO_ANSWER) & column.present()
+            others.append(np.where(unseen, np.int32(len(values)), ids))
         return np.column_stack([votes, *others]), tagset
 
 
 def _other_columns(table: PredictionTable, features: tuple[Feature, ...]) -> list[Labels]:
-    return [*table.foreign.values(), *(column for feature in features for column in feature.columns(table))]
+    columns = list(table.foreign.values())
+    for feature in features:
+        columns += feature.columns(table)
+    return columns
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Pairwise voting."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -39,7 +40,8 @@ class TagPair(RowClassifier):
     """
 
     def fit_rows(self, examples: Examples, space: FeatureSpace, seed: int) -> TagPairModel:
-        subsets = (combinations(range(len(space.widths)), size) for size in (1, 2))
-        return TagPairModel(
-            *(tuple(Conditional.count(examples, len(space.tagset), s) for s in sets) for sets in subsets)
-        )
+        count = partial(Conditional.count, examples, len(space.tagset))
+        columns = range(len(space.widths))
+        singles = tuple(count((column,)) for column in columns)
+        pairs = tuple(count(pair) for pair in combinations(columns, 2))
+        return TagPairModel(singles, pairs)

@@ -24,9 +24,11 @@ class TagPairSimilarModel(CombinerModel):
     def _predict(self, table: PredictionTable, n_best: int) -> Prediction:
         features, tagset = self.space.encode(table)
         first, inverse = distinct_rows(features)
-        tags, scores = zip(*(top_entries(pair.given(features[first]), 1) for pair in self.pairs), strict=True)
-        candidates = np.column_stack([*tags, majority(features[first, : self.space.n_votes])])
-        return elect(candidates, np.column_stack([*scores, np.zeros(len(first))]), tagset, n_best).take(inverse)
+        rows = features[first]
+        best_of_pairs = [top_entries(pair.given(rows), 1) for pair in self.pairs]
+        tags, scores = zip(*best_of_pairs, strict=True)
+        candidates = np.column_stack([*tags, majority(rows[:, : self.space.n_votes])])
+        return elect(candidates, np.column_stack([*scores, np.zeros(len(rows))]), tagset, n_best).take(inverse)
 
 
 @dataclass(frozen=True)

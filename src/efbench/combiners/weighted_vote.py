@@ -25,7 +25,8 @@ class WeightedVoteModel(CombinerModel):
 
     def _predict(self, table: PredictionTable, n_best: int) -> Prediction:
         votes, tagset = table.encode(self.tagset)
-        tags, systems = votes.clip(max=len(self.tagset)), np.arange(votes.shape[1])
+        tags = votes.clip(max=len(self.tagset))
+        systems = np.arange(votes.shape[1])
         scores = support(votes, self.for_own[systems, tags])
         for system in systems:
             own = votes[:, [system]]

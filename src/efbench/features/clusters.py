@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -51,10 +52,13 @@ class Clustering:
         random = np.random.default_rng(seed)
         order = np.concatenate([random.permutation(len(targets)) for _ in range(self.iterations)])
         clusters = chinese_whispers(graph.indptr.astype(np.int64), graph.indices.astype(np.int64), graph.data, order)
-        return {text.words.names[targets[w]]: f"c{clusters[w]}" for w in np.flatnonzero(np.diff(graph.indptr))}
+        linked = np.flatnonzero(np.diff(graph.indptr))
+        return {text.words.names[targets[node]]: f"c{clusters[node]}" for node in linked}
 
     def _vectors(self, text: Text, context_words: Ints, targets: Ints) -> Floats:
-        words, n_words, n_contexts = text.words.ids, len(text.words.names), len(context_words)
+        words = text.words.ids
+        n_words = len(text.words.names)
+        n_contexts = len(context_words)
         context_of = np.full(n_words, -1)
         context_of[context_words] = np.arange(n_contexts)
         blocks = []
@@ -65,8 +69,10 @@ class Clustering:
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1)
 
     def _graph(self, vectors: Floats) -> csr_array:
-        n, k = len(vectors), min(self.neighbours, len(vectors) - 1)
-        nearest, cosines = np.empty((n, k), np.int64), np.empty((n, k))
+        n = len(vectors)
+        k = min(self.neighbours, len(vectors) - 1)
+        nearest = np.empty((n, k), np.int64)
+        cosines = np.empty((n, k))
         for start in range(0, n, _ROWS_AT_ONCE):
             rows = slice(start, start + _ROWS_AT_ONCE)
             with threadpool_limits(1):
@@ -83,7 +89,8 @@ class Clustering:
 @kernel
 def chinese_whispers(starts: Ints, neighbours: Ints, weights: Floats, order: Ints) -> Ints:
     """Each node in turn takes the class that weighs most among its neighbours; the first of equals."""
-    classes, weight_of = np.arange(len(starts) - 1), np.zeros(len(starts) - 1)
+    classes = np.arange(len(starts) - 1)
+    weight_of = np.zeros(len(starts) - 1)
     for node in order:
         for edge in range(starts[node], starts[node + 1]):
             weight_of[classes[neighbours[edge]]] += weights[edge]
@@ -91,7 +98,8 @@ def chinese_whispers(starts: Ints, neighbours: Ints, weights: Floats, order: Int
         for edge in range(starts[node], starts[node + 1]):
             rival = classes[neighbours[edge]]
             if weight_of[rival] > heaviest:
-                heaviest, classes[node] = weight_of[rival], rival
+                heaviest = weight_of[rival]
+                classes[node] = rival
             weight_of[rival] = 0.0
     return classes
 
@@ -99,7 +107,7 @@ def chinese_whispers(starts: Ints, neighbours: Ints, weights: Floats, order: Int
 def cached_clusters(paths: Sequence[Path], encoding: str = "utf-8") -> dict[str, str]:
     """The clusters of these texts with the default settings, induced once and then read from the cache."""
     clustering = Clustering()
-    contents = [source.checksum() for path in paths for source in sources(path)]
+    contents = [source.checksum() for source in chain.from_iterable(map(sources, paths))]
     key = digest([contents, encoding, asdict(clustering), own_source_checksum(__name__)])
     file = user_cache() / "clusters" / f"{key}.tsv"
     if not file.exists():

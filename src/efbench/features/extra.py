@@ -13,7 +13,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from efbench.corpus.labels import NO_ANSWER, Labels
-from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.features import italian
 from efbench.features.clusters import cached_clusters
@@ -33,11 +32,6 @@ class Feature(ABC):
         return ""
 
 
-def _by_word(text: Text, value_of: Callable[[str], str | None]) -> Labels:
-    values = Labels.of(map(value_of, text.words.names))
-    return Labels(values.ids[text.words.ids], values.names)
-
-
 @dataclass(frozen=True)
 class Word(Feature):
     def columns(self, table: PredictionTable) -> list[Labels]:
@@ -47,17 +41,17 @@ class Word(Feature):
 @dataclass(frozen=True)
 class Suffix(Feature):
     def columns(self, table: PredictionTable) -> list[Labels]:
-        return [_by_word(table.text, lambda word: word[-SUFFIX_LENGTH:])]
+        return [table.text.words.mapped(lambda word: word[-SUFFIX_LENGTH:])]
 
 
 @dataclass(frozen=True)
 class Neighbours(Feature):
     def columns(self, table: PredictionTable) -> list[Labels]:
-        return [
-            Labels(table.text.neighbours(tags.ids, distance, NO_ANSWER), tags.names)
-            for tags in table.labels().values()
-            for distance in (-1, 1)
-        ]
+        columns = []
+        for tags in table.labels().values():
+            for distance in (-1, 1):
+                columns.append(Labels(table.text.neighbours(tags.ids, distance, NO_ANSWER), tags.names))
+        return columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +61,7 @@ class WordClass(Feature):
     classes: dict[str, str]
 
     def columns(self, table: PredictionTable) -> list[Labels]:
-        return [_by_word(table.text, lambda word: self.classes.get(word) or self.classes.get(word.lower()))]
+        return [table.text.words.mapped(lambda word: self.classes.get(word) or self.classes.get(word.lower()))]
 
     def outside_state(self) -> str:
         return digest(self.classes)

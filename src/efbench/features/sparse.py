@@ -51,7 +51,8 @@ def top_entries(matrix: csr_array, n: int) -> tuple[Ints, Floats]:
     rows = row_of_entry(matrix)
     rank = rank_in_group(rows)
     entries = np.lexsort((matrix.indices, -matrix.data, rows))[rank < n]
-    columns, values = np.full((matrix.shape[0], n), -1, np.int32), np.zeros((matrix.shape[0], n))
+    columns = np.full((matrix.shape[0], n), -1, np.int32)
+    values = np.zeros((matrix.shape[0], n))
     columns[rows[entries], rank[rank < n]] = matrix.indices[entries]
     values[rows[entries], rank[rank < n]] = matrix.data[entries]
     return columns, values

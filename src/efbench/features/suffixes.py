@@ -67,16 +67,20 @@ class SuffixTree:
         node_counts = count_pairs(node_of_word, np.arange(len(words)), (len(KINDS), len(words))) @ counts
         levels = [normalise_rows(node_counts + overall[np.zeros(len(KINDS), int)])]
         entropy = _entropy(levels[0])
-        all_names, parents, useful = list(KINDS), list[Ints](), [np.ones(len(KINDS), bool)]
+        all_names = list(KINDS)
+        parents = list[Ints]()
+        useful = [np.ones(len(KINDS), bool)]
         for length in range(1, max_length + 1):
             endings = Labels.of(s[: length + 1] if len(s) > length else None for s in spellings)
             long_enough = np.flatnonzero(endings.ids >= 0)
             if not len(long_enough):
                 break
-            nodes, parent = endings.ids[long_enough], np.zeros(len(endings.names), np.int64)
+            nodes = endings.ids[long_enough]
+            parent = np.zeros(len(endings.names), np.int64)
             parent[nodes] = node_of_word[long_enough]
             node_counts = count_pairs(nodes, long_enough, (len(parent), len(words))) @ counts
-            parent_entropy, entropy = entropy[parent], _entropy(normalise_rows(node_counts))
+            parent_entropy = entropy[parent]
+            entropy = _entropy(normalise_rows(node_counts))
             useful.append(node_counts.sum(axis=1) * (parent_entropy - entropy) >= min_gain)
             prior = scale_rows(levels[-1][parent], smoothing * np.diff(node_counts.indptr))
             levels.append(_likely(normalise_rows(node_counts + prior), 2 * MAX_GUESSES))

@@ -29,25 +29,24 @@ class Explanation:
     @property
     def reason(self) -> str:
         backers = [opinion.member for opinion in self.opinions if opinion.tag == self.tag]
-        source = (
-            "every member gave it"
-            if len(backers) == len(self.opinions)
-            else f"{', '.join(backers) or 'no member'} gave it"
-        )
+        source = f"{', '.join(backers) or 'no member'} gave it"
+        if len(backers) == len(self.opinions):
+            source = "every member gave it"
         rivals = [(tag, trust) for tag, trust in self.n_best if tag != self.tag]
         if not rivals:
             return f"{source}, and it had no rival"
-        rival, lead = rivals[0][0], dict(self.n_best).get(self.tag or "", 0.0) - rivals[0][1]
+        rival, rival_trust = rivals[0]
+        lead = dict(self.n_best).get(self.tag or "", 0.0) - rival_trust
         if lead > 0:
             return f"{source}, and its trust is {lead:.3f} above that of {rival}"
-        return f"{source}, and it {'won the tie with' if lead == 0 else 'fits the sentence better than'} {rival}"
+        if lead == 0:
+            return f"{source}, and it won the tie with {rival}"
+        return f"{source}, and it fits the sentence better than {rival}"
 
     def __str__(self) -> str:
         ranking = ", ".join(f"{tag} {trust:.3f}" for tag, trust in self.n_best)
-        name_width, tag_width = (
-            max(len(text or NO_ANSWER) for text in column)
-            for column in zip(*((o.member, o.tag) for o in self.opinions), strict=True)
-        )
+        name_width = max(len(opinion.member) for opinion in self.opinions)
+        tag_width = max(len(opinion.tag or NO_ANSWER) for opinion in self.opinions)
         lines = [f"{self.word}\t{self.tag or NO_ANSWER}\t{ranking}"]
         for opinion in self.opinions:
             values = {"trust": opinion.trust, "own score": opinion.score}
@@ -61,17 +60,24 @@ def explain(table: PredictionTable, result: Prediction, details: list[list[str]]
     answers = {name: tags.strings() for name, tags in table.labels().items()}
     explanations = []
     for token, (word, tag) in enumerate(zip(table.text.words.strings(), result.tags.strings(), strict=True)):
-        n_best, opinions = result.n_best(token), []
+        opinions = []
         for place, (name, tags) in enumerate(answers.items()):
-            column, said = table.columns.get(name), tags[token]
-            score = dict(column.n_best(token)).get(said or "") if column and column.best_tags is not None else None
-            trust = None
-            if column and said:
-                trust = (
-                    dict(n_best).get(said, 0.0)
-                    if result.member_trust is None
-                    else float(result.member_trust[token, place])
-                )
-            opinions.append(Opinion(name, said, score, trust))
-        explanations.append(Explanation(word or "", tag, n_best, opinions, details[token]))
+            said = tags[token]
+            if name in table.foreign or said is None:
+                opinions.append(Opinion(name, said, score=None, trust=None))
+            else:
+                score = _own_score(table.columns[name], token, said)
+                opinions.append(Opinion(name, said, score, _trust(result, token, place, said)))
+        explanations.append(Explanation(word or "", tag, result.n_best(token), opinions, details[token]))
     return explanations
+
+
+def _own_score(member: Prediction, token: int, tag: str) -> float | None:
+    return None if member.best_tags is None else dict(member.n_best(token)).get(tag)
+
+
+def _trust(result: Prediction, token: int, member: int, tag: str) -> float:
+    """The combiner's trust in that member here, if it has one for each; else its score for the member's tag."""
+    if result.member_trust is None:
+        return dict(result.n_best(token)).get(tag, 0.0)
+    return float(result.member_trust[token, member])

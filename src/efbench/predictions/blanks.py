@@ -31,7 +31,7 @@ def _cut_at_blanks(data: Data) -> Text:
     offsets = np.union1d(text.offsets, changes)
     sentence_of_run = text.sentence_of_token()[offsets[:-1]]
     groups = text.first_equal() if text.groups is None else text.groups
-    return Text(text.words, offsets, groups[sentence_of_run])
+    return replace(text, offsets=offsets, groups=groups[sentence_of_run])
 
 
 def with_text(data: Data, text: Text) -> Data:

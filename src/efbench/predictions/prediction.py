@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from efbench.arrays import Floats, Ints
-from efbench.corpus.labels import NO_ANSWER, Labels, merge_names
+from efbench.corpus.labels import NO_ANSWER, Labels, index_of, look_up, merge_names
 from efbench.runtime.digest import digest
 
 _TAG_ARRAYS = ("best_tags", "member_tags")
@@ -53,14 +53,16 @@ class Prediction:
 
     def arrays(self) -> dict[str, Any]:
         """The optional fields that are filled."""
-        return {name: getattr(self, name) for name in (*_TAG_ARRAYS, *_SCORE_ARRAYS) if getattr(self, name) is not None}
+        fields = {name: getattr(self, name) for name in (*_TAG_ARRAYS, *_SCORE_ARRAYS)}
+        return {name: array for name, array in fields.items() if array is not None}
 
     def renumbered(self, names: tuple[str, ...]) -> Prediction:
         """The same output with its tags as indices into other names, which must include them all."""
-        arrays = self.arrays()
-        for name in arrays.keys() & _TAG_ARRAYS:
-            arrays[name] = Labels(arrays[name], self.tags.names).ids_in(names)
-        return replace(self, tags=Labels(self.tags.ids_in(names), names), **arrays)
+        if names[: len(self.tags.names)] == self.tags.names:
+            return replace(self, tags=Labels(self.tags.ids, names))
+        numbers = look_up([*self.tags.names, None], index_of(names))
+        arrays = {name: numbers[array] for name, array in self.arrays().items() if name in _TAG_ARRAYS}
+        return replace(self, tags=Labels(numbers[self.tags.ids], names), **arrays)
 
     def take(self, tokens: Ints) -> Prediction:
         arrays = {name: array[tokens] for name, array in self.arrays().items()}
@@ -71,9 +73,9 @@ class Prediction:
         """The outputs of one kind of system on several texts, end to end."""
         names = merge_names(*(piece.tags.names for piece in pieces))
         pieces = [piece.renumbered(names) for piece in pieces]
-        arrays: dict[str, Any] = {
-            name: np.concatenate([piece.arrays()[name] for piece in pieces]) for name in pieces[0].arrays()
-        }
+        arrays: dict[str, Any] = {}
+        for name in pieces[0].arrays():
+            arrays[name] = np.concatenate([getattr(piece, name) for piece in pieces])
         return cls(Labels(np.concatenate([piece.tags.ids for piece in pieces]), names), **arrays)
 
     @cached_property

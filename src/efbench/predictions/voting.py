@@ -44,15 +44,18 @@ def elect(
     """
     keys = [-scores, candidates == NO_ANSWER]
     order = np.lexsort(keys if tie_costs is None else [tie_costs, *keys])
-    tags, scores = np.take_along_axis(candidates, order, 1), np.take_along_axis(scores, order, 1)
+    tags = np.take_along_axis(candidates, order, 1)
+    scores = np.take_along_axis(scores, order, 1)
     winners = Labels(tags[:, 0].astype(np.int32), tagset)
     if not n_best:
         return Prediction(winners)
     best_tags = np.full((len(tags), n_best), NO_ANSWER, np.int32)
-    best_scores, filled = np.zeros(best_tags.shape, np.float32), np.zeros(len(tags), np.int64)
+    best_scores = np.zeros(best_tags.shape, np.float32)
+    filled = np.zeros(len(tags), np.int64)
     for k, new in enumerate(first_mentions(tags).T):
         rows = np.flatnonzero(new & (filled < n_best))
-        best_tags[rows, filled[rows]], best_scores[rows, filled[rows]] = tags[rows, k], scores[rows, k]
+        best_tags[rows, filled[rows]] = tags[rows, k]
+        best_scores[rows, filled[rows]] = scores[rows, k]
         filled[rows] += 1
     return Prediction(winners, best_tags, best_scores)
 

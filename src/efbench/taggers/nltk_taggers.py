@@ -3,6 +3,7 @@
 import random
 import tempfile
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,8 @@ class NltkModel(TaggerModel):
     tagger: Any
 
     def predict(self, text: Text, n_best: int = 0) -> Prediction:
-        return Prediction(Labels.of(tag for words in text.sentences() for _, tag in self.tagger.tag(words)))
+        tagged = chain.from_iterable(map(self.tagger.tag, text.sentences()))
+        return Prediction(Labels.of(tag for _, tag in tagged))
 
 
 class _NltkTagger(Tagger):
@@ -66,7 +68,8 @@ class NltkPerceptron(_NltkTagger):
         require(self.epochs > 0, "epochs must be at least 1.")
 
     def _fit(self, corpus: Corpus, seed: int) -> NltkModel:
-        tagger, callers_state = PerceptronTagger(load=False), random.getstate()
+        tagger = PerceptronTagger(load=False)
+        callers_state = random.getstate()
         random.seed(seed)  # NLTK shuffles with the global generator.
         try:
             tagger.train(corpus.sentences(), nr_iter=self.epochs)

@@ -24,9 +24,13 @@ class PredictionFileModel(TaggerModel):
     tags: Labels
 
     def predict(self, text: Text, n_best: int = 0) -> Prediction:
-        own, wanted = self.text.words.ids, text.words.ids_in(self.text.words.names)
-        starts = {own[a:b].tobytes(): a for a, b in reversed(list(pairwise(self.text.offsets.tolist())))}
-        stream, tokens = own.tobytes(), np.empty(text.n_tokens, np.int64)
+        own = self.text.words.ids
+        wanted = text.words.ids_in(self.text.words.names)
+        starts: dict[bytes, int] = {}
+        for a, b in pairwise(self.text.offsets.tolist()):
+            starts.setdefault(own[a:b].tobytes(), a)
+        stream = own.tobytes()
+        tokens = np.empty(text.n_tokens, np.int64)
         for number, (a, b) in enumerate(pairwise(text.offsets.tolist())):
             sentence = wanted[a:b].tobytes()
             start = starts[sentence] if sentence in starts else _find(stream, sentence, own.itemsize)

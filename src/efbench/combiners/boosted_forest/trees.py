@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import expit, logit
@@ -14,6 +14,17 @@ from efbench.runtime.compiled import kernel
 
 FEW_ROWS = 40_000
 _ROWS_AT_ONCE = 64
+
+
+class _Nodes(NamedTuple):
+    """The arrays of `BoostedTrees`, for the kernel."""
+
+    roots: Ints
+    depths: Ints
+    features: Ints
+    thresholds: Floats
+    children: Ints
+    values: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +48,8 @@ class BoostedTrees:
         from sklearn.ensemble import HistGradientBoostingClassifier  # Slow to import, and tagging does without.
 
         if right.all() or not right.any():
-            none, odds = np.zeros(0, np.uint32), float(logit((right.sum() + 1) / (len(right) + 2)))
+            none = np.zeros(0, np.uint32)
+            odds = float(logit((right.sum() + 1) / (len(right) + 2)))
             return cls(odds, none, none, none, np.zeros(0, np.float32), none.reshape(0, 2), np.zeros(0))
         learner = HistGradientBoostingClassifier(
             learning_rate=rate,
@@ -53,34 +65,35 @@ class BoostedTrees:
         )
         with threadpool_limits(1):
             learner.fit(rows, right)
-        # scikit-learn has no public way to read these trees; a test holds our copy to its predictions.
+        return cls._copied_from(learner)
+
+    @classmethod
+    def _copied_from(cls, learner: Any) -> BoostedTrees:
+        """scikit-learn has no public way to read these trees; a test holds our copy to its predictions."""
         trees = [predictors[0].nodes for predictors in learner._predictors]
-        nodes, sizes = np.concatenate(trees), np.array([len(tree) for tree in trees])
+        nodes = np.concatenate(trees)
+        sizes = np.array([len(tree) for tree in trees])
         roots = offsets_of(sizes)[:-1]
         children = np.column_stack([nodes["left"], nodes["right"]]) + np.repeat(roots, sizes)[:, None]
         children = np.where(nodes["is_leaf"][:, None], np.arange(len(nodes))[:, None], children)
-        depths = np.array([tree["depth"].max() for tree in trees])
-        roots, depths, features = (array.astype(np.uint32) for array in (roots, depths, nodes["feature_idx"]))
         return cls(
-            learner._baseline_prediction.item(),
-            roots,
-            depths,
-            features,
-            _rounded_down(nodes["num_threshold"]),
-            children.astype(np.uint32),
-            _mean_of_leaves(nodes, children),
+            baseline=learner._baseline_prediction.item(),
+            roots=roots.astype(np.uint32),
+            depths=np.array([tree["depth"].max() for tree in trees], np.uint32),
+            features=nodes["feature_idx"].astype(np.uint32),
+            thresholds=_rounded_down(nodes["num_threshold"]),
+            children=children.astype(np.uint32),
+            values=_mean_of_leaves(nodes, children),
         )
 
     def probabilities(self, rows: Floats) -> Floats:
-        rows = np.ascontiguousarray(rows, np.float32)
-        return expit(
-            self.baseline
-            + _sum_leaves(rows, self.roots, self.depths, self.features, self.thresholds, self.children, self.values)
-        )
+        nodes = _Nodes(self.roots, self.depths, self.features, self.thresholds, self.children, self.values)
+        return expit(self.baseline + _sum_leaves(np.ascontiguousarray(rows, np.float32), nodes))
 
     def contributions(self, rows: Floats) -> Floats:
         """How far each feature's questions move each row's log-odds from the average (Saabas's method)."""
-        moves, nodes = np.zeros(rows.shape), np.tile(self.roots, (len(rows), 1))
+        moves = np.zeros(rows.shape)
+        nodes = np.tile(self.roots, (len(rows), 1))
         row = np.arange(len(rows))[:, None]
         for _ in range(self.depths.max(initial=0)):
             asked = self.features[nodes]
@@ -91,7 +104,8 @@ class BoostedTrees:
 
 
 def _mean_of_leaves(nodes: Any, children: Ints) -> Floats:
-    values, sizes = nodes["value"].copy(), nodes["count"][children]
+    values = nodes["value"].copy()
+    sizes = nodes["count"][children]
     for _ in range(nodes["depth"].max()):
         values = np.where(nodes["is_leaf"], values, np.average(values[children], 1, sizes))
     return values
@@ -104,18 +118,20 @@ def _rounded_down(thresholds: Floats) -> Floats:
 
 
 @kernel
-def _sum_leaves(
-    rows: Floats, roots: Ints, depths: Ints, features: Ints, thresholds: Floats, children: Ints, values: Floats
-) -> Floats:
+def _sum_leaves(rows: Floats, trees: _Nodes) -> Floats:
     """Many rows go down a tree in step and without branching, which keeps the processor's pipeline full."""
-    sums, nodes = np.zeros(len(rows)), np.empty(_ROWS_AT_ONCE, np.uint32)
+    roots, depths, features, thresholds, children, values = trees
+    sums = np.zeros(len(rows))
+    nodes = np.empty(_ROWS_AT_ONCE, np.uint32)
     for start in range(0, len(rows), _ROWS_AT_ONCE):
         block = rows[start : start + _ROWS_AT_ONCE]
         for tree in range(len(roots)):
             nodes[:] = roots[tree]
             for _ in range(depths[tree]):
                 for r in range(len(block)):
-                    nodes[r] = children[nodes[r], np.uint32(block[r, features[nodes[r]]] > thresholds[nodes[r]])]
+                    node = nodes[r]
+                    above = block[r, features[node]] > thresholds[node]
+                    nodes[r] = children[node, np.uint32(above)]
             for r in range(len(block)):
                 sums[start + r] += values[nodes[r]]
     return sums

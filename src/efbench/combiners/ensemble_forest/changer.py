@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from efbench.arrays import Floats, Ints
-from efbench.combiners.ensemble_forest.binary_trees import BinaryTrees
+from efbench.combiners.ensemble_forest.binary_trees import BinaryTrees, Rows
 from efbench.combiners.ensemble_forest.multiway_tree import MultiwayTree
 from efbench.combiners.examples import Examples
 from efbench.corpus.labels import NO_ANSWER
@@ -22,10 +22,11 @@ class Changer:
 
     @classmethod
     def grow(cls, examples: Examples, n_systems: int, n_tags: int, min_size: int) -> Changer:
-        features, gold, counts = examples.features, examples.gold, examples.counts
-        all_wrong = (features[:, :n_systems] != gold[:, None]).all(axis=1)
-        detector = BinaryTrees.grow(features, np.zeros_like(gold), 1, counts, counts * all_wrong, min_size, None)
-        suggester = MultiwayTree.grow(features[all_wrong], gold[all_wrong], counts[all_wrong], n_tags)
+        all_wrong = (examples.features[:, :n_systems] != examples.gold[:, None]).all(axis=1)
+        rows = Rows(examples.features, examples.counts, hits=examples.counts * all_wrong)
+        detector = BinaryTrees.grow(rows, np.zeros_like(examples.gold), 1, min_size, None)
+        failures = examples.recounted(rows.hits)
+        suggester = MultiwayTree.grow(failures.features, failures.gold, failures.counts, n_tags)
         return cls(n_systems, detector, suggester)
 
     def suggest(self, features: Ints) -> tuple[Ints, Floats]:
@@ -33,7 +34,8 @@ class Changer:
 
         The tag comes from the deepest node on the row's path that knows such a tag.
         """
-        tags, shares = np.full(len(features), NO_ANSWER, np.int32), np.zeros(len(features))
+        tags = np.full(len(features), NO_ANSWER, np.int32)
+        shares = np.zeros(len(features))
         for level, rows, nodes in self.suggester.walk(features):
             best, probabilities = top_entries(normalise_rows(level.class_counts), self.n_systems + 1)
             proposed = features[rows, : self.n_systems]
@@ -41,6 +43,9 @@ class Changer:
                 candidate = best[nodes, rank]
                 taken = (proposed == candidate[:, None]).any(axis=1)
                 new = ~taken & (candidate != NO_ANSWER)
-                tags[rows[new]], shares[rows[new]] = candidate[new], probabilities[nodes[new], rank]
-                rows, nodes, proposed = rows[taken], nodes[taken], proposed[taken]
+                tags[rows[new]] = candidate[new]
+                shares[rows[new]] = probabilities[nodes[new], rank]
+                rows = rows[taken]
+                nodes = nodes[taken]
+                proposed = proposed[taken]
         return tags, shares * self.detector.shares(features, np.zeros_like(tags))

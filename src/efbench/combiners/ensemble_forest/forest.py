@@ -1,6 +1,7 @@
 """Training the level-1 generalisers, and the level-2 vote among them (Steding 2017, 4.3)."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -44,7 +45,8 @@ class EnsembleForestModel(CombinerModel):
         own, tagset = self.space.encode(table)
         features = level1_features(table.text, own, self.space.n_votes, self.positions)
         first, inverse = distinct_rows(features)
-        features, votes = features[first], own[first, : self.space.n_votes]
+        features = features[first]
+        votes = own[first, : self.space.n_votes]
         trust, errors = _judge(self.validators, features)
         tag, own_trust = self.changer.suggest(_with_trust(features, trust) if self.changer_sees_trust else features)
         candidates = np.column_stack([votes, tag])
@@ -59,7 +61,11 @@ class EnsembleForestModel(CombinerModel):
         own, tagset = self.space.encode(table)
         columns = level1_columns(self.space.columns(table, tagset), self.space.n_votes, self.positions)
         features = level1_features(table.text, own, self.space.n_votes, self.positions)
-        return [[line for system in self.validators for line in system.explain(row, columns)] for row in features]
+        lines: list[list[str]] = [[] for _ in features]
+        for system in self.validators:
+            for token, row in enumerate(features):
+                lines[token] += system.explain(row, columns)
+        return lines
 
 
 @dataclass(frozen=True)
@@ -94,18 +100,20 @@ class EnsembleForest(LearnedCombiner):
         require(self.positions >= 0, "positions cannot be negative.")
 
     def _learn(self, examples: GoldTable, space: FeatureSpace, seed: int) -> EnsembleForestModel:
-        gold, n_systems, n_tags = examples.gold.ids, space.n_votes, len(space.tagset)
+        gold = examples.gold.ids
+        n_systems = space.n_votes
+        n_tags = len(space.tagset)
         features = level1_features(examples.text, space.encode(examples.inputs)[0], n_systems, self.positions)
         held_out = self._error_detection_tokens(examples.text, seed)
         train = Examples.of(features[~held_out], gold[~held_out])
-        validators = tuple(
-            Validators.grow(system, train, n_tags, self.min_node_size, self.max_depth) for system in range(n_systems)
-        )
+        grow = partial(Validators.grow, min_size=self.min_node_size, max_depth=self.max_depth)
+        validators = tuple(grow(system, train, n_tags) for system in range(n_systems))
         if self.error != "none":
             detection = Examples.of(features[held_out], gold[held_out])
             validators = tuple(system.with_errors(detection, self.error) for system in validators)
         if self.changer_sees_trust:
-            train = replace(train, features=_with_trust(train.features, _judge(validators, train.features)[0]))
+            trust, _ = _judge(validators, train.features)
+            train = replace(train, features=_with_trust(train.features, trust))
         changer = Changer.grow(train, n_systems, n_tags, self.min_node_size)
         return EnsembleForestModel(
             examples.inputs.systems, space, self.positions, validators, changer, self.changer_sees_trust

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from efbench.arrays import Ints
@@ -26,9 +28,17 @@ def level1_features(text: Text, own: Ints, n_votes: int, positions: int) -> Ints
 
 def level1_columns(own: list[Column], n_votes: int, positions: int) -> list[Column]:
     """What the columns of `level1_features` are."""
-    votes = [*own[:n_votes], ("majority", own[0][1])] if positions else []
-    return [*own, *votes[-1:], *((f"{name}[{d:+}]", tags) for d in _distances(positions) for name, tags in votes)]
+    if not positions:
+        return own
+    _, tagset = own[0]
+    votes = [*own[:n_votes], ("majority", tagset)]
+    columns = [*own, votes[-1]]
+    for distance in _distances(positions):
+        columns += [(f"{name}[{distance:+}]", tags) for name, tags in votes]
+    return columns
 
 
-def _distances(positions: int) -> list[int]:
-    return [sign * distance for distance in range(1, positions + 1) for sign in (-1, 1)]
+def _distances(positions: int) -> Iterator[int]:
+    for distance in range(1, positions + 1):
+        yield -distance
+        yield distance

@@ -30,7 +30,8 @@ class MultiwayTree:
 
         A tie goes to the lower feature. Nothing is pruned.
         """
-        levels, rows = [], np.arange(len(classes))
+        levels = []
+        rows = np.arange(len(classes))
         steps = np.zeros((len(rows), 2), np.int64)
         while len(rows):
             first, node = distinct_rows(steps)
@@ -48,14 +49,16 @@ class MultiwayTree:
         steps = np.zeros((len(rows), 2), np.int64)
         for level in self.levels:
             node = find_rows(steps, level.branches)
-            rows, node = rows[node >= 0], node[node >= 0]
+            rows = rows[node >= 0]
+            node = node[node >= 0]
             yield level, rows, node
             rows, steps = _descend(features, rows, node, level.asked)
 
 
 def _descend(features: Ints, rows: Ints, node: Ints, asked: Ints) -> tuple[Ints, Ints]:
     inner = asked[node] >= 0
-    rows, node = rows[inner], node[inner]
+    rows = rows[inner]
+    node = node[inner]
     return rows, np.column_stack([node, features[rows, asked[node]]])
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from efbench.arrays import Floats, Ints
-from efbench.combiners.ensemble_forest.binary_trees import BinaryTrees
+from efbench.combiners.ensemble_forest.binary_trees import SIZE, BinaryTrees, Rows
 from efbench.combiners.examples import Examples
 from efbench.combiners.learned import Column
 from efbench.corpus.labels import NO_ANSWER
@@ -36,7 +36,7 @@ class Validators:
     def grow(cls, system: int, examples: Examples, n_tags: int, min_size: int, max_depth: int | None) -> Validators:
         proposed = examples.features[:, system]
         hits = examples.counts * (proposed == examples.gold)
-        trees = BinaryTrees.grow(examples.features, proposed, n_tags, examples.counts, hits, min_size, max_depth)
+        trees = BinaryTrees.grow(Rows(examples.features, examples.counts, hits), proposed, n_tags, min_size, max_depth)
         return cls(system, trees, np.zeros(n_tags))
 
     def with_errors(self, examples: Examples, measure: str) -> Validators:
@@ -44,7 +44,8 @@ class Validators:
         proposed = examples.features[:, self.system]
         deviations = self.trees.shares(examples.features, proposed) - (proposed == examples.gold)
         judged = ~np.isnan(deviations)
-        tags, counts = proposed[judged], examples.counts[judged]
+        tags = proposed[judged]
+        counts = examples.counts[judged]
         sizes = np.bincount(tags, counts, len(self.errors))
 
         def mean(values: Floats) -> Floats:
@@ -63,15 +64,19 @@ class Validators:
 
     def explain(self, features: Ints, columns: list[Column]) -> list[str]:
         """The path of one row through the tree for the system's tag."""
-        (system, tags), tag = columns[self.system], features[self.system]
+        system, tags = columns[self.system]
+        tag = features[self.system]
         if tag == NO_ANSWER:
             return []
-        steps, hits, size = self.trees.path(features, tag) if tag < len(self.errors) else ([], 0, 0)
-        if not size:
+        if tag >= len(self.errors) or not self.trees.nodes[tag, SIZE]:
             return [f"{system} never said {tags[tag]} in training, so it has no tree for that tag"]
-        answers = [
-            f"{columns[f][0]} {'is' if yes else 'is not'} {(*columns[f][1], 'outside', 'no answer')[value]}"
-            for f, value, yes in steps
-        ]
+        steps, hits, size = self.trees.path(features, tag)
+        answers = [_answer(columns[feature], value, yes) for feature, value, yes in steps]
         verdict = f"right in {hits} of {size} cases, expected error {self.errors[tag]:.3f}"
         return [f"tree ({system}, {tags[tag]}): {' > '.join([*answers, verdict])}"]
+
+
+def _answer(column: Column, value: int, yes: bool) -> str:
+    name, values = column
+    spelled = (*values, "outside", "no answer")[value]
+    return f"{name} is {spelled}" if yes else f"{name} is not {spelled}"

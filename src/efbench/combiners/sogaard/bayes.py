@@ -53,9 +53,10 @@ class Bayes(RowClassifier):
         require(self.k > 0, "k must be above 0.")
 
     def fit_rows(self, examples: Examples, space: FeatureSpace, seed: int) -> BayesModel:
-        weights, n_tags = examples.counts.astype(float), len(space.tagset)
-        counts = tuple(
-            csr_array((weights, (np.minimum(values, width) + 1, examples.gold)), (width + 2, n_tags))
-            for values, width in zip(examples.features.T, space.widths, strict=True)
-        )
-        return BayesModel(self.k, np.bincount(examples.gold, weights, n_tags), counts)
+        weights = examples.counts.astype(float)
+        n_tags = len(space.tagset)
+        counts = []
+        for values, width in zip(examples.features.T, space.widths, strict=True):
+            rows = np.minimum(values, width) + 1
+            counts.append(csr_array((weights, (rows, examples.gold)), (width + 2, n_tags)))
+        return BayesModel(self.k, np.bincount(examples.gold, weights, n_tags), tuple(counts))

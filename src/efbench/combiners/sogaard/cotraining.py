@@ -35,9 +35,8 @@ class CoTrainingModel(CombinerModel):
         if not n_best:
             return prediction
         features, _ = self.final.space.encode(table)
-        return replace(
-            prediction, member_tags=np.column_stack([m.best(features) for m in self.history]), facts=self.facts
-        )
+        member_tags = np.column_stack([model.best(features) for model in self.history])
+        return replace(prediction, member_tags=member_tags, facts=self.facts)
 
 
 @dataclass(frozen=True)
@@ -71,25 +70,18 @@ class CoTraining(LearnedCombiner):
     def _learn(self, examples: GoldTable, space: FeatureSpace, seed: int) -> CoTrainingModel:
         if examples.unlabelled is None:
             raise InputError("Co-training needs the taggers' output on unlabelled text.")
-        labelled, unlabelled = space.encode(examples.inputs)[0], space.encode(examples.unlabelled)[0]
+        labelled = space.encode(examples.inputs)[0]
+        unlabelled = space.encode(examples.unlabelled)[0]
         added = np.full((len(self.members), len(unlabelled)), NO_ANSWER)
         history: list[RowModel] = []
         facts: list[dict[str, Any]] = []
         for number in range(1, self.rounds + 1):
             for (name, member), tags in zip(self.members.items(), added, strict=True):
                 taken = tags != NO_ANSWER
-                rows = Examples.of(
-                    np.vstack([labelled, unlabelled[taken]]), np.concatenate([examples.gold.ids, tags[taken]])
-                )
-                facts.append(
-                    {
-                        "fact": "cotraining",
-                        "member": len(history),
-                        "classifier": name,
-                        "round": number,
-                        "labelled": int(rows.counts.sum()),
-                    }
-                )
+                features = np.vstack([labelled, unlabelled[taken]])
+                rows = Examples.of(features, np.concatenate([examples.gold.ids, tags[taken]]))
+                fact = {"fact": "cotraining", "member": len(history), "classifier": name}
+                facts.append(fact | {"round": number, "labelled": len(features)})
                 history.append(member.fit_rows(rows, space, seed))
             models = tuple(history[-len(self.members) :])
             if number == self.rounds or not self._label(np.array([model.best(unlabelled) for model in models]), added):

@@ -36,10 +36,10 @@ class Iterated(Combiner):
         require(self.folds > 1, "folds must be at least 2.")
 
     def _fit(self, examples: GoldTable, seed: int) -> IteratedModel:
-        systems, rounds = examples.inputs.systems, [self.combiner.fit(examples, seed)]
+        systems = examples.inputs.systems
+        rounds = [self.combiner.fit(examples, seed)]
         for number in range(self.last_round):
-            examples = examples.with_columns(
-                {f"round ({number})": cross_validate(self.combiner, examples, self.folds, seed)}
-            )
+            earlier = cross_validate(self.combiner, examples, self.folds, seed)
+            examples = examples.with_columns({f"round ({number})": earlier})
             rounds.append(self.combiner.fit(examples, seed))
         return IteratedModel(systems, tuple(rounds))

@@ -1,6 +1,7 @@
 """k nearest neighbours under the overlap distance."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -19,18 +20,30 @@ NEARER_WEIGHS = 4.0
 _CELLS_AT_ONCE = 2_000_000
 
 
+class _Memory(NamedTuple):
+    """The examples, with a row per feature."""
+
+    columns: Ints
+    gold: Ints
+    counts: Ints
+    n_tags: int
+
+
 @kernel
-def _votes(columns: Ints, gold: Ints, counts: Ints, n_tags: int, queries: Ints, ks: Ints, left_out: Ints) -> Floats:
+def _votes(memory: _Memory, queries: Ints, ks: Ints, left_out: Ints) -> Floats:
     """Votes by (k, query, tag), without one token of example `left_out[query]` if that is not -1."""
+    columns, gold, counts, n_tags = memory
     votes = np.zeros((len(ks), len(queries), n_tags), np.float32)
     overlap = np.empty(len(gold), np.int16)
     for q in range(len(queries)):
         overlap[:] = 0
         for f in range(len(columns)):
-            column, value = columns[f], queries[q, f]
+            column = columns[f]
+            value = queries[q, f]
             for e in range(len(gold)):
                 overlap[e] += column[e] == value
-        found, weight = 0, 1.0
+        found = 0
+        weight = 1.0
         for level in range(overlap.max(), -1, -1):
             nearer = found
             for e in range(len(gold)):
@@ -53,14 +66,17 @@ class KnnModel(RowModel):
     k: int
 
     def votes(self, queries: Ints, ks: tuple[int, ...], left_out: Ints) -> Floats:
-        columns, gold = np.ascontiguousarray(self.examples.features.T, np.int32), self.examples.gold.astype(np.int32)
-        queries = np.ascontiguousarray(queries, np.int32)
-        return _votes(columns, gold, self.examples.counts, self.n_tags, queries, np.array(ks), left_out)
+        columns = np.ascontiguousarray(self.examples.features.T, np.int32)
+        memory = _Memory(columns, self.examples.gold.astype(np.int32), self.examples.counts, self.n_tags)
+        return _votes(memory, np.ascontiguousarray(queries, np.int32), np.array(ks), left_out)
 
     def probabilities(self, features: Ints) -> csr_array:
         batches = np.array_split(features, 1 + len(features) * self.n_tags // _CELLS_AT_ONCE)
-        votes = [csr_array(self.votes(batch, (self.k,), np.full(len(batch), -1))[0], dtype=float) for batch in batches]
-        return normalise_rows(vstack(votes, "csr"))
+        return normalise_rows(vstack([self._batch(batch) for batch in batches], "csr"))
+
+    def _batch(self, features: Ints) -> csr_array:
+        (votes,) = self.votes(features, (self.k,), left_out=np.full(len(features), -1))
+        return csr_array(votes, dtype=float)
 
 
 @dataclass(frozen=True)

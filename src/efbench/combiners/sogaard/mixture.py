@@ -26,8 +26,10 @@ class MixtureModel(RowModel):
     weights: Floats
 
     def probabilities(self, features: Ints) -> csr_array:
-        first, *others = (w * model.probabilities(features) for w, model in zip(self.weights, self.models, strict=True))
-        return normalise_rows(sum(others, first))
+        total = self.weights[0] * self.models[0].probabilities(features)
+        for weight, model in zip(self.weights[1:], self.models[1:], strict=True):
+            total += weight * model.probabilities(features)
+        return normalise_rows(total)
 
 
 @dataclass(frozen=True)
@@ -42,10 +44,12 @@ class Mixture(RowClassifier):
 
     def fit_rows(self, examples: Examples, space: FeatureSpace, seed: int) -> MixtureModel:
         held_out = np.random.default_rng(seed).binomial(examples.counts, HELD_OUT)
-        rest, check = examples.recounted(examples.counts - held_out), examples.recounted(held_out)
+        rest = examples.recounted(examples.counts - held_out)
+        check = examples.recounted(held_out)
         hits = np.ones(len(self.members))
         if len(rest.gold) and len(check.gold):
-            hits += [
-                (m.fit_rows(rest, space, seed).best(check.features) == check.gold) @ check.counts for m in self.members
-            ]
-        return MixtureModel(tuple(member.fit_rows(examples, space, seed) for member in self.members), hits / hits.sum())
+            for number, member in enumerate(self.members):
+                guesses = member.fit_rows(rest, space, seed).best(check.features)
+                hits[number] += (guesses == check.gold) @ check.counts
+        models = tuple(member.fit_rows(examples, space, seed) for member in self.members)
+        return MixtureModel(models, hits / hits.sum())

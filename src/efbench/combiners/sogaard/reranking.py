@@ -34,7 +34,8 @@ def sentence_labellings(text: Text, prediction: Prediction, tau: float, most: in
         labellings = np.tile(tags[start:end, 0], (len(cheapest), 1))
         for labelling, (_, changed) in zip(labellings, cheapest, strict=True):
             if changed:
-                labelling[doubtful[list(changed)] - start] = tags[doubtful[list(changed)], 1]
+                tokens = doubtful[list(changed)]
+                labelling[tokens - start] = tags[tokens, 1]
         yield labellings, -np.array([cost for cost, _ in cheapest])
 
 
@@ -45,7 +46,8 @@ def _subsets_by_cost(costs: list[float]) -> Iterator[tuple[float, tuple[int, ...
     while heap:
         cost, items = heapq.heappop(heap)
         yield cost, items
-        if (following := items[-1] + 1) < len(costs):
+        following = items[-1] + 1
+        if following < len(costs):
             heapq.heappush(heap, (cost + costs[following], (*items, following)))
             heapq.heappush(heap, (cost - costs[items[-1]] + costs[following], (*items[:-1], following)))
 
@@ -59,11 +61,13 @@ class RerankedModel(CombinerModel):
 
     def _predict(self, table: PredictionTable, n_best: int) -> Prediction:
         own = hypotheses(self.model, table, self.tag_model.tagset)
-        lists = list(sentence_labellings(table.text, own, self.tau, self.most))
-        winners = [
-            labellings[np.argmax(weights + self.tag_model.log_score(labellings))] for labellings, weights in lists
-        ]
-        size = float(np.mean([len(labellings) for labellings, _ in lists] or [0]))
+        winners = []
+        sizes = []
+        for labellings, weights in sentence_labellings(table.text, own, self.tau, self.most):
+            scores = weights + self.tag_model.log_score(labellings)
+            winners.append(labellings[scores.argmax()])
+            sizes.append(len(labellings))
+        size = float(np.mean(sizes or [0]))
         tags = Labels(np.concatenate([own.tags.ids[:0], *winners]), own.tags.names)
         return Prediction(tags, facts=[{"fact": "labellings", "tau": self.tau, "per_sentence": size}])
 

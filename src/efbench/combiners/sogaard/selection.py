@@ -7,7 +7,7 @@ from typing import Any
 from efbench.combiners.contract import Combiner, CombinerModel
 from efbench.errors import require
 from efbench.predictions.prediction import Prediction
-from efbench.predictions.resampling import cross_validate, is_right
+from efbench.predictions.resampling import accuracy, cross_validate
 from efbench.predictions.table import GoldTable, PredictionTable
 
 
@@ -32,12 +32,11 @@ class Selected(Combiner):
         require(self.folds > 1, "folds must be at least 2.")
 
     def _fit(self, examples: GoldTable, seed: int) -> SelectedModel:
-        accuracy = {
-            name: float(is_right(cross_validate(candidate, examples, self.folds, seed), examples.gold).mean())
-            for name, candidate in self.candidates.items()
-        }
-        chosen = max(accuracy, key=accuracy.__getitem__)
-        trials = tuple(
-            {"fact": "selection", "candidate": n, "accuracy": a, "chosen": n == chosen} for n, a in accuracy.items()
-        )
-        return SelectedModel(examples.inputs.systems, self.candidates[chosen].fit(examples, seed), trials)
+        scores = {}
+        for name, candidate in self.candidates.items():
+            scores[name] = accuracy(cross_validate(candidate, examples, self.folds, seed), examples.gold)
+        chosen = max(scores, key=scores.__getitem__)
+        trials = []
+        for name, score in scores.items():
+            trials.append({"fact": "selection", "candidate": name, "accuracy": score, "chosen": name == chosen})
+        return SelectedModel(examples.inputs.systems, self.candidates[chosen].fit(examples, seed), tuple(trials))

@@ -41,12 +41,11 @@ class TagModel:
 
     def log_score(self, labellings: Ints) -> Floats:
         outside = len(self.context) - 1
-        tags = np.pad(
-            np.where(labellings < 0, outside - 1, labellings.clip(max=outside - 1)),
-            [(0, 0), (2, 1)],
-            constant_values=outside,
-        )
-        return np.log(self.factors[self.context[tags[:, :-2], tags[:, 1:-1]], tags[:, 2:]]).sum(axis=1)
+        other = outside - 1
+        tags = np.where(labellings < 0, other, labellings.clip(max=other))
+        tags = np.pad(tags, [(0, 0), (2, 1)], constant_values=outside)
+        contexts = self.context[tags[:, :-2], tags[:, 1:-1]]
+        return np.log(self.factors[contexts, tags[:, 2:]]).sum(axis=1)
 
 
 def hypotheses(model: CombinerModel, table: PredictionTable, tagset: tuple[str, ...]) -> Prediction:

@@ -34,8 +34,10 @@ class TreeModel(RowModel):
 
     def probabilities(self, features: Ints) -> csr_array:
         columns = _one_hot(features, self.widths).indices.reshape(features.shape)
-        nodes, rows = np.zeros(len(features), np.int64), np.arange(len(features))
-        while len(rows := rows[self.children[nodes[rows], 0] >= 0]):
+        nodes = np.zeros(len(features), np.int64)
+        rows = np.arange(len(features))
+        while len(rows):
+            rows = rows[self.children[nodes[rows], 0] >= 0]
             answers = (columns[rows] == self.asked[nodes[rows], None]).any(axis=1)
             nodes[rows] = self.children[nodes[rows], answers.astype(int)]
         return self.distributions[nodes]
@@ -51,7 +53,8 @@ class Tree(RowClassifier):
         require(self.min_leaf > 0, "min_leaf must be at least 1.")
 
     def fit_rows(self, examples: Examples, space: FeatureSpace, seed: int) -> TreeModel:
-        widths, weights = np.array(space.widths), examples.counts.astype(float)
+        widths = np.array(space.widths)
+        weights = examples.counts.astype(float)
         smallest = min((self.min_leaf - 0.5) / weights.sum(), 0.5)
         learner = DecisionTreeClassifier(
             criterion="entropy", min_weight_fraction_leaf=smallest, random_state=seed % 2**32

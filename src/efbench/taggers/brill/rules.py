@@ -20,9 +20,10 @@ RULE_WIDTH = VALUES + MAX_CONDITIONS
 REACH = 3
 _PLACES_AT_ONCE = 128
 
+_TAG_RANGES = [(-1, -1), (1, 1), (-2, -2), (2, 2), (-2, -1), (1, 2), (-3, -1), (1, 3)]
 # The 24 templates of Brill 1995 in NLTK's order. A condition is (layer, first offset, last offset).
 _TEMPLATES = [
-    *([(TAG, *span)] for span in [(-1, -1), (1, 1), (-2, -2), (2, 2), (-2, -1), (1, 2), (-3, -1), (1, 3)]),
+    *([(TAG, *span)] for span in _TAG_RANGES),
     *([(TAG, a, a), (TAG, b, b)] for a, b in [(-1, 1), (-2, -1), (1, 2)]),
     *([(WORD, a, a)] for a in [-1, 1, -2, 2]),
     *([(WORD, *span)] for span in [(-2, -1), (1, 2), (-1, 0), (0, 1), (0, 0)]),

@@ -94,7 +94,7 @@ def _train(lessons: Lessons, weights: Weights, training: Training, scratch: Scra
 class _Case(NamedTuple):
     allowed: Ints
     guess: int
-    gold: int
+    gold: np.int64
     step: int
 
 

@@ -155,8 +155,8 @@ def _step_forward(lattice: Lattice, transitions: Floats, trellis: _Trellis, toke
         node += 1
     layers[place + 2] = node
     scales[place] = total
-    for node in range(layers[place + 1], layers[place + 2]):
-        forward[node] /= total
+    for own in range(layers[place + 1], layers[place + 2]):
+        forward[own] /= total
 
 
 @inner_kernel

@@ -40,7 +40,7 @@ def ranked(tags: Labels, ranking: Ranking) -> Prediction:
 
 
 @inner_kernel
-def best_tag(scores: Floats, allowed: Ints, other_than: int) -> int:
+def best_tag(scores: Floats, allowed: Ints, other_than: int | np.int64) -> int:
     """The lowest tag with the highest float32 score. As a maximum of integers, it compiles to vector instructions."""
     bits = scores.view(np.int32)
     highest = _LOWEST

@@ -96,7 +96,7 @@ def with_room(weights: Weights, n_features: int) -> Weights:
 
 
 @kernel
-def update(weights: Weights, features: Ints, tag: int, amount: float, step: int) -> None:
+def update(weights: Weights, features: Ints, tag: int | np.int64, amount: float, step: int) -> None:
     for k in range(len(features)):
         slot = slot_of(weights.keys, features[k])
         if weights.keys[slot] == FREE:
@@ -108,7 +108,7 @@ def update(weights: Weights, features: Ints, tag: int, amount: float, step: int)
 
 
 @inner_kernel
-def _entry_of(weights: Weights, slot: int, tag: int) -> int:
+def _entry_of(weights: Weights, slot: int, tag: int | np.int64) -> int:
     """Where the row keeps this tag's weight. If it has none yet, it grows."""
     start = weights.rows[slot, _START]
     size = weights.rows[slot, _SIZE]

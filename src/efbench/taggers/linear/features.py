@@ -34,7 +34,8 @@ LEAN = (
     *("likely+1 likely+2", "lower likely+1", "tag-2 tag-1", "tag-1 lower", "tag-1 class", "tag-1 likely+1"),
 )
 # The arguments of `TagDictionary.frequent`.
-SETTLED, SETTLED_IF_LEAN = (100, 0.999), (30, 0.99)
+SETTLED = (100, 0.999)
+SETTLED_IF_LEAN = (30, 0.99)
 
 
 def training_tokens(

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from efbench.arrays import Floats, Ints, offsets_of
+from efbench.arrays import Floats, Ints
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.corpus.text import Text
@@ -60,8 +60,12 @@ class TraitIndex:
     @cached_property
     def _tables(self) -> list[tuple[Ints, Ints]]:
         """Any other key gets row 0, which is absent."""
-        firsts = 1 + offsets_of(np.array([len(known) for known in self.keys]))
-        return [table_of(known, first + np.arange(len(known))) for known, first in zip(self.keys, firsts, strict=False)]
+        tables = []
+        first = 1
+        for known in self.keys:
+            tables.append(table_of(known, first + np.arange(len(known))))
+            first += len(known)
+        return tables
 
     def rows(self, traits: dict[str, Ints]) -> Ints:
         rows = np.empty((len(traits["lower"]), len(TRAITS)), np.int32)

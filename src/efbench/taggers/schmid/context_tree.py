@@ -11,7 +11,9 @@ PREDICTED = 2
 
 def count_trigrams(corpus: Corpus) -> tuple[Ints, Ints]:
     """Distinct tag trigrams and their counts. One extra tag stands before and after each sentence."""
-    text, tags, outside = corpus.text, corpus.gold.ids, len(corpus.gold.names)
+    text = corpus.text
+    tags = corpus.gold.ids
+    outside = len(corpus.gold.names)
     inner = np.column_stack([text.neighbours(tags, -2, outside), text.neighbours(tags, -1, outside), tags])
     final = np.column_stack([inner[text.offsets[1:] - 1, 1:], np.full(text.n_sentences, outside, np.int32)])
     trigrams = np.concatenate([inner, final])
@@ -27,7 +29,8 @@ def grow_context_tree(corpus: Corpus, min_gain: float, smoothing: float) -> tupl
     """
     trigrams, counts = count_trigrams(corpus)
     n = len(corpus.gold.names) + 1
-    leaf_of_context, leaves = np.empty((n, n), np.int32), list[Floats]()
+    leaf_of_context = np.empty((n, n), np.int32)
+    leaves = list[Floats]()
     scratch = np.zeros((n, n), np.int64)
     pending = [(trigrams, counts, np.ones((2, n), bool), np.full(n, 1 / n))]
     while pending:
@@ -41,7 +44,8 @@ def grow_context_tree(corpus: Corpus, min_gain: float, smoothing: float) -> tupl
             leaves.append(distribution)
             continue
         for answer in (True, False):
-            rows, narrowed = (trigrams[:, position] == tag) == answer, covered.copy()
+            rows = (trigrams[:, position] == tag) == answer
+            narrowed = covered.copy()
             narrowed[position] &= (np.arange(n) == tag) == answer
             pending.append((trigrams[rows], counts[rows], narrowed, distribution))
     return leaf_of_context, np.array(leaves)
@@ -55,13 +59,18 @@ def _bits(count: float) -> float:
 @kernel
 def _best_question(trigrams: Ints, counts: Ints, totals: Floats, joint: Ints) -> tuple[float, int, int]:
     """The highest frequency-weighted gain, and its position and tag. `joint` comes and goes all zeros."""
-    total, best_gain, best_position, best_tag = totals.sum(), 0.0, 0, 0
+    total = totals.sum()
+    best_gain = 0.0
+    best_position = 0
+    best_tag = 0
     for position in range(PREDICTED - 1, -1, -1):
-        sizes, gains = np.zeros(len(totals)), np.zeros(len(totals))
+        sizes = np.zeros(len(totals))
+        gains = np.zeros(len(totals))
         for row in range(len(counts)):
             joint[trigrams[row, position], trigrams[row, PREDICTED]] += counts[row]
         for row in range(len(counts)):
-            asked, predicted = trigrams[row, position], trigrams[row, PREDICTED]
+            asked = trigrams[row, position]
+            predicted = trigrams[row, PREDICTED]
             yes = joint[asked, predicted]
             if yes:
                 gains[asked] += _bits(float(yes)) + _bits(totals[predicted] - yes) - _bits(totals[predicted])
@@ -71,5 +80,7 @@ def _best_question(trigrams: Ints, counts: Ints, totals: Floats, joint: Ints) ->
             if 0 < sizes[tag] < total:
                 gain = gains[tag] + _bits(total) - _bits(sizes[tag]) - _bits(total - sizes[tag])
                 if gain > best_gain:
-                    best_gain, best_position, best_tag = gain, position, tag
+                    best_gain = gain
+                    best_position = position
+                    best_tag = tag
     return best_gain, best_position, best_tag

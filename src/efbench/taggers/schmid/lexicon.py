@@ -30,7 +30,8 @@ class Lexicon:
     def learn(
         cls, corpus: Corpus, class_weight: float, suffix_length: int, suffix_gain: float, smoothing: float
     ) -> Lexicon:
-        names, counts = corpus.text.words.names, tag_counts(corpus)
+        names = corpus.text.words.names
+        counts = tag_counts(corpus)
         words = index_of(names)
         smoothed = counts + class_weight * _class_probabilities(counts)
 
@@ -44,17 +45,20 @@ class Lexicon:
 
     def rows(self, text: Text) -> Ints:
         """Each token's row: the word's own, else its lower-case form's, else its ending's."""
-        names, first_suffix = text.words.names, len(self.words) + len(self.initial_words)
+        names = text.words.names
         by_word = look_up(names, self.words)
         unknown = np.flatnonzero(by_word < 0)
-        by_word[unknown] = [
-            self.words[lower] if (lower := word.lower()) in self.words else first_suffix + self.suffixes.row_of(word)
-            for word in map(names.__getitem__, unknown.tolist())
-        ]
-        rows, starts = by_word[text.words.ids], text.offsets[:-1]
-        mixed = look_up(map(names.__getitem__, text.words.ids[starts].tolist()), self.initial_words)
+        by_word[unknown] = [self._row_of_unknown(names[word]) for word in unknown.tolist()]
+        rows = by_word[text.words.ids]
+        starts = text.offsets[:-1]
+        first_words = [names[word] for word in text.words.ids[starts].tolist()]
+        mixed = look_up(first_words, self.initial_words)
         rows[starts] = np.where(mixed < 0, rows[starts], mixed)
         return rows
+
+    def _row_of_unknown(self, word: str) -> int:
+        row = self.words.get(word.lower())
+        return len(self.words) + len(self.initial_words) + self.suffixes.row_of(word) if row is None else row
 
 
 def _class_probabilities(counts: csr_array) -> csr_array:
