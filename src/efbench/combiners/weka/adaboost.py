@@ -1,106 +1,71 @@
-"""Weka's AdaBoostM1 on J48, keeping one of Weka's trees in memory at a time.
+"""AdaBoostM1 on J48, computed without Weka.
 
 Each node of a J48 tree holds a table of values by classes, so ten trees over Brown's tags fill more than 12 GB.
-After each round we therefore read the tree's rules out of Weka, and let Weka forget the tree.
+Ours holds only the branches that occur. A test holds its tags to Weka's own.
 """
 
 from __future__ import annotations
 
-import re
-from collections import Counter
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass
 
-import jpype
 import numpy as np
 from scipy.sparse import csr_array
 
 from efbench.arrays import Floats, Ints
-from efbench.combiners.contract import CombinerModel
-from efbench.combiners.row_classifier import RowClassifierModel, RowModel
-from efbench.combiners.weka.instances import Header
-from efbench.combiners.weka.jvm import collect_garbage, interruptibly
-from efbench.combiners.weka.learners import WekaCombiner, WekaModel
-from efbench.corpus.labels import NO_ANSWER
+from efbench.combiners.examples import Examples
+from efbench.combiners.learned import FeatureSpace
+from efbench.combiners.row_classifier import RowClassifier, RowModel
+from efbench.combiners.weka.c45 import EPSILON, Node, Row, learn_tree
+from efbench.combiners.weka.instances import MANY_VALUES
 from efbench.errors import require
 from efbench.features.sparse import normalise_rows
 
-# A line of J48's printed tree: a bar per level, a test, and at a leaf its tag.
-_BRANCH = re.compile(r"^([| ]*)(?:f(\d+) = (?:t(\d+)|none)|(?=:))(?:: t(\d+))?", re.MULTILINE)
-
-
-@dataclass
-class Node:
-    """A branch leads to a node or to a tag. A value without a branch gets the tag of the most branches."""
-
-    feature: int = 0
-    branches: dict[int, Node | int] = field(default_factory=dict)
-
-    @classmethod
-    def parse(cls, printed: str) -> Node:
-        path = [cls()]
-        for bars, feature, value, tag in _BRANCH.findall(printed):
-            del path[bars.count("|") + 1 :]
-            node, child = path[-1], int(tag) if tag else cls()
-            node.feature, node.branches[int(value or NO_ANSWER)] = int(feature or 0), child
-            if isinstance(child, Node):
-                path.append(child)
-        return path[0]
-
-    def classify(self, row: list[int]) -> int:
-        child = self.branches.get(row[self.feature])
-        if child is None:
-            tags = Counter(c if isinstance(c, int) else c.classify(row) for c in self.branches.values())
-            return tags.most_common(1)[0][0]
-        return child if isinstance(child, int) else child.classify(row)
-
 
 @dataclass(frozen=True, eq=False)
-class BoostedRules(RowModel):
+class BoostedTrees(RowModel):
     trees: list[Node]
     weights: Floats
-    header: Header
+    n_tags: int
 
     def probabilities(self, features: Ints) -> csr_array:
         """Each tag's share of the trees' weights."""
-        tags = np.array(
-            [tree.classify(row) for row in self.header.translate(features).tolist() for tree in self.trees], int
-        )
+        tags = np.array([tree.classify(values) for values in features.tolist() for tree in self.trees], int)
         rows = np.repeat(np.arange(len(features)), len(self.trees))
-        return normalise_rows(
-            csr_array((np.tile(self.weights, len(features)), (rows, tags)), (len(features), self.header.n_tags))
-        )
-
-
-def _protected(booster: Any, owner: str, name: str) -> Any:
-    """Weka has no public way to a booster's members."""
-    member = jpype.JClass(f"weka.classifiers.{owner}").class_.getDeclaredField(name)
-    member.setAccessible(True)
-    return member.get(booster)
+        votes = np.tile(self.weights, len(features))
+        return normalise_rows(csr_array((votes, (rows, tags)), (len(features), self.n_tags)))
 
 
 @dataclass(frozen=True)
-class AdaBoostJ48(WekaCombiner):
-    """AdaBoost.M1 (Freund and Schapire 1996) on C4.5, by reweighting. A test holds its tags to Weka's own."""
+class AdaBoostJ48(RowClassifier):
+    """AdaBoost.M1 (Freund and Schapire 1996) on C4.5, by reweighting.
+
+    It stops before a tree with no error, or with half the weight wrong; if that is the first, it decides alone.
+    A value that training never saw gets the tag of the node that asks for it, where Weka would try all branches.
+    """
 
     rounds: int = 10
-    is_c45 = True
+    savable = False
 
     def __post_init__(self) -> None:
         require(self.rounds > 0, "rounds must be at least 1.")
 
-    def command_line(self, seed: int) -> str:
-        return f"weka.classifiers.meta.AdaBoostM1 -I {self.rounds} -W weka.classifiers.trees.J48"
-
-    def _build(self, untrained: WekaModel, instances: Any) -> CombinerModel:
-        classifier = untrained.classifier
-        classifier.initializeClassifier(instances)
-        members, trees = _protected(classifier, "IteratedSingleClassifierEnhancer", "m_Classifiers"), list[Node]()
-        while interruptibly(classifier.next):
-            trees.append(Node.parse(members[len(trees)].toString()))
-            members[len(trees) - 1] = None
-            collect_garbage()
-        if not trees:  # The first tree made no error, or too many, and decides alone.
-            return replace(untrained, classifier=members[0])
-        weights = np.array(_protected(classifier, "meta.AdaBoostM1", "m_Betas"))[: len(trees)]
-        return RowClassifierModel(untrained.systems, untrained.space, BoostedRules(trees, weights, untrained.header))
+    def fit_rows(self, examples: Examples, space: FeatureSpace, seed: int) -> BoostedTrees:
+        values = examples.features.tolist()
+        weights = examples.counts.astype(float)
+        n_tokens = weights.sum()
+        few_values = [width + 1 < MANY_VALUES * n_tokens for width in space.widths]
+        averaged = few_values if any(few_values) else [True] * len(few_values)
+        trees: list[Node] = []
+        votes: list[float] = []
+        for _ in range(self.rounds):
+            tree = learn_tree(list(map(Row, values, examples.gold.tolist(), weights.tolist())), averaged)
+            wrong = np.array([tree.classify(row) for row in values]) != examples.gold
+            error = weights[wrong].sum() / n_tokens
+            if not EPSILON <= error <= 0.5 - EPSILON:
+                break
+            odds = (1 - error) / error
+            trees.append(tree)
+            votes.append(np.log(odds))
+            weights[wrong] *= odds
+            weights *= n_tokens / weights.sum()
+        return BoostedTrees(trees or [tree], np.array(votes or [1.0]), len(space.tagset))

@@ -41,14 +41,19 @@ class Header:
         return np.column_stack([t[column.clip(max=len(t) - 2)] for t, column in zip(tables, features.T, strict=True)])
 
     @property
+    def n_classes(self) -> int:
+        """Weka refuses a class with a single value."""
+        return max(2, self.n_tags)
+
+    @property
     def _missing(self) -> int:
-        return max(2, self.n_tags, *map(len, self.declared))
+        return max(self.n_classes, *map(len, self.declared))
 
     def load(self, features: Ints, gold: Ints | None = None, merge_equal_rows: bool = False) -> Any:
         """Weka `Instances`."""
         names = np.array([*(f"t{value}" for value in range(self._missing)), "?", "none"], object)
         attributes = {f"f{f}": [*np.unique(values), NO_ANSWER] for f, values in enumerate(self.declared)}
-        attributes["gold"] = [*range(max(2, self.n_tags))]  # Weka refuses a class with a single value.
+        attributes["gold"] = [*range(self.n_classes)]
         header = [f"@attribute {name} {{{','.join(names[values])}}}" for name, values in attributes.items()]
 
         classes = np.full(len(features), self._missing) if gold is None else gold

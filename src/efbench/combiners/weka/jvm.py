@@ -93,7 +93,7 @@ def weka_running() -> Iterator[None]:
         megabytes = jpype.JClass("java.lang.Runtime").getRuntime().maxMemory() // 2**20
         raise ToolError(
             f"Weka ran out of memory with a heap of {megabytes} MB. Give it more, as in weka_heap=12g "
-            f"(from Python: {HEAP_VARIABLE}), or leave out adaboost_j48 and random_forest, which need most."
+            f"(from Python: {HEAP_VARIABLE}), or leave out random_forest, which needs most."
         ) from None
     except jpype.JException as error:
         raise ToolError(f"Weka failed: {error}") from None

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from efbench.arrays import distinct_rows
+from efbench.arrays import Ints, distinct_rows
 from efbench.combiners.contract import CombinerModel
 from efbench.combiners.learned import FeatureSpace, LearnedCombiner
 from efbench.combiners.weka.instances import Header
@@ -25,10 +25,12 @@ class WekaModel(CombinerModel):
     classifier: Any
 
     def _predict(self, table: PredictionTable, n_best: int) -> Prediction:
-        features, tagset = self.space.encode(table)[0], self.space.tagset
+        features, _ = self.space.encode(table)
+        tagset = self.space.tagset
         first, inverse = distinct_rows(features)
         width = min(max(n_best, 1), len(tagset))
-        tags, scores = np.empty((len(first), width), np.int32), np.empty((len(first), width))
+        tags = np.empty((len(first), width), np.int32)
+        scores = np.empty((len(first), width))
         with weka_running():
             for row, instance in enumerate(self.header.load(features[first])):
                 distribution = np.array(self.classifier.distributionForInstance(instance))[: len(tagset)]
@@ -65,11 +67,13 @@ class WekaCombiner(LearnedCombiner):
             name, *options = self.command_line(seed % 2**31).split()
             classifier = Classifier(classname=name, options=options).jobject
             instances = header.load(features, examples.gold.ids, merge_equal_rows=compact)
-            return self._build(WekaModel(examples.inputs.systems, space, header, classifier), instances)
+            interruptibly(classifier.buildClassifier, instances)
+            model = WekaModel(examples.inputs.systems, space, header, classifier)
+            self._finish(model, features, examples.gold.ids)
+            return model
 
-    def _build(self, untrained: WekaModel, instances: Any) -> CombinerModel:
-        interruptibly(untrained.classifier.buildClassifier, instances)
-        return untrained
+    def _finish(self, model: WekaModel, features: Ints, gold: Ints) -> None:
+        """Whatever remains to be done to the classifier that Weka has built from these rows."""
 
 
 @dataclass(frozen=True)
@@ -80,16 +84,6 @@ class J48(WekaCombiner):
 
     def command_line(self, seed: int) -> str:
         return "weka.classifiers.trees.J48"
-
-
-@dataclass(frozen=True)
-class Hoeffding(WekaCombiner):
-    """The Hoeffding tree (Domingos and Hulten 2000), which reads the tokens in the corpus's order."""
-
-    large_from = 300_000
-
-    def command_line(self, seed: int) -> str:
-        return "weka.classifiers.trees.HoeffdingTree"
 
 
 @dataclass(frozen=True)
