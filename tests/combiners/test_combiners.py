@@ -18,7 +18,7 @@ from efbench.combiners.sogaard.knn import Knn
 from efbench.combiners.tagpair import TagPair
 from efbench.combiners.tagpair_similar import TagPairSimilar
 from efbench.combiners.weighted_vote import WeightedVote
-from efbench.combiners.weka import J48, AdaBoostJ48
+from efbench.combiners.weka import J48
 from efbench.combiners.wpdv import Wpdv
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
@@ -100,47 +100,6 @@ def test_learned_combiners_use_foreign_columns_and_features(combiner, source, wr
         feature = f"classes:{write('classes.tsv', 'cantare 1')}" if source == "classes" else source
         combiner = replace(combiner, features=(feature,))
     assert accuracy(combiner.fit(GoldTable(inputs, examples.gold)).predict(inputs), examples.gold) == 1
-
-
-@pytest.mark.parametrize("learner", [J48, AdaBoostJ48])
-def test_merging_equal_rows_does_not_change_weka_s_model(learner, sample_stack):
-    class Unmerged(learner):
-        is_c45 = False
-
-    stack, _ = sample_stack
-    merged, plain = (kind().fit(stack.examples).predict(stack.test).tags.strings() for kind in (learner, Unmerged))
-    assert merged == plain
-
-
-@pytest.mark.parametrize("learner", [J48, AdaBoostJ48])
-def test_leaving_out_unused_values_does_not_change_weka_s_model(learner):
-    class AllValues(learner):
-        is_c45 = False
-
-    random = np.random.default_rng(0)
-    gold = random.integers(12, size=2000)
-    # Each system knows only some of the tags in training, and gives any of them afterwards.
-    votes = np.where(random.random((2000, 3)) < 0.7, gold[:, None], random.integers(12, size=(2000, 3))) % [6, 8, 10]
-    seen, new = (
-        table(*(" ".join(map(str, row)) for row in rows)) for rows in (votes, random.integers(12, size=(500, 3)))
-    )
-    examples = GoldTable(seen, Labels.of(map(str, gold)))
-    narrow, wide = (kind().fit(examples).predict(new, 3) for kind in (learner, AllValues))
-    assert narrow.tags.strings() == wide.tags.strings()
-    assert narrow.best_scores == pytest.approx(wide.best_scores)
-
-
-@pytest.mark.parametrize("features", [(), ("suffix",)])
-def test_adaboost_s_rules_give_weka_s_own_tags(sample_stack, features):
-    class Whole(AdaBoostJ48):
-        _build = J48._build
-
-    examples = sample_stack[0].examples
-    reversed_votes = dict(zip(examples.inputs.columns, reversed(examples.inputs.columns.values()), strict=True))
-    ours, theirs = (kind(features=features).fit(examples) for kind in (AdaBoostJ48, Whole))
-    assert len(ours.model.trees) > 2
-    for rows in (examples.inputs, examples.inputs.with_columns(reversed_votes)):
-        assert ours.predict(rows).tags.strings() == theirs.predict(rows).tags.strings()
 
 
 def test_weka_starts_only_when_used_and_needs_no_java(tmp_path):

@@ -9,7 +9,7 @@ from efbench.corpus.corpus import Corpus
 from efbench.corpus.split import folds, hold_out, require_groups
 from efbench.errors import require
 from efbench.fitting.plan import Plan
-from efbench.predictions.resampling import Learner, Model, is_right
+from efbench.predictions.resampling import Learner, Model, accuracy
 
 
 class Protocol(ABC):
@@ -74,11 +74,13 @@ class BestOfFolds:
 
     def fit(self, examples: Any, seed: int = 0) -> Model:
         def trial(rest: Ints, held_out: Ints) -> tuple[float, Model]:
-            model, check = self.learner.fit(examples.select(rest), seed), examples.select(held_out)
-            return float(is_right(model.predict(check.inputs), check.gold).mean()), model
+            model = self.learner.fit(examples.select(rest), seed)
+            check = examples.select(held_out)
+            return accuracy(model.predict(check.inputs), check.gold), model
 
-        trials = (trial(*fold) for fold in folds(examples.text, self.folds, seed))
-        return max(trials, key=lambda result: result[0])[1]
+        trials = (trial(rest, held_out) for rest, held_out in folds(examples.text, self.folds, seed))
+        _, best = max(trials, key=lambda result: result[0])
+        return best
 
 
 @dataclass(frozen=True)

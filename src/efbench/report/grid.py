@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from efbench.report.exhibits import NAMED, Heading, Table
+from efbench.report.exhibits import NAMED, P_VALUE, Heading, Table
 from efbench.report.names import readable
 
 # A table with published figures in rows of their own says in the column SOURCE which row is which.
 SOURCE = "Source"
 OURS = "efbench"
 DIFFERENCE = "Difference"
+SMALLEST_P = 0.0001
 
 _SIGN_OF_ZERO = re.compile(r"^[+-](?=[0.]+$)")
 
@@ -93,4 +94,6 @@ def _show(value: Any, form: str) -> str:
         return value
     if pd.isna(value):
         return ""
+    if form == P_VALUE and value < SMALLEST_P:
+        return f"<{SMALLEST_P}"
     return _SIGN_OF_ZERO.sub("", format(value, form))
