@@ -11,7 +11,6 @@ import pytest
 from fixtures.make_models import answers
 from support import FIXTURES
 
-import efbench
 from efbench.model import storage
 from efbench.model.storage.catalogue import catalogue
 from efbench.model.storage.migrations import migrate
@@ -59,7 +58,7 @@ def test_it_gives_its_tags_and_trust_also_when_saved_again(unpacked, file):
     path = unpacked / file
     assert_same_answers(path, file)
     again = path.with_name(f"again-{path.name}")
-    efbench.load(path).save(again)
+    storage.load(path).save(again)
     assert_same_answers(again, file)
 
 
@@ -72,7 +71,7 @@ def test_a_released_combiner_still_merges_files(cli, unpacked, name):
 
 
 def test_a_released_encoder_is_pinned_to_the_commit_that_it_was_trained_with(unpacked):
-    encoder = efbench.load(unpacked / "format1/encoder.model").members["encoder"]
+    encoder = storage.load(unpacked / "format1/encoder.model").members["encoder"]
     assert encoder.transformer.revision == "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 
 
