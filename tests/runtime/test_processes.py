@@ -118,6 +118,25 @@ def test_sigterm_leaves_old_files_and_no_partial_ones_or_workers(write, tmp_path
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("ours", "old")]
 
 
+FORKING = """
+import multiprocessing, time
+from efbench.runtime.termination import exit_tidily_on_sigterm
+exit_tidily_on_sigterm()
+context = multiprocessing.get_context("fork")
+started = context.Event()
+child = context.Process(target=lambda: (started.set(), time.sleep(600)))
+child.start()
+started.wait()
+child.terminate()
+child.join()
+print(child.exitcode)
+"""
+
+
+def test_sigterm_to_a_forked_child_ends_only_that_child():
+    assert subprocess.check_output([sys.executable, "-c", FORKING], text=True) == f"{-signal.SIGTERM}\n"
+
+
 def test_a_full_disk_names_the_file_that_was_asked_for(tmp_path):
     with pytest.raises(OSError, match=f"No space left on device: '{tmp_path / 'out'}'"), replacing(tmp_path / "out"):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))

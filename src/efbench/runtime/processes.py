@@ -8,11 +8,11 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from functools import cache
+from concurrent.futures import Future
+from functools import cache, partial
 from itertools import chain
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from efbench.errors import require
 from efbench.runtime.atomic import remove_partial_files
@@ -41,35 +41,36 @@ def share(calls: Sequence[Callable[[], T]], jobs: int, only_here: Sequence[Calla
     n_to_give_away = len(calls) if only_here else len(calls) - 1
     workers = [worker(number) for number in range(min(number_of(jobs) - 1, n_to_give_away))]
     waiting = deque(calls)
-    finished = SimpleQueue[tuple[Any, BaseException | None]]()
+    finished: SimpleQueue[Future[T]] = SimpleQueue()
+    lock = threading.RLock()
 
-    def take() -> Iterator[Callable[[], T]]:
-        with suppress(IndexError):
-            while True:
-                yield waiting.popleft()
+    def feed(idle: Worker) -> None:
+        with lock:
+            if waiting:
+                idle.submit(waiting.popleft()).add_done_callback(partial(collect, idle))
 
-    def feed(fed: Worker, first: Callable[[], T]) -> None:
-        try:
-            for call in chain([first], take()):
-                finished.put((fed.submit(call).result(), None))
-        except BaseException as error:
-            finished.put((None, error))
+    def collect(idle: Worker, future: Future[T]) -> None:
+        finished.put(future)
+        if not future.exception():
+            feed(idle)
 
-    feeders = [threading.Thread(target=feed, args=(fed, waiting.popleft()), daemon=True) for fed in workers]
-    own_calls = chain(only_here, take())
+    def take() -> Callable[[], T] | None:
+        with lock:
+            return waiting.popleft() if waiting else None
+
+    own_calls = chain(only_here, iter(take, None))
     n_left = len(calls) + len(only_here)
     try:
-        for feeder in feeders:
-            feeder.start()
+        for idle in workers:
+            feed(idle)
         while n_left:
             own_call = next(own_calls, None) if finished.empty() else None
-            result, error = (own_call(), None) if own_call else finished.get()
-            if error:
-                raise error
+            result = own_call() if own_call else finished.get().result()
             n_left -= 1
             yield result
     finally:
-        waiting.clear()
+        with lock:
+            waiting.clear()
         if n_left:
             for busy in workers:
                 busy.stop()

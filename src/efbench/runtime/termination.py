@@ -3,6 +3,7 @@
 import os
 import signal
 import socket
+import sys
 import threading
 from collections.abc import Callable
 from functools import cache
@@ -35,6 +36,14 @@ def exit_tidily_on_sigterm() -> None:
         _exit()
 
     threading.Thread(target=watch, daemon=True).start()
+    if sys.platform != "win32":
+        os.register_at_fork(after_in_child=_restore_default)
+
+
+def _restore_default() -> None:
+    """A user's tagger may fork a pool, and end it with SIGTERM. That must not reach this process."""
+    signal.set_wakeup_fd(-1)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 def _exit() -> NoReturn:
