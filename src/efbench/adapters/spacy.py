@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from spacy.language import Language
-from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
+from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS  # type: ignore[import-not-found]
 from spacy.tokens import Doc, Token
 from spacy.util import minibatch
 
@@ -28,7 +28,7 @@ class SpacyComponent:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
-        for batch in minibatch(docs, batch_size):
+        for batch in minibatch(docs, batch_size):  # type: ignore[no-untyped-call]
             self._annotate([sentence for doc in batch for sentence in _sentences(doc)])
             yield from batch
 
@@ -53,7 +53,7 @@ def _set_attributes(token: Token, values: Mapping[str, str | None]) -> None:
     if tag := values.get("xpos") or values.get(UNNAMED_LAYER):
         token.tag_ = tag
     if features := values.get("feats"):
-        token.set_morph(features)
+        token.set_morph(features)  # type: ignore[attr-defined]
     if lemma := values.get("lemma"):
         token.lemma_ = lemma
 

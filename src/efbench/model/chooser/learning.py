@@ -112,13 +112,13 @@ def _descend(rows: _Rows, halves: Ints, offsets: Ints, right: Bools, order: Ints
         targets = chances * right[offsets[word] : offsets[word + 1]]
         errors = targets / targets.sum() - chances / chances.sum()
 
-        wrong = np.flatnonzero(np.abs(errors) > SMALLEST_GRADIENT)
-        for reading in wrong:
-            for row in own[reading]:
+        misjudged = np.flatnonzero(np.abs(errors) > SMALLEST_GRADIENT)
+        for wrong in misjudged:
+            for row in own[wrong]:
                 for cell in range(starts[row], starts[row + 1]):
-                    gradient[columns[cell]] += errors[reading] * values[cell]
-        for reading in wrong:
-            for row in own[reading]:
+                    gradient[columns[cell]] += errors[wrong] * values[cell]
+        for wrong in misjudged:
+            for row in own[wrong]:
                 for column in columns[starts[row] : starts[row + 1]]:
                     squares[column] += gradient[column] ** 2
                     weights[column] += RATE * gradient[column] / np.sqrt(squares[column])
