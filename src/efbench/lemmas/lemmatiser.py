@@ -19,6 +19,7 @@ from efbench.lemmas.lexicon import Lexicon
 HEAD_CONTEXT = 2
 TAIL_CONTEXT = 4
 FAMILIAR = 5  # A word that the corpus lemmatises this often gets no lemma that is not listed for it.
+SLIP = 0.005  # A lemma that a word has less often than this is taken for a slip.
 MOST_GUESSES = 5  # For each casing of a word: so many new lemmas, and as many known ones.
 
 
@@ -94,7 +95,7 @@ class Lemmatiser:
     def propose(self, words: Sequence[str], lexicon: Lexicon) -> Proposals:
         """At least one lemma for each word."""
         rare = np.flatnonzero(self.times_lemmatised(words) < FAMILIAR)
-        listed = [_listed(words, source) for source in (self.word_list, lexicon)]
+        listed = _listed(words, self.word_list, SLIP), _listed(words, lexicon, 0)
         return Proposals.merge([*listed, self._guessed(words, rare, lexicon), self._unchanged(words, rare)])
 
     def guess(self, words: Sequence[str]) -> list[str | None]:
@@ -177,9 +178,14 @@ class Lemmatiser:
         return hash_runs(letters[spans(starts.ravel(), sizes.ravel())], offsets_of(sizes.sum(axis=1)))
 
 
-def _listed(words: Sequence[str], lexicon: Lexicon) -> Proposals:
+def _listed(words: Sequence[str], lexicon: Lexicon, least_share: float) -> Proposals:
     found = lexicon.find(words)
     rows = np.column_stack([found.words, lexicon.lemmas.ids[found.lines]])
-    rows = rows[rows[:, 1] >= 0]
-    numbers, lemmas = rows[distinct_rows(rows)[0]].T
+    lemmatised = rows[:, 1] >= 0
+    examples, pair_of_row = distinct_rows(rows[lemmatised])
+    numbers, lemmas = rows[lemmatised][examples].T
+    counts = np.bincount(pair_of_row, lexicon.counts[found.lines][lemmatised])
+    usual = counts >= least_share * np.bincount(numbers, counts)[numbers]
+    numbers = numbers[usual]
+    lemmas = lemmas[usual]
     return Proposals.of(words, numbers, [lexicon.lemmas.names[lemma] for lemma in lemmas.tolist()], 1.0)

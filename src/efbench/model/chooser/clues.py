@@ -13,7 +13,7 @@ from efbench.arrays import Floats, Ints, distinct_rows, offsets_of, spans
 from efbench.corpus.labels import NO_ANSWER, OUTSIDE, Labels
 from efbench.features.hashing import hash_rows, hash_strings
 from efbench.lemmas.lemmatiser import FAMILIAR
-from efbench.model.chooser.memory import word_keys
+from efbench.model.chooser.memory import lemma_keys, word_keys
 from efbench.model.chooser.readings import Readings
 
 ENSEMBLE = "the ensemble"
@@ -136,7 +136,7 @@ class Clues:
             "familiarity": np.searchsorted([1, FAMILIAR], self._times_seen, side="right")[words],
             "bundle": bundles,
             "coarse": self._bundles.coarse[bundles],
-            "lemma": hash_strings(proposals.lemmas.names)[lemmas],
+            **{name: column[lemmas] for name, column in lemma_keys(proposals.lemmas.names).items()},
             "length": np.fromiter(map(len, proposals.lemmas.names), int).clip(max=7)[lemmas],
             "head": proposals.heads[numbers],
             "tail": proposals.tails[numbers],
@@ -175,6 +175,8 @@ class Clues:
         yield _kind(PARADIGM, "coarse", rows, familiarity, keys["coarse"], known, with_coarse > 0)
         yield _kind(PARADIGM, "bundle", rows, familiarity, _level(times), self._count("lemma bundle") > 0)
         yield _kind(PARADIGM, "length", rows, familiarity, keys["length"], known)
+        for name in ("end3 coarse", "end4 coarse"):
+            yield _kind(PARADIGM, name, rows, known, _level(self._count(name)))
 
         # A lemma keeps its gender and changes its case: the weights learn which attribute is which.
         table = self._bundles.parts

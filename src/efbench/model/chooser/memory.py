@@ -27,6 +27,7 @@ WORD_COUNTS = (
 LINE_COUNTS = (
     *("lemma", "lemma coarse", "lemma bundle", "bundle"),
     *("tail bundle", "tail coarse", "head bundle", "head tail"),
+    *("end3 coarse", "end4 coarse"),
 )
 ENDINGS = (slice(None), slice(-4, None), slice(-3, None), slice(-2, None), slice(-1, None), slice(0))
 BUNDLES_PER_ENDING = 3
@@ -56,9 +57,9 @@ class Memory:
         bundled = keys["bundle"] != NO_ANSWER
         parts = bundles.parts[keys["bundle"][bundled]]
         lines, attributes = np.nonzero(parts != NO_ANSWER)
-        lemma_keys = keys["lemma"][bundled][lines]
-        tallies["lemma attribute"] = _count(hash_rows(lemma_keys, attributes))
-        tallies["lemma attribute part"] = _count(hash_rows(lemma_keys, attributes, parts[lines, attributes]))
+        owners = keys["lemma"][bundled][lines]
+        tallies["lemma attribute"] = _count(hash_rows(owners, attributes))
+        tallies["lemma attribute part"] = _count(hash_rows(owners, attributes, parts[lines, attributes]))
         return cls(bundles, Lemmatiser.learn(word_list), tallies)
 
     @property
@@ -95,10 +96,16 @@ def word_keys(words: Sequence[str]) -> dict[str, Ints]:
     return {"word": hash_strings(words), "lower": hash_strings(map(str.lower, words))}
 
 
+def lemma_keys(lemmas: Sequence[str]) -> dict[str, Ints]:
+    endings = {f"end{length}": hash_strings(lemma[-length:] for lemma in lemmas) for length in (3, 4)}
+    return {"lemma": hash_strings(lemmas), **endings}
+
+
 def _keys_of_lines(bundles: Bundles, word_list: Lexicon) -> dict[str, Ints]:
     words = word_list.words
     keys = {name: column[words.ids] for name, column in word_keys(words.names).items()}
-    keys["lemma"] = hash_strings([*word_list.lemmas.names, ""])[word_list.lemmas.ids]
+    lemmas = word_list.lemmas
+    keys |= {name: column[lemmas.ids] for name, column in lemma_keys([*lemmas.names, ""]).items()}
     keys["bundle"] = word_list.tags.ids_in(bundles.names)
     keys["coarse"] = np.append(bundles.coarse, NO_ANSWER)[keys["bundle"]]
     return keys
