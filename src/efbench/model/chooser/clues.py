@@ -13,7 +13,6 @@ from efbench.arrays import Floats, Ints, distinct_rows, offsets_of, spans
 from efbench.corpus.labels import NO_ANSWER, OUTSIDE, Labels
 from efbench.features.hashing import hash_rows, hash_strings
 from efbench.lemmas.lemmatiser import FAMILIAR
-from efbench.model.chooser.memory import lemma_keys, word_keys
 from efbench.model.chooser.readings import Readings
 
 ENSEMBLE = "the ensemble"
@@ -62,7 +61,7 @@ class Clues:
         self._bundles = readings.memory.bundles
         self._words = readings.text.words
         self._lower = [word.lower() for word in self._words.names]
-        self._word_keys = word_keys(self._words.names)
+        self._word_keys = readings.keys.words
         self._times_seen = self._memory.count("word", self._word_keys)
 
     @property
@@ -136,7 +135,7 @@ class Clues:
             "familiarity": np.searchsorted([1, FAMILIAR], self._times_seen, side="right")[words],
             "bundle": bundles,
             "coarse": self._bundles.coarse[bundles],
-            **{name: column[lemmas] for name, column in lemma_keys(proposals.lemmas.names).items()},
+            **{name: column[lemmas] for name, column in self._readings.keys.lemmas.items()},
             "length": np.fromiter(map(len, proposals.lemmas.names), int).clip(max=7)[lemmas],
             "head": proposals.heads[numbers],
             "tail": proposals.tails[numbers],

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from efbench.arrays import Floats, Ints
+from efbench.arrays import Bools, Floats, Ints
 from efbench.combiners.boosted_forest.tally import Tally
-from efbench.corpus.labels import NO_ANSWER, Labels, index_of, look_up
-from efbench.features.hashing import hash_rows, hash_strings
+from efbench.corpus.labels import NO_ANSWER
+from efbench.features.hashing import hash_rows, hash_strings, slots_of, table_of
 from efbench.features.sparse import count_pairs, top_entries
 from efbench.lemmas.lemmatiser import Lemmatiser, Proposals
 from efbench.lemmas.lexicon import Lexicon
@@ -29,8 +28,30 @@ LINE_COUNTS = (
     *("tail bundle", "tail coarse", "head bundle", "head tail"),
     *("end3 coarse", "end4 coarse"),
 )
-ENDINGS = (slice(None), slice(-4, None), slice(-3, None), slice(-2, None), slice(-1, None), slice(0))
-BUNDLES_PER_ENDING = 3
+ENDINGS = {
+    "whole": slice(None),
+    **{f"last {length}": slice(-length, None) for length in (4, 3, 2, 1)},
+    "nothing": slice(0),
+}
+N_FAVOURITES = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Favourites:
+    """A hash table of each key's most frequent values, plus 1."""
+
+    keys: Ints
+    values: Ints
+
+    @classmethod
+    def count(cls, keys: Ints, values: Ints) -> Favourites:
+        distinct, rows = np.unique(keys, return_inverse=True)
+        counts = count_pairs(rows, values, (len(distinct), values.max(initial=0) + 1))
+        return cls(*table_of(distinct, top_entries(counts, N_FAVOURITES)[0] + 1))
+
+    def look_up(self, keys: Ints) -> Ints:
+        """A row per key, padded with `NO_ANSWER`."""
+        return self.values[slots_of(self.keys, keys)] - 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,27 +61,34 @@ class Memory:
     bundles: Bundles
     lemmatiser: Lemmatiser
     tallies: dict[str, Tally]
+    favourites: dict[str, Favourites]
 
     @classmethod
     def of(cls, bundles: Bundles, word_list: Lexicon) -> Memory:
         keys = _keys_of_lines(bundles, word_list)
         tallies = {name: Tally.count(_hashes(keys, name), word_list.counts) for name in WORD_COUNTS}
 
+        bundled = keys["bundle"] != NO_ANSWER
+        shared = bundled & bundles.shares_tag[keys["bundle"]]
+        words = [word_list.words.names[word] for word in word_list.words.ids[shared].tolist()]
+        endings = _ending_keys(words, bundles.tags.ids[keys["bundle"][shared]])
+        favourites = {name: Favourites.count(hashes, keys["bundle"][shared]) for name, hashes in endings.items()}
+
         lemmatised = word_list.lemmas.present()
-        keys = {name: column[lemmatised] for name, column in keys.items()}
-        words = word_list.words
+        keys = _only(keys, lemmatised)
         lemmas = [word_list.lemmas.names[lemma] for lemma in word_list.lemmas.ids[lemmatised].tolist()]
-        edits = Proposals.of(words.names, words.ids[lemmatised], lemmas, 1.0)
+        edits = Proposals.of(word_list.words.names, word_list.words.ids[lemmatised], lemmas, 1.0)
         keys |= {"head": edits.heads, "tail": edits.tails}
         tallies |= {name: _count(_hashes(keys, name)) for name in LINE_COUNTS}
 
-        bundled = keys["bundle"] != NO_ANSWER
-        parts = bundles.parts[keys["bundle"][bundled]]
+        keys = _only(keys, bundled[lemmatised])
+        favourites["coarse"] = Favourites.count(keys["lemma"], keys["coarse"] + 1)
+        favourites["bundle"] = Favourites.count(_hashes(keys, "tail last coarse"), keys["bundle"])
+        parts = bundles.parts[keys["bundle"]]
         lines, attributes = np.nonzero(parts != NO_ANSWER)
-        owners = keys["lemma"][bundled][lines]
-        tallies["lemma attribute"] = _count(hash_rows(owners, attributes))
-        tallies["lemma attribute part"] = _count(hash_rows(owners, attributes, parts[lines, attributes]))
-        return cls(bundles, Lemmatiser.learn(word_list), tallies)
+        tallies["lemma attribute"] = _count(hash_rows(keys["lemma"][lines], attributes))
+        tallies["lemma attribute part"] = _count(hash_rows(keys["lemma"][lines], attributes, parts[lines, attributes]))
+        return cls(bundles, Lemmatiser.learn(word_list), tallies, favourites)
 
     @property
     def layers(self) -> tuple[str, ...]:
@@ -73,27 +101,21 @@ class Memory:
 
     def bundles_by_ending(self, words: Sequence[str], tags: Ints) -> Ints:
         """The usual bundles of these words under these shared tags: by the whole word, then by shorter endings."""
-        columns = []
-        for ending, (index, best) in zip(ENDINGS, self._ending_tables, strict=True):
-            columns.append(best[look_up(_ending_keys(words, tags, ending), index)])
-        return np.hstack(columns)
+        return np.hstack([self.favourites[name].look_up(hashes) for name, hashes in _ending_keys(words, tags).items()])
 
-    @cached_property
-    def _ending_tables(self) -> list[tuple[dict[str, int], Ints]]:
-        word_list = self.lemmatiser.word_list
-        bundles = word_list.tags.ids_in(self.bundles.names)
-        lines = np.flatnonzero((bundles != NO_ANSWER) & self.bundles.shares_tag[bundles])
-        words = [word_list.words.names[word] for word in word_list.words.ids[lines].tolist()]
-        tables = []
-        for ending in ENDINGS:
-            keys = Labels.of(_ending_keys(words, self.bundles.tags.ids[bundles[lines]], ending))
-            counts = count_pairs(keys.ids, bundles[lines], (len(keys.names) + 1, len(self.bundles)))
-            tables.append((index_of(keys.names), top_entries(counts, BUNDLES_PER_ENDING)[0]))
-        return tables
+    def bundles_by_analogy(self, keys: Mapping[str, Ints]) -> tuple[Ints, Ints]:
+        """Pairs of a row and a bundle that words of its known `lemma`'s kind have with its `tail` and `last` letter."""
+        kinds = self.favourites["coarse"].look_up(keys["lemma"])
+        rows, ranks = np.nonzero(kinds != NO_ANSWER)
+        cases = {**_only(keys, rows), "coarse": kinds[rows, ranks] - 1}
+        bundles = self.favourites["bundle"].look_up(_hashes(cases, "tail last coarse"))
+        found = np.nonzero(bundles != NO_ANSWER)
+        return rows[found[0]], bundles[found]
 
 
 def word_keys(words: Sequence[str]) -> dict[str, Ints]:
-    return {"word": hash_strings(words), "lower": hash_strings(map(str.lower, words))}
+    lower = [word.lower() for word in words]
+    return {"word": hash_strings(words), "lower": hash_strings(lower), "last": hash_strings(w[-1:] for w in lower)}
 
 
 def lemma_keys(lemmas: Sequence[str]) -> dict[str, Ints]:
@@ -119,5 +141,10 @@ def _count(hashes: Ints) -> Tally:
     return Tally.count(hashes, np.ones(len(hashes)))
 
 
-def _ending_keys(words: Sequence[str], tags: Ints, ending: slice) -> list[str]:
-    return [f"{tag} {word.lower()[ending]}" for word, tag in zip(words, tags.tolist(), strict=True)]
+def _only(keys: Mapping[str, Ints], rows: Ints | Bools) -> dict[str, Ints]:
+    return {name: column[rows] for name, column in keys.items()}
+
+
+def _ending_keys(words: Sequence[str], tags: Ints) -> dict[str, Ints]:
+    lower = [word.lower() for word in words]
+    return {name: hash_rows(tags, hash_strings(word[ending] for word in lower)) for name, ending in ENDINGS.items()}

@@ -14,7 +14,7 @@ from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.corpus.text import Text
 from efbench.lemmas.lemmatiser import Proposals
 from efbench.lemmas.lexicon import Lexicon
-from efbench.model.chooser.memory import LEMMA, Memory
+from efbench.model.chooser.memory import LEMMA, Memory, lemma_keys, word_keys
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.voting import first_mentions
 
@@ -36,6 +36,21 @@ class Options(NamedTuple):
         both = Options(*map(np.concatenate, zip(self, other, strict=True)))
         return both.take(np.argsort(both.tokens, kind="stable"))
 
+    def with_outsiders(self, tokens: Ints, bundles: Ints) -> Options:
+        """Add, with the least trust, the bundles that these words do not have yet."""
+        near = np.isin(self.tokens, tokens, kind="table")
+        pairs = np.column_stack([np.append(self.tokens[near], tokens), np.append(self.bundles[near], bundles)])
+        first = distinct_rows(pairs)[0]
+        tokens, bundles = pairs[first[first >= near.sum()]].T
+        return self.joined(Options(tokens, bundles, np.full(len(tokens), LEAST_TRUST)))
+
+
+class Keys(NamedTuple):
+    """Hashes by name: for each distinct word, and for each distinct proposed lemma."""
+
+    words: dict[str, Ints]
+    lemmas: dict[str, Ints]
+
 
 class Entries(NamedTuple):
     """The distinct readings, apart from their sentences: all that they know of those is whether they start them."""
@@ -56,6 +71,7 @@ class Readings:
     text: Text
     memory: Memory
     lexicon: Lexicon
+    keys: Keys
     options: Options
     proposals: Proposals
     entries: Entries
@@ -66,11 +82,13 @@ class Readings:
     @classmethod
     def of(cls, text: Text, tags: Prediction, memory: Memory, lexicon: Lexicon, wanted: Ints | None = None) -> Readings:
         """`tags` are the ensemble's. Where `wanted` has a bundle, that is among the word's options."""
-        options = _options(text, tags, memory)
-        if wanted is not None:
-            options = _with_wanted(options, wanted)
         with_lemmas = lexicon if LEMMA in memory.layers else Lexicon.empty()
         proposals = memory.lemmatiser.propose(text.words.names, with_lemmas)
+        keys = Keys(word_keys(text.words.names), lemma_keys(proposals.lemmas.names))
+        options = _options(text, tags, memory)
+        options = options.with_outsiders(*_by_analogy(text.words, proposals, keys, memory))
+        if wanted is not None:
+            options = options.with_outsiders(np.flatnonzero(wanted != NO_ANSWER), wanted[wanted != NO_ANSWER])
 
         starts = np.zeros(text.n_tokens, bool)
         starts[text.offsets[:-1]] = True
@@ -86,7 +104,7 @@ class Readings:
         option_of = np.repeat(np.arange(len(rows)), sizes[kind_of_option])
         entry_of = spans(offsets_of(sizes)[kind_of_option], sizes[kind_of_option])
         offsets = offsets_of(np.bincount(options.tokens[option_of]))
-        return cls(text, memory, lexicon, options, proposals, entries, offsets, option_of, entry_of)
+        return cls(text, memory, lexicon, keys, options, proposals, entries, offsets, option_of, entry_of)
 
     @cached_property
     def tokens(self) -> Ints:
@@ -141,8 +159,13 @@ def _spread(options: Options, words: Labels, memory: Memory) -> Options:
     return Options(options.tokens[sources], choices[cells], options.trust[sources] * shares[cells])
 
 
-def _with_wanted(options: Options, wanted: Ints) -> Options:
-    lacking = wanted != NO_ANSWER
-    lacking[options.tokens[options.bundles == wanted[options.tokens]]] = False
-    tokens = np.flatnonzero(lacking)
-    return options.joined(Options(tokens, wanted[tokens], np.full(len(tokens), LEAST_TRUST)))
+def _by_analogy(words: Labels, proposals: Proposals, keys: Keys, memory: Memory) -> tuple[Ints, Ints]:
+    """Pairs of an unseen word's place and a bundle that it may have as a form of a known lemma."""
+    unseen = np.flatnonzero((memory.count("word", keys.words) == 0)[proposals.words])
+    numbers = proposals.words[unseen]
+    lemmas = keys.lemmas["lemma"][proposals.lemmas.ids[unseen]]
+    cases = {"lemma": lemmas, "tail": proposals.tails[unseen], "last": keys.words["last"][numbers]}
+    rows, bundles = memory.bundles_by_analogy(cases)
+    first_bundles = offsets_of(np.bincount(numbers[rows], minlength=len(words.names)))
+    sizes = np.diff(first_bundles)[words.ids]
+    return np.repeat(np.arange(len(words)), sizes), bundles[spans(first_bundles[words.ids], sizes)]
