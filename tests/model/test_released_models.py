@@ -4,13 +4,18 @@ import json
 import shutil
 import tarfile
 import zipfile
+import zlib
 from functools import cache
 
 import numpy as np
 import pytest
-from fixtures.make_models import answers
+from fixtures.make_models import answers, training_corpus
 from support import FIXTURES
 
+from efbench.corpus.corpus import Corpus
+from efbench.corpus.text import Text
+from efbench.features.ambiguity import Ambiguity
+from efbench.features.traits import trait
 from efbench.model import storage
 from efbench.model.storage.catalogue import catalogue
 from efbench.model.storage.migrations import migrate
@@ -73,6 +78,51 @@ def test_a_released_combiner_still_merges_files(cli, unpacked, name):
 def test_a_released_encoder_is_pinned_to_the_commit_that_it_was_trained_with(unpacked):
     encoder = storage.load(unpacked / "format1/encoder.model").members["encoder"]
     assert encoder.transformer.revision == "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+
+
+# From 3917c0d. A small model has no weights for some values of a trait, and so would not notice their change.
+TRAIT_CHECKSUMS = {
+    "count": 3466891885,
+    "class": 1766814428,
+    "likely": 1785086239,
+    "lower_class": 3834042428,
+    "first_likely": 23247887,
+    "last_likely": 1523928322,
+    "word": 1829577203,
+    "lower": 2091984021,
+    "shape": 2836255995,
+    "length": 335411933,
+    "capital": 1344319777,
+    "digit": 232631029,
+    "hyphen": 4207817746,
+    "last_part": 1536667953,
+    "suffix1": 2629310065,
+    "suffix2": 1722094969,
+    "suffix3": 3202020631,
+    "suffix4": 708591239,
+    "suffix5": 864986259,
+    "prefix1": 147914624,
+    "prefix2": 1254840553,
+    "prefix3": 2107216714,
+    "prefix4": 906007416,
+    "initial": 340099899,
+    "cased_suffix3": 1086295910,
+    "form": 3136800783,
+    "form_suffix3": 2016499612,
+    "ending": 1433610661,
+    "style": 713801041,
+}
+
+
+def test_traits_are_those_that_released_models_learned_from():
+    lengths = ["w" * length for length in range(1, 20)]
+    text = Text.of([*expected("format1")["sentences"], lengths, ["often", "seldom", "anything"]])
+    tags_of = {"often": "A" * 48 + "BC", "seldom": "A" * 50 + "B", "anything": "AAABBCCDDEF"}
+    ambiguous = [[(word, tag) for tag in tags] for word, tags in tags_of.items()]
+    learned = Ambiguity.of(Corpus.of(ambiguous + training_corpus(30).sentences())).traits(text.words)
+    for name, checksum in TRAIT_CHECKSUMS.items():
+        values = learned[name] if name in learned else trait(text, name)
+        assert zlib.crc32(values.astype("<i8").tobytes()) == checksum, name
 
 
 def parts_in(value):
