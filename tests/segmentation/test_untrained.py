@@ -8,9 +8,8 @@ from hypothesis import strategies as st
 from efbench.corpus.limits import LONGEST_SENTENCE, LONGEST_WORD
 from efbench.segmentation.untrained import UntrainedSegmenter
 
-TREEBANK = ["Dr.", "no", "no.", "did", "n't", "'ve", "'s", "-", "e-mail", ",", ".", "harbour"] + [
-    f"word{n}" for n in range(200)
-]
+FILLERS = [f"Word{number}" for number in range(200)]
+TREEBANK = ["Dr.", "no", "no.", "did", "n't", "'ve", "'s", "-", "e-mail", ",", ".", "harbour", *FILLERS]
 
 
 def cut(raw, vocabulary=TREEBANK, by_line=False):
@@ -28,9 +27,10 @@ def cut(raw, vocabulary=TREEBANK, by_line=False):
         ("I didn't. They’ve Ann’s, he DIDN’T.", "I did n't . | They ’ve Ann ’s , he DID N’T ."),
         ("She said no. See no. 5 by J. Ash, U.S. envoy.", "She said no . | See no. 5 by J. Ash , U.S. envoy ."),
         ("A well-known e-mail -- twice...", "A well - known e-mail -- twice ..."),
-        ("It rained… We left… slowly.", "It rained … | We left … slowly ."),
+        ("It rained… We left… slowly! and wet", "It rained … | We left … slowly ! and wet"),
         ("„Es regnet.“ Gut. »Komm!« Sie ging.", "„ Es regnet . “ | Gut . | » Komm ! « | Sie ging ."),
         ('"Go!" he said. "Now." (We went.) Yes.', '" Go ! " he said . | " Now . " | ( We went . ) | Yes .'),
+        ('He asked "why?". Then', 'He asked " why ? " . | Then'),
         ("« Il pleut. » Elle part.", "« Il pleut . » | Elle part ."),
         ("des Muͤllers/ ſo da war/ iſt", "des Muͤllers / ſo da war / iſt"),
         ("यह घर है। वह गया।", "यह घर है । | वह गया ।"),
@@ -72,6 +72,9 @@ def test_addresses_stay_whole(address):
         (["Ja", "1.", "2.", "3.", "4.", "5."], "am 9. Mai 1900. Ja", "am 9. Mai 1900 . | Ja"),
         (["học sinh", "học"], "Học\nsinh học, học\n\nsinh", "Học_sinh học , học | sinh"),
         (["我们", "我", "学生", "是"], "我们是学生。我是老师。", "我们 是 学生 。 | 我 是 老师 。"),
+        (["Dr.", "Mr.", "St.", "ed.", "cf.", "go"], "See vol. 2, op. cit., go. ok", "See vol. 2 , op. cit. , go . ok"),
+        ([*"ABCDEFGHJK"], "By Ann R. Ash. In plan B. So", "By Ann R . Ash . | In plan B . | So"),
+        (["क.", "ख.", "डॉ.", "पं.", "ई.पू.", "है"], "प्र. राम घर है. वह", "प्र. राम घर है . | वह"),
         (["all", "small"], "all small. no capitals.", "all small . | no capitals ."),
     ],
 )

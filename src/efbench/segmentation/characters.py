@@ -54,6 +54,8 @@ def is_punctuation(symbols: Ints) -> Bools:
 
 def fold(text: str) -> str:
     """The form on which decisions are made: composed, with one apostrophe, one hyphen and nothing invisible."""
+    if text.isascii() and text.isprintable():
+        return text
     for variant, plain in _PLAIN.items():
         text = text.replace(variant, plain)
     if not text.replace("\n", "").isprintable():

@@ -76,7 +76,7 @@ class Classifier:
     @classmethod
     def fit(cls, lessons: Sequence[Lesson], settings: Settings, seed: int) -> Classifier:
         doubtful = _doubtful_kinds(lessons, settings.tolerance)
-        asked = [(lesson, np.flatnonzero(lesson.sure & _among(lesson.question.kinds, doubtful))) for lesson in lessons]
+        asked = [(lesson, np.flatnonzero(lesson.sure & among(lesson.question.kinds, doubtful))) for lesson in lessons]
         answers = np.concatenate([lesson.answers[places] for lesson, places in asked]).astype(np.int32)
 
         def trait(part: str) -> Ints:
@@ -92,7 +92,7 @@ class Classifier:
     def probabilities(self, question: Question, temperature: float = 1.0) -> Floats:
         """Of the answer yes."""
         probabilities = question.rule.astype(np.float32)
-        asked = np.flatnonzero(_among(question.kinds, self.doubtful))
+        asked = np.flatnonzero(among(question.kinds, self.doubtful))
         for start in range(0, len(asked), ROWS_AT_ONCE):
             places = asked[start : start + ROWS_AT_ONCE]
             probabilities[places] = self._score(question, places, temperature)
@@ -115,7 +115,7 @@ def _doubtful_kinds(lessons: Sequence[Lesson], tolerance: float) -> Ints:
     return distinct[np.bincount(inverse, wrong, len(distinct)) > tolerance * counts]
 
 
-def _among(kinds: Ints, chosen: Ints) -> Bools:
+def among(kinds: Ints, chosen: Ints) -> Bools:
     keys, is_chosen = table_of(chosen, np.ones(len(chosen), bool))
     return is_chosen[slots_of(keys, kinds)]
 

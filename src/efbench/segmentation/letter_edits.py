@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import NamedTuple
@@ -11,16 +11,15 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from efbench.arrays import Ints, offsets_of
+from efbench.arrays import Bools, Ints, offsets_of
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
-from efbench.features.hashing import mix
+from efbench.features.hashing import FREE, hash_rows, mix
 from efbench.features.sparse import count_pairs
 from efbench.runtime.compiled import kernel
-from efbench.segmentation.characters import codes_of
-from efbench.segmentation.classifier import FEWEST_STEPS
+from efbench.segmentation.classifier import FEWEST_STEPS, among
 from efbench.segmentation.lexicon import Lexicon
-from efbench.segmentation.units import BREAK, NO_GAP
+from efbench.segmentation.units import BREAK, NO_GAP, Strings, following
 from efbench.taggers.kernels import greedy
 from efbench.taggers.kernels.ranking import empty_ranking
 from efbench.taggers.kernels.scoring import Candidates, candidates_of
@@ -72,100 +71,133 @@ def edits_of(token: str, split: str) -> list[str]:
     return [names.get(output, output) for names, output in zip(general, outputs, strict=True)]
 
 
+class Letters(NamedTuple):
+    """Tokens in lower case, as sentences of letters."""
+
+    codes: Ints
+    offsets: Ints
+    capitals: Bools
+
+    @classmethod
+    def of(cls, tokens: Sequence[str]) -> Letters:
+        lines = "\n".join([*tokens, ""])
+        cased = Strings(lines)
+        lower = Strings(lines.lower())
+        capitals = cased.codes[cased.starts] != lower.codes[lower.starts]
+        return cls(np.delete(lower.codes, lower.ends).astype(np.int64), offsets_of(lower.lengths), capitals)
+
+    @property
+    def gaps(self) -> Ints:
+        gaps = np.full(len(self.codes), NO_GAP, np.int8)
+        gaps[self.offsets[1:] - 1] = BREAK
+        return gaps
+
+    def sites(self) -> tuple[Ints, Ints]:
+        """For each letter, hashes of it with the next, and of the next two."""
+        is_inner = self.gaps != BREAK
+        next_codes = following(self.codes) * is_inner
+        next_pairs = hash_rows(next_codes, following(next_codes))
+        return hash_rows(self.codes, next_codes), np.where(is_inner, ~next_pairs, FREE)
+
+    def tokens(self, traits: Mapping[str, Ints]) -> Tokens:
+        text = Text(Labels(np.zeros(len(self.codes), np.int32), ("",)), self.offsets)
+        return tokens_of(text, TEMPLATES, traits.__getitem__)
+
+
+class EditChoices(NamedTuple):
+    """`allowed` has a row of edits for each of the `codes`, one for other letters, and one with `KEEP` alone.
+
+    That last row holds away from the `sites` where training saw an edit, which spares scoring most letters.
+    """
+
+    codes: Ints
+    sites: Ints
+    allowed: csr_array
+
+    @classmethod
+    def of(cls, letters: Letters, gold: Ints, n_edits: int) -> EditChoices:
+        codes, rows = np.unique(letters.codes, return_inverse=True)
+        open_rows = np.arange(len(codes) + 1)
+        rows = np.concatenate([rows, open_rows, open_rows, [len(codes) + 1]])
+        edits = np.concatenate([gold, np.repeat([0, 1], len(open_rows)), [0]])
+        allowed = count_pairs(rows, edits, (len(codes) + 2, n_edits)).sorted_indices()
+        sites = np.concatenate([hashes[gold > 0] for hashes in letters.sites()])
+        return cls(codes, np.setdiff1d(sites, [FREE]), allowed)
+
+    def candidates(self, letters: Letters) -> Candidates:
+        rows = np.searchsorted(self.codes, letters.codes)
+        rows[np.append(self.codes, -1)[rows] != letters.codes] = len(self.codes)
+        pairs, next_pairs = letters.sites()
+        rows[~among(pairs, self.sites) & ~among(next_pairs, self.sites)] = len(self.codes) + 1
+        return candidates_of(rows, self.allowed)
+
+
 @dataclass(frozen=True, eq=False)
 class LetterModel:
-    """A greedy tagger over a token's letters, with features of the known words within it.
-
-    `allowed` has the edits of each of the `letters`, and a last row for all others.
-    """
+    """A greedy tagger over a token's letters, with features of the known words within it."""
 
     lexicon: Lexicon
     edits: tuple[str, ...]
-    letters: Ints
-    allowed: csr_array
+    choices: EditChoices
     weights: Weights
 
     @classmethod
     def fit(cls, folds: Sequence[Examples], words: Counter[str], seed: int) -> LetterModel:
-        tokens = [token.lower() for fold in folds for token in fold.tokens]
+        tokens = [token for fold in folds for token in fold.tokens]
         splits = [split for fold in folds for split in fold.splits]
-        edits = [KEEP, KEEP_AND_CUT]
-        for token, split in zip(tokens, splits, strict=True):
-            edits += [KEEP] * len(token) if token == split else edits_of(token, split)
-        named = Labels.of(edits)
-        gold = named.ids[2:]
+        names = [KEEP, KEEP_AND_CUT]
+        for token, split in zip(map(str.lower, tokens), splits, strict=True):
+            names += [KEEP] * len(token) if token == split else edits_of(token, split)
+        edits = Labels.of(names)
+        gold = edits.ids[2:]
+        n_edits = len(edits.names)
 
-        letters, rows = np.unique(codes_of("".join(tokens)), return_inverse=True)
-        every_row = np.tile(np.arange(len(letters) + 1), 2)
-        general = np.repeat([0, 1], len(letters) + 1)
-        shape = len(letters) + 1, len(named.names)
-        allowed = count_pairs(np.append(rows, every_row), np.append(gold, general), shape).sorted_indices()
-
-        traits = [_traits(fold.tokens, _lexicon(fold.known)) for fold in folds]
-        joined = {name: np.concatenate([each[name] for each in traits]) for name in traits[0]}
+        letters = Letters.of(tokens)
+        choices = EditChoices.of(letters, gold, n_edits)
+        by_fold = [_traits(Letters.of(fold.tokens), _lexicon(fold.known)) for fold in folds]
+        traits = {name: np.concatenate([each[name] for each in by_fold]) for name in by_fold[0]}
         order = greedy.epoch_order(len(tokens), max(EPOCHS, FEWEST_STEPS // max(len(tokens), 1)), seed)
         training = greedy.Training(greedy.LOGISTIC, RATE)
-        candidates = candidates_of(rows, allowed)
-        weights = greedy.train(_as_sentences(tokens, joined), candidates, gold, len(named.names), order, training)
-        return cls(_lexicon(words), named.names, letters, allowed, weights)
+        weights = greedy.train(letters.tokens(traits), choices.candidates(letters), gold, n_edits, order, training)
+        return cls(_lexicon(words), edits.names, choices, weights)
 
-    def split(self, tokens: list[str]) -> dict[int, str]:
+    def split(self, tokens: Sequence[str]) -> dict[int, str]:
         """The tokens that it splits, by their number."""
-        traits = _traits(tokens, self.lexicon)
-        tokens = [token.lower() for token in tokens]
-        sentences = _as_sentences(tokens, traits)
-        tags = greedy.decode(sentences, self._candidates(traits["letter"]), self.weights, 1.0, empty_ranking(0, 0))
-        offsets = offsets_of(np.fromiter(map(len, tokens), np.int64))
+        letters = Letters.of(tokens)
+        sentences = letters.tokens(_traits(letters, self.lexicon))
+        tags = greedy.decode(sentences, self.choices.candidates(letters), self.weights, 1.0, empty_ranking(0, 0))
+        offsets = letters.offsets
         splits = {}
-        for number in np.unique(np.searchsorted(offsets, np.flatnonzero(tags), side="right") - 1).tolist():
-            own = zip(tokens[number], tags[offsets[number] : offsets[number + 1]].tolist(), strict=True)
+        for number in np.flatnonzero(np.maximum.reduceat(tags, offsets[:-1])).tolist():
+            own = zip(tokens[number].lower(), tags[offsets[number] : offsets[number + 1]].tolist(), strict=True)
             edited = "".join([self.edits[tag].replace(KEEP, letter) for letter, tag in own])
             words = [word.strip() for word in edited.split(CUT) if word.strip()]
             if len(words) > 1:
                 splits[number] = CUT.join(words)
         return splits
 
-    def _candidates(self, letters: Ints) -> Candidates:
-        rows = np.searchsorted(self.letters, letters)
-        is_known = np.append(self.letters, -1)[rows] == letters
-        return candidates_of(np.where(is_known, rows, len(self.letters)), self.allowed)
-
-
-def _letters(words: Sequence[str]) -> tuple[Ints, Ints]:
-    codes = codes_of("".join(words)).astype(np.int64)
-    gaps = np.full(len(codes), NO_GAP, np.int8)
-    gaps[np.cumsum(np.fromiter(map(len, words), np.int64)) - 1] = BREAK
-    return codes, gaps
-
 
 def _lexicon(words: Counter[str]) -> Lexicon:
-    return Lexicon.of(*_letters(list(words)), np.fromiter(words.values(), float))
+    letters = Letters.of(list(words))
+    return Lexicon.of(letters.codes, letters.gaps, np.fromiter(words.values(), float))
 
 
-def _as_sentences(tokens: Sequence[str], traits: dict[str, Ints]) -> Tokens:
-    offsets = offsets_of(np.fromiter(map(len, tokens), np.int64))
-    return tokens_of(Text(Labels(np.zeros(offsets[-1], np.int32), ("",)), offsets), TEMPLATES, traits.__getitem__)
-
-
-def _traits(tokens: Sequence[str], lexicon: Lexicon) -> dict[str, Ints]:
+def _traits(letters: Letters, lexicon: Lexicon) -> dict[str, Ints]:
     """The head is the token up to and with a letter, and the tail is the rest."""
-    capitals = np.array([token[0].isupper() for token in tokens], bool)
-    tokens = [token.lower() for token in tokens]
-    letters, gaps = _letters(tokens)
-    matches = lexicon.find(letters, gaps)
-    lengths = np.fromiter(map(len, tokens), np.int64)
-    offsets = offsets_of(lengths)
-    head_lengths = np.arange(len(letters)) - np.repeat(offsets[:-1], lengths) + 1
+    codes, offsets, capitals = letters
+    matches = lexicon.find(codes, letters.gaps)
+    lengths = np.diff(offsets)
+    head_lengths = np.arange(len(codes)) - np.repeat(offsets[:-1], lengths) + 1
     tail_lengths = np.repeat(lengths, lengths) - head_lengths
 
-    head_known = np.zeros(len(letters), bool)
+    head_known = np.zeros(len(codes), bool)
     head_known[matches.lasts[head_lengths[matches.firsts] == 1]] = True
-    tail_known = np.zeros(len(letters), bool)
+    tail_known = np.zeros(len(codes), bool)
     tail_known[matches.firsts[tail_lengths[matches.lasts] == 0] - 1] = True
-    heads, tails, fours = _stretches(letters, offsets)
+    heads, tails, fours = _stretches(codes, offsets)
     return {
-        **lexicon.evidence(matches, len(letters)),
-        "letter": letters,
+        **lexicon.evidence(matches, len(codes)),
+        "letter": codes,
         "four": fours,
         "head": heads,
         "tail": tails,

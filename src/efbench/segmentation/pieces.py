@@ -7,7 +7,7 @@ follow, so a text has the same pieces in every normal form. All but white space 
 import numpy as np
 
 from efbench.arrays import Ints
-from efbench.runtime.compiled import kernel
+from efbench.runtime.compiled import inner_kernel, kernel
 from efbench.segmentation.characters import (
     APOSTROPHE,
     DIGIT,
@@ -54,7 +54,7 @@ def _scan(codes: Ints, symbols: Ints, newlines_in_break: int) -> tuple[Ints, Int
     return starts[:n_pieces].copy(), ends[:n_pieces].copy(), gaps[:n_pieces].copy()
 
 
-@kernel
+@inner_kernel
 def _end_of_space(codes: Ints, symbols: Ints, place: int) -> tuple[int, int]:
     """Also returns the number of lines that end on the way."""
     newlines = 0
@@ -66,7 +66,7 @@ def _end_of_space(codes: Ints, symbols: Ints, place: int) -> tuple[int, int]:
     return place, newlines
 
 
-@kernel
+@inner_kernel
 def _end_of_piece(codes: Ints, symbols: Ints, start: int) -> int:
     limit = min(len(codes), start + LONGEST_PIECE)
     kind = MARK
@@ -84,7 +84,7 @@ def _end_of_piece(codes: Ints, symbols: Ints, start: int) -> int:
     return limit
 
 
-@kernel
+@inner_kernel
 def _starts_negation(codes: Ints, symbols: Ints, place: int) -> bool:
     """English `n't`, which treebanks cut off in the middle of a run of letters."""
     if place + 2 >= len(codes) or symbols[place + 1] != APOSTROPHE:

@@ -4,7 +4,7 @@ import numpy as np
 import regex
 
 from efbench.arrays import Bools, Ints
-from efbench.segmentation.characters import FULL_STOP, LOWER, UNSPACED, UPPER, fold, is_punctuation
+from efbench.segmentation.characters import FULL_STOP, LOWER, UNSPACED, UPPER, is_punctuation
 from efbench.segmentation.conventions import Conventions
 from efbench.segmentation.units import BREAK, Units, following, preceding
 
@@ -22,16 +22,22 @@ _CASED = regex.compile(r"[\p{Ll}--\p{Georgian}\p{Coptic}]", regex.V1)
 def end_sentences(tokens: Units, conventions: Conventions) -> Bools:
     """After a stop and the quotes and brackets that it closes, unless punctuation or a small letter follows."""
     stops = tokens.punctuation(STOP) | _greek_questions(tokens)
+    stops &= ~((tokens.first == FULL_STOP) & preceding(_initials(tokens)) & (following(tokens.first) == UPPER))
     closers = _closers(tokens)
     last_other = np.maximum.accumulate(np.where(closers & preceding(tokens.gaps != BREAK), 0, np.arange(len(tokens))))
     ends = stops[last_other] & ~following(closers | tokens.punctuation(_GOES_ON))
     ends &= ~tokens.punctuation(_ELLIPSIS)[last_other] | (following(tokens.first) == UPPER)
     if conventions.has_capitals:
-        # A full stop may be an abbreviation's, but other stops need no capital after them.
-        is_certain = ~closers & ~tokens.attached & (tokens.first != FULL_STOP)
-        doubtful = np.flatnonzero(ends & ~is_certain & (following(tokens.first) == LOWER))
+        doubtful = np.flatnonzero(ends & (following(tokens.first) == LOWER))
         ends[doubtful] = ~_begin_with(tokens, doubtful + 1, _CASED)
     return ends | (tokens.gaps == BREAK)
+
+
+def _initials(tokens: Units) -> Bools:
+    """Single capitals after a capitalised word or another initial, where the corpus cuts off their stop."""
+    capitals = tokens.first == UPPER
+    after_name = preceding(capitals) | (preceding(capitals, 2) & preceding(tokens.first == FULL_STOP))
+    return capitals & (tokens.trait("length") == 1) & after_name
 
 
 def _closers(tokens: Units) -> Bools:
@@ -52,4 +58,7 @@ def _greek_questions(tokens: Units) -> Bools:
 
 def _begin_with(tokens: Units, places: Ints, pattern: regex.Pattern[str]) -> Bools:
     types, inverse = np.unique(tokens.forms.ids[places], return_inverse=True)
-    return np.array([bool(pattern.match(fold(tokens.forms.names[t]))) for t in types.tolist()], bool)[inverse]
+    folded = tokens.types.folded
+    return np.array([bool(pattern.match(folded.lines, start)) for start in folded.starts[types].tolist()], bool)[
+        inverse
+    ]

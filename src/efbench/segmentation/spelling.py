@@ -8,13 +8,11 @@ import numpy as np
 from efbench.arrays import Bools
 from efbench.corpus.labels import Labels
 from efbench.segmentation.characters import fold
-from efbench.segmentation.units import Strings
 
 _DOUBLE_QUOTES = ('"', "“", "”", "„", "«", "»", "``", "''")
 _OPENING_QUOTES = ('"', "``", "“", "«", "„")
 _CLOSING_QUOTES = ('"', "''", "”", "»", "“")
 _ALIKE = (("...", "…"), ("—", "–", "--", "-"))
-_STAND_INS = {member: group for group in _ALIKE for member in group}
 
 
 class Spelling:
@@ -22,20 +20,29 @@ class Spelling:
         self._vocabulary = vocabulary
 
     @cached_property
-    def _by_folded(self) -> dict[str, str]:
+    def _folded(self) -> dict[str, str]:
         words = [word for word in self._vocabulary if "\n" not in word]
-        return dict(zip(fold("\n".join(words)).split("\n"), words, strict=False))
+        return dict(zip(words, fold("\n".join(words)).split("\n"), strict=False))
+
+    @cached_property
+    def _variants(self) -> dict[str, str]:
+        """Folded forms that the vocabulary has in another spelling only."""
+        variants = {plain: word for word, plain in self._folded.items()}
+        for group in _ALIKE:
+            if stand_in := self._first_known(group):
+                variants |= dict.fromkeys(group, stand_in)
+        return {plain: word for plain, word in variants.items() if plain not in self._vocabulary}
 
     @cached_property
     def known(self) -> frozenset[str]:
         """The vocabulary, folded and in lower case."""
-        return frozenset(map(str.lower, self._by_folded))
+        return frozenset(map(str.lower, self._folded.values()))
 
     def seen(self, words: Labels, opening: Bools) -> Labels | None:
         """None if all words stay as they are. `opening` tells for each word whether it clings to the next only."""
-        folded = Strings(fold("\n".join([*words.names, ""]))).list()
+        folded = fold("\n".join([*words.names, ""])).split("\n")[:-1]
         names = [
-            word if word in self._vocabulary else self._by_folded.get(plain) or self._stand_in(plain) or word
+            self._spell(word, plain) if word != plain or plain in self._variants else word
             for word, plain in zip(words.names, folded, strict=True)
         ]
         ids = words.ids
@@ -49,8 +56,8 @@ class Spelling:
         distinct = Labels.of(names)
         return Labels(distinct.ids[ids], distinct.names)
 
-    def _stand_in(self, word: str) -> str:
-        return self._first_known(_STAND_INS[word]) or word if word in _STAND_INS else word
+    def _spell(self, word: str, folded: str) -> str:
+        return word if word in self._vocabulary else self._variants.get(folded, folded or word)
 
     def _first_known(self, words: tuple[str, ...]) -> str | None:
         return next((word for word in words if word in self._vocabulary), None)

@@ -19,6 +19,7 @@ from efbench.segmentation.conventions import Conventions
 from efbench.segmentation.lexicon import Matches, longest_first
 from efbench.segmentation.units import BREAK, Units, following, preceding
 
+LONGEST_ABBREVIATION = 3
 _WITHIN_NUMBERS = regex.compile(r"[.,:/\u066b\u066c]")
 _WITHIN_WORDS = regex.compile(r"[_\u00b7\u05f4\u2027]")
 _REPEATS = regex.compile(r"[-.!?*=_~#+`'…—]")
@@ -37,6 +38,8 @@ def cut_tokens(pieces: Units, known: Matches, conventions: Conventions) -> Bools
         joins |= following(apostrophes)
     if not conventions.cuts_after_apostrophe:
         joins |= apostrophes
+    if conventions.keeps_abbreviations:
+        joins |= _new_abbreviations(pieces, unknown, conventions)
     unspaced = unknown & (pieces.first == UNSPACED)
     return ~(joins | (unspaced & following(unspaced) & pieces.attached))
 
@@ -59,7 +62,7 @@ def _patterns(pieces: Units, conventions: Conventions) -> Bools:
 
     links = _between(pieces, pieces.punctuation(_WITHIN_NUMBERS), digits)
     links |= _between(pieces, pieces.punctuation(_WITHIN_WORDS), wordlike)
-    links |= _between(pieces, symbols == FULL_STOP, letters) & (following(symbols) == LOWER) & _has_case(pieces)
+    links |= _between(pieces, symbols == FULL_STOP, letters) & following((symbols == LOWER) & _is_ascii(pieces))
     if conventions.keeps_hyphens:
         links |= _between(pieces, symbols == HYPHEN, wordlike)
     joins |= links | following(links)
@@ -69,9 +72,21 @@ def _patterns(pieces: Units, conventions: Conventions) -> Bools:
     return (joins | _abbreviations(pieces, conventions)) & pieces.attached
 
 
-def _has_case(pieces: Units) -> Bools:
-    """Whether the next piece is in ASCII, as the end of `example.org` is, and no sentence in a script without case."""
-    return following(pieces.codes[pieces.starts]) < 128
+def _is_ascii(pieces: Units) -> Bools:
+    """`LOWER` also stands for letters without case, with which any sentence may begin."""
+    return pieces.codes[pieces.starts] < 128
+
+
+def _new_abbreviations(pieces: Units, unknown: Bools, conventions: Conventions) -> Bools:
+    """A short unknown word keeps its stop if the sentence goes on, or if there are no capitals to tell."""
+    symbols = pieces.first
+    if conventions.has_capitals:
+        goes_on = (symbols == DIGIT) | (symbols == ord(",")) | ((symbols == LOWER) & _is_ascii(pieces))
+    else:
+        goes_on = ~is_punctuation(symbols)
+    inner_stop = (symbols == FULL_STOP) & (pieces.gaps != BREAK) & following(goes_on)
+    is_short = is_letter(symbols) & (pieces.trait("length") <= LONGEST_ABBREVIATION)
+    return unknown & is_short & pieces.attached & following(inner_stop)
 
 
 def _abbreviations(pieces: Units, conventions: Conventions) -> Bools:

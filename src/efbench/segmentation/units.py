@@ -134,7 +134,9 @@ class Units:
     def punctuation(self, pattern: regex.Pattern[str]) -> Bools:
         """Which units begin with punctuation and match the pattern."""
         matches = is_punctuation(self.types.first)
-        matches[matches] = [bool(pattern.fullmatch(fold(self.forms.names[t]))) for t in np.flatnonzero(matches)]
+        folded = self.types.folded
+        bounds = zip(folded.starts[matches].tolist(), folded.ends[matches].tolist(), strict=True)
+        matches[matches] = [bool(pattern.fullmatch(folded.lines, start, end)) for start, end in bounds]
         return matches[self.forms.ids]
 
     def joined(self, cuts: Bools) -> Units:
