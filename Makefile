@@ -10,7 +10,7 @@ ifneq ($(wildcard ../shared/data),)
 export EFBENCH_DATA ?= $(abspath ../shared/data)
 endif
 
-.PHONY: run test lint test-ray test-neural test-install test-faults thesis sogaard best best-neural bench
+.PHONY: run test lint test-ray test-neural test-install test-faults thesis sogaard best best-neural bench verify archive
 
 run: $(VENV)/core
 	@if $(EFBENCH) fetch brown_learned; then \
@@ -30,7 +30,7 @@ lint: $(VENV)/dev
 
 # Ray probes cloud metadata addresses as it starts, so it gets a network with nothing but loopback.
 test-ray: $(VENV)-ray/ready
-	unshare --net --map-root-user sh -c 'ip link set lo up && $(VENV)-ray/bin/pytest -m ray tests/test_run_command.py'
+	unshare --net --map-root-user sh -c 'ip link set lo up && $(VENV)-ray/bin/pytest -m ray tests/cli/test_run_command.py'
 
 test-neural: $(VENV)/dev $(VENV)/neural
 	$(BIN)/pytest -m neural
@@ -64,6 +64,14 @@ best: $(VENV)/core
 
 best-neural: $(VENV)/neural
 	$(EFBENCH) run -m +experiment=best_neural dataset.column=upos,xpos
+
+# Both take one experiment as EXPERIMENT=name, and else all that are committed.
+verify: $(VENV)/core
+	$(EFBENCH) verify results/$(EXPERIMENT)
+
+archive: $(VENV)/core
+	for folder in $(if $(EXPERIMENT),results/$(EXPERIMENT),$(dir $(wildcard results/*/archive.json.gz))); do \
+		$(EFBENCH) report --archive $$folder || exit; done
 
 bench: $(VENV)/bench
 	for name in runs twins tagging scaling audit other_domains against_udpipe; do $(BIN)/python benchmarks/$$name.py || exit; done

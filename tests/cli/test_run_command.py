@@ -1,9 +1,13 @@
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
+import yaml
 from support import EFBENCH, QUICK, as_tsv, assert_refused, configured, efbench
 
 from efbench.cli.config.catalogue import GROUPS, options
@@ -80,6 +84,16 @@ def test_version(cli):
         (["results_dir=empty.tsv"], "Cannot write results"),
         (["-m", "+typo=3", "seed=0,1"], "no option typo"),
         (["--nonsense"], "--nonsense"),
+        (["hydra.run.dir=out"], "results_dir=FOLDER"),
+        (["-m", "seed=0,1", "hydra.sweep.dir=out"], "results_dir=FOLDER"),
+        (["+dataset=brown"], "without the +"),
+        (["--resolve"], "with --cfg"),
+        (["--cfg", "-p", "nonsense"], "no option nonsense"),
+        (["--config-name", "nonsense"], "nonsense"),
+        (["split.folds=1"], "at least 2"),
+        (["test_on=[sample]", "split.folds=3"], "leave out split.folds"),
+        (["dataset=ud"], "dataset.treebank needs a value"),
+        (["hydra/sweeper=optuna", "seed=0,1"], "cannot vary seed"),
     ],
 )
 def test_mistakes_get_one_clear_message(cli, write, arguments, message):
@@ -126,6 +140,57 @@ def test_cache_is_shown_and_cleared_without_touching_other_files(cli, write):
     assert "3 entries" in cli("cache", "--cache-dir", "cache").stdout
     assert "removed 3" in cli("cache", "clear", "--cache-dir", "cache").stdout
     assert list(mine.parent.iterdir()) == [mine]
+
+
+def test_hydra_s_ways_to_show_a_config(cli, write, monkeypatch):
+    def shown(*arguments):
+        return yaml.safe_load(cli("run", *arguments).stdout)
+
+    job, hydra, everything = (shown("--cfg", kind) for kind in ("job", "hydra", "all"))
+    assert shown("--cfg") == shown("-c", "seed=0") == shown("--cfg=job") == job
+    assert (list(hydra), everything.keys()) == (["hydra"], {"hydra", *job})
+    assert shown("-c", "job", "-p", "combiners.majvote", "--resolve")["no_answer_votes"] is False
+    assert list(shown("+combiners=wpdv", "+combiners=knn", "-c")["combiners"]) == [*job["combiners"], "wpdv", "knn"]
+    assert list(shown("test_on=[ewt,italian]", "-c")["test_on"]) == ["ewt", "italian"]
+    write("mine/thesis.yaml", "defaults: [config, _self_]\nseed: 7")
+    assert shown("--config-dir", "mine", "--config-name", "thesis", "-c") == {**job, "seed": 7}
+    assert "taggers/hmm" in efbench("run", "--info", "defaults").stdout
+
+    monkeypatch.setenv("COMP_LINE", "efbench run seed=1 dataset=ma")
+    assert cli("run", "-sc", "query=bash").stdout == "dataset=masakhapos\n"
+    assert "complete " in cli("run", "-sc", "install=bash").stdout
+
+
+def test_a_typed_sweep_ends_in_one_comparison_that_later_runs_join(cli, tmp_path):
+    key = "taggers.hmm.smoothing"
+    result = cli("run", "-m", *QUICK, f"{key}=0.1,5", "seed=0,1", "split.development=true")
+    assert result.stdout.count("Accuracy by") == 1
+    assert all(text in result.stdout for text in (key, " ± ", "*", "Holm", "development part"))
+    later = cli("run", "-m", *QUICK, f"{key}=1,2", "split.development=true")
+    assert re.findall(r"^([\d.]+) ", later.stdout, re.MULTILINE)[:4] == ["0.1", "1", "2", "5"]
+    scores = pd.read_csv(tmp_path / "results/custom/scores.csv")
+    assert (len(scores), set(scores[key]), set(scores.part)) == (36, {0.1, 1, 2, 5}, {"train", "development"})
+
+
+def test_training_on_each_and_testing_on_each_gives_a_matrix(cli):
+    sweep = ["dataset.column=upos,xpos", "test_on.column=[upos,xpos]", "split.development=true"]
+    printed = cli("run", "-m", *QUICK, *sweep).stdout
+    rows = re.findall(r"^[ux]pos +\*?([\d.]+) +\*?([\d.]+)$", printed, re.MULTILINE)
+    assert (np.array(rows, float) > 50).tolist() == [[True, False], [False, True]]
+
+
+def test_optuna_maximises_development_accuracy_and_never_reads_a_test_tag(cli, write, sample, tmp_path):
+    write("train.tsv", as_tsv(sample[0].sentences()))
+    write("test.tsv", "unseen\tUNSEEN\n")
+    data = ["dataset=file", "dataset.train=train.tsv", "dataset.test=test.tsv", "taggers=hmm", "combiners=[]", "jobs=1"]
+    search = ["hydra/sweeper=optuna", "hydra.sweeper.n_trials=4", "hydra.sweeper.sampler.seed=0"]
+    result = cli("run", *data, *search, "protocol=in_sample", "taggers.hmm.smoothing=tag(log,interval(0.001,10))")
+    assert result.returncode == 0, result.stderr
+    runs = RunStore(tmp_path / "results/custom").runs()
+    assert len(runs) == 4
+    assert all(run.on_development and "UNSEEN" not in str(run.counts) for run in runs)
+    best = max(runs, key=lambda run: run.accuracies()["hmm"])
+    assert f"for hmm: taggers.hmm.smoothing={best.record['config']['taggers']['hmm']['smoothing']}" in result.stdout
 
 
 SWEEP = [

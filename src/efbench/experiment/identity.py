@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import MISSING, Field, fields, is_dataclass, replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from efbench.corpus.alternatives import taggings
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.datasets.contract import Data
@@ -48,8 +50,9 @@ def _default(field: Field[Any]) -> Any:
 
 
 def _content(corpus: Corpus, by_document: bool) -> str:
-    """Only the layers that are scored or that decide the split."""
+    """Only the layers that are scored or that decide the split, however the reader has numbered their values."""
     text = corpus.grouped_by_document().text if by_document else corpus.text
     groups = [] if text.groups is None else text.groups.tolist()
-    tags = [tagging.checksum() for tagging in taggings(corpus)]
-    return digest([text.words.checksum(), tags, groups], text.offsets.astype("<i8").tobytes())
+    tokens = np.arange(text.n_tokens)
+    words, *tags = (labels.take(tokens).checksum() for labels in [text.words, *taggings(corpus)])
+    return digest([words, tags, groups], text.offsets.astype("<i8").tobytes())

@@ -3,30 +3,32 @@ import gzip
 import json
 import logging
 import os
-import shutil
-import subprocess
-import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
-from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
 import pytest
-from support import ROOT, as_tsv
+from support import as_tsv, corpus
 
-import efbench
 from efbench.combiners.boosted_forest import BoostedForest
 from efbench.combiners.ensemble_forest import EnsembleForest
 from efbench.combiners.majvote import MajVote
 from efbench.combiners.sogaard.knn import Knn
 from efbench.combiners.weka import J48
+from efbench.corpus.corpus import Corpus
+from efbench.corpus.datasets.contract import Data, Dataset
 from efbench.corpus.datasets.file import Files
 from efbench.corpus.datasets.sample import Sample
-from efbench.errors import InputError
+from efbench.corpus.labels import Labels
+from efbench.corpus.split import Split
+from efbench.corpus.text import Text
 from efbench.experiment.experiment import Experiment
+from efbench.experiment.identity import identify
+from efbench.experiment.overlap import Overlap
 from efbench.experiment.protocols import BestFold, HeldOut, InSample, OutOfFold
 from efbench.experiment.runner import run_experiment
-from efbench.experiment.store import RunStore, StoredRun
+from efbench.experiment.store import RunStore
 from efbench.fitting.plan import plan_taggers
 from efbench.taggers.foreign import Foreign
 from efbench.taggers.hmm import Hmm
@@ -226,52 +228,82 @@ def test_a_class_without_a_source_file_is_never_confused_with_its_successor(run)
     assert first["mine"] != second["mine"]
 
 
-def test_settings_that_are_not_fields_are_refused(run):
-    class Sloppy(Unigram):
-        def __init__(self):
-            self.rounds = 3
-
-    with pytest.raises(InputError, match="must declare rounds"):
-        run(replace(SMALL, taggers={"mine": Sloppy()}))
-
-
-KEYS = """
-from efbench.fitting.signature import code
-from efbench.runtime.fingerprint import own_source_checksum
-from efbench.taggers.hmm import Hmm
-print(code(Hmm(), "efbench.fitting.tasks")["source"], code(Hmm(), "efbench.experiment.runner")["source"])
-print(own_source_checksum("efbench.taggers.hmm"))
-"""
+def test_other_code_replaces_a_run_under_the_same_id(run, monkeypatch, tmp_path):
+    before = run(SMALL)
+    monkeypatch.setattr("efbench.fitting.signature.source_checksum", lambda *modules: "edited")
+    after = run(SMALL)
+    assert len(run.trained) == 5
+    assert (after.folder, after.record["code"]["source"]) == (before.folder, "edited")
+    assert len(RunStore(tmp_path / "results").runs()) == 1
 
 
-def test_only_edits_that_matter_void_the_cache_the_run_and_the_machine_code(tmp_path):
-    shutil.copytree(Path(efbench.__file__).parent, tmp_path / "efbench", ignore=shutil.ignore_patterns("__pycache__"))
-
-    def keys():
-        return subprocess.check_output(
-            [sys.executable, "-c", KEYS], env={**os.environ, "PYTHONPATH": str(tmp_path)}
-        ).split()
-
-    before = keys()
-    for files, voided in [
-        (["report/render.py", "taggers/perceptron.py", "combiners/majvote.py", "cli/app.py"], [False, False, False]),
-        (["evaluation/agreement.py"], [False, True, False]),
-        (["taggers/kernels/ranking.py"], [True, True, True]),
-    ]:
-        for name in files:
-            with (tmp_path / "efbench" / name).open("a") as file:
-                file.write("EDITED = True\n")
-        after = keys()
-        assert [a != b for a, b in zip(before, after, strict=True)] == voided
-        before = after
+def test_ids_stay_the_same_from_release_to_release():
+    """If this fails, every committed run is renamed."""
+    data = Data("two sentences", corpus("the/D dog/N", "dogs/N bark/V"))
+    experiment = Experiment(Sample(), {"hmm": Hmm(0.5)}, {"forest": EnsembleForest()}, InSample(), seed=3)
+    assert identify(experiment, [data], None).id == "6681c0323dbf"
 
 
-def test_a_run_from_a_newer_format_is_refused(write):
-    with pytest.raises(InputError, match="newer"):
-        StoredRun.open(write("run/run.json", '{"format_version": 99}').parent)
+def test_an_id_ignores_numbering_and_further_layers():
+    tagged = corpus("the/D dog/N")
+    renumbered = Corpus(tagged.text, Labels(np.array([1, 0], np.int32), ("N", "D")), {"lemma": tagged.text.words})
+    same, also_same, other = (identify(SMALL, [Data("", c)], None) for c in (tagged, renumbered, corpus("the/D dog/V")))
+    assert same == also_same != other
 
 
-def test_all_committed_runs_open():
-    runs = [run for folder in (ROOT / "results").glob("*/runs") for run in RunStore(folder.parent).runs()]
-    assert len(runs) > 50
-    assert all(0.5 < max(run.accuracies().values()) <= 1 for run in runs)
+def test_each_sentence_is_tested_once_and_folds_add_up(run):
+    stored = run(replace(SMALL, split=Split(folds=3)))
+    assert Counter(read(stored)["word"]) == Counter(Sample().load().corpus.text.words.strings())
+    rows = {row["part"]: row for row in stored.scores if row["system"] == "forest"}
+    for count in ("tokens", "correct"):
+        assert rows["test"][count] == sum(rows[f"fold {k}"][count] for k in (1, 2, 3))
+    assert rows["test"]["accuracy"] < rows["train"]["accuracy"] - 0.05
+
+
+@dataclass(frozen=True)
+class Given(Dataset):
+    name: str
+    _data: ClassVar[dict] = {}
+
+    @classmethod
+    def of(cls, *parts):
+        name = "".join(part.checksum for part in parts if part)
+        cls._data[name] = Data("given", *parts)
+        return cls(name)
+
+    def load(self):
+        return self._data[self.name]
+
+
+def test_other_test_parts_score_as_in_runs_of_their_own(run, sample):
+    train, test = sample
+    halves = {name: Given.of(train, test.select(np.arange(start, start + 30))) for name, start in [("a", 0), ("b", 30)]}
+    together = run(replace(SMALL, dataset=Given.of(train, test), test_on=halves))
+    assert len(run.trained) == 5
+    for name, dataset in halves.items():
+        assert together.accuracies(f"test on {name}") == run(replace(SMALL, dataset=dataset)).accuracies()
+
+
+def test_another_test_part_loses_the_sentences_that_were_trained_on(run, sample):
+    train, test = sample
+    leaky = Corpus.of([*train.sentences()[:40], *test.sentences()])
+    stored = run(replace(SMALL, dataset=Given.of(train, test), test_on={"leaky": Given.of(train, leaky)}))
+    assert stored.accuracies("test on leaky") == stored.accuracies()
+
+
+def test_words_without_gold_are_counted_but_not_scored(run, sample, caplog):
+    train, test = (replace(c, gold=c.gold.where(np.arange(c.text.n_tokens) % 4 > 0)) for c in sample)
+    stored = run(replace(SMALL, dataset=Given.of(train, test)))
+    columns = read(stored)
+    pairs = [(gold, tag) for gold, tag in zip(columns["gold"], columns["unigram"], strict=True) if gold]
+    n_untagged = test.text.n_tokens - len(pairs)
+    assert stored.accuracies()["unigram"] == np.mean([gold == tag for gold, tag in pairs])
+    assert stored.record["data"]["untagged_test_tokens"] == n_untagged > 100
+    assert f"{n_untagged} test tokens have no gold tag" in caplog.text
+
+
+def test_sentences_that_recur_by_chance_are_no_overlap():
+    long = [[f"w{n}", *"abcdefgh"] for n in range(200)]
+    train = Text.of([["Thanks", "."]] * 30 + [[f"s{n}", "."] for n in range(30)] + long[:100])
+    assert not Overlap.of(train, Text.of([["Thanks", "."]] * 6 + [["New", "."]] * 4 + long[100:])).beyond_chance
+    assert Overlap.of(train, Text.of(long[94:])).beyond_chance

@@ -2,6 +2,7 @@ import shutil
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from support import ROOT
 
@@ -55,15 +56,15 @@ def test_different_overrides_never_share_a_folder():
     assert all("/" not in name and len(name) < 100 for name in names)
 
 
-def test_the_report_is_rebuilt_from_committed_counts(cli, tmp_path):
+def test_a_committed_page_is_rebuilt_from_its_archive(cli, tmp_path):
     committed = ROOT / "results/dta_18th_sample"
-    shutil.copytree(
-        committed / "runs", tmp_path / "results/dta_18th_sample/runs", ignore=shutil.ignore_patterns("*predictions*")
-    )
-    assert cli("report").returncode == 0
-    rebuilt = sorted(tmp_path.glob("results/*/tables/*.md"))
-    assert len(rebuilt) > 15
-    assert all(file.read_text() == (committed / "tables" / file.name).read_text() for file in rebuilt)
+    folder = tmp_path / "results/dta_18th_sample"
+    folder.mkdir(parents=True)
+    shutil.copy(committed / "archive.json.gz", folder)
+    assert cli("report", "--archive").returncode == 0
+    assert (folder / "README.md").read_text() == (committed / "README.md").read_text()
+    assert len(list(folder.glob("tables/*.md"))) > 15
+    assert len(pd.read_csv(folder / "scores.csv")) == 4 * 14 * 2
 
 
 def test_outdated_files_go_and_the_user_s_stay(tmp_path):

@@ -1,0 +1,129 @@
+"""Comparisons, from a study whose scores are known beforehand and from real taggers."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+import pytest
+from scipy.stats import ttest_rel
+
+from efbench.combiners.ensemble_forest import EnsembleForest
+from efbench.combiners.majvote import MajVote
+from efbench.corpus.datasets.sample import Sample
+from efbench.corpus.split import Split
+from efbench.evaluation.significance import holm
+from efbench.experiment.experiment import Experiment
+from efbench.experiment.protocols import InSample
+from efbench.experiment.runner import run_experiment
+from efbench.experiment.scores import load_scores
+from efbench.experiment.study import Study
+from efbench.report.drawing import draw
+from efbench.report.exhibits import Figure
+from efbench.report.render import to_text
+from efbench.report.writer import read_sections
+from efbench.taggers.hmm import Hmm
+from efbench.taggers.unigram import Unigram
+
+SCORES = {1: [0.50, 0.52, 0.57], 2: [0.70, 0.74, 0.75], 10: [0.60, 0.63, 0.69], 3: [0.9, 0.9, 0.9]}
+TAGGERS = Experiment(Sample(), {"unigram": Unigram(), "hmm": Hmm()}, {}, InSample())
+
+
+@dataclass(frozen=True)
+class Known(Study):
+    size: int = 1
+    kind: str = "plain"
+    measure: ClassVar[str] = "recall"
+    steps: ClassVar[str] = "Tokens"
+
+    def run(self, trial):
+        score = SCORES[self.size][trial.seed] - 0.1 * (self.kind != "plain")
+        fixed = 0.8 if trial.dataset.column == "upos" else 0.4
+        curve = [{"system": "moved", "part": step, "recall": score * step / 200} for step in (100, 20)]
+        return [{"system": "fixed", "recall": fixed}, {"system": "moved", "recall": score}, *curve]
+
+
+@pytest.fixture
+def store(tmp_path):
+    def store(experiment, overrides, seeds=(0,), in_sweep=True):
+        overrides = {key: str(value) for key, value in overrides.items()}
+        for seed in seeds:
+            options = {"overrides": overrides, "sweep": overrides if in_sweep else None, "cache_dir": tmp_path}
+            run_experiment(replace(experiment, seed=seed), tmp_path, **options)
+
+    return store
+
+
+def study(size=1, kind="plain", column="xpos"):
+    return Experiment(Sample(column), {}, study=Known(size, kind))
+
+
+def exhibits(folder, heading="Comparison"):
+    (section,) = (section for section in read_sections(folder) if heading in section.heading)
+    return {(e.name, "figure") if isinstance(e, Figure) else e.name: e for e in section.exhibits}
+
+
+def test_a_sweep_has_means_spreads_the_best_and_corrected_tests(store, tmp_path):
+    for size in (10, 1, 2):
+        store(study(size), {"study.size": size}, range(3))
+    found = exhibits(tmp_path)
+    table = found["comparison"]
+    expected = 100 * np.array([SCORES[size] for size in (1, 2, 10)])
+    assert (table.frame.index.names, list(table.frame.index)) == (["study.size"], [("1",), ("2",), ("10",)])
+    assert table.frame["moved"].tolist() == pytest.approx(expected.mean(axis=1))
+    assert table.frame["moved SD"].tolist() == pytest.approx(expected.std(axis=1, ddof=1))
+    assert table.frame["moved p"].dropna().tolist() == pytest.approx(
+        holm(ttest_rel(expected[::2], expected[[1, 1]], 1)[1])
+    )
+    assert "*73.00 ± 2.65" in to_text(table, "")
+    assert "fixed 40.00" in table.note
+    assert draw(found["comparison", "figure"])["png"]
+    assert exhibits(tmp_path, ": study.size=2")["curve"].frame.loc["moved", ["20", "100"]].tolist() == pytest.approx(
+        [7.3, 36.5]
+    )
+
+    store(study(3), {"study.size": 3}, in_sweep=False)
+    store(study(2, "other"), {"study.size": 2, "study.kind": "other"}, in_sweep=False)
+    joined = exhibits(tmp_path)["comparison"]
+    assert (len(joined.frame), joined.best) == (4, {(("3",), "moved")})
+
+    scores = load_scores(tmp_path)
+    assert list(scores) == ["run", "study.kind", "study.size", "seed", "system", "role", "part", "recall"]
+    assert len(scores) == 11 * 4
+    chosen = scores[(scores["study.size"] == 10) & (scores.system == "moved") & (scores.part == "test")]
+    assert (chosen.recall.tolist(), set(chosen["study.kind"])) == (SCORES[10], {"plain"})
+
+
+def test_two_keys_give_a_heat_map(store, tmp_path):
+    for size in (1, 2):
+        for kind in ("plain", "worse"):
+            store(study(size, kind), {"study.size": size, "study.kind": kind})
+    figure = exhibits(tmp_path)["comparison", "figure"]
+    assert figure.frame.to_numpy() == pytest.approx(np.array([[50, 40], [70, 60]]))
+    assert draw(figure)["png"]
+
+
+def test_datasets_give_mean_ranks(store, tmp_path):
+    for column in ("upos", "xpos"):
+        store(study(column=column), {"dataset.column": column})
+    found = exhibits(tmp_path)
+    assert list(found["comparison"].frame) == ["upos", "xpos", "Mean", "Mean rank"]
+    assert found["comparison"].frame.to_numpy().tolist() == [[80, 40, 60, 1.5], [50, 50, 50, 1.5]]
+    assert draw(found["comparison", "figure"])["png"]
+
+
+def test_different_combiners_meet_on_the_same_sentences(store, tmp_path):
+    for name, combiner in {"majvote": MajVote(), "forest": EnsembleForest()}.items():
+        store(replace(TAGGERS, combiners={name: combiner}), {"combiners": name})
+    table = exhibits(tmp_path)["comparison"]
+    assert table.frame.count().to_dict() == {"final system": 2, "final system p": 1}
+    assert "permutation test" in table.note
+
+
+def test_folds_and_all_pairs(store, tmp_path):
+    store(replace(TAGGERS, combiners={"copy": MajVote(inputs=("hmm",))}, split=Split(folds=3)), {})
+    found = exhibits(tmp_path, "sample")
+    assert found["folds"].frame.Pooled.equals(found["accuracy"].frame.Accuracy.rename("Pooled"))
+    pairs = found["pairwise"].frame
+    assert list(pairs.index) == ["hmm", "copy", "unigram"]
+    assert pairs.loc["copy", "hmm"] == 1
+    assert pairs.loc["unigram", "hmm"] == pairs.loc["unigram", "copy"] < 0.001
