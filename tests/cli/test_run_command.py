@@ -165,7 +165,7 @@ def test_a_typed_sweep_ends_in_one_comparison_that_later_runs_join(cli, tmp_path
     key = "taggers.hmm.smoothing"
     result = cli("run", "-m", *QUICK, f"{key}=0.1,5", "seed=0,1", "split.development=true")
     assert result.stdout.count("Accuracy by") == 1
-    assert all(text in result.stdout for text in (key, " ± ", "*", "Holm", "development part"))
+    assert all(text in " ".join(result.stdout.split()) for text in (key, " ± ", "*", "Holm", "development part"))
     later = cli("run", "-m", *QUICK, f"{key}=1,2", "split.development=true")
     assert re.findall(r"^([\d.]+) ", later.stdout, re.MULTILINE)[:4] == ["0.1", "1", "2", "5"]
     scores = pd.read_csv(tmp_path / "results/custom/scores.csv")

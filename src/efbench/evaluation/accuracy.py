@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from efbench.arrays import Bools
-from efbench.corpus.labels import Labels
+from efbench.corpus.labels import Labels, merge_names
 from efbench.corpus.tagmap import TagMap
 from efbench.evaluation.scored import Record, Scored
 
@@ -30,24 +30,22 @@ def by_sentence_length(scored: Scored) -> list[Record]:
     lengths = scored.text.lengths
     buckets = np.array_split(np.argsort(lengths, kind="stable"), min(LENGTH_BUCKETS, len(lengths)))
     perfect = scored.perfect_sentences
-    return [
-        record
-        for number, rows in enumerate(buckets)
-        for record in scored.per_system(
+    records = []
+    for number, rows in enumerate(buckets):
+        records += scored.per_system(
             bucket=number,
             sentences=len(rows),
             tokens=lengths[rows].sum(),
             perfect=perfect[rows].sum(axis=0),
             correct=scored.right_per_sentence[rows].sum(axis=0),
         )
-    ]
+    return records
 
 
 def mapped(scored: Scored, tag_map: TagMap) -> Scored:
     gold = tag_map.apply(Labels(scored.gold, scored.tagset))
-    return replace(
-        scored, votes=tag_map.apply(Labels(scored.votes, scored.tagset)).ids, gold=gold.ids, tagset=gold.names
-    )
+    votes = tag_map.apply(Labels(scored.votes, scored.tagset))
+    return replace(scored, votes=votes.ids, gold=gold.ids, tagset=gold.names)
 
 
 def unmapped_tags(scored: Scored, tag_map: TagMap) -> list[Record]:
@@ -59,7 +57,7 @@ def unmapped_tags(scored: Scored, tag_map: TagMap) -> list[Record]:
 
 def against_taggings(scored: Scored, taggings: Sequence[Labels]) -> list[Record]:
     """Steding 2017, 2.2. `true` is the minimum number of correct tags, `maximum` that of the closest tagging."""
-    tagset = (*scored.tagset, *(name for tagging in taggings for name in tagging.names if name not in scored.tagset))
+    tagset = merge_names(scored.tagset, *(tagging.names for tagging in taggings))
     hits = np.stack([scored.votes == tagging.ids_in(tagset)[:, None] for tagging in taggings])
     closest = np.add.reduceat(hits, scored.text.offsets[:-1], axis=1, dtype=np.int64).max(axis=0)
     correct_sentences = closest == scored.text.lengths[:, None]

@@ -17,25 +17,26 @@ def pattern_of_tokens(votes: Ints, gold: Ints) -> Ints:
     A majority means strictly more votes than any other answer has.
     """
     right = votes == gold[:, None]
-    n_voters, for_gold, for_rival = votes.shape[1], right.sum(axis=1), np.where(right, 0, support(votes)).max(axis=1)
+    n_voters = votes.shape[1]
+    for_gold = right.sum(axis=1)
+    for_rival = np.where(right, 0, support(votes)).max(axis=1)
     tests = [for_gold == n_voters, for_gold > for_rival, for_gold == for_rival, for_gold > 0, for_rival < n_voters]
     return np.select(tests, range(len(tests)), len(tests))
 
 
 def by_pattern(scored: Scored) -> list[Record]:
     patterns = pattern_of_tokens(scored.votes[:, : scored.n_taggers], scored.gold)
-    return [
-        record
-        for number, name in enumerate(PATTERNS)
-        for record in scored.per_system(
-            pattern=name, tokens=np.sum(patterns == number), correct=scored.right[patterns == number].sum(axis=0)
-        )
-    ]
+    records = []
+    for number, name in enumerate(PATTERNS):
+        tokens = patterns == number
+        records += scored.per_system(pattern=name, tokens=tokens.sum(), correct=scored.right[tokens].sum(axis=0))
+    return records
 
 
 def tagger_pairs(scored: Scored) -> list[Record]:
     """For each pair of taggers: how often they differ, and who is right."""
-    votes, right = scored.votes.T, scored.right.T
+    votes = scored.votes.T
+    right = scored.right.T
     return [
         {
             "first": scored.systems[a],

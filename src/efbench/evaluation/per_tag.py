@@ -26,7 +26,8 @@ def per_tag(scored: Scored) -> list[Record]:
 
 def confusions(scored: Scored) -> list[Record]:
     """Each system's commonest errors. No answer is a prediction of None."""
-    names, records = [*scored.tagset, None], []
+    names = [*scored.tagset, None]
+    records = []
     for system, tags, right in zip(scored.systems, scored.votes.T, scored.right.T, strict=True):
         pairs = np.column_stack([scored.gold, tags])[~right]
         first, inverse = distinct_rows(pairs)

@@ -12,10 +12,16 @@ _CELLS_AT_ONCE = 200_000
 
 def resample(correct: Ints, totals: Ints, seed: int = 0) -> Floats:
     """Each system's accuracy in each bootstrap sample, from its correct tokens and all tokens per sentence."""
-    counts, random, n = np.column_stack([totals, correct]).astype(float), np.random.default_rng(seed), len(totals)
-    batches = np.array_split(np.arange(RESAMPLES), min(RESAMPLES, 1 + RESAMPLES * n // _CELLS_AT_ONCE))
-    draws = (random.integers(n, size=(len(batch), n), dtype=np.uint32) for batch in batches)
-    sums = np.vstack([np.array([np.bincount(row, minlength=n) for row in rows], float) @ counts for rows in draws])
+    n_sentences = len(totals)
+    counts = np.column_stack([totals, correct]).astype(float)
+    random = np.random.default_rng(seed)
+    n_batches = min(RESAMPLES, 1 + RESAMPLES * n_sentences // _CELLS_AT_ONCE)
+    batches = []
+    for samples in np.array_split(np.arange(RESAMPLES), n_batches):
+        drawn = random.integers(n_sentences, size=(len(samples), n_sentences), dtype=np.uint32)
+        times_drawn = np.array([np.bincount(row, minlength=n_sentences) for row in drawn], float)
+        batches.append(times_drawn @ counts)
+    sums = np.vstack(batches)
     return sums[:, 1:] / sums[:, :1].clip(min=1)
 
 
@@ -39,16 +45,14 @@ def against_best_tagger(scored: Scored, tokens: Bools | None = None, seed: int =
 
     The p-values are corrected for the number of systems compared.
     """
-    correct, totals = scored.right_per_sentence, scored.text.lengths
-    if tokens is not None:
-        counted = np.column_stack([tokens, scored.right & tokens[:, None]])
-        sums = np.add.reduceat(counted, scored.text.offsets[:-1], dtype=np.int64)
-        correct, totals = sums[sums[:, 0] > 0, 1:], sums[sums[:, 0] > 0, 0]
+    correct, totals = _per_sentence(scored, tokens)
     if not totals.sum():
         return []
-    samples, observed = resample(correct, totals, seed), correct.sum(axis=0) / totals.sum()
+    samples = resample(correct, totals, seed)
+    observed = correct.sum(axis=0) / totals.sum()
     best = int(observed[: scored.n_taggers].argmax())
-    p_values, others = paired_p_values(samples, observed, best), np.arange(len(observed)) != best
+    others = np.arange(len(observed)) != best
+    p_values = paired_p_values(samples, observed, best)
     p_values[others] = holm(p_values[others])
     tails = [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]
     low, high = np.quantile(samples, tails, axis=0).round(6)
@@ -62,3 +66,13 @@ def against_best_tagger(scored: Scored, tokens: Bools | None = None, seed: int =
         gain_high=gain_high,
         p=p_values.round(6),
     )
+
+
+def _per_sentence(scored: Scored, tokens: Bools | None) -> tuple[Ints, Ints]:
+    """Each system's correct tokens among these, and their number, in the sentences that have any."""
+    if tokens is None:
+        return scored.right_per_sentence, scored.text.lengths
+    starts = scored.text.offsets[:-1]
+    totals = np.add.reduceat(tokens, starts, dtype=np.int64)
+    correct = np.add.reduceat(scored.right & tokens[:, None], starts, dtype=np.int64)
+    return correct[totals > 0], totals[totals > 0]

@@ -14,7 +14,9 @@ TARGET_ACCURACIES = (0.98, 0.99, 0.995, 0.998, 0.999)
 def calibration(trust: Floats, right: Bools) -> list[Record]:
     """Tokens, summed trust and hits in equally wide bins of trust."""
     bins = np.minimum(trust * TRUST_BINS, TRUST_BINS - 1).astype(int)
-    tokens, summed, hits = (np.bincount(bins, weights, TRUST_BINS) for weights in (None, trust, right))
+    tokens = np.bincount(bins)
+    summed = np.bincount(bins, trust)
+    hits = np.bincount(bins, right)
     return [
         {"bin": int(b), "tokens": int(tokens[b]), "trust": round(float(summed[b]), 3), "correct": int(hits[b])}
         for b in np.flatnonzero(tokens)
@@ -24,7 +26,8 @@ def calibration(trust: Floats, right: Bools) -> list[Record]:
 def coverage(trust: Floats, right: Bools) -> list[Record]:
     """The largest share of tokens above some threshold of trust that is tagged with each target accuracy."""
     _, level = np.unique(-trust, return_inverse=True)
-    accepted, hits = np.cumsum(np.bincount(level)), np.cumsum(np.bincount(level, right))
+    accepted = np.cumsum(np.bincount(level))
+    hits = np.cumsum(np.bincount(level, right))
     return [
         {"target": target, "coverage": round(accepted[hits >= target * accepted].max(initial=0) / len(trust), 6)}
         for target in TARGET_ACCURACIES
@@ -51,9 +54,12 @@ def trust_patterns(prediction: Prediction, gold: Ints) -> list[Record]:
     assert prediction.member_tags is not None
     assert prediction.member_trust is not None
     right = prediction.member_tags == gold[:, None]
-    c, w = (np.where(side, prediction.member_trust, -1).max(axis=1) for side in (right, ~right))
-    everything, none_right = np.ones(len(gold), bool), ~right.any(axis=1)
-    mixed, changed = ~none_right & ~right.all(axis=1), _is_own(prediction)[:, 0]
+    c = np.where(right, prediction.member_trust, -1).max(axis=1)
+    w = np.where(~right, prediction.member_trust, -1).max(axis=1)
+    everything = np.ones(len(gold), bool)
+    none_right = ~right.any(axis=1)
+    mixed = ~none_right & ~right.all(axis=1)
+    changed = _is_own(prediction)[:, 0]
     cases = {
         "no_wrong": (right.all(axis=1), everything),
         "c_above_w": (mixed & (c > w), everything),

@@ -44,5 +44,6 @@ def run_combiners(
 
     tasks = [task(name, combiner) for name, combiner in combiners.items()]
     outcomes = dict(zip(combiners, workers.run("Combiners", tasks), strict=True))
-    examples, test = ({name: outcome.predictions[part] for name, outcome in outcomes.items()} for part in (0, 1))
+    examples = {name: outcome.predictions[0] for name, outcome in outcomes.items()}
+    test = {name: outcome.predictions[1] for name, outcome in outcomes.items()}
     return Stack(stack.examples.with_columns(examples), stack.test.with_columns(test), {**stack.outcomes, **outcomes})

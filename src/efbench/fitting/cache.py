@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -32,30 +33,34 @@ class PredictionCache:
         try:
             with zipfile.ZipFile(self._file(key)) as archive:
                 header = json.loads(archive.read("header.json"))
-                predictions = []
-                for number, (names, fields, facts) in enumerate(header["predictions"]):
-                    arrays = {field: np.load(archive.open(f"{number}.{field}.npy")) for field in fields}
-                    predictions.append(Prediction(Labels(arrays.pop("tags"), tuple(names)), **arrays, facts=facts))
+                predictions = [_read(archive, number, *entry) for number, entry in enumerate(header["predictions"])]
             return Outcome(predictions, header["fit_seconds"], header["predict_seconds"])
         except (OSError, EOFError, KeyError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error):
             return None
 
     def store(self, key: str, outcome: Outcome) -> None:
-        arrays = [{"tags": prediction.tags.ids, **prediction.arrays()} for prediction in outcome.predictions]
-        header = {
-            "predictions": [(p.tags.names, list(a), p.facts) for p, a in zip(outcome.predictions, arrays, strict=True)],
-            "fit_seconds": outcome.fit_seconds,
-            "predict_seconds": outcome.predict_seconds,
-        }
         try:
             with (
                 replacing(self._file(key)) as temporary,
                 zipfile.ZipFile(temporary, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
             ):
-                archive.writestr("header.json", json.dumps(header))
-                for number, fields in enumerate(arrays):
-                    for field, array in fields.items():
-                        with archive.open(f"{number}.{field}.npy", "w", force_zip64=True) as member:
-                            np.save(member, array)
+                entries = [_write(archive, number, prediction) for number, prediction in enumerate(outcome.predictions)]
+                times = {"fit_seconds": outcome.fit_seconds, "predict_seconds": outcome.predict_seconds}
+                archive.writestr("header.json", json.dumps({"predictions": entries, **times}))
         except OSError as error:
-            log.warning("Going on without caching: %s", error)
+            log.warning("Going on without caching to %s: %s", self._file(key).parent, error)
+
+
+def _write(archive: zipfile.ZipFile, number: int, prediction: Prediction) -> tuple[Any, ...]:
+    """Writes its arrays, and returns what else `_read` needs."""
+    arrays = {"tags": prediction.tags.ids, **prediction.arrays()}
+    for field, array in arrays.items():
+        with archive.open(f"{number}.{field}.npy", "w", force_zip64=True) as member:
+            np.save(member, array)
+    return prediction.tags.names, list(arrays), prediction.facts
+
+
+def _read(archive: zipfile.ZipFile, number: int, names: list[str], fields: list[str], facts: Any) -> Prediction:
+    arrays = {field: np.load(archive.open(f"{number}.{field}.npy")) for field in fields}
+    tags = Labels(arrays.pop("tags"), tuple(names))
+    return Prediction(tags, **arrays, facts=facts)

@@ -78,20 +78,24 @@ def _tagger_tasks(name: str, learner: Learner, plan: Plan, texts: Sequence[Text]
 
     if plan.rounds[0][0] is plan.final:
         return [task(name, plan.final, *plan.texts, *texts)]
-    rounds = enumerate(zip(plan.rounds, plan.texts, strict=True), 1)
-    return [
-        *(task(f"{name}, fold {k}", corpus, text) for k, ((corpus, _), text) in rounds),
-        task(name, plan.final, *texts),
-    ]
+    tasks = []
+    for (learned, _), text in zip(plan.rounds, plan.texts, strict=True):
+        tasks.append(task(f"{name}, fold {len(tasks) + 1}", learned, text))
+    return [*tasks, task(name, plan.final, *texts)]
 
 
 def _merge(plan: Plan, outcomes: list[Outcome]) -> Outcome:
     """One outcome, whose first prediction joins those of all rounds."""
-    pieces, n = [prediction for outcome in outcomes for prediction in outcome.predictions], len(plan.rounds)
+    n_rounds = len(plan.rounds)
+    pieces = [prediction for outcome in outcomes for prediction in outcome.predictions]
     seconds = [time for outcome in outcomes for time in outcome.predict_seconds]
-    examples = reassemble(plan.examples.text, [sentences for _, sentences in plan.rounds], pieces[:n])
-    fit_seconds = sum(outcome.fit_seconds for outcome in outcomes)
-    return Outcome([examples, *pieces[n:]], fit_seconds, [sum(seconds[:n]), *seconds[n:]], outcomes[-1].model)
+    examples = reassemble(plan.examples.text, [sentences for _, sentences in plan.rounds], pieces[:n_rounds])
+    return Outcome(
+        predictions=[examples, *pieces[n_rounds:]],
+        fit_seconds=sum(outcome.fit_seconds for outcome in outcomes),
+        predict_seconds=[sum(seconds[:n_rounds]), *seconds[n_rounds:]],
+        model=outcomes[-1].model,
+    )
 
 
 def _is_known(text: Text, learned: Corpus) -> Bools:
@@ -103,11 +107,14 @@ def cross_validate_combiners(
 ) -> dict[str, Prediction]:
     """Each combiner's tags for every sentence, from a model that has not seen that sentence's gold."""
     parts = folds(examples.text, n_folds, seed)
-    data = [(examples.select(rest), examples.inputs.select(held_out)) for rest, held_out in parts] if combiners else []
+    if not combiners:
+        return {}
+    rounds = [(examples.select(rest), examples.inputs.select(held_out)) for rest, held_out in parts]
     tasks = [
-        Task(f"{name}, fold {k}", combiner, learned, seed, [(held_out, COMBINER_N_BEST)])
+        Task(f"{name}, fold {k}", combiner, learned, seed, [(tagged, COMBINER_N_BEST)])
         for name, combiner in combiners.items()
-        for k, (learned, held_out) in enumerate(data, 1)
+        for k, (learned, tagged) in enumerate(rounds, 1)
     ]
     pieces = (outcome.predictions[0] for outcome in workers.run("Combiners", tasks))
-    return {name: reassemble(examples.text, [s for _, s in parts], [next(pieces) for _ in parts]) for name in combiners}
+    sentences = [held_out for _, held_out in parts]
+    return {name: reassemble(examples.text, sentences, [next(pieces) for _ in parts]) for name in combiners}

@@ -52,7 +52,8 @@ class Task:
     def run(self, beside_workers: bool = False) -> Outcome:
         # A worker that ends is booked as a child, so beside workers children count only for an outside program.
         now = partial(clock.seconds, with_children=not beside_workers or bool(code(self.learner)["outside"]))
-        times, predictions = [now()], []
+        times = [now()]
+        predictions = []
         try:
             model = self.learner.fit(self.examples, self.seed)
             times.append(now())

@@ -27,6 +27,7 @@ CONFIG_NAME = "config"
 TEST_ON = "dataset@test_on."
 # Hydra takes one choice per group and package. This spelling of the same package counts as another.
 ADDED = "@_global_."
+_AS_IN_YAML = {"True": "true", "False": "false", "None": "null"}  # Sweepers spell them as Python does.
 _FREE_TEXT = r"(?:taggers|combiners)\.[\w.-]+\.(?:predictions|command|train_command|home|parameter_file|text|model)"
 _PATH_OPTION = re.compile(
     rf"(\+*(?:dataset\.(?:train|test|dev|archive|alternatives)|results_dir|cache_dir|tag_map|{_FREE_TEXT}))=(.*)",
@@ -98,7 +99,7 @@ def as_typed(overrides: Sequence[str]) -> dict[str, str]:
             values["test_on"] = f"[{','.join(tested_on)}]"
         else:
             group, added, _ = key.partition(ADDED)
-            values[f"+{group}" if added else key] = value.strip("'\"")
+            values[f"+{group}" if added else key] = _AS_IN_YAML.get(value, value.strip("'\""))
     return values
 
 
