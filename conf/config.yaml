@@ -17,7 +17,7 @@ split:
   folds: null            # Cross-validate in so many folds.
   development: false     # Set the test part aside, and score on a development part.
 test_on: {}              # Further test parts: 'test_on=[DATASET,...]' or 'test_on.category=[news,fiction]'.
-study: null              # Another kind of experiment than taggers under combiners.
+study: {}                # Another kind of experiment than taggers under combiners.
 seed: 0
 tag_map: null            # Also score in a coarser tagset: a universal map such as en-brown, or a file.
 every_subset: false      # Run each combiner on each subset of the taggers.

@@ -20,12 +20,12 @@ def setting_at(settings: Any, key: str) -> Any:
 
 
 def value_of(record: Mapping[str, Any], key: str) -> str:
-    """What a run has for a key, whether or not it was typed. A dataset goes by its title."""
-    if key == "dataset":
-        return record["data"]["title"]
+    """What a run has for a key, whether or not it was typed."""
     typed = {**record["sweep"], **record["overrides"]}
     if key in typed:
         return typed[key]
+    if key == "dataset":
+        return record["data"]["title"]
     if key == "protocol":
         return protocol_name(record)
     value = setting_at(record["config"], key)

@@ -37,7 +37,7 @@ class Schema:
     protocol: dict[str, Any] = field(default_factory=dict)
     split: dict[str, Any] = field(default_factory=dict)
     test_on: dict[str, Any] = field(default_factory=dict)
-    study: dict[str, Any] | None = None
+    study: dict[str, Any] = field(default_factory=dict)
     seed: int = 0
     tag_map: str | None = None
     every_subset: bool = False

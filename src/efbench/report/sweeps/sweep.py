@@ -77,10 +77,15 @@ def _around(first: Group, keys: tuple[str, ...], groups: Iterable[Group], gaps: 
         checksum = first.record["data"]["corpus"]["checksum"]
         members = [group for group in members if group.record["data"]["corpus"]["checksum"] == checksum]
     members.sort(key=lambda group: group.latest["time"])
-    by_setting = {tuple(value_of(group.latest, key) for key in keys): group for group in members}
+    by_setting = {tuple(_value(group, key) for key in keys): group for group in members}
     in_order = {setting: by_setting[setting] for setting in sorted(by_setting, key=_order)}
     missing = [gap for gap in gaps if _other_overrides(gap.overrides, keys) == shared]
     return Sweep(keys, shared, in_order, missing)
+
+
+def _value(group: Group, key: str) -> str:
+    """A dataset goes by its title, which also tells its settings apart."""
+    return group.corpus if key == "dataset" else value_of(group.latest, key)
 
 
 def _other_overrides(overrides: Mapping[str, str], keys: Sequence[str]) -> dict[str, str]:

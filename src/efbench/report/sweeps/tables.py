@@ -32,7 +32,8 @@ def varying(entries: Mapping[str, Mapping[Setting, Entry]]) -> list[str]:
 
 
 def measure_name(measure: str) -> str:
-    return readable(measure).replace("_", " ").capitalize() if readable(measure) == measure else readable(measure)
+    name = readable(measure)
+    return name if name != measure else measure.replace("_", " ").capitalize()
 
 
 def label(setting: Setting) -> str:
@@ -98,11 +99,9 @@ def by_dataset(sweep: Sweep) -> Iterator[Table]:
 def transfer_matrix(sweep: Sweep) -> pd.DataFrame:
     """The headline system's accuracy by setting and further test part; empty if there are none."""
     rows = {}
-    for setting, group in sweep.groups.items():
+    for group in sweep.groups.values():
         results = group.results
-        # As typed, since that is how the test parts are named.
-        typed = [group.overrides.get(key) or group.latest["sweep"].get(key) for key in sweep.keys]
-        name = label(tuple(own or value for own, value in zip(typed, setting, strict=True)))
+        name = label(tuple(value_of(group.latest, key) for key in sweep.keys))
         parts = [part for part in results.parts if part.startswith(TEST_ON)]
         rows[name] = {p.removeprefix(TEST_ON): results.percent(part=p).loc[results.headline].mean() for p in parts}
     matrix = pd.DataFrame.from_dict(rows, "index")
@@ -132,7 +131,7 @@ def _rows_by_dataset(sweep: Sweep) -> dict[Setting, dict[str, Entry]]:
     for system, entries in entries_of(sweep).items():
         own: dict[Setting, dict[str, Entry]] = {}
         for setting, entry in entries.items():
-            dataset = label(tuple(value_of(entry.group.latest, key) for key in sweep.data_keys))
+            dataset = label(tuple(value for value, data in zip(setting, is_data, strict=True) if data))
             others = tuple(value for value, data in zip(setting, is_data, strict=True) if not data)
             own.setdefault(others, {})[dataset] = entry
         means = [{dataset: entry.mean for dataset, entry in row.items()} for row in own.values()]
