@@ -1,6 +1,7 @@
 import io
 import random
 import unicodedata
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -133,6 +134,13 @@ def test_systems_vote_on_each_stretch():
     assert projected[2].layers["upos"].strings() == ["1", "2", "3", None, None, "5"]
     assert projected[3].layers["xpos"].strings() == [None, None, None, "x", "y", "z"]
     assert gold.layers["upos"].strings() == ["A", "B", "C", None, "F", "G"]
+
+
+def test_spacing_comes_from_the_systems_that_tell_it():
+    told = block("e - mail , yes")
+    told = replace(told, surface=replace(told.surface, space_after=np.array([False, False, False, True, True])))
+    projected, _ = on_common_words([told, block("e-mail , yes"), block("e-mail , yes")])
+    assert projected[0].surface.space_after.tolist() == [False, True, True]
 
 
 def test_a_tie_goes_to_the_first_system_whose_block_is_kept():

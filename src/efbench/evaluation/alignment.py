@@ -96,10 +96,20 @@ def project(system: Placed, target: Placed) -> Block:
     return replace(target.block, layers=layers)
 
 
+def distinct(bounds: Ints) -> Ints:
+    """Without the empty spans that tokens of white space leave."""
+    return bounds[np.diff(bounds, prepend=-1) > 0]
+
+
+def among(places: Ints, bounds: Ints) -> Bools:
+    """As `np.isin`, for bounds in order: many times quicker than sorting them again."""
+    return np.append(bounds, -1)[np.searchsorted(bounds, places)] == places
+
+
 def shared_spans(ours: Ints, theirs: Ints) -> Bools:
     """For each span between two of our bounds, whether it is one of theirs too."""
     next_bounds = np.append(theirs, -1)[np.searchsorted(theirs, ours[:-1], side="right")]
-    return (theirs[np.searchsorted(theirs, ours[:-1])] == ours[:-1]) & (next_bounds == ours[1:])
+    return among(ours[:-1], theirs) & (next_bounds == ours[1:])
 
 
 @kernel

@@ -12,7 +12,7 @@ from efbench.corpus.block import Block
 from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.corpus.surface import Surface
 from efbench.corpus.text import Text
-from efbench.evaluation.alignment import Placed, align, project, shared_spans
+from efbench.evaluation.alignment import Placed, align, among, distinct, project, shared_spans
 
 
 def on_common_words(systems: Sequence[Block], gold: Block | None = None) -> tuple[list[Block], Block | None]:
@@ -31,7 +31,7 @@ def vote(systems: Sequence[Placed]) -> Block:
     A sentence ends where most systems end one. Ties go to the first system. If it wins throughout, the result
     is its own block, bytes and all. In any case there are no layers.
     """
-    shared = reduce(_shared_bounds, (system.bounds for system in systems), np.unique(systems[0].bounds))
+    shared = reduce(_shared_bounds, (system.bounds for system in systems), distinct(systems[0].bounds))
     winners = _support(systems, shared).round(9).argmax(axis=0)
     starts = np.concatenate([system.bounds[:-1] for system in systems])
     ends = np.concatenate([system.bounds[1:] for system in systems])
@@ -42,13 +42,13 @@ def vote(systems: Sequence[Placed]) -> Block:
 
     bounds = np.append(0, ends[tokens])
     sentences = np.flatnonzero(_ends_sentence(systems, bounds))
-    if not winners.any() and np.array_equal(bounds[sentences], np.unique(systems[0].sentence_bounds)):
+    if not winners.any() and np.array_equal(bounds[sentences], distinct(systems[0].sentence_bounds)):
         return replace(systems[0].block, layers={})
     return _assemble(systems, tokens, bounds, sentences)
 
 
 def _shared_bounds(ours: Ints, theirs: Ints) -> Ints:
-    return ours[np.isin(ours, theirs)]
+    return ours[among(ours, theirs)]
 
 
 def _stretches(shared: Ints, places: Ints) -> Ints:
@@ -63,7 +63,7 @@ def _support(systems: Sequence[Placed], shared: Ints) -> Floats:
 
     support = np.zeros((len(systems), len(shared) - 1))
     n_words = [count(system.words.starts) for system in systems]
-    n_tokens = [count(np.unique(system.bounds)) for system in systems]
+    n_tokens = [count(distinct(system.bounds)) for system in systems]
     for a, b in combinations(range(len(systems)), 2):
         ours, theirs = systems[a], systems[b]
         partners = align(ours, theirs)[ours.words.numbers]
@@ -78,7 +78,7 @@ def _support(systems: Sequence[Placed], shared: Ints) -> Floats:
 
 
 def _ends_sentence(systems: Sequence[Placed], bounds: Ints) -> Bools:
-    votes = np.array([np.isin(bounds, system.sentence_bounds) for system in systems])
+    votes = np.array([among(bounds, system.sentence_bounds) for system in systems])
     return 2 * votes.sum(axis=0) + votes[0] > len(systems)
 
 
@@ -115,4 +115,4 @@ def _spacing(systems: Sequence[Placed], ends: Ints) -> Bools | None:
         for system in systems
         if system.block.surface.space_after is not None
     ]
-    return np.isin(ends, np.concatenate(spaces)) if spaces else None
+    return np.any([among(ends, places) for places in spaces], axis=0) if spaces else None

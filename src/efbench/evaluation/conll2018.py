@@ -7,7 +7,7 @@ import numpy as np
 from efbench.arrays import Bools, Ints
 from efbench.corpus.block import Block
 from efbench.corpus.labels import NO_ANSWER, Labels
-from efbench.evaluation.alignment import Placed, align, shared_spans
+from efbench.evaluation.alignment import Placed, align, distinct, shared_spans
 
 BLANK = "_"
 # The scorer looks at no other features.
@@ -76,6 +76,6 @@ def _universal(features: str) -> str:
 
 
 def _same_spans(gold: Ints, system: Ints) -> Score:
-    gold = gold[np.diff(gold, prepend=-1) > 0]
-    system = system[np.diff(system, prepend=-1) > 0]
+    gold = distinct(gold)
+    system = distinct(system)
     return Score(int(shared_spans(gold, system).sum()), len(gold) - 1, len(system) - 1)

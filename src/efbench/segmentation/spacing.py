@@ -25,7 +25,7 @@ def natural_spacing(forms: Labels, space_after: Bools, sentences: Ints, seed: in
     chosen = np.repeat(np.random.default_rng(seed).random(len(lengths)) < CLINGING_SHARE, lengths)
 
     quotes = forms.satisfy(_QUOTE.fullmatch)
-    quotes_before = np.cumsum(quotes) - quotes
+    quotes_before: Ints = np.cumsum(quotes) - quotes
     closes = (quotes_before - np.repeat(quotes_before[sentences[:-1]], lengths)) % 2 == 1
     closes[sentences[1:] - 1] = True
     back = (forms.satisfy(_CLINGS_BACK.fullmatch) | (quotes & closes)) & _mostly(forms, preceding(space_after))

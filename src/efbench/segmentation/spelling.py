@@ -46,8 +46,8 @@ class Spelling:
             for word, plain in zip(words.names, folded, strict=True)
         ]
         ids = words.ids
-        for quote in set(_DOUBLE_QUOTES).intersection(names):
-            if quote not in self._vocabulary:
+        for quote in _DOUBLE_QUOTES:
+            if quote not in self._vocabulary and quote in names:
                 facing = np.where(opening, np.int32(len(names)), np.int32(len(names) + 1))
                 ids = np.where(ids == names.index(quote), facing, ids)
                 names += [self._first_known(_OPENING_QUOTES) or quote, self._first_known(_CLOSING_QUOTES) or quote]
