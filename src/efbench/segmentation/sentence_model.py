@@ -40,7 +40,7 @@ THOROUGH = Settings(TEMPLATES, tolerance=0.001, epochs=8, rate=0.07)
 WINDOW = 200  # The tagger must not learn from where sentences end, so it reads this many tokens at a time.
 TAGGER_FOLDS = 3
 TEMPERATURE = 1.25  # The classifier is too sure of itself.
-COST = 0.2  # What a sentence's chance to be right must exceed for it to be worth proposing.
+COST = 0.25  # What a sentence's chance to be right must exceed for it to be worth proposing.
 UNLIKELY, CERTAIN = 0.002, 0.9
 MOST_ENDS_WITHIN = 200
 
