@@ -1,6 +1,5 @@
 """`efbench report`."""
 
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -28,13 +27,13 @@ def report(
     folders = [folder] if is_one_experiment else experiment_folders(folder)
     require(folders, f"There are no stored runs in {folder}.")
     asked = questions(config_dir)
-    steps = [partial(write_report, experiment, redraw=True) for experiment in folders]
-    if archive:
-        steps += [partial(write_archive, experiment, asked) for experiment in folders]
-    if archive or not is_one_experiment:
-        steps.append(partial(write_overview, folder.resolve().parent if is_one_experiment else folder, asked))
-    for step in steps:
+    for experiment in folders:
         with working():
-            page = step()
-        if page:
-            print(page)
+            pages = [write_report(experiment, redraw=True)]
+            if archive:
+                pages.append(write_archive(experiment, asked))
+        print(*pages, sep="\n")
+    if archive or not is_one_experiment:
+        root = folder.resolve().parent if is_one_experiment else folder
+        if front_page := write_overview(root, asked):
+            print(front_page)

@@ -78,7 +78,7 @@ def _tagger_tasks(name: str, learner: Learner, plan: Plan, texts: Sequence[Text]
 
     if plan.rounds[0][0] is plan.final:
         return [task(name, plan.final, *plan.texts, *texts)]
-    tasks = []
+    tasks: list[Task] = []
     for (learned, _), text in zip(plan.rounds, plan.texts, strict=True):
         tasks.append(task(f"{name}, fold {len(tasks) + 1}", learned, text))
     return [*tasks, task(name, plan.final, *texts)]

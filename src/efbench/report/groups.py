@@ -151,7 +151,10 @@ def group_runs(runs: Iterable[StoredRun], gaps: Sequence[Gap] = ()) -> list[Grou
 def about(groups: Sequence[Group], gaps: Iterable[Gap]) -> str:
     """What a caption says of the runs behind its figures, with all that a reader must be warned of."""
     corpora = list(dict.fromkeys(group.corpus for group in groups))
-    facts = [" and ".join(corpora) if len(corpora) < 3 else f"{len(corpora)} corpora"]
+    facts = [" and ".join(corpora)]
+    if len(corpora) > 2:
+        # After a comma, a title says how the data falls short.
+        facts = [f"{len(corpora)} corpora", *(corpus for corpus in corpora if ", " in corpus)]
     if "study" not in groups[0].record:
         protocols = dict.fromkeys(readable(protocol_name(group.record)).lower() for group in groups)
         facts.append(" and ".join(protocols))

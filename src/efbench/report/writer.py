@@ -100,7 +100,7 @@ def _scores_csv(runs: Sequence[StoredRun]) -> str:
 def _draw(folder: Path, figures: Mapping[str, Figure], before: Mapping[str, str], jobs: int) -> dict[str, str]:
     """Draw the figures that have changed, and return the version of each file."""
     style = digest(own_source_checksum(__name__), Path(__file__).with_name("names.yaml").read_bytes())
-    versions = {}
+    versions: dict[str, str] = {}
     drawings = []
     for stem, figure in figures.items():
         version = digest([figure.frame.to_csv(), figure.title, figure.wide, style])[:12]

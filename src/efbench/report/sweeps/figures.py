@@ -1,5 +1,6 @@
 """The figure of a sweep: a line for a number, bars for a choice, a heat map for two keys."""
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
@@ -17,6 +18,7 @@ from efbench.report.sweeps.tables import label, measure_name, transfer_matrix, t
 MOST_LINES = 6
 MOST_BARS_PER_SETTING = 3
 MOST_TICKS = 8
+LONGEST_LABEL = 22
 MOST_COLUMNS_IN_ONE_COLUMN = 5
 LOGARITHMIC_FROM = 20  # The ratio of the largest value to the smallest.
 _SPREAD = "Whiskers are one standard deviation over the seeds."
@@ -101,8 +103,8 @@ def _draw_bars(canvas: Any, frame: pd.DataFrame, settings: list[str], x_label: s
         whiskers = {"xerr": rows.spread.fillna(0), "error_kw": {"elinewidth": 0.6}}
         bars = axes.barh(places, 100 - rows.score, thickness, label=readable(system), **whiskers, **styles[system].bar)
         axes.bar_label(bars, fmt="%.2f", padding=2, fontsize="small")
-    axes.set_yticks(range(len(settings)), [*map(readable, settings)])
-    axes.set(xlabel=x_label, ylabel=y_label if len(y_label) < 25 else "", ylim=(len(settings) - 0.5, -0.5))
+    axes.set_yticks(range(len(settings)), [_wrapped(readable(setting)) for setting in settings])
+    axes.set(xlabel=x_label, ylabel=_wrapped(y_label), ylim=(len(settings) - 0.5, -0.5))
     axes.margins(x=0.18)
     axes.grid(False, axis="y")
     canvas.legend(loc="outside upper center", ncols=2)
@@ -120,12 +122,22 @@ def _draw_heat_map(canvas: Any, grid: pd.DataFrame) -> None:
     for row, column in np.argwhere(~np.isnan(scores)):
         colour = "black" if image.norm(scores[row, column]) > 0.55 else "white"
         axes.text(column, row, f"{scores[row, column]:.2f}", color=colour, ha="center", va="center", fontsize="small")
-    names = [readable(name) for name in grid.columns]
+    names = [_wrapped(readable(name)) for name in grid.columns]
     crowded = max(map(len, names)) * len(names) > 10 * canvas.get_figwidth()
     slanted = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
     axes.set_xticks(range(len(names)), names, **slanted)
-    axes.set_yticks(range(len(grid)), [readable(name) for name in grid.index])
-    axes.set(xlabel=grid.columns.name, ylabel=grid.index.name)
+    axes.set_yticks(range(len(grid)), [_wrapped(readable(name)) for name in grid.index])
+    axes.set(xlabel=grid.columns.name, ylabel=_wrapped(grid.index.name))
     axes.grid(False)
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)
+
+
+def _wrapped(text: str) -> str:
+    """Lines break after a space, a dot or a slash, so that a long key or path leaves room for the plot."""
+    lines = [""]
+    for piece in re.split(r"(?<=[ ./])(?=\D)", text):
+        if lines[-1] and len(lines[-1] + piece) > LONGEST_LABEL:
+            lines.append("")
+        lines[-1] += piece
+    return "\n".join(line.strip() for line in lines)

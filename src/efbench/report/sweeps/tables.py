@@ -1,7 +1,7 @@
 """The tables of a sweep."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -20,7 +20,7 @@ class _Column(NamedTuple):
     """A column of scores by row label, with the headings of itself and of its p-values."""
 
     name: str
-    entries: Mapping[Hashable, Entry]
+    entries: Mapping[Any, Entry]
     heading: Heading
     p_heading: Heading | None = None
 
@@ -49,14 +49,14 @@ def comparison(sweep: Sweep) -> Iterator[Table]:
     measure = measure_name(sweep.measure)
     if len(systems) <= max(MOST_SYSTEMS_AS_COLUMNS, len(sweep.groups) / 2):
         index = pd.MultiIndex.from_tuples(list(sweep.groups), names=sweep.keys)
-        columns = [_Column(name, {**entries[name]}, Heading(name, measure), Heading(name, "p")) for name in systems]
+        columns = [_Column(name, entries[name], Heading(name, measure), Heading(name, "p")) for name in systems]
     else:
         index = pd.Index(systems, name="System")
         columns = []
         for setting in sweep.groups:
             own = {system: entries[system][setting] for system in systems if setting in entries[system]}
             name = " ".join(f"{key}={value}" for key, value in zip(sweep.keys, setting, strict=True))
-            columns.append(_Column(name, {**own}, Heading(keys, label(setting)), Heading(keys, "p")))
+            columns.append(_Column(name, own, Heading(keys, label(setting)), Heading(keys, "p")))
 
     unchanged = {system: next(iter(row.values())) for system, row in entries.items() if system not in systems}
     listed = ", ".join(f"{readable(system)} {entry.mean:.2f}" for system, entry in unchanged.items())
@@ -107,7 +107,8 @@ def transfer_matrix(sweep: Sweep) -> pd.DataFrame:
     matrix = pd.DataFrame.from_dict(rows, "index")
     on_both = [name for name in matrix if name in rows]
     order = [*on_both, *(name for name in matrix.index if name not in on_both)]
-    return matrix.loc[order].rename_axis(index=f"Trained with {', '.join(sweep.keys)}", columns="Tested on")
+    trained = "Trained on" if sweep.keys == sweep.data_keys else ", ".join(sweep.keys)
+    return matrix.loc[order].rename_axis(index=trained, columns="Tested on")
 
 
 def transfer(sweep: Sweep) -> Iterator[Table]:
@@ -149,7 +150,8 @@ def _is_constant(entries: Sequence[Entry]) -> bool:
 
 
 def _p_values(column: _Column, index: pd.Index, contest: Contest) -> list[float]:
-    return [contest.p_values.get(column.entries.get(row), float("nan")) for row in index]  # type: ignore[arg-type]
+    by_row = {row: contest.p_values[entry] for row, entry in column.entries.items() if entry in contest.p_values}
+    return [by_row.get(row, float("nan")) for row in index]
 
 
 def _table(name: str, title: str, index: pd.Index, columns: Sequence[_Column], contest: Contest, note: str) -> Table:
