@@ -9,9 +9,8 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from efbench.arrays import Ints
-from efbench.corpus.labels import Labels, index_of, look_up
-from efbench.features.hashing import hash_strings
+from efbench.arrays import Ints, offsets_of
+from efbench.features.hashing import EMPTY, FREE, code_points, hash_onto, hash_strings
 from efbench.features.sparse import best_per_row, count_pairs, only_entries
 from efbench.lemmas.edits import UNCHANGED, Change
 
@@ -25,14 +24,14 @@ SMALLEST_SHARE = 1e-4
 class Changes:
     """Change c replaces `old[c]` with `new[c]`, at the end of a word or else at its beginning.
 
-    `counts` is affixes by changes, over the distinct words of a corpus. `totals` has the number of words with each
-    affix, and a last 0 for unknown affixes.
+    `affixes` are sorted hashes, and `counts` is affixes by changes, over the distinct words of a corpus. `totals` has
+    the number of words with each affix, and a last 0 for unknown affixes.
     """
 
     at_end: bool
     old: tuple[str, ...]
     new: tuple[str, ...]
-    affixes: dict[str, int]
+    affixes: Ints
     counts: csr_array
     totals: Ints
 
@@ -41,10 +40,11 @@ class Changes:
         """The affixes are those of up to `context` letters, and the longer ones that a change replaces."""
         index = {change: number for number, change in enumerate(dict.fromkeys([UNCHANGED, *changes]))}
         old = tuple(change.old for change in index)
-        short = (affix for length in range(context + 1) for affix in _affixes(forms, length, at_end))
-        affixes = index_of(Labels.of(["", *short, *old]).names)
+        hashes = _affix_hashes(forms, at_end)
+        replaced = _affix_hashes(old, at_end)[_lengths(old)[:, None] == np.arange(LONGEST_AFFIX + 1)]
+        affixes = np.setdiff1d(np.append(hashes[:, : context + 1], replaced), [FREE])
 
-        rows = _affix_rows(forms, affixes, at_end)
+        rows = _rows_of(hashes, affixes)
         words, lengths = np.nonzero(rows >= 0)
         found = rows[words, lengths]
         made = np.array([index[change] for change in changes], int)[words]
@@ -64,7 +64,7 @@ class Changes:
 
     def shares(self, forms: Sequence[str]) -> csr_array:
         """Forms by changes: how likely each change is. A rare affix leans on the next shorter one."""
-        rows = _affix_rows(forms, self.affixes, self.at_end)
+        rows = _rows_of(_affix_hashes(forms, self.at_end), self.affixes)
         divisors = self.totals[rows] + SMOOTHING
         passed_on = SMOOTHING / divisors
         left_by_longer = np.cumprod(passed_on[:, ::-1], axis=1)[:, ::-1] / passed_on
@@ -83,13 +83,19 @@ def _lengths(strings: Sequence[str]) -> Ints:
     return np.fromiter(map(len, strings), np.int64)
 
 
-def _affixes(forms: Sequence[str], length: int, at_end: bool) -> list[str]:
-    edge = slice(-length, None) if at_end and length else slice(length)
-    return [form[edge] for form in forms]
+def _affix_hashes(forms: Sequence[str], at_end: bool) -> Ints:
+    """Forms by lengths from 0: the hash of each form's affix of that length, or `FREE` if the form is shorter."""
+    lengths = _lengths(forms)
+    offsets = offsets_of(lengths)
+    letters = code_points("".join(forms) + " ")
+    columns = [np.full(len(forms), EMPTY)]
+    for place in range(LONGEST_AFFIX):
+        places = offsets[1:] - 1 - place if at_end else offsets[:-1] + place
+        columns.append(hash_onto(columns[-1], letters.take(places, mode="clip")))
+    return np.where(lengths[:, None] >= np.arange(LONGEST_AFFIX + 1), np.column_stack(columns), FREE)
 
 
-def _affix_rows(forms: Sequence[str], affixes: dict[str, int], at_end: bool) -> Ints:
-    """Forms by lengths: the number of each form's affix of that length, or -1."""
-    lengths = range(LONGEST_AFFIX + 1)
-    rows = np.column_stack([look_up(_affixes(forms, length, at_end), affixes) for length in lengths])
-    return np.where(_lengths(forms)[:, None] >= lengths, rows, -1)
+def _rows_of(hashes: Ints, affixes: Ints) -> Ints:
+    """Each hash's place among the sorted affixes, or -1."""
+    places = np.searchsorted(affixes, hashes)
+    return np.where(affixes.take(places, mode="clip") == hashes, places, -1)

@@ -10,10 +10,10 @@ import numpy as np
 
 from efbench.arrays import Bools, Floats, Ints, distinct_rows, offsets_of, rank_in_group, spans
 from efbench.corpus.labels import Labels
-from efbench.features.hashing import hash_runs, hash_strings
+from efbench.features.hashing import code_points, hash_runs, hash_strings
 from efbench.features.sparse import row_of_entry
 from efbench.lemmas.changes import SMALLEST_SHARE, Changes, change_keys
-from efbench.lemmas.edits import AS_WRITTEN, CASINGS, LOWER, edit_between
+from efbench.lemmas.edits import AS_WRITTEN, CAPITALISED, CASINGS, LOWER, UNCHANGED, edit_between
 from efbench.lemmas.lexicon import Lexicon
 
 HEAD_CONTEXT = 2
@@ -37,12 +37,12 @@ class Proposals(NamedTuple):
     shares: Floats
 
     @classmethod
-    def of(cls, words: Sequence[str], numbers: Ints, lemmas: list[str], share: float) -> Proposals:
+    def of(cls, words: Sequence[str], numbers: Ints, lemmas: list[str]) -> Proposals:
         edits = [edit_between(words[word], lemma) for word, lemma in zip(numbers.tolist(), lemmas, strict=True)]
         casings = np.array([edit.casing for edit in edits], int)
         heads = change_keys([edit.head for edit in edits])
         tails = change_keys([edit.tail for edit in edits])
-        return cls(numbers, Labels.of(lemmas), casings, heads, tails, np.full(len(edits), share))
+        return cls(numbers, Labels.of(lemmas), casings, heads, tails, np.ones(len(edits)))
 
     @classmethod
     def merge(cls, pieces: Sequence[Proposals]) -> Proposals:
@@ -92,15 +92,16 @@ class Lemmatiser:
         tails = Changes.count(forms, [edit.tail for edit in edits], at_end=True, context=TAIL_CONTEXT)
         return cls(word_list, heads, tails)
 
-    def propose(self, words: Sequence[str], lexicon: Lexicon) -> Proposals:
-        """At least one lemma for each word."""
+    def propose(self, words: Sequence[str], lexicon: Lexicon, least_share: float = 0.0) -> Proposals:
+        """At least one lemma for each word. An edit that leads to no known lemma must have the `least_share`."""
         rare = np.flatnonzero(self.times_lemmatised(words) < FAMILIAR)
         listed = _listed(words, self.word_list, SLIP), _listed(words, lexicon, 0)
-        return Proposals.merge([*listed, self._guessed(words, rare, lexicon), self._unchanged(words, rare)])
+        guessed = self._guessed(words, rare, lexicon, least_share)
+        return Proposals.merge([*listed, guessed, self._unchanged(words, rare)])
 
     def guess(self, words: Sequence[str]) -> list[str | None]:
         """Each word's lemma by its likeliest edit alone."""
-        guessed = self._guessed(words, np.arange(len(words)), Lexicon.empty())
+        guessed = self._guessed(words, np.arange(len(words)), Lexicon.empty(), 0.0)
         lemmas: list[str | None] = [None] * len(words)
         for row in np.argsort(guessed.shares, kind="stable"):
             lemmas[guessed.words[row]] = guessed.lemmas.names[guessed.lemmas.ids[row]]
@@ -119,9 +120,13 @@ class Lemmatiser:
         if self.word_list.lemmas.names:
             plausible |= np.fromiter(map(str.isupper, spellings), bool)
         lemmas = spellings + [names[place] for place in np.flatnonzero(plausible)]
-        return Proposals.of(words, np.concatenate([rare, rare[plausible]]), lemmas, SMALLEST_SHARE)
+        has_capitals = np.array([word != word.lower() for word in spellings], bool)
+        casings = np.append(np.where(has_capitals, AS_WRITTEN, LOWER), np.full(plausible.sum(), CAPITALISED))
+        unchanged = np.repeat(change_keys([UNCHANGED]), len(lemmas))
+        shares = np.full(len(lemmas), SMALLEST_SHARE)
+        return Proposals(np.append(rare, rare[plausible]), Labels.of(lemmas), casings, unchanged, unchanged, shares)
 
-    def _guessed(self, words: Sequence[str], rare: Ints, lexicon: Lexicon) -> Proposals:
+    def _guessed(self, words: Sequence[str], rare: Ints, lexicon: Lexicon, least_share: float) -> Proposals:
         with_capitals = np.array([word for word in rare.tolist() if words[word] != words[word].lower()], int)
         forms = [words[word].lower() for word in rare.tolist()] + [words[word] for word in with_capitals.tolist()]
         word_of_form = np.concatenate([rare, with_capitals])
@@ -130,11 +135,12 @@ class Lemmatiser:
         guesses = self._all_edits(forms)
         hashes = self._lemma_hashes(forms, guesses)
         known = self.word_list.has_lemmas(hashes) | lexicon.has_lemmas(hashes)
-        kept = rank_in_group(guesses.forms) < MOST_GUESSES
+        kept = (rank_in_group(guesses.forms) < MOST_GUESSES) & (guesses.shares >= least_share)
         kept[known] |= rank_in_group(guesses.forms[known]) < MOST_GUESSES
         guesses = guesses.take(kept)
 
-        rows = np.column_stack([guesses.forms, guesses.heads, guesses.tails, guesses.starts, guesses.ends]).tolist()
+        columns = guesses.forms, guesses.heads, guesses.tails, guesses.starts, guesses.ends
+        rows = zip(*(column.tolist() for column in columns), strict=True)
         new_heads = self.heads.new
         new_tails = self.tails.new
         lemmas = (new_heads[head] + forms[form][start:end] + new_tails[tail] for form, head, tail, start, end in rows)
@@ -168,7 +174,7 @@ class Lemmatiser:
     def _lemma_hashes(self, forms: list[str], guesses: _Guesses) -> Ints:
         """What `hash_strings` would give for the lemmas, most of which are never spelt out."""
         strings = [*forms, *self.heads.new, *self.tails.new]
-        letters = np.frombuffer("".join(strings).encode("utf-32-le", "surrogatepass"), "<i4")
+        letters = code_points("".join(strings))
         lengths = np.fromiter(map(len, strings), np.int64)
         places = offsets_of(lengths)
         heads = len(forms) + guesses.heads
@@ -188,4 +194,4 @@ def _listed(words: Sequence[str], lexicon: Lexicon, least_share: float) -> Propo
     usual = counts >= least_share * np.bincount(numbers, counts)[numbers]
     numbers = numbers[usual]
     lemmas = lemmas[usual]
-    return Proposals.of(words, numbers, [lexicon.lemmas.names[lemma] for lemma in lemmas.tolist()], 1.0)
+    return Proposals.of(words, numbers, [lexicon.lemmas.names[lemma] for lemma in lemmas.tolist()])

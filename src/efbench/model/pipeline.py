@@ -167,7 +167,9 @@ class Pipeline(TaggerModel):
         memory = self._chooser.memory
         allowed, wanted = memory.bundles.agreeing(_normalised(given), text.n_tokens) if given else (None, None)
         tags = self.ensemble.predict(text, RERANKED_TAGS, allowed)
-        return Readings.of(text.normalised(), tags, memory, self._chooser.lexicon, wanted), allowed
+        return Readings.of(
+            text.normalised(), tags, memory, self._chooser.lexicon, self._chooser.effort, wanted
+        ), allowed
 
     def _choose(
         self, readings: Readings, given: Mapping[str, Labels], layers: Sequence[str], n_best: int

@@ -12,6 +12,7 @@ from efbench.lemmas.lexicon import Lexicon
 from efbench.model.bundles import Bundles
 from efbench.model.chooser.chooser import Examples, train_chooser
 from efbench.model.chooser.memory import LEMMA
+from efbench.model.chooser.readings import QUICK, THOROUGH
 from efbench.model.pipeline import Pipeline
 from efbench.model.presets import Preset, preset_of
 from efbench.segmentation.learned import train_segmenter
@@ -40,6 +41,7 @@ def train_pipeline(
         filled = ", ".join(name for name, labels in block.layers.items() if labels.present().any())
         require(block.layer(layer).present().any(), f"The corpus has no values for {layer}. It has: {filled}.")
     chosen = preset_of(preset)
+    quick = not chosen.combiners
     listed = Lexicon.read(lexicon) if lexicon else Lexicon.empty()
     gold = {layer: block.layers[layer].normalised() for layer in layers}
     tag_layers = {layer: labels for layer, labels in gold.items() if layer != LEMMA}
@@ -52,12 +54,12 @@ def train_pipeline(
     trained = train_and_validate(corpus, chosen, column=next(iter(tag_layers)), folds=folds, seed=seed, jobs=jobs)
 
     log.info("Learning tokens and sentences")
-    segmenter = train_segmenter(block.text, block.surface, not chosen.combiners, seed, next(iter(tag_layers.values())))
+    segmenter = train_segmenter(block.text, block.surface, quick, seed, next(iter(tag_layers.values())))
     if len(layers) == 1 and LEMMA not in layers and not lexicon and not bundles.shares_tag.any():
         return Pipeline.of(trained.ensemble, segmenter)
 
     log.info("Learning to choose %s together", ", ".join(layers))
     examples = Examples(corpus.text, tag_layers | gold, bundles, trained.held_out, trained.folds)
-    chooser, accuracy = train_chooser(examples, listed, seed)
+    chooser, accuracy = train_chooser(examples, listed, QUICK if quick else THOROUGH, seed)
     record = {**trained.ensemble.record, "layers": {layer: accuracy[layer] for layer in layers}}
     return Pipeline(layers, segmenter, trained.ensemble, chooser, record)

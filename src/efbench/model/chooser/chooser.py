@@ -16,7 +16,7 @@ from efbench.model.bundles import Bundles
 from efbench.model.chooser.clues import Clue, Clues
 from efbench.model.chooser.learning import Lesson
 from efbench.model.chooser.memory import LEMMA, Memory
-from efbench.model.chooser.readings import Readings
+from efbench.model.chooser.readings import THOROUGH, Effort, Readings
 from efbench.model.chooser.verdict import Calibration, decide
 from efbench.predictions.prediction import Prediction
 
@@ -33,6 +33,7 @@ class Chooser:
 
     memory: Memory
     lexicon: Lexicon
+    effort: Effort
     weights: Tally
     calibrations: dict[str, Calibration]
 
@@ -45,7 +46,7 @@ class Chooser:
         memory = Memory.of(Bundles({layer: tagset}, tagset), Lexicon.of(words, nothing, nothing))
         unchanged = np.array([[0.0, 1.0]] * 2)
         no_weights = Tally.count(np.zeros(0, np.int64), np.zeros(0))
-        return cls(memory, Lexicon.empty(), no_weights, {layer: Calibration(unchanged, unchanged)})
+        return cls(memory, Lexicon.empty(), THOROUGH, no_weights, {layer: Calibration(unchanged, unchanged)})
 
     def score(self, readings: Readings, clues: Clues, source: str | None = None) -> Floats:
         """What all clues say about each reading, or those from one source."""
@@ -64,7 +65,9 @@ class Chooser:
     def choose(self, readings: Readings, given: Mapping[str, Labels], n_best: int) -> dict[str, Prediction]:
         """Only the readings that agree best with the given values have a chance."""
         clues = Clues(readings)
-        scores = self.score(readings, clues) + GIVEN_BONUS * readings.agreement(given)
+        scores = self.score(readings, clues)
+        if given:
+            scores += GIVEN_BONUS * readings.agreement(given)
         chosen = decide(readings, scores, list(self.calibrations), n_best)
         seen = clues.seen
         return {layer: calibration.apply(chosen[layer], seen) for layer, calibration in self.calibrations.items()}
@@ -87,16 +90,17 @@ class Examples:
         columns = self.text.words, bundles, self.gold.get(LEMMA, Labels.missing(n_words))
         return Memory.of(self.bundles, Lexicon.of(*(Labels(labels.ids[words], labels.names) for labels in columns)))
 
-    def readings(self, fold: int, lexicon: Lexicon) -> Readings:
+    def readings(self, fold: int, lexicon: Lexicon, effort: Effort) -> Readings:
         """From the other folds alone, so that they look as those of new text will."""
         own = self.folds == fold
-        return Readings.of(self.text.only(own), self.tags.take(np.flatnonzero(own)), self.memory(~own), lexicon)
+        tags = self.tags.take(np.flatnonzero(own))
+        return Readings.of(self.text.only(own), tags, self.memory(~own), lexicon, effort)
 
 
-def train_chooser(examples: Examples, lexicon: Lexicon, seed: int) -> tuple[Chooser, dict[str, float]]:
+def train_chooser(examples: Examples, lexicon: Lexicon, effort: Effort, seed: int) -> tuple[Chooser, dict[str, float]]:
     """The chooser, and each layer's cross-validated accuracy on the words that have a value in it."""
     folds = np.unique(examples.folds)
-    readings = [examples.readings(fold, lexicon) for fold in folds]
+    readings = [examples.readings(fold, lexicon, effort) for fold in folds]
     lessons = (
         Lesson.of(own, own.agreement(_taken(examples.gold, np.flatnonzero(examples.folds == fold))))
         for fold, own in zip(folds, readings, strict=True)
@@ -124,7 +128,7 @@ def train_chooser(examples: Examples, lexicon: Lexicon, seed: int) -> tuple[Choo
     weights = lesson.learn(everything, seed)
     kept = np.abs(weights) >= SMALLEST_WEIGHT
     table = Tally.count(lesson.keys[kept], weights[kept])
-    return Chooser(examples.memory(everything), lexicon, table, calibrations), accuracy
+    return Chooser(examples.memory(everything), lexicon, effort, table, calibrations), accuracy
 
 
 def _taken(layers: Mapping[str, Labels], words: Ints) -> dict[str, Labels]:

@@ -12,6 +12,7 @@ import numpy as np
 from efbench.arrays import Floats, Ints, distinct_rows, offsets_of, spans
 from efbench.corpus.labels import NO_ANSWER, OUTSIDE, Labels
 from efbench.features.hashing import hash_rows, hash_strings
+from efbench.features.traits import word_trait
 from efbench.lemmas.lemmatiser import FAMILIAR
 from efbench.model.chooser.readings import Readings
 
@@ -22,6 +23,7 @@ PARADIGM = "the lemma's record"
 EDIT = "the edit"
 LEXICON = "the lexicon"
 SOURCES = (ENSEMBLE, CONTEXT, WORD, PARADIGM, EDIT, LEXICON)
+_AFFIXES = {"head": ("prefix1", "prefix2", "prefix3"), "tail": ("suffix1", "suffix2", "suffix3", "suffix4")}
 _LEVELS = np.searchsorted([1, 2, 3, 5, 10, 30], np.arange(31), side="right")
 
 
@@ -36,6 +38,17 @@ class Clue(NamedTuple):
     keys: Ints
     values: Floats | float
     prior: float
+
+
+class _Parts(NamedTuple):
+    """Each part of some options' bundles on its own, so that rare bundles learn from frequent ones."""
+
+    rows: Ints
+    tokens: Ints
+    bundles: Ints
+    attributes: Ints
+    parts: Ints
+    keys: Ints
 
 
 def _kind(source: str, name: str, rows: Ints, *columns: Ints) -> Clue:
@@ -60,7 +73,6 @@ class Clues:
         self._memory = readings.memory
         self._bundles = readings.memory.bundles
         self._words = readings.text.words
-        self._lower = [word.lower() for word in self._words.names]
         self._word_keys = readings.keys.words
         self._times_seen = self._memory.count("word", self._word_keys)
 
@@ -68,9 +80,6 @@ class Clues:
     def seen(self) -> Ints:
         """For each word of the text, 1 if training had it."""
         return (self._times_seen > 0).astype(np.intp)[self._words.ids]
-
-    def _letters(self, edge: slice) -> Ints:
-        return hash_strings(word[edge] for word in self._lower)
 
     def of_options(self) -> Iterator[Clue]:
         options = self._readings.options
@@ -82,36 +91,39 @@ class Clues:
         yield _amount(ENSEMBLE, "trust", rows, log_trust, 1.0)
         yield _amount(ENSEMBLE, "trust if unseen", rows, log_trust * (1 - self.seen[tokens]), 0.0)
         yield _amount(ENSEMBLE, "coarse trust", rows, np.log(np.bincount(like, trust)[like] + 0.001), 0.0)
-        yield from self._of_neighbours(rows)
+        if self._readings.effort.neighbours:
+            yield from self._of_neighbours(self._parts(rows))
 
-    def _of_neighbours(self, rows: Ints) -> Iterator[Clue]:
-        """Each part of a bundle on its own, so that rare bundles learn from frequent ones."""
+        # The ensemble cannot tell the bundles of one tag apart, so their endings must.
+        shared = self._parts(rows[self._bundles.shares_tag[bundles]])
+        for ending in ("suffix1", "suffix2", "suffix3"):
+            endings = word_trait(self._words, ending)[self._words.ids[shared.tokens]]
+            yield _kind(WORD, f"part, {ending}", shared.rows, shared.keys, endings)
+
+    def _parts(self, rows: Ints) -> _Parts:
+        table = self._bundles.parts
+        options = self._readings.options
+        owners, attributes = np.nonzero(table[options.bundles[rows]] != NO_ANSWER)
+        tokens, bundles, _ = options.take(rows[owners])
+        parts = table[bundles, attributes]
+        return _Parts(rows[owners], tokens, bundles, attributes, parts, parts * table.shape[1] + attributes)
+
+    def _of_neighbours(self, own: _Parts) -> Iterator[Clue]:
         text = self._readings.text
         options = self._readings.options
         table = self._bundles.parts
-        owners, attributes = np.nonzero((table != NO_ANSWER)[options.bundles[rows]])
-        rows = rows[owners]
-        tokens, bundles, _ = options.take(rows)
-        parts = table[bundles, attributes]
-        part_keys = parts * table.shape[1] + attributes
-        attribute_keys = self._bundles.coarse[bundles] * table.shape[1] + attributes
-
         word_before = text.neighbours(self._word_keys["lower"][self._words.ids], -1, OUTSIDE)
-        yield _kind(CONTEXT, "word before", rows, part_keys, word_before[tokens])
+        yield _kind(CONTEXT, "word before", own.rows, own.keys, word_before[own.tokens])
+
+        attribute_keys = self._bundles.coarse[own.bundles] * table.shape[1] + own.attributes
         likeliest = options.bundles[np.searchsorted(options.tokens, np.arange(text.n_tokens))]
         for distance in (-1, 1):
-            neighbours = text.neighbours(likeliest, distance, NO_ANSWER)[tokens]
+            neighbours = text.neighbours(likeliest, distance, NO_ANSWER)[own.tokens]
             their_coarse = np.append(self._bundles.coarse, OUTSIDE)[neighbours]
-            their_parts = np.where(neighbours == NO_ANSWER, NO_ANSWER, table[neighbours, attributes])
-            agreement = (their_parts != NO_ANSWER).astype(np.int8) + (their_parts == parts)
-            yield _kind(CONTEXT, f"tag {distance}", rows, part_keys, their_coarse)
-            yield _kind(CONTEXT, f"agreement {distance}", rows, attribute_keys, 3 * their_coarse + agreement)
-
-        # The ensemble cannot tell the bundles of one tag apart, so their endings must.
-        shared = self._bundles.shares_tag[bundles]
-        for length in (1, 2, 3) if shared.any() else ():
-            endings = self._letters(slice(-length, None))[self._words.ids[tokens[shared]]]
-            yield _kind(WORD, f"ending {length}", rows[shared], part_keys[shared], endings)
+            their_parts = np.where(neighbours == NO_ANSWER, NO_ANSWER, table[neighbours, own.attributes])
+            agreement = (their_parts != NO_ANSWER).astype(np.int8) + (their_parts == own.parts)
+            yield _kind(CONTEXT, f"tag {distance}", own.rows, own.keys, their_coarse)
+            yield _kind(CONTEXT, f"agreement {distance}", own.rows, attribute_keys, 3 * their_coarse + agreement)
 
     @cached_property
     def _rows(self) -> Ints:
@@ -200,19 +212,18 @@ class Clues:
         yield _kind(EDIT, "coarse count", rows, familiarity, _level(self._count("tail coarse")))
         yield _kind(EDIT, "whole", rows, keys["head"], keys["tail"])
 
-        edges = {"head": [slice(length) for length in (1, 2, 3)], "tail": [slice(-n, None) for n in (1, 2, 3, 4)]}
-        for side, slices in edges.items():
+        for side, affixes in _AFFIXES.items():
             yield _kind(EDIT, f"{side} count", rows, familiarity, with_bundle, _level(self._count(f"{side} bundle")))
             yield _kind(EDIT, f"{side} bundle", rows, keys[side], keys["bundle"])
             yield _kind(EDIT, f"{side} coarse", rows, keys[side], keys["coarse"])
             yield _kind(EDIT, f"{side} known", rows, keys[side], known)
-            for length, edge in enumerate(slices, 1):
-                yield _kind(EDIT, f"{side} {length}", rows, keys[side], self._letters(edge)[keys["number"]])
+            for affix in affixes:
+                yield _kind(EDIT, affix, rows, keys[side], word_trait(self._words, affix)[keys["number"]])
 
-        capitals = np.array([word[:1].isupper() + word.isupper() for word in self._words.names])[keys["number"]]
+        shapes = word_trait(self._words, "shape")[keys["number"]]
         casings = proposals.casings[keys["proposal"]]
-        yield _kind(EDIT, "casing", rows, casings, capitals, keys["coarse"])
-        yield _kind(EDIT, "casing at the start", rows, casings, capitals, keys["starts"], known)
+        yield _kind(EDIT, "casing", rows, casings, shapes, keys["coarse"])
+        yield _kind(EDIT, "casing at the start", rows, casings, shapes, keys["starts"], known)
 
     def _of_lexicon(self) -> Iterator[Clue]:
         """The lexicon decides for a word that the corpus lacks, and otherwise only tips the balance."""

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from efbench.arrays import Bools, Floats, Ints
 from efbench.combiners.boosted_forest.tally import Tally
-from efbench.corpus.labels import NO_ANSWER
+from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.features.hashing import hash_rows, hash_strings, slots_of, table_of
 from efbench.features.sparse import count_pairs, top_entries
+from efbench.features.traits import word_trait
 from efbench.lemmas.lemmatiser import Lemmatiser, Proposals
 from efbench.lemmas.lexicon import Lexicon
 from efbench.model.bundles import Bundles
@@ -28,11 +29,7 @@ LINE_COUNTS = (
     *("tail bundle", "tail coarse", "head bundle", "head tail"),
     *("end3 coarse", "end4 coarse"),
 )
-ENDINGS = {
-    "whole": slice(None),
-    **{f"last {length}": slice(-length, None) for length in (4, 3, 2, 1)},
-    "nothing": slice(0),
-}
+ENDINGS = ("lower", "suffix4", "suffix3", "suffix2", "suffix1", "nothing")
 N_FAVOURITES = 3
 
 
@@ -69,21 +66,20 @@ class Memory:
         tallies = {name: Tally.count(_hashes(keys, name), word_list.counts) for name in WORD_COUNTS}
 
         bundled = keys["bundle"] != NO_ANSWER
-        shared = bundled & bundles.shares_tag[keys["bundle"]]
-        words = [word_list.words.names[word] for word in word_list.words.ids[shared].tolist()]
-        endings = _ending_keys(words, bundles.tags.ids[keys["bundle"][shared]])
-        favourites = {name: Favourites.count(hashes, keys["bundle"][shared]) for name, hashes in endings.items()}
+        shared = keys_at(keys, bundled & bundles.shares_tag[keys["bundle"]])
+        tags = bundles.tags.ids[shared["bundle"]]
+        favourites = {name: Favourites.count(hash_rows(tags, shared[name]), shared["bundle"]) for name in ENDINGS}
 
         lemmatised = word_list.lemmas.present()
-        keys = _only(keys, lemmatised)
+        keys = keys_at(keys, lemmatised)
         lemmas = [word_list.lemmas.names[lemma] for lemma in word_list.lemmas.ids[lemmatised].tolist()]
-        edits = Proposals.of(word_list.words.names, word_list.words.ids[lemmatised], lemmas, 1.0)
+        edits = Proposals.of(word_list.words.names, word_list.words.ids[lemmatised], lemmas)
         keys |= {"head": edits.heads, "tail": edits.tails}
         tallies |= {name: _count(_hashes(keys, name)) for name in LINE_COUNTS}
 
-        keys = _only(keys, bundled[lemmatised])
+        keys = keys_at(keys, bundled[lemmatised])
         favourites["coarse"] = Favourites.count(keys["lemma"], keys["coarse"] + 1)
-        favourites["bundle"] = Favourites.count(_hashes(keys, "tail last coarse"), keys["bundle"])
+        favourites["bundle"] = Favourites.count(_hashes(keys, "tail suffix1 coarse"), keys["bundle"])
         parts = bundles.parts[keys["bundle"]]
         lines, attributes = np.nonzero(parts != NO_ANSWER)
         tallies["lemma attribute"] = _count(hash_rows(keys["lemma"][lines], attributes))
@@ -99,35 +95,37 @@ class Memory:
         """How often the keys with these names came together."""
         return self.tallies[name].look_up(_hashes(keys, name))[:, 1]
 
-    def bundles_by_ending(self, words: Sequence[str], tags: Ints) -> Ints:
+    def bundles_by_ending(self, keys: Mapping[str, Ints], tags: Ints) -> Ints:
         """The usual bundles of these words under these shared tags: by the whole word, then by shorter endings."""
-        return np.hstack([self.favourites[name].look_up(hashes) for name, hashes in _ending_keys(words, tags).items()])
+        return np.hstack([self.favourites[name].look_up(hash_rows(tags, keys[name])) for name in ENDINGS])
 
     def bundles_by_analogy(self, keys: Mapping[str, Ints]) -> tuple[Ints, Ints]:
-        """Pairs of a row and a bundle that words of its known `lemma`'s kind have with its `tail` and `last` letter."""
+        """Pairs of a row and a bundle that words of its known `lemma`'s kind have with its `tail` and `suffix1`."""
         kinds = self.favourites["coarse"].look_up(keys["lemma"])
         rows, ranks = np.nonzero(kinds != NO_ANSWER)
-        cases = {**_only(keys, rows), "coarse": kinds[rows, ranks] - 1}
-        bundles = self.favourites["bundle"].look_up(_hashes(cases, "tail last coarse"))
+        cases = {**keys_at(keys, rows), "coarse": kinds[rows, ranks] - 1}
+        bundles = self.favourites["bundle"].look_up(_hashes(cases, "tail suffix1 coarse"))
         found = np.nonzero(bundles != NO_ANSWER)
         return rows[found[0]], bundles[found]
 
 
-def word_keys(words: Sequence[str]) -> dict[str, Ints]:
-    lower = [word.lower() for word in words]
-    return {"word": hash_strings(words), "lower": hash_strings(lower), "last": hash_strings(w[-1:] for w in lower)}
+def word_keys(words: Labels) -> dict[str, Ints]:
+    """For each distinct word."""
+    keys = {name: word_trait(words, name) for name in ("word", *ENDINGS[:-1])}
+    return {**keys, "nothing": np.zeros(len(words.names), np.int64)}
 
 
-def lemma_keys(lemmas: Sequence[str]) -> dict[str, Ints]:
-    endings = {f"end{length}": hash_strings(lemma[-length:] for lemma in lemmas) for length in (3, 4)}
-    return {"lemma": hash_strings(lemmas), **endings}
+def lemma_keys(lemmas: Labels) -> dict[str, Ints]:
+    """For each distinct lemma."""
+    endings = {f"end{length}": word_trait(lemmas, f"suffix{length}") for length in (3, 4)}
+    return {"lemma": hash_strings(lemmas.names), **endings}
 
 
 def _keys_of_lines(bundles: Bundles, word_list: Lexicon) -> dict[str, Ints]:
     words = word_list.words
-    keys = {name: column[words.ids] for name, column in word_keys(words.names).items()}
+    keys = {name: column[words.ids] for name, column in word_keys(words).items()}
     lemmas = word_list.lemmas
-    keys |= {name: column[lemmas.ids] for name, column in lemma_keys([*lemmas.names, ""]).items()}
+    keys |= {name: np.append(column, 0)[lemmas.ids] for name, column in lemma_keys(lemmas).items()}
     keys["bundle"] = word_list.tags.ids_in(bundles.names)
     keys["coarse"] = np.append(bundles.coarse, NO_ANSWER)[keys["bundle"]]
     return keys
@@ -141,10 +139,5 @@ def _count(hashes: Ints) -> Tally:
     return Tally.count(hashes, np.ones(len(hashes)))
 
 
-def _only(keys: Mapping[str, Ints], rows: Ints | Bools) -> dict[str, Ints]:
+def keys_at(keys: Mapping[str, Ints], rows: Ints | Bools) -> dict[str, Ints]:
     return {name: column[rows] for name, column in keys.items()}
-
-
-def _ending_keys(words: Sequence[str], tags: Ints) -> dict[str, Ints]:
-    lower = [word.lower() for word in words]
-    return {name: hash_rows(tags, hash_strings(word[ending] for word in lower)) for name, ending in ENDINGS.items()}

@@ -14,12 +14,29 @@ from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.corpus.text import Text
 from efbench.lemmas.lemmatiser import Proposals
 from efbench.lemmas.lexicon import Lexicon
-from efbench.model.chooser.memory import LEMMA, Memory, lemma_keys, word_keys
+from efbench.model.chooser.memory import LEMMA, Memory, keys_at, lemma_keys, word_keys
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.voting import first_mentions
 
 LEAST_TRUST = 0.002
 MOST_BUNDLES_PER_TAG = 6
+
+
+class Effort(NamedTuple):
+    """Which readings are weighed, and how carefully.
+
+    A seen word keeps the tags that have `least_trust`, and a rare word the new lemmas whose edit has `least_share`.
+    With `analogies`, an unseen word also gets the bundles that its known lemma suggests.
+    """
+
+    least_trust: float
+    least_share: float
+    analogies: bool
+    neighbours: bool
+
+
+THOROUGH = Effort(least_trust=LEAST_TRUST, least_share=0.005, analogies=True, neighbours=True)
+QUICK = Effort(least_trust=0.05, least_share=0.1, analogies=True, neighbours=False)
 
 
 class Options(NamedTuple):
@@ -71,6 +88,7 @@ class Readings:
     text: Text
     memory: Memory
     lexicon: Lexicon
+    effort: Effort
     keys: Keys
     options: Options
     proposals: Proposals
@@ -80,13 +98,16 @@ class Readings:
     entry_of: Ints
 
     @classmethod
-    def of(cls, text: Text, tags: Prediction, memory: Memory, lexicon: Lexicon, wanted: Ints | None = None) -> Readings:
+    def of(
+        cls, text: Text, tags: Prediction, memory: Memory, lexicon: Lexicon, effort: Effort, wanted: Ints | None = None
+    ) -> Readings:
         """`tags` are the ensemble's. Where `wanted` has a bundle, that is among the word's options."""
         with_lemmas = lexicon if LEMMA in memory.layers else Lexicon.empty()
-        proposals = memory.lemmatiser.propose(text.words.names, with_lemmas)
-        keys = Keys(word_keys(text.words.names), lemma_keys(proposals.lemmas.names))
-        options = _options(text, tags, memory)
-        options = options.with_outsiders(*_by_analogy(text.words, proposals, keys, memory))
+        proposals = memory.lemmatiser.propose(text.words.names, with_lemmas, effort.least_share)
+        keys = Keys(word_keys(text.words), lemma_keys(proposals.lemmas))
+        options = _options(text, tags, keys, memory, effort)
+        if effort.analogies:
+            options = options.with_outsiders(*_by_analogy(text.words, proposals, keys, memory))
         if wanted is not None:
             options = options.with_outsiders(np.flatnonzero(wanted != NO_ANSWER), wanted[wanted != NO_ANSWER])
 
@@ -104,7 +125,7 @@ class Readings:
         option_of = np.repeat(np.arange(len(rows)), sizes[kind_of_option])
         entry_of = spans(offsets_of(sizes)[kind_of_option], sizes[kind_of_option])
         offsets = offsets_of(np.bincount(options.tokens[option_of]))
-        return cls(text, memory, lexicon, keys, options, proposals, entries, offsets, option_of, entry_of)
+        return cls(text, memory, lexicon, effort, keys, options, proposals, entries, offsets, option_of, entry_of)
 
     @cached_property
     def tokens(self) -> Ints:
@@ -127,10 +148,11 @@ class Readings:
         return agreed
 
 
-def _options(text: Text, prediction: Prediction, memory: Memory) -> Options:
+def _options(text: Text, prediction: Prediction, keys: Keys, memory: Memory, effort: Effort) -> Options:
     bundles = memory.bundles
     tags, trust = prediction.scored()
-    likely = (tags != NO_ANSWER) & (trust >= LEAST_TRUST)
+    least = np.where(memory.count("word", keys.words) > 0, effort.least_trust, LEAST_TRUST)[text.words.ids]
+    likely = (tags != NO_ANSWER) & (trust >= least[:, None])
     likely[:, 0] = True
     tokens, ranks = np.nonzero(likely)
     # Where the ensemble has no answer, the most frequent bundle stands in.
@@ -139,16 +161,16 @@ def _options(text: Text, prediction: Prediction, memory: Memory) -> Options:
     shared = bundles.shares_tag[options.bundles]
     if not shared.any():
         return options
-    return options.take(~shared).joined(_spread(options.take(shared), text.words, memory))
+    return options.take(~shared).joined(_spread(options.take(shared), text.words, keys, memory))
 
 
-def _spread(options: Options, words: Labels, memory: Memory) -> Options:
+def _spread(options: Options, words: Labels, keys: Keys, memory: Memory) -> Options:
     """Divide the trust in each shared tag among the bundles that suit the word, each half as likely as the last."""
     rows = np.column_stack([words.ids[options.tokens], options.bundles])
     examples, kind_of_option = distinct_rows(rows)
     kinds, heads = rows[examples].T
-    spellings = [words.names[word] for word in kinds.tolist()]
-    choices = np.column_stack([memory.bundles_by_ending(spellings, memory.bundles.tags.ids[heads]), heads])
+    usual = memory.bundles_by_ending(keys_at(keys.words, kinds), memory.bundles.tags.ids[heads])
+    choices = np.column_stack([usual, heads])
 
     new = first_mentions(choices)
     ranks = np.cumsum(new, axis=1)
@@ -164,7 +186,7 @@ def _by_analogy(words: Labels, proposals: Proposals, keys: Keys, memory: Memory)
     unseen = np.flatnonzero((memory.count("word", keys.words) == 0)[proposals.words])
     numbers = proposals.words[unseen]
     lemmas = keys.lemmas["lemma"][proposals.lemmas.ids[unseen]]
-    cases = {"lemma": lemmas, "tail": proposals.tails[unseen], "last": keys.words["last"][numbers]}
+    cases = {"lemma": lemmas, "tail": proposals.tails[unseen], "suffix1": keys.words["suffix1"][numbers]}
     rows, bundles = memory.bundles_by_analogy(cases)
     first_bundles = offsets_of(np.bincount(numbers[rows], minlength=len(words.names)))
     sizes = np.diff(first_bundles)[words.ids]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 
@@ -22,13 +23,13 @@ def decide(readings: Readings, scores: Floats, layers: Sequence[str], n_best: in
     chances = _softmax(readings.offsets, scores)
     values = {layer: readings.values(layer) for layer in layers}
     pooled = {layer: pool(readings.offsets, labels, chances) for layer, labels in values.items()}
-    chosen = _highest(readings.offsets, np.sum(list(pooled.values()), axis=0))
+    chosen = _highest(readings.offsets, reduce(np.add, pooled.values()))
     return {layer: ranked_values(readings.offsets, values[layer], pooled[layer], chosen, n_best) for layer in layers}
 
 
 def pool(offsets: Ints, values: Labels, chances: Floats) -> Floats:
     """For each row, the summed chance of its word's rows with the same value."""
-    return _pool(offsets, values.ids.astype(np.int32, copy=False), chances.astype(float), len(values.names))
+    return _pool(offsets, values.ids.astype(np.int32, copy=False), chances.astype(float, copy=False), len(values.names))
 
 
 def ranked_values(offsets: Ints, values: Labels, pooled: Floats, chosen: Ints, n_best: int) -> Prediction:
@@ -50,16 +51,19 @@ class Calibration:
 
     @classmethod
     def count(cls, chances: Floats, right: Bools, seen: Ints) -> Calibration:
+        from scipy.optimize import isotonic_regression  # Slow to import, and tagging does without.
+
         bounds = np.array([0, *EDGES, 1])
         middles = (bounds[:-1] + bounds[1:]) / 2
         bins = seen * len(middles) + np.searchsorted(EDGES, chances)
+        sizes = np.bincount(bins, minlength=2 * len(middles)).reshape(2, -1) + PRIOR_WEIGHT
 
         def means(values: Floats) -> Floats:
-            sums = np.bincount(bins, values, 2 * len(middles)).reshape(2, -1)
-            sizes = np.bincount(bins, minlength=sums.size).reshape(2, -1)
-            return np.pad((sums + PRIOR_WEIGHT * middles) / (sizes + PRIOR_WEIGHT), ((0, 0), (1, 0)))
+            return (np.bincount(bins, values, sizes.size).reshape(2, -1) + PRIOR_WEIGHT * middles) / sizes
 
-        return cls(means(chances), np.maximum.accumulate(means(right), axis=1))
+        rising = [isotonic_regression(row, weights=own).x for row, own in zip(means(right), sizes, strict=True)]
+        from_zero = (0, 0), (1, 0)
+        return cls(np.pad(means(chances), from_zero), np.pad(rising, from_zero))
 
     def apply(self, prediction: Prediction, seen: Ints) -> Prediction:
         """The rivals keep their order, and the scores add up to 1 at most."""
