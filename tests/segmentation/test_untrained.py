@@ -34,6 +34,7 @@ def cut(raw, vocabulary=TREEBANK, by_line=False):
         ("« Il pleut. » Elle part.", "« Il pleut . » | Elle part ."),
         ("des Muͤllers/ ſo da war/ iſt", "des Muͤllers / ſo da war / iſt"),
         ("यह घर है। वह गया।", "यह घर है । | वह गया ।"),
+        ("“कौन है?” उसने पूछा।", "“ कौन है ? ” उसने पूछा ।"),
         ("Πού είσαι; Εδώ. Yes; No", "Πού είσαι ; | Εδώ . | Yes ; No"),
         ("ሰላም ነው። ደህና ነኝ።", "ሰላም ነው ። | ደህና ነኝ ።"),
         ("Նա եկավ\u0589 Մենք գնացինք\u0589", "Նա եկավ \u0589 | Մենք գնացինք \u0589"),

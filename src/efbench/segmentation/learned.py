@@ -11,10 +11,9 @@ from efbench.corpus.surface import Surface
 from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.segmentation import sentence_model, token_model
-from efbench.segmentation.passages import passages_of
+from efbench.segmentation.conventions import Spelling
+from efbench.segmentation.passages import passages_of, tells_spacing
 from efbench.segmentation.sentence_model import SentenceModel
-from efbench.segmentation.spacing import tells_spacing
-from efbench.segmentation.spelling import Spelling
 from efbench.segmentation.stages import StagedSegmenter, Words
 from efbench.segmentation.token_model import TokenModel
 from efbench.segmentation.units import NO_GAP, Units

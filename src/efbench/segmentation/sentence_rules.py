@@ -10,6 +10,7 @@ from efbench.segmentation.units import BREAK, Units, following, preceding
 
 STOP = regex.compile(r"[\p{Sentence_Terminal}\u0f0d\u0f0e…]+")
 _ELLIPSIS = regex.compile(r"\.\.+|…+")
+_QUESTION = regex.compile(r"[?!\u061f]+")
 _SEMICOLON = regex.compile(";")
 _GOES_ON = regex.compile(r"[\p{Terminal_Punctuation}…]+")
 _BRACKET = regex.compile(r"[\p{Pe}]+")
@@ -27,6 +28,8 @@ def end_sentences(tokens: Units, conventions: Conventions) -> Bools:
     last_other = np.maximum.accumulate(np.where(closers & preceding(tokens.gaps != BREAK), 0, np.arange(len(tokens))))
     ends = stops[last_other] & ~following(closers | tokens.punctuation(_GOES_ON))
     ends &= ~tokens.punctuation(_ELLIPSIS)[last_other] | (following(tokens.first) == UPPER)
+    # In a script without case too, a quoted question is mostly followed by who asked it.
+    ends &= ~(closers & tokens.punctuation(_QUESTION)[last_other] & (following(tokens.first) == LOWER))
     if conventions.has_capitals:
         doubtful = np.flatnonzero(ends & (following(tokens.first) == LOWER))
         ends[doubtful] = ~_begin_with(tokens, doubtful + 1, _CASED)

@@ -12,10 +12,10 @@ from efbench.corpus.labels import Labels
 from efbench.corpus.limits import LONGEST_SENTENCE, LONGEST_WORD
 from efbench.corpus.surface import Segmented, Surface
 from efbench.corpus.text import Text
-from efbench.segmentation.addresses import keep_addresses
+from efbench.segmentation.conventions import Spelling
 from efbench.segmentation.line_breaks import Mended, mend
 from efbench.segmentation.pieces import LONGEST_PIECE, pieces_of
-from efbench.segmentation.spelling import Spelling
+from efbench.segmentation.token_rules import keep_addresses
 from efbench.segmentation.units import BREAK, Units, preceding
 
 

@@ -1,5 +1,8 @@
 """Where tokens end, by rules for any script and a corpus's vocabulary. Each array tells of the gap after a piece."""
 
+import re
+from collections.abc import Iterator
+
 import numpy as np
 import regex
 
@@ -17,12 +20,22 @@ from efbench.segmentation.characters import (
 )
 from efbench.segmentation.conventions import Conventions
 from efbench.segmentation.lexicon import Matches, longest_first
-from efbench.segmentation.units import BREAK, Units, following, preceding
+from efbench.segmentation.units import BREAK, NO_GAP, Units, following, preceding
 
 LONGEST_ABBREVIATION = 3
 _WITHIN_NUMBERS = regex.compile(r"[.,:/\u066b\u066c]")
 _WITHIN_WORDS = regex.compile(r"[_\u00b7\u05f4\u2027]")
 _REPEATS = regex.compile(r"[-.!?*=_~#+`'…—]")
+
+ADDRESS_CLUES = ("://", "www.", "WWW.", "@")
+
+# What an address is made of. It ends at a script without spaces, and never with the punctuation of its sentence.
+_WORD = r"[\w--[\p{Line_Break=SA}\p{Han}\p{scx=Hiragana}\p{scx=Katakana}]]"
+_LAST = rf"[{_WORD}/#=&%~+@$-]"
+_PART = rf"(?:{_LAST}|(?<=[/=_%])\w++|[.,;:!?'*|]|\([\w.,%+-]{{0,99}}\))"
+_URL = rf"(?:[a-z]{{2,10}}://|(?<!{_WORD})www\.){_PART}{{1,2000}}(?<=[\w/#=&%~+)-])"
+_MAIL = rf"(?:mailto:)?{_WORD}(?:[{_WORD}.+%-]|(?<=\w)'){{0,63}}@[{_WORD}-]{{1,63}}(?:\.[{_WORD}-]{{1,63}}){{1,8}}"
+ADDRESS = regex.compile(f"{_URL}|{_MAIL}", regex.V1 | regex.IGNORECASE)
 
 
 def cut_tokens(pieces: Units, known: Matches, conventions: Conventions) -> Bools:
@@ -122,3 +135,22 @@ def _known_words(pieces: Units, known: Matches, cuts: Bools) -> Matches:
     ends_sentence = (pieces.first == FULL_STOP) & could_end & preceding(is_word & ~is_title)
     known = known.select(~(ends_sentence[known.lasts] & (known.lasts == known.firsts + 1)))
     return known.select(longest_first(known))
+
+
+def keep_addresses(pieces: Units, cuts: Bools) -> None:
+    """URLs and e-mail addresses stay whole, whatever a corpus does with them, and have a cut at each end."""
+    bounds = np.array(list(_addresses(pieces)), np.int64).reshape(-1, 2)
+    firsts = np.searchsorted(pieces.ends, bounds[:, 0], side="right")
+    lasts = np.searchsorted(pieces.ends, bounds[:, 1])
+    cuts[spans(firsts, lasts - firsts)] = False
+    cuts[firsts - 1] = True
+    cuts[lasts] = True
+
+
+def _addresses(pieces: Units) -> Iterator[tuple[int, int]]:
+    """Only the stretches between spaces that hold a clue are searched, which is many times faster."""
+    clues = [match.start() for clue in ADDRESS_CLUES for match in re.finditer(re.escape(clue), pieces.text)]
+    stretches = pieces.joined(pieces.gaps != NO_GAP)
+    for stretch in np.unique(np.searchsorted(stretches.ends, clues, side="right")):
+        for match in ADDRESS.finditer(pieces.text, stretches.starts[stretch], stretches.ends[stretch]):
+            yield match.span()

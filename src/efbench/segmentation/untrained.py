@@ -7,10 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from efbench.arrays import Bools
-from efbench.segmentation.conventions import Conventions
+from efbench.segmentation.conventions import Conventions, Spelling
 from efbench.segmentation.lexicon import Lexicon
 from efbench.segmentation.sentence_rules import end_sentences
-from efbench.segmentation.spelling import Spelling
 from efbench.segmentation.stages import StagedSegmenter
 from efbench.segmentation.token_rules import cut_tokens
 from efbench.segmentation.units import Units

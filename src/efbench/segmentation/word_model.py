@@ -13,11 +13,11 @@ import numpy as np
 
 from efbench.arrays import Bools, Ints, offsets_of, spans
 from efbench.corpus.labels import NO_ANSWER, Labels, index_of, look_up
-from efbench.segmentation.addresses import CLUES
 from efbench.segmentation.characters import fold
 from efbench.segmentation.classifier import Classifier, Lesson, Question, Settings
 from efbench.segmentation.letter_edits import CUT, Examples, LetterModel
 from efbench.segmentation.passages import Passage, without_each
+from efbench.segmentation.token_rules import ADDRESS_CLUES
 from efbench.segmentation.units import Types, Units
 
 LONGEST_TOKEN = 50  # Letters. A longer one is split only if the table has it.
@@ -125,7 +125,7 @@ def spell(token: str, split: str) -> list[str]:
 
 
 def _may_split(token: str) -> bool:
-    return 0 < len(token) <= LONGEST_TOKEN and (token.isalpha() or not any(clue in token for clue in CLUES))
+    return 0 < len(token) <= LONGEST_TOKEN and (token.isalpha() or not any(clue in token for clue in ADDRESS_CLUES))
 
 
 def _ask(tokens: Units, usually: Bools) -> Question:
