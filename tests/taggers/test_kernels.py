@@ -56,13 +56,14 @@ def test_sparse_weights_average_like_dense_ones(n_tags):
         weights.update(sparse, keys[features], int(tag), 1.0, step)
     all_tags = np.arange(n_tags, dtype=np.int32)
     scores = np.zeros(n_tags, np.float32)
-    weights.add_scores(sparse, keys, all_tags, scores)
+    found = np.empty((len(keys), 2), np.int32)
+    weights.add_scores(sparse, keys, found, all_tags, scores)
     assert scores == pytest.approx(dense.sum(axis=0))
     scores[:] = 0
-    weights.add_scores(sparse, keys, all_tags[1:2], scores)
+    weights.add_scores(sparse, keys, found, all_tags[1:2], scores)
     assert scores[1] == pytest.approx(dense[:, 1].sum())
     scores[:] = 0
-    weights.add_scores(weights.averaged(sparse, 1000, decimals=6), keys[:20], all_tags, scores)
+    weights.add_scores(weights.averaged(sparse, 1000, decimals=6), keys[:20], found, all_tags, scores)
     assert scores == pytest.approx(total.sum(axis=0) / 1000, abs=1e-3)
 
 

@@ -36,15 +36,17 @@ _OTHER_TRAITS: dict[str, Callable[[str], str]] = {
 }
 WORD_TRAITS = (*SPELLING_TRAITS, *_OTHER_TRAITS)
 
-# The members of an ensemble ask for the same traits of the same words.
+# The members of an ensemble ask for the same traits of the same text.
 _known: WeakKeyDictionary[Labels, dict[str, Ints]] = WeakKeyDictionary()
+_known_of_sentences: WeakKeyDictionary[Text, dict[str, Ints]] = WeakKeyDictionary()
 
 
 def spelling(words: Labels) -> dict[str, Ints]:
     """At least the `SPELLING_TRAITS`, with a value per distinct word."""
-    if words not in _known:
-        _known[words] = spelling_traits(words.names)
-    return _known[words]
+    known = _known.get(words)
+    if known is None:
+        known = _known[words] = spelling_traits(words.names)
+    return known
 
 
 def word_trait(words: Labels, name: str) -> Ints:
@@ -86,6 +88,9 @@ SENTENCE_TRAITS: dict[str, Callable[[Text], Ints]] = {"ending": _ending, "style"
 
 
 def trait(text: Text, name: str) -> Ints:
-    if name in SENTENCE_TRAITS:
-        return SENTENCE_TRAITS[name](text).repeat(text.lengths)
-    return word_trait(text.words, name)[text.words.ids]
+    if name not in SENTENCE_TRAITS:
+        return word_trait(text.words, name).take(text.words.ids)
+    known = _known_of_sentences.setdefault(text, {})
+    if name not in known:
+        known[name] = SENTENCE_TRAITS[name](text)
+    return known[name].repeat(text.lengths)

@@ -14,7 +14,7 @@ def support(votes: Ints, weights: Floats | None = None) -> Floats:
     weights = np.broadcast_to(np.float32(1) if weights is None else weights, votes.shape)
     totals = np.zeros(votes.shape, weights.dtype)
     for voter in range(votes.shape[1]):
-        totals += (votes == votes[:, [voter]]) * weights[:, [voter]]
+        totals += (votes == votes[:, voter, None]) * weights[:, voter, None]
     return totals
 
 
@@ -27,7 +27,7 @@ def first_mentions(tags: Ints) -> Bools:
     """Which cells hold a tag that no cell before them in their row holds."""
     first = tags != NO_ANSWER
     for k in range(1, tags.shape[1]):
-        first[:, k] &= (tags[:, :k] != tags[:, [k]]).all(axis=1)
+        first[:, k] &= (tags[:, :k] != tags[:, k, None]).all(axis=1)
     return first
 
 
@@ -42,6 +42,9 @@ def elect(
 
     A tie goes to the lower tie cost, then to the earlier column. No answer wins only where it stands alone.
     """
+    if not n_best and tie_costs is None:  # Nothing needs sorting.
+        first_best = np.where(candidates == NO_ANSWER, -np.inf, scores).argmax(axis=1)
+        return Prediction(Labels(pick(candidates, first_best).astype(np.int32), tagset))
     keys = [-scores, candidates == NO_ANSWER]
     order = np.lexsort(keys if tie_costs is None else [tie_costs, *keys])
     tags = np.take_along_axis(candidates, order, 1)

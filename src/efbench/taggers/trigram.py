@@ -13,8 +13,9 @@ from efbench.features.lexicon import most_frequent_tags
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.blanks import learnable
 from efbench.predictions.prediction import Prediction
-from efbench.predictions.voting import elect, support
+from efbench.runtime.compiled import kernel
 from efbench.taggers.contract import GuidedModel, Tagger
+from efbench.taggers.kernels.ranking import Ranking, empty_ranking, offer, ranked
 from efbench.taggers.kernels.trigram_lattice import Trigrams
 from efbench.taggers.schmid.context_tree import count_trigrams
 from efbench.taggers.schmid.lexicon import Lexicon
@@ -38,12 +39,10 @@ class TrigramModel(GuidedModel):
     def decode(self, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
         states = self.states.decode_states(text, allowed, self._names_of_states, n_best)
         tags = Labels(self.tag_of_state[states.tags.ids], self.tagset)
-        if not n_best:
-            return Prediction(tags)
-        best, scores = states.scored()
-        best = np.where(best == NO_ANSWER, NO_ANSWER, self.tag_of_state[best])
-        merged = elect(best, support(best, scores).clip(max=1), self.tagset, n_best)
-        return Prediction(tags, merged.best_tags, merged.best_scores)
+        ranking = empty_ranking(text.n_tokens, n_best)
+        if n_best:
+            _merge_states(Ranking(*states.scored()), self.tag_of_state, ranking)
+        return ranked(tags, ranking)
 
 
 @dataclass(frozen=True)
@@ -78,6 +77,25 @@ class Trigram(Tagger):
         departures = np.where(totals >= MIN_WORD_COUNT, totals - usual + totals // 20, 0)
         chosen = np.argsort(-departures, kind="stable")[: max(self.lexicalised, 0)]
         return np.where(np.isin(words, chosen[departures[chosen] > 0]), words, -1)
+
+
+@kernel
+def _merge_states(states: Ranking, tag_of_state: Ints, ranking: Ranking) -> None:
+    """Rank each token's tags by the summed scores of their states."""
+    for token in range(len(states.tags)):
+        own = states.tags[token]
+        for rank in range(len(own)):
+            if own[rank] == NO_ANSWER:
+                break
+            tag = tag_of_state[own[rank]]
+            total = np.float32(0)
+            repeated = False
+            for other in range(len(own)):
+                if own[other] != NO_ANSWER and tag_of_state[own[other]] == tag:
+                    total += states.scores[token, other]
+                    repeated |= other < rank
+            if not repeated:
+                offer(ranking, token, tag, total)
 
 
 def _transitions(corpus: Corpus) -> Trigrams:

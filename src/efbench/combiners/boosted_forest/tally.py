@@ -7,9 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from efbench.arrays import Floats, Ints
-from efbench.features.hashing import slots_of, table_of
+from efbench.features.hashing import first_slot, slot_of, table_of
+from efbench.runtime.compiled import kernel, prefetch
 
 FOLDS = 5
+_ROWS_AHEAD = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +28,21 @@ class Tally:
         return cls(*table_of(distinct, sums.astype(np.float32)))
 
     def look_up(self, keys: Ints) -> Floats:
-        return self.sums.take(slots_of(self.keys, keys), axis=0)
+        return _look_up(self.keys, self.sums, keys)
+
+
+@kernel
+def _look_up(keys: Ints, sums: Floats, wanted: Ints) -> Floats:
+    found = np.empty((len(wanted), 2), np.float32)
+    for row in range(len(wanted)):
+        # Memory is slow, so the slot of a later row is asked for now.
+        later = first_slot(keys, wanted[min(row + _ROWS_AHEAD, len(wanted) - 1)])
+        prefetch(keys, later)
+        prefetch(sums, 2 * later)
+        slot = slot_of(keys, wanted[row])
+        found[row, 0] = sums[slot, 0]
+        found[row, 1] = sums[slot, 1]
+    return found
 
 
 def out_of_fold(keys: Ints, values: Floats | None, folds: Ints, queries: Ints, query_folds: Ints) -> Floats:

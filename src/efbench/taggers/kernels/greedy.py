@@ -8,13 +8,25 @@ from efbench.arrays import Floats, Ints
 from efbench.corpus.labels import NO_ANSWER
 from efbench.runtime.compiled import inner_kernel, kernel
 from efbench.taggers.kernels.ranking import Ranking, best_tag, offer_chances, softmax
-from efbench.taggers.kernels.scoring import Candidates, Scratch, allowed_tags, score_token, scratch_for
-from efbench.taggers.kernels.templates import Tokens, extract, lay_out, write_tag
-from efbench.taggers.kernels.weights import Weights, add_scores, averaged, empty_weights, has_room, update, with_room
+from efbench.taggers.kernels.scoring import Candidates, Scratch, allowed_tags, has_choice, score_token, scratch_for
+from efbench.taggers.kernels.templates import Tape, Tokens, extract, lay_out, write_tag
+from efbench.taggers.kernels.weights import (
+    Weights,
+    add_rows,
+    add_scores,
+    ask_for,
+    averaged,
+    empty_weights,
+    find_rows,
+    has_room,
+    update,
+    with_room,
+)
 
 PERCEPTRON, LOGISTIC, HINGE = range(3)
 SMALLEST_GRADIENT = 0.02  # Smaller ones are dropped, which keeps the weights sparse.
 MOST_REMEMBERED_SCORES = 1 << 21
+TOKENS_AT_ONCE = 16
 # Where training stands: the place in the order of sentences, the token in that sentence, and the steps made.
 SENTENCE, TOKEN, STEPS = range(3)
 
@@ -35,14 +47,6 @@ class Lessons(NamedTuple):
     candidates: Candidates
     gold: Ints
     order: Ints
-
-
-class _OwnScores(NamedTuple):
-    """What the features of a word alone add up to. Word w's are in row w modulo the rows, if `words` says so there."""
-
-    words: Ints
-    scores: Floats
-    all_tags: Ints
 
 
 def epoch_order(n_sentences: int, epochs: int, seed: int, shuffle_first: bool = True) -> Ints:
@@ -147,49 +151,106 @@ def _hinge_step(weights: Weights, scratch: Scratch, case: _Case, training: Train
 def decode(tokens: Tokens, candidates: Candidates, weights: Weights, temperature: float, ranking: Ranking) -> Ints:
     """Give each token its best tag, and rank its tags by a softmax of their scores."""
     n_tags = weights.n_tags
-    n_rows = min(len(tokens.word_traits), MOST_REMEMBERED_SCORES // n_tags)
-    own = _OwnScores(np.full(n_rows, -1), np.empty((n_rows, n_tags), np.float32), np.arange(n_tags, dtype=np.int32))
-    return _decode(tokens, candidates, weights, own, scratch_for(tokens, n_tags), temperature, ranking)
+    n_words = min(len(tokens.word_traits), MOST_REMEMBERED_SCORES // n_tags)
+    own = _OwnScores(
+        words=np.zeros(n_words, np.int32),
+        scores=np.empty((n_words, n_tags), np.float32),
+        all_tags=np.arange(n_tags, dtype=np.int32),
+    )
+    n_ahead = tokens.tape.n_static - tokens.tape.n_own
+    ahead = _Ahead(
+        features=np.empty((TOKENS_AT_ONCE, n_ahead), np.int64),
+        found=np.empty((TOKENS_AT_ONCE, n_ahead, 2), np.int32),
+        n_found=np.empty(TOKENS_AT_ONCE, np.int64),
+    )
+    return _decode(tokens, candidates, _Scorer(weights, scratch_for(tokens, n_tags), own, ahead), temperature, ranking)
+
+
+class _OwnScores(NamedTuple):
+    """What the features of a word alone add up to. Word w is in row w modulo the rows, if `words` is w + 1 there."""
+
+    words: Ints
+    scores: Floats
+    all_tags: Ints
+
+
+class _Ahead(NamedTuple):
+    """For each of the next few tokens: its other features that read no tag, their rows of weights, and how many."""
+
+    features: Ints
+    found: Ints
+    n_found: Ints
+
+
+class _Scorer(NamedTuple):
+    weights: Weights
+    scratch: Scratch
+    own: _OwnScores
+    ahead: _Ahead
 
 
 @kernel
-def _decode(
-    tokens: Tokens,
-    candidates: Candidates,
-    weights: Weights,
-    own: _OwnScores,
-    scratch: Scratch,
-    temperature: float,
-    ranking: Ranking,
-) -> Ints:
-    tape = tokens.tape
-    scores = scratch.scores
-    own_features = scratch.features[: tape.n_own]
-    other_features = scratch.features[tape.n_own :]
+def _decode(tokens: Tokens, candidates: Candidates, scorer: _Scorer, temperature: float, ranking: Ranking) -> Ints:
+    scratch = scorer.scratch
     tags = np.empty(len(tokens.words), np.int32)
     for sentence in range(len(tokens.offsets) - 1):
         start = tokens.offsets[sentence]
         end = tokens.offsets[sentence + 1]
         lay_out(tokens, start, end)
         for token in range(start, end):
+            place = token - start
+            if place % TOKENS_AT_ONCE == 0:
+                _look_ahead(scorer, tokens.tape, candidates, start, token, min(token + TOKENS_AT_ONCE, end))
             allowed = allowed_tags(candidates, token)
             tag = allowed[0]
             if len(allowed) > 1:
-                row = np.uint32(tokens.words[token]) % np.uint32(len(own.words))
-                remembered = own.scores[row]
-                if own.words[row] != tokens.words[token]:
-                    own.words[row] = tokens.words[token]
-                    remembered[:] = 0
-                    extract(tape, token - start, 0, own_features)
-                    add_scores(weights, own_features, own.all_tags, remembered)
-                for k in range(len(scores)):
-                    scores[k] = remembered[k]
-                extract(tape, token - start, tape.n_own, other_features)
-                add_scores(weights, other_features, allowed, scores)
-                tag = best_tag(scores, allowed, NO_ANSWER)
+                _score(scorer, tokens.tape, place, tokens.words[token], allowed)
+                tag = best_tag(scratch.scores, allowed, NO_ANSWER)
             tags[token] = tag
-            write_tag(tape, token - start, tag)
+            write_tag(tokens.tape, place, tag)
             if ranking.tags.shape[1]:
-                n = softmax(scores, allowed, tag, temperature, scratch.chances)
+                n = softmax(scratch.scores, allowed, tag, temperature, scratch.chances)
                 offer_chances(ranking, token, scratch.chances, n)
     return tags
+
+
+@inner_kernel
+def _look_ahead(scorer: _Scorer, tape: Tape, candidates: Candidates, start: int, first: int, last: int) -> None:
+    """Fetch weights for the tokens from `first` up to `last` at once. Their sentence begins at token `start`."""
+    features, found, n_found = scorer.ahead
+    for turn, token in enumerate(range(first, last)):
+        if has_choice(candidates, token):
+            extract(tape, token - start, tape.n_own, features[turn])
+            ask_for(scorer.weights, features[turn])
+    for turn, token in enumerate(range(first, last)):
+        if has_choice(candidates, token):
+            n_found[turn] = find_rows(scorer.weights, features[turn], found[turn])
+
+
+@inner_kernel
+def _score(scorer: _Scorer, tape: Tape, place: int, word: int, allowed: Ints) -> None:
+    """Add up the weights in the order of the templates: the word's own, those found ahead, and the rest."""
+    weights, scratch, _, ahead = scorer
+    rest = scratch.features[tape.n_static :]
+    extract(tape, place, tape.n_static, rest)
+    ask_for(weights, rest)
+    _recall_own_scores(scorer, tape, place, word)
+    turn = place % TOKENS_AT_ONCE
+    add_rows(weights, ahead.found[turn, : ahead.n_found[turn]], allowed, scratch.scores)
+    n = find_rows(weights, rest, scratch.found)
+    add_rows(weights, scratch.found[:n], allowed, scratch.scores)
+
+
+@inner_kernel
+def _recall_own_scores(scorer: _Scorer, tape: Tape, place: int, word: int) -> None:
+    weights, scratch, own, _ = scorer
+    row = np.uint32(word) % np.uint32(len(own.words))
+    remembered = own.scores[row]
+    if own.words[row] != word + 1:
+        own.words[row] = word + 1
+        remembered[:] = 0
+        features = scratch.features[: tape.n_own]
+        extract(tape, place, 0, features)
+        add_scores(weights, features, scratch.found, own.all_tags, remembered)
+    for tag in range(len(remembered)):
+        scratch.scores[tag] = remembered[tag]

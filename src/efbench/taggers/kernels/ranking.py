@@ -44,12 +44,21 @@ def best_tag(scores: Floats, allowed: Ints, other_than: int | np.int64) -> int:
     """The lowest tag with the highest float32 score. As a maximum of integers, it compiles to vector instructions."""
     bits = scores.view(np.int32)
     highest = _LOWEST
-    for k in range(len(allowed)):
-        tag = allowed[k]
-        score = bits[np.uint32(tag)]
-        ordered = score ^ ((score >> 31) & 0x7FFFFFFF)  # Sorts as the float does.
-        highest = max(highest, (np.int64(ordered) << 32) - tag if tag != other_than else _LOWEST)
+    if len(allowed) == len(scores):  # Spares the look-ups.
+        for tag in range(len(bits)):
+            highest = max(highest, _merit(bits[tag], tag) if tag != other_than else _LOWEST)
+    else:
+        for k in range(len(allowed)):
+            tag = allowed[k]
+            highest = max(highest, _merit(bits[np.uint32(tag)], tag) if tag != other_than else _LOWEST)
     return -highest & 0xFFFFFFFF
+
+
+@inner_kernel
+def _merit(bits: int, tag: int) -> np.int64:
+    """An integer that sorts as the float32 with these bits does, and then against the tag."""
+    ordered = bits ^ ((bits >> 31) & 0x7FFFFFFF)
+    return (np.int64(ordered) << 32) - tag
 
 
 @inner_kernel

@@ -21,9 +21,10 @@ class Candidates(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    """Room for one token's features, and for its tags' scores and probabilities."""
+    """Room for one token's features and their rows of weights, and for its tags' scores and probabilities."""
 
     features: Ints
+    found: Ints
     scores: Floats
     chances: Chances
 
@@ -38,7 +39,8 @@ def candidates_of(rows: Ints, allowed: csr_array) -> Candidates:
 
 def scratch_for(tokens: Tokens, n_tags: int) -> Scratch:
     features = np.empty(len(tokens.tape.sizes), np.int64)
-    return Scratch(features, np.zeros(n_tags, np.float32), empty_chances(n_tags))
+    found = np.empty((len(features), 2), np.int32)
+    return Scratch(features, found, np.zeros(n_tags, np.float32), empty_chances(n_tags))
 
 
 @kernel
@@ -48,8 +50,14 @@ def allowed_tags(candidates: Candidates, token: int) -> Ints:
 
 
 @inner_kernel
+def has_choice(candidates: Candidates, token: int) -> bool:
+    row = candidates.rows[token]
+    return candidates.starts[row + 1] - candidates.starts[row] > 1
+
+
+@inner_kernel
 def score_token(tape: Tape, place: int, allowed: Ints, weights: Weights, scratch: Scratch) -> None:
     """Write the features of the token at this place on the tape, and the scores of its allowed tags."""
     extract(tape, place, 0, scratch.features)
     scratch.scores[:] = 0
-    add_scores(weights, scratch.features, allowed, scratch.scores)
+    add_scores(weights, scratch.features, scratch.found, allowed, scratch.scores)

@@ -24,7 +24,7 @@ class Tape(NamedTuple):
     """One sentence's traits, `width` cells a token, between margins that spare all checks for its ends.
 
     Part p of template t lies `parts[t, p]` cells after the token's first, and the template has `sizes[t]` parts.
-    The first `n_own` templates read nothing but traits of the token's own word.
+    The first `n_own` templates read nothing but traits of the token's own word, and the first `n_static` read no tag.
     """
 
     cells: Ints
@@ -33,6 +33,7 @@ class Tape(NamedTuple):
     parts: Ints
     sizes: Ints
     n_own: int
+    n_static: int
 
 
 class Tokens(NamedTuple):
@@ -67,7 +68,7 @@ def tokens_of(
     plan = _plan(tuple(templates), frozenset(by_word))
     word_traits = _side_by_side([by_word[name] for name in plan.word_traits], len(text.words.names))
     token_traits = _side_by_side([trait(name) for name in plan.token_traits], text.n_tokens)
-    n_cells = (text.lengths.max(initial=0) + 2 * plan.tape.margin) * plan.tape.width
+    n_cells = (int(text.lengths.max(initial=0)) + 2 * plan.tape.margin) * plan.tape.width
     n_own = plan.tape.n_own if kinds is None else 0
     tape = plan.tape._replace(cells=np.empty(n_cells, np.int64), n_own=n_own)
     kinds = np.zeros(text.n_tokens, bool) if kinds is None else kinds
@@ -85,10 +86,7 @@ def from_right_to_left(tokens: Tokens) -> Tokens:
 
 
 def _side_by_side(columns: list[Ints], n_rows: int) -> Ints:
-    table = np.empty((n_rows, len(columns)), np.int64)
-    for number, column in enumerate(columns):
-        table[:, number] = column
-    return table
+    return np.array(columns, np.int64).reshape(len(columns), n_rows).T.copy()
 
 
 def _parse(template: str) -> list[tuple[str, int]]:
@@ -115,7 +113,9 @@ def _plan(templates: tuple[str, ...], by_word: frozenset[str]) -> _Plan:
     sizes = np.array([len(template) for template in parsed], np.uint8)
     own_parts = {(name, 0) for name in word_traits}
     n_own = [*map(own_parts.issuperset, parsed), False].index(False)
-    return _Plan(word_traits, token_traits, Tape(np.zeros(0, np.int64), width, margin, parts, sizes, n_own))
+    n_static = [*("tag" in dict(template) for template in parsed), True].index(True)
+    tape = Tape(np.zeros(0, np.int64), width, margin, parts, sizes, n_own, n_static)
+    return _Plan(word_traits, token_traits, tape)
 
 
 @inner_kernel

@@ -43,33 +43,58 @@ def empty_weights(n_tags: int) -> Weights:
     )
 
 
+# Scoring takes three steps. Waiting for memory takes longer than the sums, so each asks for what the next one needs.
+
+
 @inner_kernel
-def add_scores(weights: Weights, features: Ints, wanted: Ints, scores: Floats) -> None:
-    """Add the features' weights to the scores of the wanted tags. The other tags' scores are left in any state."""
-    n_tags, keys, rows, tags, values, _, _ = weights
-    # Waiting for memory takes longer than the sums, so all features' rows are asked for at once.
+def ask_for(weights: Weights, features: Ints) -> None:
     for k in range(len(features)):
-        prefetch(keys, first_slot(keys, features[k]))
-        prefetch(rows, 2 * first_slot(keys, features[k]))
+        slot = first_slot(weights.keys, features[k])
+        prefetch(weights.keys, slot)
+        prefetch(weights.rows, 2 * slot)
+
+
+@inner_kernel
+def find_rows(weights: Weights, features: Ints, found: Ints) -> int:
+    """Write the start and size of each row that these features have, and return their number."""
+    n = 0
     for k in range(len(features)):
-        start = rows[slot_of(keys, features[k]), _START]
-        prefetch(tags, start)
-        prefetch(values, start)
-    few_wanted = FEW_TAGS * len(wanted) <= n_tags
-    for k in range(len(features)):
-        slot = slot_of(keys, features[k])
-        start = np.uint64(rows[slot, _START])  # Unsigned indices need no check for sign.
-        size = np.uint64(rows[slot, _SIZE])
-        if size != n_tags:
+        slot = np.uint64(slot_of(weights.keys, features[k]))  # Unsigned indices need no check for sign.
+        start = found[n, _START] = weights.rows[slot, _START]
+        size = found[n, _SIZE] = weights.rows[slot, _SIZE]
+        prefetch(weights.tags, start)
+        prefetch(weights.values, start)
+        prefetch(weights.values, start + size - 1)
+        n += size > 0
+    return n
+
+
+@inner_kernel
+def add_rows(weights: Weights, found: Ints, wanted: Ints, scores: Floats) -> None:
+    """Add the rows' weights to the scores of the wanted tags. The other tags' scores are left in any state."""
+    few_wanted = FEW_TAGS * len(wanted) <= weights.n_tags
+    for k in range(len(found)):
+        start = np.uint64(found[k, _START])
+        size = np.uint64(found[k, _SIZE])
+        if size != weights.n_tags:
             for entry in range(start, start + size):
-                scores[np.uint16(tags[entry])] += values[entry]
+                scores[np.uint16(weights.tags[entry])] += weights.values[entry]
         elif few_wanted:
             for place in range(len(wanted)):
-                scores[np.uint32(wanted[place])] += values[start + np.uint32(wanted[place])]
+                tag = np.uint32(wanted[place])
+                scores[tag] += weights.values[start + tag]
         else:
-            row = values[start : start + size]
+            row = weights.values[start : start + size]
             for tag in range(len(row)):
                 scores[tag] += row[tag]
+
+
+@inner_kernel
+def add_scores(weights: Weights, features: Ints, found: Ints, wanted: Ints, scores: Floats) -> None:
+    """All three steps. `found` is room for a row per feature."""
+    ask_for(weights, features)
+    n = find_rows(weights, features, found)
+    add_rows(weights, found[:n], wanted, scores)
 
 
 @inner_kernel

@@ -14,10 +14,11 @@ from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.features.ambiguity import Ambiguity, with_given_tags
-from efbench.features.hashing import hash_rows, slots_of, table_of
+from efbench.features.hashing import EMPTY, hash_onto, hash_rows, mix, slot_of, table_of
 from efbench.features.traits import trait
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
+from efbench.runtime.compiled import kernel
 from efbench.taggers.contract import GuidedModel, Tagger, TaggerModel
 from efbench.taggers.kernels.ranking import Ranking, ranked
 from efbench.taggers.kernels.scoring import candidates_of
@@ -31,11 +32,21 @@ MIN_COUNT = 2
 MANY_TAGS = 100
 
 
-def _keys(traits: dict[str, Ints]) -> list[Ints]:
-    """A column for each of `TRAITS`."""
+def _values(traits: dict[str, Ints]) -> Ints:
+    """A row for each of `TRAITS`."""
     # Words that look unknown in training stay so, or the network would learn them by heart and not learn to guess.
-    traits = traits | {"lower": np.where(traits["likely"] == NO_ANSWER, 0, traits["lower"])}
-    return [hash_rows(traits[name]) for name in TRAITS]
+    traits = traits | {"lower": traits["lower"] * (traits["likely"] != NO_ANSWER)}
+    return np.array([traits[name] for name in TRAITS], np.int64)
+
+
+@kernel
+def _look_up(values: Ints, keys: Ints, rows: Ints) -> Ints:
+    """The embedding's row for each token and trait."""
+    found = np.empty(values.shape[::-1], np.int32)
+    for column in range(len(values)):
+        for token, value in enumerate(values[column]):
+            found[token, column] = rows[slot_of(keys, mix(mix(EMPTY, value), column))]
+    return found
 
 
 def _token_traits(text: Text, ambiguity: dict[str, Ints]) -> dict[str, Ints]:
@@ -50,7 +61,7 @@ class TraitIndex:
 
     @classmethod
     def of(cls, traits: dict[str, Ints]) -> TraitIndex:
-        counted = [np.unique(column, return_counts=True) for column in _keys(traits)]
+        counted = [np.unique(hash_rows(values), return_counts=True) for values in _values(traits)]
         return cls(tuple(keys[counts >= MIN_COUNT] for keys, counts in counted))
 
     @property
@@ -58,21 +69,13 @@ class TraitIndex:
         return 1 + sum(map(len, self.keys))
 
     @cached_property
-    def _tables(self) -> list[tuple[Ints, Ints]]:
-        """Any other key gets row 0, which is absent."""
-        tables = []
-        first = 1
-        for known in self.keys:
-            tables.append(table_of(known, first + np.arange(len(known))))
-            first += len(known)
-        return tables
+    def _table(self) -> tuple[Ints, Ints]:
+        """All traits' keys, each mixed with its trait's number. Any other key gets row 0, which is absent."""
+        columns = np.repeat(np.arange(len(self.keys)), [len(known) for known in self.keys])
+        return table_of(hash_onto(np.concatenate(self.keys), columns), np.arange(1, self.n_rows, dtype=np.int32))
 
     def rows(self, traits: dict[str, Ints]) -> Ints:
-        rows = np.empty((len(traits["lower"]), len(TRAITS)), np.int32)
-        for column, keys in enumerate(_keys(traits)):
-            table, own_rows = self._tables[column]
-            rows[:, column] = own_rows[slots_of(table, keys)]
-        return rows
+        return _look_up(_values(traits), *self._table)
 
 
 @dataclass(frozen=True, eq=False)

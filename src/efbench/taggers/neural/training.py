@@ -150,7 +150,7 @@ class _Trainer:
 
 @cache
 def _blas() -> ThreadpoolController:
-    return ThreadpoolController()  # Finding the libraries takes longer than tagging a sentence.
+    return ThreadpoolController().select(user_api="blas")  # Finding the libraries takes longer than tagging a sentence.
 
 
 def _one_thread() -> AbstractContextManager[object]:
