@@ -21,6 +21,7 @@ LAYERS = [
     ["workflows", "adapters"],
     ["auditing", "selection"],
     ["model", "estimator"],
+    ["knowledge"],
     ["segmentation", "lemmas"],
     ["fitting"],
     ["evaluation"],

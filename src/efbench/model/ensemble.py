@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 from efbench.combiners.contract import CombinerModel
 from efbench.corpus.labels import NO_ANSWER, Labels, NormalForm, look_up
@@ -21,6 +21,10 @@ from efbench.predictions.prediction import Prediction
 from efbench.predictions.table import PredictionTable
 from efbench.taggers.contract import TAGGER_N_BEST, TaggerModel
 
+if TYPE_CHECKING:
+    from efbench.knowledge.knowledge import Knowledge
+    from efbench.lemmas.lexicon import Lexicon
+
 EXPLAINED_TAGS = 4
 
 
@@ -33,6 +37,7 @@ class Ensemble(TaggerModel):
     combiner: CombinerModel | None
     vocabulary: dict[str, int]
     record: dict[str, Any]
+    knowledge: Knowledge | None = None
 
     @classmethod
     def load(cls, path: str | Path) -> Ensemble:
@@ -42,6 +47,18 @@ class Ensemble(TaggerModel):
 
     def save(self, path: str | Path) -> None:
         storage.save(self, path)
+
+    def with_lexicon(self, lexicon: Lexicon) -> Ensemble:
+        """The same members and combiner, with hints from this lexicon. Those of the papers can take none."""
+        from efbench.knowledge.guesser import GoldWords  # Late, so that other models start quickly.
+        from efbench.knowledge.knowledge import Knowledge
+
+        gold = GoldWords.known_to(self.members.values())
+        if not gold or not lexicon.tags.names:
+            return self
+        if self.knowledge:
+            return replace(self, knowledge=self.knowledge.with_lexicon(lexicon, gold))
+        return replace(self, knowledge=Knowledge.of_lexicon(lexicon, gold))
 
     @cached_property
     def normal_form(self) -> NormalForm | None:
@@ -93,7 +110,8 @@ class Ensemble(TaggerModel):
         return _ask(member, self._as_learned(text), allowed, n_best)
 
     def _as_learned(self, text: Text) -> Text:
-        return cut_long_text(text.normalised(self.normal_form) if self.normal_form else text)
+        text = cut_long_text(text.normalised(self.normal_form) if self.normal_form else text)
+        return self.knowledge.hinted(text) if self.knowledge else text
 
 
 def _allowed(text: Text, given: Labels | Allowed | None) -> Allowed | None:

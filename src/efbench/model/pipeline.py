@@ -93,8 +93,9 @@ class Pipeline(TaggerModel):
 
     def with_lexicon(self, path: str | Path) -> Pipeline:
         """The same model, which also consults these lines of word TAB tag, perhaps with TAB lemma."""
-        lexicon = self._chooser.lexicon.joined(Lexicon.read(path))
-        return replace(self, chooser=replace(self._chooser, lexicon=lexicon))
+        lexicon = Lexicon.read(path)
+        chooser = replace(self._chooser, lexicon=self._chooser.lexicon.joined(lexicon))
+        return replace(self, ensemble=self.ensemble.with_lexicon(lexicon), chooser=chooser)
 
     def analyse(self, raw: str, by_line: bool = False) -> list[list[Word]]:
         """Cut running text into sentences of words, and annotate them. With `by_line`, each line is one sentence."""

@@ -4,12 +4,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array, vstack
 
 from efbench.arrays import Floats, Ints, distinct_rows
 from efbench.corpus.corpus import Corpus
-from efbench.corpus.labels import NO_ANSWER, Labels
+from efbench.corpus.labels import NO_ANSWER, Labels, look_up
 from efbench.corpus.text import Text
+from efbench.features.hints import Hints, hints_of
 from efbench.features.lexicon import most_frequent_tags
+from efbench.features.sparse import scale_rows
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.blanks import learnable
 from efbench.predictions.prediction import Prediction
@@ -19,11 +22,14 @@ from efbench.taggers.kernels.ranking import Ranking, empty_ranking, offer, ranke
 from efbench.taggers.kernels.trigram_lattice import Trigrams
 from efbench.taggers.schmid.context_tree import count_trigrams
 from efbench.taggers.schmid.lexicon import Lexicon
-from efbench.taggers.schmid.tagger import SecondOrderModel
+from efbench.taggers.schmid.tagger import Emitted, SecondOrderModel
 
 MIN_WORD_COUNT = 100
 MIN_CONTEXT_COUNT = 5
 SMOOTHING = 5.0
+GUESSED_BELOW = 20  # For a rarer word, the hints' guess counts as one more occurrence.
+WEIGHT_OF_ENDING = 0.1
+USUAL_COUNT = 3  # Stands in for the counts, which older models lack.
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,18 +37,46 @@ class TrigramModel(GuidedModel):
     tagset: tuple[str, ...]
     tag_of_state: Ints
     states: SecondOrderModel
+    word_counts: Ints | None = None
 
     @cached_property
     def _names_of_states(self) -> list[str]:
         return [self.tagset[tag] for tag in self.tag_of_state]
 
     def decode(self, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
-        states = self.states.decode_states(text, allowed, self._names_of_states, n_best)
+        emitted = Emitted(self.states.lexicon.rows(text), self.states.emissions)
+        if hints := hints_of(text):
+            emitted = self._with_guesses(text, emitted, hints)
+        states = self.states.decode_states(text, emitted, allowed, self._names_of_states, n_best)
         tags = Labels(self.tag_of_state[states.tags.ids], self.tagset)
         ranking = empty_ranking(text.n_tokens, n_best)
         if n_best:
             _merge_states(Ranking(*states.scored()), self.tag_of_state, ranking)
         return ranked(tags, ranking)
+
+    def _with_guesses(self, text: Text, emitted: Emitted, hints: Hints) -> Emitted:
+        vocabulary = self.states.lexicon.words
+        known = np.full(len(vocabulary), USUAL_COUNT) if self.word_counts is None else self.word_counts
+        counts = np.append(known, 0)[look_up(text.words.names, vocabulary)][text.words.ids]
+        rare = np.flatnonzero(counts < GUESSED_BELOW)
+        first, kind_of_token = distinct_rows(np.column_stack([emitted.rows[rare], hints.rows[rare]]))
+        examples = rare[first]
+        own = scale_rows(emitted.emissions[emitted.rows[examples]], counts[examples] + WEIGHT_OF_ENDING)
+        guessed = hints.shares(self.tagset)[hints.rows[examples]] @ self._emissions_of_tags
+        rows = emitted.rows.copy()
+        rows[rare] = emitted.emissions.shape[0] + kind_of_token
+        return Emitted(rows, vstack([emitted.emissions, own + guessed], "csr").sorted_indices())
+
+    @cached_property
+    def _emissions_of_tags(self) -> csr_array:
+        """Tags by states: the emissions of a word that surely has the tag, in the state that most words share."""
+        probabilities = self.states.lexicon.probabilities
+        states, first, n_words = np.unique(probabilities.indices, return_index=True, return_counts=True)
+        inverse_priors = self.states.emissions.data[first] / probabilities.data[first]
+        widest_first = np.argsort(-n_words, kind="stable")
+        tags, places = np.unique(self.tag_of_state[states[widest_first]], return_index=True)
+        shared = widest_first[places]
+        return csr_array((inverse_priors[shared], (tags, states[shared])), (len(self.tagset), len(self.tag_of_state)))
 
 
 @dataclass(frozen=True)
@@ -55,6 +89,7 @@ class Trigram(Tagger):
 
     lexicalised: int = 60
     handles_blanks = True
+    reads_hints = True
 
     def _fit(self, corpus: Corpus, seed: int) -> TrigramModel:
         annotated = learnable(corpus, with_blanks=False)
@@ -67,7 +102,9 @@ class Trigram(Tagger):
         with_blanks[corpus.gold.present()] = state
         trigrams = _transitions(Corpus(corpus.text, Labels(with_blanks, states.names)))
         model = SecondOrderModel.of(refined, lexicon, trigrams.context, trigrams.weights)
-        return TrigramModel(annotated.gold.names, annotated.gold.ids[first], model)
+        return TrigramModel(
+            annotated.gold.names, annotated.gold.ids[first], model, np.bincount(annotated.text.words.ids)
+        )
 
     def _own_states(self, corpus: Corpus) -> Ints:
         """For each token its word, if that is lexicalised, and else -1."""

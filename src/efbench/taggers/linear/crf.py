@@ -15,7 +15,14 @@ from efbench.taggers.dictionary import TagDictionary
 from efbench.taggers.kernels import greedy, lattice, pruned_crf
 from efbench.taggers.kernels.ranking import empty_ranking, ranked
 from efbench.taggers.kernels.weights import Weights
-from efbench.taggers.linear.features import LOOKING_BACK, SETTLED, STATIC, rich_tokens, training_tokens
+from efbench.taggers.linear.features import (
+    LOOKING_BACK,
+    SETTLED,
+    STATIC,
+    hinted_templates,
+    rich_tokens,
+    training_tokens,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +36,7 @@ class RichCrfModel(GuidedModel):
 
     def decode(self, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
         given = None if allowed is None else allowed.given.ids_in(self.tagset)
-        tokens = rich_tokens(text, self.ambiguity, self.templates, {}, given)
+        tokens = rich_tokens(text, self.ambiguity, self.templates, {}, given, self.tagset)
         pruned = pruned_crf.prune(tokens, self.dictionary.candidates(text, allowed, self.tagset), self.weights)
         ranking = empty_ranking(text.n_tokens, n_best)
         lattice.rank_candidates(pruned, self.transitions, ranking)
@@ -42,13 +49,14 @@ class RichCrf(Tagger):
 
     epochs: int = 6
     rate: float = 0.07
+    reads_hints = True
 
     def __post_init__(self) -> None:
         require(min(self.epochs, self.rate) > 0, "epochs and rate must be above 0.")
 
     def _fit(self, corpus: Corpus, seed: int) -> RichCrfModel:
         tagset = corpus.gold.names
-        templates = (*STATIC, *LOOKING_BACK)
+        templates = (*STATIC, *LOOKING_BACK, *hinted_templates(corpus.text))
         ambiguity = Ambiguity.of(corpus)
         dictionary = TagDictionary.frequent(corpus, *SETTLED)
         lessons = greedy.Lessons(

@@ -7,6 +7,7 @@ from efbench.arrays import Ints
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.text import Text
 from efbench.features.ambiguity import Ambiguity, with_given_tags
+from efbench.features.hints import hints_of
 from efbench.features.traits import spelling, trait
 from efbench.taggers.kernels.templates import Tokens, tokens_of
 
@@ -33,24 +34,66 @@ LEAN = (
     *("lower-1", "lower+1", "lower-1 lower", "lower lower+1", "shape-1 shape shape+1", "class+1", "class likely+1"),
     *("likely+1 likely+2", "lower likely+1", "tag-2 tag-1", "tag-1 lower", "tag-1 class", "tag-1 likely+1"),
 )
+# For a text with hints, by a trait that the hints must have.
+HINTED = {
+    "guess": (
+        *("guess", "guess guess_sure", "guess_set", "guess guess_second", "guess_second guess_sure", "guess_third"),
+        *("guess_set class", "guess guess_sure class", "guess_set shape", "guess_set style shape", "guess+1"),
+        *("guess-1", "guess_set+1", "guess guess+1", "guess+1 guess+2", "lower guess+1", "guess_set guess-1"),
+        *("guess_set guess+1", "guess guess-1 guess+1"),
+    ),
+    "lexicon_class": (
+        *("lexicon_class", "lexicon_class class", "lexicon_class likely", "lexicon_any shape", "lexicon_class+1"),
+        *("lexicon_class guess-1", "lexicon_class lower-1", "lexicon_class lower+1", "lexicon_first"),
+    ),
+    "raw_fine": (
+        *("raw_coarse", "raw_fine", "raw_case", "raw_coarse-1", "raw_coarse+1", "raw_fine-1", "raw_fine+1"),
+        "raw_coarse guess-1",
+    ),
+    "related_class": ("related_class", "related_first"),
+    "guide": (
+        *("guide", "guide guide_sure", "guide guide_second", "guide-1", "guide+1", "guide class", "guide guide-1"),
+        *("guide lower", "guide suffix2", "guide shape", "guide guide+1", "guide guide_sure related_where"),
+    ),
+}
 # The arguments of `TagDictionary.frequent`.
 SETTLED = (100, 0.999)
 SETTLED_IF_LEAN = (30, 0.99)
+
+
+def hinted_templates(text: Text) -> tuple[str, ...]:
+    """The further templates that this text's hints allow."""
+    hints = hints_of(text)
+    names = hints.names if hints else ()
+    return tuple(template for name, templates in HINTED.items() if name in names for template in templates)
 
 
 def training_tokens(
     corpus: Corpus, ambiguity: Ambiguity, templates: Sequence[str], more_traits: dict[str, Ints]
 ) -> Tokens:
     """`more_traits` has a value per token for any trait that does not follow from the words."""
+    if hints := hints_of(corpus.text):
+        more_traits = hints.traits() | more_traits
     return _by_token(corpus.text, ambiguity.out_of_fold(corpus) | more_traits, templates)
 
 
 def rich_tokens(
-    text: Text, ambiguity: Ambiguity, templates: Sequence[str], more_traits: dict[str, Ints], given: Ints | None = None
+    text: Text,
+    ambiguity: Ambiguity,
+    templates: Sequence[str],
+    more_traits: dict[str, Ints],
+    given: Ints | None = None,
+    tagset: tuple[str, ...] = (),
 ) -> Tokens:
-    """New text, in which some tokens' tags may be `given`."""
-    if given is not None:
-        return _by_token(text, with_given_tags(ambiguity.traits(text.words), given) | more_traits, templates)
+    """New text, in which some tokens' tags may be `given`. A text with hints needs the model's `tagset`."""
+    hints = hints_of(text)
+    if hints or given is not None:
+        traits = ambiguity.traits(text.words)
+        if hints:
+            traits = traits | hints.traits() if "guess" in templates else hints.fill_in(traits, tagset)
+        if given is not None:
+            traits = with_given_tags(traits, given)
+        return _by_token(text, traits | more_traits, templates)
     by_word = spelling(text.words) | ambiguity.by_word(text.words)
     by_word["word"] = _if_known(by_word["word"], by_word["count"])
     return tokens_of(text, templates, partial(_look_up, text, more_traits), by_word=by_word)

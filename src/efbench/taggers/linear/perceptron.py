@@ -25,6 +25,7 @@ from efbench.taggers.linear.features import (
     SETTLED,
     SETTLED_IF_LEAN,
     STATIC,
+    hinted_templates,
     rich_tokens,
     training_tokens,
 )
@@ -53,7 +54,7 @@ class RichPerceptronModel(GuidedModel):
         self, text: Text, more_traits: dict[str, Ints], n_best: int, allowed: Allowed | None = None
     ) -> Prediction:
         given = None if allowed is None else allowed.given.ids_in(self.tagset)
-        tokens = rich_tokens(text, self.ambiguity, self.templates, more_traits, given)
+        tokens = rich_tokens(text, self.ambiguity, self.templates, more_traits, given, self.tagset)
         candidates = self.dictionary.candidates(text, allowed, self.tagset)
         if self.backwards:
             tokens = from_right_to_left(tokens)
@@ -78,12 +79,14 @@ class RichPerceptron(Tagger):
     margin: float = 40.0
     lean: bool = False
     handles_blanks = True
+    reads_hints = True
 
     def __post_init__(self) -> None:
         require(min(self.epochs, self.margin) > 0, "epochs and margin must be above 0.")
 
     def _fit(self, corpus: Corpus, seed: int) -> RichPerceptronModel:
-        return self.fit_with(corpus, LEAN if self.lean else (*STATIC, *HISTORY), {}, seed)
+        templates = LEAN if self.lean else (*STATIC, *HISTORY)
+        return self.fit_with(corpus, (*templates, *hinted_templates(corpus.text)), {}, seed)
 
     def fit_with(
         self, corpus: Corpus, templates: tuple[str, ...], more_traits: dict[str, Ints], seed: int

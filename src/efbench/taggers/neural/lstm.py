@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +15,7 @@ from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.features.ambiguity import Ambiguity, with_given_tags
 from efbench.features.hashing import EMPTY, hash_onto, hash_rows, mix, slot_of, table_of
+from efbench.features.hints import hints_of
 from efbench.features.traits import trait
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
@@ -80,10 +81,13 @@ class TraitIndex:
 
 @dataclass(frozen=True, eq=False)
 class LstmModel(GuidedModel):
+    """A `hinted` one has learned with the vectors of its text's hints."""
+
     tagset: tuple[str, ...]
     ambiguity: Ambiguity
     index: TraitIndex
     network: Network
+    hinted: bool = False
 
     @classmethod
     def train(cls, corpus: Corpus, vectors: Floats, recipe: Recipe, seed: int) -> LstmModel:
@@ -96,10 +100,14 @@ class LstmModel(GuidedModel):
         return cls(tagset, ambiguity, index, network)
 
     def decode(self, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
-        return self.predict_with(text, np.zeros((text.n_tokens, 0), np.float32), n_best, allowed)
+        hints = hints_of(text)
+        vectors = hints.vectors() if hints and self.hinted else np.zeros((text.n_tokens, 0), np.float32)
+        return self.predict_with(text, vectors, n_best, allowed)
 
     def predict_with(self, text: Text, vectors: Floats, n_best: int, allowed: Allowed | None = None) -> Prediction:
         ambiguity = self.ambiguity.traits(text.words)
+        if not self.hinted and (hints := hints_of(text)):
+            ambiguity = hints.fill_in(ambiguity, self.tagset)
         rows = np.zeros(text.n_tokens, np.int32)
         options = self._all_tags
         if allowed is not None:
@@ -134,6 +142,7 @@ class Lstm(Tagger):
     trait_dropout: float = 0.2
     look_ahead: float = 0.4
     handles_blanks = True
+    reads_hints = True
 
     def __post_init__(self) -> None:
         sizes = self.width, self.hidden or 1, self.epochs or 1, self.batch_tokens, self.rate, self.embedding_rate
@@ -142,7 +151,9 @@ class Lstm(Tagger):
         require(self.look_ahead >= 0, "look_ahead is a weight of 0 or more.")
 
     def _fit(self, corpus: Corpus, seed: int) -> TaggerModel:
-        return LstmModel.train(corpus, np.zeros((corpus.text.n_tokens, 0), np.float32), self.recipe(corpus), seed)
+        hints = hints_of(corpus.text)
+        vectors = hints.vectors() if hints else np.zeros((corpus.text.n_tokens, 0), np.float32)
+        return replace(LstmModel.train(corpus, vectors, self.recipe(corpus), seed), hinted=bool(hints))
 
     def recipe(self, corpus: Corpus) -> Recipe:
         n_annotated = corpus.gold.present().sum()

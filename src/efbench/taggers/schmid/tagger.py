@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -25,6 +25,13 @@ from efbench.taggers.schmid.lexicon import Lexicon
 BEAM = 1e-4
 
 
+class Emitted(NamedTuple):
+    """Token i's word comes from each state with the weights `emissions[rows[i]]`."""
+
+    rows: Ints
+    emissions: csr_array
+
+
 @dataclass(frozen=True, eq=False)
 class SecondOrderModel(GuidedModel):
     tagset: tuple[str, ...]
@@ -42,12 +49,13 @@ class SecondOrderModel(GuidedModel):
         return cls(corpus.gold.names, lexicon, emissions, context, transitions)
 
     def decode(self, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
-        return self.decode_states(text, allowed, self.tagset, n_best)
+        return self.decode_states(text, Emitted(self.lexicon.rows(text), self.emissions), allowed, self.tagset, n_best)
 
-    def decode_states(self, text: Text, allowed: Allowed | None, tags: Sequence[str], n_best: int) -> Prediction:
+    def decode_states(
+        self, text: Text, emitted: Emitted, allowed: Allowed | None, tags: Sequence[str], n_best: int
+    ) -> Prediction:
         """The model's own tags are states, which `allowed` knows by the names in `tags`."""
-        rows = self.lexicon.rows(text)
-        emissions = self.emissions
+        rows, emissions = emitted
         if allowed is not None:
             rows, emissions = allowed.narrow(rows, emissions, tags, most=MAX_GUESSES)
         lattice = lattice_of(text.offsets, rows, emissions)

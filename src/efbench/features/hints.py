@@ -1,0 +1,121 @@
+"""What knowledge from outside the gold corpus says about each token of a text. `efbench.knowledge` finds it out."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from efbench.arrays import Bools, Floats, Ints
+from efbench.corpus.labels import NO_ANSWER, Labels
+from efbench.corpus.text import Text
+from efbench.features.hashing import hash_runs
+from efbench.predictions.prediction import Prediction
+from efbench.runtime.digest import digest
+
+LIKELY_GUESS = 0.1
+POSSIBLE_GUESS = 0.002
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """Hashed traits and a vector for each of some words or tokens."""
+
+    traits: dict[str, Ints]
+    vectors: Floats
+
+    @classmethod
+    def none(cls, n_rows: int) -> Evidence:
+        return cls({}, np.zeros((n_rows, 0), np.float16))
+
+    def __or__(self, other: Evidence) -> Evidence:
+        return Evidence(self.traits | other.traits, np.hstack([self.vectors, other.vectors], dtype=np.float16))
+
+    def take(self, rows: Ints) -> Evidence:
+        return Evidence({name: values[rows] for name, values in self.traits.items()}, self.vectors[rows])
+
+    def checksum(self) -> str:
+        return digest(list(self.traits), *(array.tobytes() for array in [*self.traits.values(), self.vectors]))
+
+
+@dataclass(frozen=True, eq=False)
+class Hints:
+    """Token i's word has the row `rows[i]` in `guesses` and in `of_words`.
+
+    A guess is the gold tags that a word probably has. It owes nothing to the word's own tags in the gold.
+    """
+
+    rows: Ints
+    guesses: Prediction
+    of_words: Evidence
+    of_tokens: Evidence
+
+    @property
+    def names(self) -> set[str]:
+        return {*self.of_words.traits, *self.of_tokens.traits}
+
+    def take(self, tokens: Ints) -> Hints:
+        return replace(self, rows=self.rows[tokens], of_tokens=self.of_tokens.take(tokens))
+
+    def traits(self) -> dict[str, Ints]:
+        """A value per token."""
+        return {name: values[self.rows] for name, values in self.of_words.traits.items()} | self.of_tokens.traits
+
+    def vectors(self) -> Floats:
+        """A row per token."""
+        return np.hstack([self.of_words.vectors[self.rows], self.of_tokens.vectors], dtype=np.float16)
+
+    def shares(self, tagset: tuple[str, ...]) -> csr_array:
+        """The guesses as a matrix of rows by these tags."""
+        tags, scores = self._guesses_in(tagset)
+        rows, ranks = np.nonzero((tags != NO_ANSWER) & (scores >= POSSIBLE_GUESS))
+        return csr_array((scores[rows, ranks], (rows, tags[rows, ranks])), (len(tags), len(tagset)))
+
+    def _guesses_in(self, tagset: tuple[str, ...]) -> tuple[Ints, Floats]:
+        tags, scores = self.guesses.scored()
+        return Labels(tags, self.guesses.tags.names).ids_in(tagset), scores
+
+    def fill_in(self, ambiguity: dict[str, Ints], tagset: tuple[str, ...]) -> dict[str, Ints]:
+        """The tokens' ambiguity traits, as if training had seen each unknown word with its guessed tags.
+
+        That is how a model which learned without hints can take them.
+        """
+        tags, scores = self._guesses_in(tagset)
+        likely = np.sort(np.where(scores >= np.minimum(scores[:, :1], LIKELY_GUESS), tags, NO_ANSWER), axis=1)
+        present = likely != NO_ANSWER
+        classes = hash_runs(likely[present], np.append(0, present.sum(axis=1).cumsum()))
+        unknown = ambiguity["count"] == 0
+        return ambiguity | {
+            "class": np.where(unknown, classes[self.rows], ambiguity["class"]),
+            "likely": np.where(unknown, tags[self.rows, 0], ambiguity["likely"]),
+        }
+
+    def checksum(self) -> str:
+        return digest([self.guesses.checksum, self.of_words.checksum(), self.of_tokens.checksum()], self.rows.tobytes())
+
+
+@dataclass(frozen=True, eq=False)
+class HintedText(Text):
+    """A text whose hints go with it into every part and fold."""
+
+    hints: Hints = field(kw_only=True)
+
+    @classmethod
+    def with_hints(cls, text: Text, hints: Hints) -> HintedText:
+        return cls(text.words, text.offsets, text.groups, hints=hints)
+
+    def select(self, sentences: Ints) -> HintedText:
+        return self.with_hints(super().select(sentences), self.hints.take(self.tokens_of(sentences)))
+
+    def only(self, kept: Bools) -> HintedText:
+        return self.with_hints(super().only(kept), self.hints.take(np.flatnonzero(kept)))
+
+    @cached_property
+    def checksum(self) -> str:
+        return digest([Text(self.words, self.offsets, self.groups).checksum, self.hints.checksum()])
+
+
+def hints_of(text: Text) -> Hints | None:
+    return text.hints if isinstance(text, HintedText) else None

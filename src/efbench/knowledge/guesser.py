@@ -1,0 +1,152 @@
+"""Guessing the gold tags of a word from its spelling and from all that is known about it outside the gold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from efbench.arrays import Floats, Ints
+from efbench.corpus.labels import NO_ANSWER, Labels, index_of, look_up
+from efbench.features.hashing import hash_rows, hash_strings, slots_of, table_of
+from efbench.features.hints import Evidence
+from efbench.features.sparse import row_of_entry
+from efbench.features.traits import word_trait
+from efbench.predictions.prediction import Prediction
+from efbench.taggers.contract import TaggerModel
+from efbench.taggers.kernels.ranking import Ranking
+from efbench.taggers.kernels.scoring import candidates_of
+from efbench.taggers.linear.crf import RichCrfModel
+from efbench.taggers.linear.perceptron import RichPerceptronModel
+from efbench.taggers.neural.lstm import LstmModel
+from efbench.taggers.neural.training import Inputs, Network, Recipe, train
+
+SPELLING = ("shape", "suffix1", "suffix2", "suffix3", "suffix4", "prefix1", "prefix2", "prefix3")
+N_GUESSES = 6
+FOLDS = 4
+MIN_COUNT = 2
+EPOCHS = 12
+MOST_STEPS = 120_000
+VECTOR_WEIGHT = 3.0
+
+
+class GoldWords(NamedTuple):
+    """How often each distinct word of the gold has each tag."""
+
+    words: Labels
+    tagset: tuple[str, ...]
+    counts: csr_array
+
+    @classmethod
+    def known_to(cls, members: Iterable[TaggerModel]) -> GoldWords | None:
+        """From the first member that keeps such counts."""
+        for member in members:
+            if isinstance(member, RichPerceptronModel | RichCrfModel | LstmModel):
+                names = tuple(member.ambiguity.vocabulary)
+                return cls(Labels(np.arange(len(names)), names), member.tagset, member.ambiguity.counts[:-1])
+        return None
+
+
+@dataclass(frozen=True, eq=False)
+class Guesser:
+    """The LSTM tagger's network, reading one word at a time. So it also learns what another tagset's tags stand for.
+
+    A word of the gold has a stored guess from a network that did not learn from it: members must find the guesses
+    no better in training than they will be for new words.
+    """
+
+    tagset: tuple[str, ...]
+    keys: Ints
+    network: Network
+    vocabulary: dict[str, int]
+    stored_tags: Ints
+    stored_scores: Floats
+
+    @classmethod
+    def learn(cls, gold: GoldWords, evidence: Evidence, seed: int) -> Guesser:
+        features = _features(gold.words, evidence)
+        keys, counts = np.unique(features, return_counts=True)
+        keys = keys[counts >= MIN_COUNT]
+        inputs = _inputs(_rows(_table(keys), features), evidence.vectors)
+
+        fold_of_word = (word_trait(gold.words, "lower") >> 8) % FOLDS
+        stored = Ranking(*(np.zeros((len(features), N_GUESSES), kind) for kind in (np.int32, np.float32)))
+        for fold in np.unique(fold_of_word):
+            own = fold_of_word == fold
+            network = _train(inputs, len(keys), gold, ~own, seed)
+            ranking = _rank(network, _some(inputs, np.flatnonzero(own)), len(gold.tagset))
+            stored.tags[own] = ranking.tags
+            stored.scores[own] = ranking.scores
+        network = _train(inputs, len(keys), gold, np.ones(len(features), bool), seed)
+        return cls(gold.tagset, keys, network, index_of(gold.words.names), stored.tags, stored.scores)
+
+    @cached_property
+    def _table(self) -> tuple[Ints, Ints]:
+        return _table(self.keys)
+
+    def guess(self, words: Labels, evidence: Evidence) -> Prediction:
+        """A row per distinct word."""
+        rows = look_up(words.names, self.vocabulary)
+        tags = self.stored_tags[rows]
+        scores = self.stored_scores[rows]
+        new = np.flatnonzero(rows == NO_ANSWER)
+        inputs = _inputs(_rows(self._table, _features(words, evidence)[new]), evidence.vectors[new])
+        tags[new], scores[new] = _rank(self.network, inputs, len(self.tagset))
+        return Prediction(Labels(tags[:, 0], self.tagset), tags, scores)
+
+
+def _features(words: Labels, evidence: Evidence) -> Ints:
+    """Distinct words by traits: a hash of the trait's name and value."""
+    traits = {name: word_trait(words, name) for name in SPELLING} | evidence.traits
+    names = hash_strings(traits)
+    columns = [
+        hash_rows(np.full(len(values), name), values) for name, values in zip(names, traits.values(), strict=True)
+    ]
+    return np.column_stack(columns)
+
+
+def _table(keys: Ints) -> tuple[Ints, Ints]:
+    """Embeddings count from 1, since any other key gets 0."""
+    return table_of(keys, np.arange(1, len(keys) + 1, dtype=np.int32))
+
+
+def _rows(table: tuple[Ints, Ints], features: Ints) -> Ints:
+    keys, rows = table
+    return rows[slots_of(keys, features.ravel())].reshape(features.shape)
+
+
+def _inputs(rows: Ints, vectors: Floats) -> Inputs:
+    return Inputs(np.arange(len(rows) + 1), rows, vectors.astype(np.float32) * np.float32(VECTOR_WEIGHT))
+
+
+def _some(inputs: Inputs, words: Ints) -> Inputs:
+    return Inputs(np.arange(len(words) + 1), inputs.rows[words], inputs.vectors[words])
+
+
+def _train(inputs: Inputs, n_keys: int, gold: GoldWords, learned: Ints, seed: int) -> Network:
+    """Each word is an example of its tags. Frequent words count only a little more, since new words are rare ones."""
+    words = row_of_entry(gold.counts)
+    weights = gold.counts.data / gold.counts.sum(axis=1)[words] ** 0.75
+    repeats = np.round(weights + 0.2).astype(int) * learned[words]
+    tags = Labels(np.repeat(gold.counts.indices, repeats).astype(np.int32), gold.tagset)
+    recipe = Recipe(
+        width=64,
+        hidden=32,
+        epochs=int(np.clip(MOST_STEPS // max(len(tags), 1), 2, EPOCHS)),
+        batch_tokens=128,
+        rate=0.01,
+        embedding_rate=0.03,
+        dropout=0.25,
+        trait_dropout=0.2,
+        look_ahead=0.0,
+    )
+    return train(_some(inputs, np.repeat(words, repeats)), 1 + n_keys, tags, recipe, seed)
+
+
+def _rank(network: Network, inputs: Inputs, n_tags: int) -> Ranking:
+    any_tag = candidates_of(np.zeros(len(inputs.rows), np.int32), csr_array(np.ones((1, n_tags))))
+    return network.rank(inputs, any_tag, N_GUESSES)

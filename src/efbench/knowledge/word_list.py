@@ -1,0 +1,95 @@
+"""What a list of words and their tags says about a word."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from efbench.arrays import Ints
+from efbench.corpus.labels import NO_ANSWER, Labels, look_up
+from efbench.features.hashing import hash_rows
+from efbench.features.hints import Evidence
+from efbench.features.shape import is_capitalised
+from efbench.features.sparse import normalise_rows, only_entries, top_entries
+from efbench.features.suffixes import SuffixTree
+from efbench.knowledge.codes import encode_shares, tag_hashes
+from efbench.lemmas.lexicon import Lexicon
+
+MIN_SHARE = 0.02
+MOST_WORDS_FOR_ENDINGS = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class WordList:
+    """The tags may be of any tagset. A line that is repeated counts more.
+
+    A word that is not listed gets the tags of the listed words that end like it. The traits start with `name`.
+    """
+
+    name: str
+    lexicon: Lexicon
+    endings: SuffixTree
+
+    @classmethod
+    def of(cls, name: str, lexicon: Lexicon) -> WordList:
+        counts = _tag_counts(lexicon)
+        tagged = np.flatnonzero(np.diff(counts.indptr))
+        sample = tagged[:: 1 + len(tagged) // MOST_WORDS_FOR_ENDINGS]
+        words = tuple(lexicon.vocabulary)
+        sampled_words = [words[word] for word in sample.tolist()]
+        endings = SuffixTree.grow(sampled_words, counts[sample].sign(), max_length=5, min_gain=2.0, smoothing=2.0)
+        return cls(name, lexicon, endings)
+
+    @cached_property
+    def _counts(self) -> csr_array:
+        return _tag_counts(self.lexicon)
+
+    def shares(self, words: Labels) -> csr_array:
+        """Distinct words by listed tags. A word that is not listed takes those of its lower-case form."""
+        own = look_up(words.names, self.lexicon.vocabulary)
+        lower = look_up(map(str.lower, words.names), self.lexicon.vocabulary)
+        return normalise_rows(self._counts[np.where(own == NO_ANSWER, lower, own)])
+
+    def describe(self, words: Labels) -> Evidence:
+        """A row per distinct word."""
+        vocabulary = self.lexicon.vocabulary
+        own = self._counts[look_up(words.names, vocabulary)]
+        lower = self._counts[look_up(map(str.lower, words.names), vocabulary)]
+        any_case = own + lower + self._counts[look_up(map(str.capitalize, words.names), vocabulary)]
+        own_class, lower_class, any_class = map(self._classes, (own, lower, any_case))
+        capital = np.fromiter(map(is_capitalised, words.names), bool, len(words.names))
+
+        unlisted = np.flatnonzero(any_class == 0)
+        nodes = [self.endings.row_of(words.names[word]) for word in unlisted.tolist()]
+        placed = csr_array((np.ones(len(nodes)), (unlisted, nodes)), (len(words.names), len(self.endings.nodes)))
+        by_ending = placed @ self.endings.probabilities
+
+        tags = self.lexicon.tags.names
+        best, _ = top_entries(own + (any_case + by_ending) / 1000, 2)
+        traits = {
+            "class": np.where(own_class != 0, own_class, any_class),
+            "lower": hash_rows(lower_class, capital),
+            "any": hash_rows(any_class, capital),
+            "where": hash_rows(own_class != 0, lower_class != 0, any_class != 0, capital),
+            "first": hash_rows(tag_hashes(tags)[best[:, 0]], any_class != 0),
+            "second": hash_rows(tag_hashes(tags)[best[:, 1]], any_class != 0),
+        }
+        vectors = [encode_shares(normalise_rows(counts), tags) for counts in (own, any_case, by_ending)]
+        return Evidence({f"{self.name}_{trait}": values for trait, values in traits.items()}, np.hstack(vectors))
+
+    def _classes(self, counts: csr_array) -> Ints:
+        """A hash of each row's tags, or 0 if it has none."""
+        shares = normalise_rows(counts)
+        common = only_entries(shares, shares.data >= MIN_SHARE)
+        return np.asarray(common.sign().astype(np.int64) @ tag_hashes(self.lexicon.tags.names)[:-1])
+
+
+def _tag_counts(lexicon: Lexicon) -> csr_array:
+    """Words by tags, with an empty last row for the words that are not listed."""
+    tagged = lexicon.tags.ids != NO_ANSWER
+    places = lexicon.words.ids[tagged], lexicon.tags.ids[tagged]
+    shape = len(lexicon.vocabulary) + 1, len(lexicon.tags.names)
+    return csr_array((lexicon.counts[tagged].astype(np.float32), places), shape)
