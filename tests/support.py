@@ -1,5 +1,7 @@
 """Small ways to write corpora and tables by hand, and to find all bundled options."""
 
+import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -90,3 +92,21 @@ def assert_refused(result, *words):
     assert "Traceback" not in result.stderr
     for word in words:
         assert str(word) in result.stderr
+
+
+def summary(result):
+    """What `--json` printed, and its systems by name."""
+    assert result.returncode == 0, result.stderr
+    data = json.loads(result.stdout)
+    return data, {system["name"]: system for system in data["systems"]}
+
+
+def conllu(*sentences):
+    """From sentences like `We/PRON/PRP/we row/VERB`: a word's UPOS, XPOS and lemma follow it. `+` glues two words."""
+    lines = []
+    for sentence in sentences:
+        for number, (token, glue) in enumerate(re.findall(r"([^ +]+)(\+?)", sentence), 1):
+            word, upos, xpos, lemma = [*token.split("/"), "_", "_", "_"][:4]
+            lines.append("\t".join([str(number), word, lemma, upos, xpos, *"____", "SpaceAfter=No" if glue else "_"]))
+        lines.append("")
+    return "\n".join(lines) + "\n"

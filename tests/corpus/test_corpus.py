@@ -6,7 +6,7 @@ from support import corpus
 
 from efbench.arrays import distinct_rows, find_rows
 from efbench.corpus.alternatives import split_taggings, taggings
-from efbench.corpus.corpus import NEW_DOCUMENT, Corpus
+from efbench.corpus.corpus import Corpus
 from efbench.corpus.datasets.sample import Sample
 from efbench.corpus.labels import Labels
 from efbench.corpus.limits import LONGEST_SENTENCE
@@ -83,8 +83,8 @@ def test_an_impossible_split_is_explained(split, cause):
 
 
 def test_documents_stay_whole_in_splits_and_folds():
-    sentences = [s for d in range(20) for s in (NEW_DOCUMENT, *[[(str(d), "T")]] * (1 + d % 3))]
-    train, test = Split(by_document=True).apply(Corpus.of(sentences))
+    corpus = Corpus.of([(str(d), "T")] * length for d in range(20) for length in range(1, 2 + d % 3))
+    train, test = Split(by_document=True).apply(Corpus(corpus.text, corpus.gold, {"document": corpus.text.words}))
     pairs = [
         (train, test),
         hold_out(train, 0.3, 0),

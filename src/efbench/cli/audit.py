@@ -9,9 +9,8 @@ import typer
 
 from efbench.cli import options as o
 from efbench.cli.console import working
-from efbench.cli.paths import check_outputs
+from efbench.cli.paths import guarded
 from efbench.cli.presets import find_preset
-from efbench.cli.train import read_training_data
 
 log = logging.getLogger(__name__)
 
@@ -35,22 +34,27 @@ def audit(
     jobs: o.Jobs = -1,
 ) -> None:
     """List the tokens whose gold tag is probably wrong, the most suspect first."""
+    from efbench.corpus.files import read_treebank
+    from efbench.formats.options import ReadOptions
     from efbench.report.suspects import suspects_page, suspects_table
     from efbench.runtime.atomic import write_atomically
     from efbench.workflows import audit as auditing
 
     report = report or (output and output.with_suffix(".html"))
-    check_outputs([output, report], corpora)
+    guard = guarded("audit", [output, report], corpora)
     with working():
-        corpus, column = read_training_data(
-            corpora, by_document, column=column, word_column=word_column, format=format, encoding=encoding
-        )
+        corpus = read_treebank(corpora, ReadOptions(o.joined(column), word_column, format, encoding))
+        corpus = corpus.grouped_by_document() if by_document else corpus
         suspects = auditing.audit(corpus, find_preset(preset, None, None), folds=folds, seed=seed, jobs=jobs)
-    about = f"{len(suspects):,} suspects among {corpus.text.n_tokens:,} tokens{f', column {column}' if column else ''}"
+    about = (
+        f"{len(suspects):,} suspects among {corpus.text.n_tokens:,} tokens{f', column {column[0]}' if column else ''}"
+    )
     if output:
         write_atomically(output, suspects_table(suspects, for_spreadsheet=output.suffix.lower() == ".csv"))
     else:
         sys.stdout.buffer.write(suspects_table(suspects).encode())
     if report:
         write_atomically(report, suspects_page(", ".join(path.name for path in corpora), about, suspects))
+    guard.remember(output)
+    guard.remember(report)
     log.info("%s%s", about, "".join(f"\nWrote {path}" for path in (output, report) if path))

@@ -3,25 +3,23 @@
 import json
 import logging
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from efbench.cli import options as o
 from efbench.cli.console import working
-from efbench.cli.evaluate import Predictions, _inputs, _show
-from efbench.cli.paths import check_outputs
+from efbench.cli.evaluate import show_comparison
+from efbench.cli.paths import check_output, guarded
 from efbench.errors import require
 
 log = logging.getLogger(__name__)
 
 
 def combine(
-    predictions: Predictions,
+    predictions: o.Predictions,
     gold: Annotated[Path | None, typer.Option(help="The right tags, to learn from and to cross-validate on.")] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="The combined tags. Without gold, by default standard output.")
-    ] = None,
+    output: o.Output = None,
     method: Annotated[
         str | None, typer.Option(help="The combiner. By default the best; without gold, dawid_skene, or else majvote.")
     ] = None,
@@ -31,6 +29,7 @@ def combine(
     word_column: o.WordColumn = None,
     format: o.Format = None,
     encoding: o.Encoding = "utf-8",
+    header: o.Header = None,
     tag_map: o.TagMap = None,
     output_format: o.OutputFormat = None,
     trust: o.Trust = False,
@@ -40,38 +39,49 @@ def combine(
     jobs: o.Jobs = -1,
     report: o.Report = None,
     as_json: o.Json = False,
+    force: o.Force = False,
 ) -> None:
     """Merge several taggers' output into one that is better."""
-    from efbench.workflows import combine as combination
+    from efbench.model.saved_combiner import SavedCombiner
+    from efbench.workflows import combine as workflow
     from efbench.workflows.output import Output
-    from efbench.workflows.tag import write_combined
+    from efbench.workflows.systems import name_systems
+    from efbench.workflows.writing import Scores
 
     require(
         not (model and (gold or method or tag_map)), "A saved combiner brings its method and map, and takes no --gold."
     )
     require(gold or not report, "A report needs --gold.")
-    check_outputs([output, save, report], _inputs(predictions, gold, model, tag_map))
-    reading = {"column": column, "word_column": word_column, "format": format, "encoding": encoding}
+    target = Output.of(output, output_format)
+    inputs = [*name_systems(predictions).values(), gold, model, tag_map]
+    guard = guarded("combine", [save, report], inputs, force)
+    check_output(target.path, [*inputs, save, report], target.is_folder)
+    reading = o.reading(column, word_column, format, encoding, header)
     with working():
         if model:
-            result = combination.apply(combination.SavedCombiner.load(model), predictions, **reading)
+            result = workflow.apply(SavedCombiner.load(model), predictions, **reading)
         else:
-            result = combination.combine(
+            result = workflow.combine(
                 predictions, gold, method=method, tag_map=tag_map, folds=folds, seed=seed, jobs=jobs, **reading
             )
     if save:
         result.combiner.save(save)
     if output or not (gold or as_json):
-        write_combined(
-            result.prediction, result.aligned.path, result.aligned.options, Output(output, output_format, trust, n_best)
-        )
-    table = result.aligned.table
+        workflow.write_combined(result, target, Scores(trust, n_best), guard)
     if result.comparison:
-        _show(result.comparison, as_json, report, chosen=result.method)
+        show_comparison(result.comparison, as_json, report, chosen=result.method)
     elif as_json:
-        roles = {**dict.fromkeys(table.systems, "tagger"), result.method: "combiner"}
-        systems = [{"name": name, "role": role, "accuracy": None} for name, role in roles.items()]
-        print(
-            json.dumps({"tokens": table.text.n_tokens, "systems": systems, "chosen": result.method}, ensure_ascii=False)
-        )
-    log.info("Combined %d systems with %s", len(table.systems), result.method)
+        print(json.dumps(_summary_without_gold(result), ensure_ascii=False))
+    for path in (save, report):
+        guard.remember(path)
+    methods = [
+        result.method,
+        *(f"{saved.record['system']} for {layer}" for layer, saved in result.combiner.others.items()),
+    ]
+    log.info("Combined %d systems with %s", len(result.aligned.systems), ", ".join(methods))
+
+
+def _summary_without_gold(result: Any) -> dict[str, Any]:
+    roles = {**dict.fromkeys(result.aligned.systems, "tagger"), result.method: "combiner"}
+    systems = [{"name": name, "role": role, "accuracy": None} for name, role in roles.items()]
+    return {"tokens": result.aligned.words.text.n_tokens, "systems": systems, "chosen": result.method}

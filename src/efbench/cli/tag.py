@@ -6,49 +6,52 @@ from typing import Annotated
 import typer
 
 from efbench.cli import options as o
-from efbench.cli.console import working
 from efbench.cli.paths import check_not_stdin, check_output
 
 
 def tag(
     model: Annotated[Path, typer.Argument(help="A file from `efbench train`.")],
     files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", help="By default, standard input.")] = None,
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="By default, standard output.")] = None,
+    output: o.Output = None,
     format: Annotated[
         str | None,
-        typer.Option(
-            help="tokens (one a line), sentences (tokenised, one a line), raw, or a corpus format such as conllu."
-        ),
+        typer.Option(help="raw, lines (a sentence each), sentences (tokenised), tokens, or a corpus format."),
     ] = None,
     output_format: o.OutputFormat = None,
-    column: Annotated[str | None, typer.Option(help="Where to write in CoNLL-U; by default, as in training.")] = None,
+    column: Annotated[
+        list[str] | None, typer.Option(help="Where a model's one layer goes; or which of its layers to write.")
+    ] = None,
+    keep: Annotated[bool, typer.Option("--keep", help="Fill only the blanks, with the rest as context.")] = False,
+    lexicon: o.Lexicon = None,
     word_column: o.WordColumn = None,
     encoding: o.Encoding = "utf-8",
+    header: o.Header = None,
     trust: o.Trust = False,
     n_best: o.NBest = 0,
     explain: Annotated[
         bool, typer.Option("--explain", help="Show what each member said, and why the winner won.")
     ] = False,
+    jobs: o.Jobs = -1,
+    force: o.Force = False,
 ) -> None:
-    """Tag files of any size."""
-    from efbench.model.ensemble import Ensemble
+    """Annotate raw or tokenised files of any size."""
+    from efbench.cli.progress import progress_bar
+    from efbench.formats.options import ReadOptions
+    from efbench.workflows.guard import Guard
     from efbench.workflows.output import Output
-    from efbench.workflows.tag import explain_files, tag_files
+    from efbench.workflows.tag import ModelFile, Tagging, explain_files, tag_files
+    from efbench.workflows.writing import Scores
 
     paths = [] if files == [Path("-")] else files or []
-    output = None if output == Path("-") else output
-    check_output(output, [model, *paths])
+    target = Output.of(output, output_format)
+    check_output(target.path, [model, lexicon, *paths], target.is_folder)
     if not paths:
-        check_not_stdin(output)
-    with working(shown=bool(output and paths)):
-        work = explain_files if explain else tag_files
-        target = Output(output, output_format, trust, n_best)
-        work(
-            Ensemble.load(model),
-            paths,
-            target,
-            column=column,
-            word_column=word_column,
-            format=format,
-            encoding=encoding,
-        )
+        check_not_stdin(target.path)
+    options = ReadOptions(o.joined(column), word_column, format, encoding, header)
+    tagging = Tagging(ModelFile(model, lexicon), options, Scores(trust, n_best), keep)
+    guard = Guard("tag", paths, force)
+    if explain:
+        explain_files(tagging, paths, target, guard)
+        return
+    with progress_bar(shown=bool(target.path)) as advance:
+        tag_files(tagging, paths, target, guard, jobs, advance)

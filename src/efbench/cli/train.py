@@ -1,24 +1,25 @@
 """`efbench train`."""
 
+from __future__ import annotations
+
+import logging
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from efbench.cli import options as o
 from efbench.cli.console import working
-from efbench.cli.paths import check_output
+from efbench.cli.paths import guarded
 from efbench.cli.presets import find_preset
 
+if TYPE_CHECKING:
+    from efbench.corpus.block import Block
+    from efbench.model.pipeline import Pipeline
 
-def read_training_data(paths: list[Path], by_document: bool, **reading: Any) -> tuple[Any, str | None]:
-    """The corpus, and the name of its tag column."""
-    from efbench.corpus.files import read_treebank, with_column
-    from efbench.formats.options import ReadOptions
+log = logging.getLogger(__name__)
 
-    options = with_column(paths, ReadOptions(**reading))
-    corpus = read_treebank(paths, options)
-    return corpus.grouped_by_document() if by_document else corpus, options.column and options.column.lower()
+_MOST_TYPOS = 20
 
 
 def train(
@@ -26,31 +27,73 @@ def train(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
     column: o.Column = None,
     preset: o.Preset = "best",
+    lexicon: o.Lexicon = None,
     overrides: o.Overrides = None,
     config_dir: o.ConfigDir = None,
     word_column: o.WordColumn = None,
     format: o.Format = None,
     encoding: o.Encoding = "utf-8",
+    header: o.Header = None,
     folds: o.Folds = 5,
     by_document: o.ByDocument = False,
     seed: o.Seed = 0,
     jobs: o.Jobs = -1,
+    force: o.Force = False,
 ) -> None:
-    """Train a tagger on your corpus, report its cross-validated accuracy, and save it."""
-    from efbench.workflows import train as training
-
-    check_output(output, corpora)
+    """Learn your corpus's tokens, sentences and layers, report the accuracy, and save the model."""
+    guard = guarded("train", [output], [*corpora, lexicon], force)
     with working():
+        from efbench.corpus.files import read_annotated
+        from efbench.formats.conllu import TAG_COLUMNS
+        from efbench.formats.options import ReadOptions
+        from efbench.workflows.train_pipeline import train_pipeline
+
         chosen = find_preset(preset, overrides, config_dir)
-        corpus, column = read_training_data(
-            corpora, by_document, column=column, word_column=word_column, format=format, encoding=encoding
+        options = ReadOptions(o.joined(column), word_column, format, encoding, header)
+        block = read_annotated(corpora, options, several=True, others=TAG_COLUMNS, to_learn_from=True)
+        _name_typos(block)
+        model = train_pipeline(
+            block,
+            block.columns.tags,
+            chosen,
+            lexicon=lexicon,
+            folds=folds,
+            by_document=by_document,
+            seed=seed,
+            jobs=jobs,
         )
-        model = training.train(corpus, chosen, column=column, folds=folds, seed=seed, jobs=jobs)
         model.save(output)
+    guard.remember(output)
+    print(f"{_summary(model)}\n\nSaved {output}")
+
+
+def _name_typos(block: Block) -> None:
+    from efbench.corpus.typos import likely_typos
+
+    for layer in block.columns.tags:
+        for typo in likely_typos(block, layer)[:_MOST_TYPOS] if layer not in ("lemma", "feats") else ():
+            log.warning("Is the tag %r a typo for %r? It is in %s", typo.tag, typo.meant, "; ".join(typo.places))
+
+
+def _summary(model: Pipeline) -> str:
     record = model.record
-    data = f"{record['tokens']:,} tokens" + (f", column {column}" if column else "")
-    print(f"Accuracy under {folds}-fold cross-validation on {data}, %\n")
-    width = max(map(len, record["accuracy"]))
-    for name, accuracy in record["accuracy"].items():
-        print(f"{name:<{width}}  {100 * accuracy:6.2f}{'  <- the model' * (name == record['system'])}")
-    print(f"\nSaved {output}")
+    columns = "" if model.layers == ("tag",) else f", column{'s' * (len(model.layers) > 1)} {', '.join(model.layers)}"
+    lines = [f"Accuracy under {record['folds']}-fold cross-validation on {record['tokens']:,} tokens{columns}, %", ""]
+    is_joint = len(model.layers) > 1
+    shown = record["layers"] if model.chooser else record["accuracy"]
+    width = max(map(len, shown))
+    for name, accuracy in shown.items():
+        lines.append(f"{name:<{width}}  {100 * accuracy:6.2f}{'  <- the model' * (name == record['system'])}")
+    lines.append("")
+    if growth := record["growth"]:
+        what = f"{growth['member']} gets all of a word's tags right for" if is_joint else f"{growth['member']} reaches"
+        lines.append(
+            f"{what} {100 * growth['half']:.2f} with half of the data, and {100 * growth['all']:.2f} with all."
+        )
+    if record["untagged"]:
+        lines.append(
+            f"Words without a tag are context, and are neither learned from nor scored: {record['untagged']:,}."
+        )
+    if record["repeated_sentences"]:
+        lines.append(f"Sentences that repeat an earlier one are left out: {record['repeated_sentences']:,}.")
+    return "\n".join(lines).rstrip()

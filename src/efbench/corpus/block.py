@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from efbench.arrays import Ints, offsets_of
+from efbench.arrays import Ints, spans
 from efbench.corpus.corpus import DOCUMENT, Corpus
 from efbench.corpus.labels import Labels, merge_names
 from efbench.corpus.surface import Surface
@@ -23,6 +23,14 @@ class Original(Protocol):
 
         `scores` are the trust and the best tags that go with the values. Unless it is None, older scores go.
         """
+
+
+class Columns(NamedTuple):
+    """Among a block's layers: that of the words, and those that hold tags. If `fixed`, its file can take no others."""
+
+    word: str = ""
+    tags: tuple[str, ...] = ()
+    fixed: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,15 +52,14 @@ class Block:
     format: str = ""
     original: Original | None = None
     seen: Labels | None = None
+    columns: Columns = Columns()  # noqa: RUF009
 
     @classmethod
     def join(cls, blocks: Sequence[Block]) -> Block:
         """End to end, without their bytes."""
-        words = Labels.join([block.text.words for block in blocks])
-        offsets = offsets_of(np.concatenate([block.text.lengths for block in blocks]))
         names = merge_names(*(block.layers for block in blocks))
         return cls(
-            Text(words, offsets),
+            Text.join([block.text for block in blocks]),
             {name: Labels.join([block.layer(name) for block in blocks]) for name in names},
             Surface.join([block.surface for block in blocks]),
             np.concatenate([block.lines for block in blocks]),
@@ -60,6 +67,27 @@ class Block:
             Labels.join([block.sentence_ids for block in blocks]),
             Labels.join([block.documents for block in blocks]),
         )
+
+    def select(self, sentences: Ints) -> Block:
+        """Some sentences, without their bytes."""
+        words = self.text.tokens_of(sentences)
+        bounds = self.surface.sentence_offsets(self.text)
+        return replace(
+            self,
+            text=self.text.select(sentences),
+            layers={name: labels.take(words) for name, labels in self.layers.items()},
+            surface=self.surface.take(spans(bounds[sentences], np.diff(bounds)[sentences])),
+            lines=self.lines[words],
+            files=self.files.take(sentences),
+            sentence_ids=self.sentence_ids.take(sentences),
+            documents=self.documents.take(sentences),
+            original=None,
+            seen=None if self.seen is None else self.seen.take(words),
+        )
+
+    @property
+    def text_to_tag(self) -> Text:
+        return self.text if self.seen is None else Text(self.seen, self.text.offsets)
 
     def layer(self, name: str) -> Labels:
         """All missing, if there is no such layer."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from array import array
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,12 +10,11 @@ from typing import cast
 import numpy as np
 
 from efbench.arrays import Ints
-from efbench.corpus.labels import NO_ANSWER, Labels
+from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.runtime.digest import digest
 
 TaggedSentence = Sequence[tuple[str, str | None]]
-NEW_DOCUMENT: TaggedSentence = []  # Readers put this very object between documents.
 DOCUMENT = "document"
 _RUNS_PER_FOLD = 4
 
@@ -34,23 +32,11 @@ class Corpus:
 
     @classmethod
     def of(cls, sentences: Iterable[TaggedSentence]) -> Corpus:
-        """Build a corpus from sentences of (word, tag) pairs, holding one sentence at a time."""
-        vocabulary: dict[str, int] = {}
-        tagset: dict[str, int] = {}
-        words, tags, offsets = array("i"), array("i"), array("q", [0])
-        documents = {0}
-        for sentence in sentences:
-            if sentence is NEW_DOCUMENT:
-                documents.add(len(words))
-            for word, tag in sentence:
-                words.append(vocabulary.setdefault(word, len(vocabulary)))
-                tags.append(NO_ANSWER if tag is None else tagset.setdefault(tag, len(tagset)))
-            if len(words) > offsets[-1]:
-                offsets.append(len(words))
-        text = Text(Labels(np.array(words, np.int32), tuple(vocabulary)), np.array(offsets, np.int64))
-        sizes = np.diff(sorted({*documents, len(words)})).astype(np.int64)
-        numbers = Labels(np.repeat(np.arange(len(sizes), dtype=np.int32), sizes), tuple(map(str, range(len(sizes)))))
-        return cls(text, Labels(np.array(tags, np.int32), tuple(tagset)), {DOCUMENT: numbers})
+        """Build a corpus of one document from sentences of (word, tag) pairs."""
+        sentences = list(sentences)
+        text = Text.of([word for word, _ in sentence] for sentence in sentences)
+        gold = Labels.of(tag for sentence in sentences for _, tag in sentence)
+        return cls(text, gold, {DOCUMENT: Labels(np.zeros(text.n_tokens, np.int32), ("0",))})
 
     def grouped_by_document(self) -> Corpus:
         """The same corpus, whose documents stay whole in splits and folds."""

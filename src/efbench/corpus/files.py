@@ -1,49 +1,29 @@
-"""Reading a corpus from files."""
+"""Reading a whole corpus from files."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+import logging
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
-from pathlib import Path, PurePath
+from os import PathLike
+from pathlib import Path
+from typing import Any
 
-from efbench.corpus.corpus import NEW_DOCUMENT, Corpus, TaggedSentence
+import numpy as np
+
+from efbench.corpus.block import Block, Columns
+from efbench.corpus.corpus import Corpus
+from efbench.corpus.labels import Labels
 from efbench.corpus.limits import MOST_TAGS
 from efbench.errors import InputError, require
-from efbench.formats.conllu import TAG_COLUMNS, only_filled_column, read_conllu, tag_column
-from efbench.formats.ddc import read_ddc
-from efbench.formats.inline import SEPARATORS, read_inline
-from efbench.formats.options import ReadOptions
-from efbench.formats.sources import Source, sources
-from efbench.formats.spreadsheet import read_csv
-from efbench.formats.tcf import read_tcf
-from efbench.formats.tei import read_tei
-from efbench.formats.tsv import read_tsv
-from efbench.formats.vertical import read_vertical
-from efbench.formats.xml_stream import root_name
+from efbench.formats.blocks import check_lengths
+from efbench.formats.collection import CorpusFile, Paths, corpus_files, part_of
+from efbench.formats.conllu import LAYERS, TAG_COLUMNS
+from efbench.formats.headings import UNNAMED
+from efbench.formats.layers import columns_to_read, find_column, values_of
+from efbench.formats.options import COLUMN_OPTION, ReadOptions
 
-READERS: dict[str, Callable[[Source, ReadOptions], Iterator[TaggedSentence]]] = {
-    "conllu": read_conllu,
-    "tsv": read_tsv,
-    "csv": read_csv,
-    "vertical": read_vertical,
-    **{name: partial(read_inline, separator) for name, separator in SEPARATORS.items()},
-    "tcf": read_tcf,
-    "tei": read_tei,
-    "ddc": read_ddc,
-}
-# Extensions, and other names that `format` takes.
-OTHER_NAMES = {
-    **dict.fromkeys(["conllup", "conll", "conllx"], "conllu"),
-    **dict.fromkeys(["vrt", "vert", "tt"], "vertical"),
-    "columns": "tsv",
-    "tokens": "tsv",
-    "pos": "slash",
-    "tabs": "ddc",
-}
-_NOT_CORPUS_FILES = ("license", "licence", "readme")
+log = logging.getLogger(__name__)
+
 _SWAPPED = "Are the word and tag columns swapped? Name them with --word-column and --column."
-
-Paths = Sequence[str | Path]
 
 
 def read_corpus(
@@ -52,77 +32,125 @@ def read_corpus(
     word_column: str | None = None,
     format: str | None = None,
     encoding: str = "utf-8",
+    header: bool | None = None,
 ) -> Corpus:
-    """Read files, folders or zips into one corpus. Extensions give the format unless `format` does."""
-    return read_files(paths, with_column(paths, ReadOptions(column, word_column, format, encoding)))
+    """Read files, folders or archives into one corpus. Extensions give the format unless `format` does."""
+    require(paths, "Name the files to read.")
+    options = ReadOptions(column, word_column, format, encoding, header)
+    files = corpus_files(paths, options)
+    if {"training", "test"} <= {part_of(file.source) for file in files}:
+        log.warning("Reading training and test files as one corpus")
+    block = read_files(files, options)
+    return block.corpus(block.columns.tags[0])
 
 
-def read_files(paths: Paths, options: ReadOptions) -> Corpus:
-    """Each file starts a new document."""
-    name = ", ".join(map(str, paths))
-
-    def sentences() -> Iterator[TaggedSentence]:
-        tags: set[str] = set()
-        for file in corpus_files(paths):
-            yield NEW_DOCUMENT
-            for sentence in READERS[format_of(file, options.format)](file, options):
-                tags.update(tag for _, tag in sentence)
-                if len(tags) > MOST_TAGS:
-                    raise InputError(
-                        f"{file.name} brings the number of tags past the limit of {MOST_TAGS:,}. {_SWAPPED}"
-                    )
-                yield sentence
-
-    corpus = Corpus.of(sentences())
-    n_words, n_tags = len(corpus.text.words.names), len(corpus.gold.names)
-    require(n_words, f"{name} is empty: it has no tagged words.")
-    require(
-        n_tags <= max(50, 2 * n_words), f"{name} has {n_tags:,} tags but only {n_words:,} distinct words. {_SWAPPED}"
-    )
-    return corpus
+def read_treebank(paths: Paths, options: ReadOptions, to_learn_from: bool = False) -> Corpus:
+    """Like `read_corpus`, but keeps CoNLL-U's other tag column as a layer if every word has a tag there."""
+    block = read_annotated(paths, options, others=TAG_COLUMNS, to_learn_from=to_learn_from)
+    (gold,) = block.columns.tags
+    layers = {name: labels for name, labels in block.layers.items() if name == gold or labels.present().all()}
+    return replace(block, layers=layers).corpus(gold)
 
 
-def read_treebank(paths: Paths, options: ReadOptions) -> Corpus:
-    """Like `read_files`, but keeps CoNLL-U's other tag column as a layer if every word has a tag there."""
-    corpus = read_files(paths, options)
-    if options.column and all(format_of(file, options.format) == "conllu" for file in corpus_files(paths)):
-        (other,) = set(TAG_COLUMNS) - {tag_column(options.column)}
-        with suppress(InputError):
-            return replace(
-                corpus, layers={**corpus.layers, other: read_files(paths, replace(options, column=other)).gold}
-            )
-    return corpus
+def as_corpus(given: Any, column: str | None = None, to_learn_from: bool = False) -> Corpus:
+    """From a `Corpus`, one or more paths, or sentences of (word, tag) pairs."""
+    if isinstance(given, Corpus):
+        return given
+    items: list[Any] = [given] if isinstance(given, str | PathLike) or not isinstance(given, Iterable) else list(given)
+    if items and all(isinstance(item, str | PathLike) for item in items):
+        return read_treebank(items, ReadOptions(column), to_learn_from)
+    expected = "a Corpus, the path of one, or a list of sentences that are lists of (word, tag)"
+    require(items and all(map(_is_tagged_sentence, items)), f"Expected {expected}.")
+    return Corpus.of(items)
 
 
-def corpus_files(paths: Paths) -> Iterator[Source]:
-    """The files at these paths, without the licences and READMEs that lie among them."""
-    for path in paths:
-        for source in sources(path):
-            if source.name == str(path) or PurePath(source.name).stem.lower() not in _NOT_CORPUS_FILES:
-                yield source
+def _is_tagged_sentence(sentence: Any) -> bool:
+    def is_pair(pair: Any) -> bool:
+        is_two = isinstance(pair, tuple | list) and len(pair) == 2
+        return is_two and isinstance(pair[0], str) and bool(pair[0]) and isinstance(pair[1], str | None)
+
+    return isinstance(sentence, Sequence) and not isinstance(sentence, str) and all(map(is_pair, sentence))
 
 
-def format_of(source: Source, format: str | None = None) -> str:
-    name, known = format or source.extension, ", ".join(READERS)
-    if name.endswith("xml"):
-        return "tcf" if root_name(source) == "D-Spin" else "tei"
-    name = OTHER_NAMES.get(name, name)
-    require(name in READERS or not format, f"There is no format {format!r}. Choose from: {known}.")
-    require(
-        name in READERS,
-        f"The name of {source.name} does not tell its format. Give one of {known} with --format, "
-        "or with dataset.format in an experiment.",
-    )
-    return name
+def read_annotated(
+    paths: Paths,
+    options: ReadOptions,
+    *,
+    several: bool = False,
+    others: Collection[str] = (),
+    to_learn_from: bool = False,
+) -> Block:
+    """All the files as one block; see `read_files`."""
+    return read_files(corpus_files(paths, options, to_learn_from), options, several=several, others=others)
 
 
-def with_column(paths: Paths, options: ReadOptions) -> ReadOptions:
-    """If no column is named, name the one that the CoNLL-U files among these fill."""
-    if options.column:
-        return options
-    conllu = (file for file in corpus_files(paths) if format_of(file, options.format) == "conllu")
-    files = {column: file.name for file in conllu if (column := only_filled_column(file, options.encoding))}
-    require(
-        len(files) < 2, " but ".join(f"{name} has only {column.upper()} tags" for column, name in files.items()) + "."
-    )
-    return replace(options, column=next(iter(files), None))
+def read_files(
+    files: Sequence[CorpusFile], options: ReadOptions, *, several: bool = False, others: Collection[str] = ()
+) -> Block:
+    """One block, whose `columns.tags` name the layers that were chosen. Each file starts a document.
+
+    Without a column, that is the one tag column, or with `several` all that CoNLL-U fills.
+    `others` are further layers, which are read where the files have them.
+    """
+    require(several or len(options.columns) < 2, f"Name one column here, not {options.column}.")
+    name = files[0].source.name + (f" and {len(files) - 1:,} more" if len(files) > 1 else "")
+    pieces = [piece for file in files for piece in layered_blocks(file, options, several, others)]
+    require(pieces, f"{name} is empty: it has no tagged words.")
+    block = Block.join(pieces)
+    chosen = list(dict.fromkeys(layer for piece in pieces for layer in piece.columns.tags))
+    if not options.columns:
+        block, chosen = _without_asking(block, chosen, several, name)
+    for layer in chosen:
+        _check_layer(block, layer, name, alone=len(chosen) == 1)
+    layers = {layer: block.layer(layer) for layer in (*chosen, *others) if block.layer(layer).names}
+    return replace(block, layers=layers, columns=Columns("", tuple(chosen)))
+
+
+def layered_blocks(
+    file: CorpusFile, options: ReadOptions, several: bool = False, others: Collection[str] = ()
+) -> Iterator[Block]:
+    """A file's blocks that have words: without their bytes, and with layers instead of columns."""
+    chosen: dict[str, str] = {}
+    for block in file.blocks(options):
+        if not block.text.n_tokens:
+            continue
+        if not chosen:
+            chosen = columns_to_read(block, options.columns, several)
+            further = {layer: column for layer in others if (column := find_column(block, layer))}
+            columns = {layer: column for layer, column in further.items() if column not in chosen.values()} | chosen
+            block = replace(block, documents=block.documents.filled("").where(_with_first(block.documents)))
+        layers = {layer: values_of(block, layer, column) for layer, column in columns.items()}
+        for labels in layers.values():
+            check_lengths(file.source, labels, block.lines, "tag")
+        yield replace(block, layers=layers, columns=Columns("", tuple(chosen)), original=None)
+
+
+def _with_first(documents: Labels) -> np.ndarray:
+    return documents.present() | (np.arange(len(documents)) == 0)
+
+
+def _without_asking(block: Block, offered: list[str], several: bool, name: str) -> tuple[Block, list[str]]:
+    filled = [layer for layer in (*LAYERS, UNNAMED) if layer in offered and block.layers[layer].names]
+    tags = [layer for layer in filled if layer in TAG_COLUMNS]
+    if len(tags) > 1 and (UNNAMED in filled or not several):
+        raise InputError(f"{name} has both UPOS and XPOS tags. Choose upos or xpos with {COLUMN_OPTION}.")
+    if UNNAMED in filled and tags:  # Files without names for their columns lie beside CoNLL-U.
+        merged = block.layers[tags[0]].otherwise(block.layers[UNNAMED])
+        block = replace(block, layers={**block.layers, tags[0]: merged})
+        filled.remove(UNNAMED)
+    filled.sort(key=lambda layer: layer != UNNAMED)
+    chosen = filled if several else [layer for layer in filled if layer in (UNNAMED, *TAG_COLUMNS)]
+    require(chosen, f"{block.place(0)}: no word has a tag.")
+    return block, chosen
+
+
+def _check_layer(block: Block, layer: str, name: str, alone: bool) -> None:
+    n_words = len(block.text.words.names)
+    n_tags = len(block.layers[layer].names)
+    require(n_tags, f"{block.place(0)}: no word has a tag in column {layer}.")
+    if alone and layer not in ("lemma", "feats"):
+        require(n_tags <= MOST_TAGS, f"{name} has {n_tags:,} tags, past the limit of {MOST_TAGS:,}. {_SWAPPED}")
+        require(
+            n_tags <= max(50, 2 * n_words),
+            f"{name} has {n_tags:,} tags but only {n_words:,} distinct words. {_SWAPPED}",
+        )

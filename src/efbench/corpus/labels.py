@@ -66,6 +66,15 @@ class Labels:
         """The same labels for these tokens, and none for the others."""
         return Labels(np.where(kept, self.ids, np.int32(NO_ANSWER)), self.names)
 
+    def otherwise(self, others: Labels) -> Labels:
+        """These labels, and the others' where there is none."""
+        names = merge_names(self.names, others.names)
+        return Labels(np.where(self.present(), self.ids, others.ids_in(names)), names)
+
+    def filled(self, name: str) -> Labels:
+        """With this label where there is none."""
+        return self if self.present().all() else self.otherwise(Labels(np.zeros(len(self), np.int32), (name,)))
+
     def satisfy(self, test: Callable[[str], object]) -> Bools:
         """For each token, whether it has a label that passes the test."""
         return np.fromiter(map(bool, [*map(test, self.names), False]), bool)[self.ids]

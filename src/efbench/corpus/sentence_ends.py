@@ -1,43 +1,42 @@
 """Sentence breaks for text that has none."""
 
 import logging
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import TypeVar
 
 import numpy as np
 
+from efbench.arrays import Bools
 from efbench.corpus.corpus import Corpus
+from efbench.corpus.labels import Labels
 from efbench.corpus.limits import LONGEST_SENTENCE
 from efbench.corpus.text import Text
 
 log = logging.getLogger(__name__)
 
-FULL_STOPS = frozenset(".!?。।؟")
-T = TypeVar("T")
+# Of Latin, Chinese, Indic, Arabic, Urdu, Ethiopic, Armenian, Greek, Burmese, Khmer and Tibetan text.
+FULL_STOPS = frozenset(".!?。！？।॥؟۔።፧։\u037e။។།")  # noqa: RUF001
+_CLOSERS = frozenset([")", "]", "”", "''", "」", "』"])
 
 
-def breaks(words: Sequence[str]) -> list[int]:
-    """From 0 to the end: after each run of full stops, and wherever a sentence would grow past the limit."""
-    places = [0]
-    for place, (word, following) in enumerate(pairwise(words), 1):
-        if (word in FULL_STOPS and following not in FULL_STOPS) or place - places[-1] == LONGEST_SENTENCE:
-            places.append(place)
-    return [*places, len(words)] if words else places
-
-
-def cut_at_full_stops(items: list[T], words: Sequence[str]) -> list[list[T]]:
-    return [items[start:end] for start, end in pairwise(breaks(words))]
+def ends_of_sentences(words: Labels) -> Bools:
+    """For each word, whether it ends a run of full stops and of the brackets that close after them."""
+    is_stop = words.satisfy(FULL_STOPS.__contains__)
+    is_end = is_stop | (words.satisfy(_CLOSERS.__contains__) & np.append(False, is_stop)[:-1])
+    return is_end & ~np.append(is_end, False)[1:]
 
 
 def cut_long_text(text: Text) -> Text:
-    """The same tokens, with any sentence past the limit cut at its full stops."""
-    long = np.flatnonzero(text.lengths > LONGEST_SENTENCE)
-    if not len(long):
+    """The same tokens, with any sentence past the limit cut at its full stops, and else at the limit."""
+    is_long = text.lengths > LONGEST_SENTENCE
+    if not is_long.any():
         return text
-    extra = [np.add(text.offsets[s], breaks(text.select(np.array([s])).sentences()[0])) for s in long]
-    return Text(text.words, np.unique(np.concatenate([text.offsets, *extra])))
+    ends = np.flatnonzero(ends_of_sentences(text.words) & np.repeat(is_long, text.lengths)) + 1
+    bounds = np.union1d(text.offsets, ends).tolist()
+    starts = [start for first, end in pairwise(bounds) for start in range(first, end, LONGEST_SENTENCE)]
+    offsets = np.array([*starts, text.n_tokens], np.int64)
+    groups = None if text.groups is None else text.groups[text.sentence_of_token()[offsets[:-1]]]
+    return Text(text.words, offsets, groups)
 
 
 def cut_long_sentences(corpus: Corpus) -> Corpus:

@@ -43,6 +43,10 @@ class Surface:
         """Each token's number of words."""
         return np.diff(self.offsets)
 
+    def take(self, tokens: Ints) -> Surface:
+        space_after = None if self.space_after is None else self.space_after[tokens]
+        return Surface(self.forms.take(tokens), offsets_of(self.lengths[tokens]), space_after)
+
     def spaced(self) -> Bools:
         return np.ones(len(self.forms), bool) if self.space_after is None else self.space_after
 

@@ -43,6 +43,14 @@ class Text:
         words = Labels.of(chain.from_iterable(map(measured, filter(len, sentences))))
         return cls(words, offsets_of(np.array(lengths, np.int64)))
 
+    @classmethod
+    def join(cls, texts: Sequence[Text]) -> Text:
+        """End to end, without groups."""
+        if not texts:
+            return cls.of([])
+        lengths = np.concatenate([text.lengths for text in texts])
+        return cls(Labels.join([text.words for text in texts]), offsets_of(lengths))
+
     @property
     def n_tokens(self) -> int:
         return len(self.words)
@@ -51,9 +59,9 @@ class Text:
     def n_sentences(self) -> int:
         return len(self.offsets) - 1
 
-    @property
+    @cached_property
     def lengths(self) -> Ints:
-        return np.diff(self.offsets)
+        return self.offsets[1:] - self.offsets[:-1]
 
     def sentences(self) -> list[list[str]]:
         return self.by_sentence(cast(list[str], self.words.strings()))

@@ -66,7 +66,7 @@ class Placed(NamedTuple):
         if not len(surface.forms):
             return "the other has no words"
         if place == len(self.characters):
-            return f"the text ends at {self.block.place(self.block.text.n_tokens - 1)}"
+            return f"{self.block.place(self.block.text.n_tokens - 1)} has the last word"
         token = int(np.searchsorted(self.bounds, place, side="right")) - 1
         shown = " ".join(surface.forms.names[form] for form in surface.forms.ids[token : token + QUOTED_TOKENS])
         return f"{self.block.place(int(surface.offsets[token]))} has {shown[:80]!r}"

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from efbench.evaluation.counts import Counts
@@ -12,15 +13,24 @@ from efbench.predictions.table import GoldTable
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """`counts` are like a stored run's, and `about` says what they were counted on."""
+    """`counts` are like a stored run's, and `about` says what they were counted on.
+
+    They are of one layer. With several, or with other words than the gold's, `layers` has each system's accuracy on
+    the gold's words in each, and `f1` its CoNLL 2018 scores. `untagged` words have no gold, and are not scored.
+    """
 
     about: str
     column: str | None
     counts: Counts
+    untagged: int = 0
+    layers: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    f1: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    same_words: bool = True
 
     @classmethod
     def of(cls, table: GoldTable, n_taggers: int, about: str, column: str | None = None) -> Comparison:
-        counts, taggers = Counts(), list(table.inputs.columns)[:n_taggers]
+        counts = Counts()
+        taggers = list(table.inputs.columns)[:n_taggers]
         counts.add_test(table, n_taggers)
         counts["scores"] = [
             {
@@ -31,8 +41,11 @@ class Comparison:
             }
             for row in counts.pop("accuracy")
         ]
-        about = f"{about}{f', column {column}' if column else ''}: {table.text.n_tokens:,} tokens."
-        return cls(about, column, counts)
+        untagged = int((~table.gold.present()).sum())
+        about = f"{about}{f', column {column}' if column else ''}: {table.text.n_tokens - untagged:,} tokens."
+        if untagged:
+            about += f" Words without a gold tag are not scored: {untagged:,}."
+        return cls(about, column, counts, untagged)
 
     def accuracies(self) -> dict[str, float]:
         return {row["system"]: row["accuracy"] for row in self.counts["scores"]}
@@ -51,7 +64,8 @@ class Comparison:
 
     def summary(self) -> dict[str, Any]:
         """Plain data, as `--json` prints it. Accuracies are fractions."""
-        scores, outside = self.counts["scores"], self.tags_outside_gold()
+        scores = self.counts["scores"]
+        outside = self.tags_outside_gold()
         patterns = {row["pattern"]: row["tokens"] for row in self.counts["patterns"]}
         tests = {row["system"]: row for row in self.counts["significance"] if row["tokens"] == "all"}
 
@@ -69,9 +83,11 @@ class Comparison:
                 "tags_outside_gold": outside.get(system, {}),
                 "per_tag": rows_of("tags", system),
                 "confusions": rows_of("confusions", system),
+                **{key: by[system] for key, by in (("layers", self.layers), ("f1", self.f1)) if system in by},
             }
             for row in scores
         ]
         tokens = scores[0]["tokens"]
         oracle = 1 - (patterns["all_wrong"] + patterns["all_wrong_alike"]) / tokens
-        return {"tokens": tokens, "column": self.column, "systems": systems, "oracle": oracle, "patterns": patterns}
+        about = {"tokens": tokens, "untagged": self.untagged, "column": self.column}
+        return {**about, "systems": systems, "oracle": oracle, "patterns": patterns}

@@ -1,1 +1,1 @@
-"""One reader per file format. Each yields sentences of (word, tag) pairs, one at a time."""
+"""One reader for each file format, and one writer if it can be written. Readers yield blocks."""

@@ -1,93 +1,134 @@
-"""CoNLL-U and CoNLL-U Plus (https://universaldependencies.org/format.html), and CoNLL-X.
+"""Reading CoNLL-U and CoNLL-U Plus (https://universaldependencies.org/format.html), and CoNLL-X.
 
 CoNLL-X's coarse and fine tags stand where CoNLL-U has UPOS and XPOS, and go by those names.
 """
 
+import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 
-from efbench.corpus.corpus import NEW_DOCUMENT, TaggedSentence
-from efbench.errors import InputError, require
-from efbench.formats.options import COLUMN_OPTION, UNTAGGED, ReadOptions
+import numpy as np
+
+from efbench.arrays import Bools, Ints
+from efbench.corpus.block import Block, Columns, Original
+from efbench.corpus.labels import Labels
+from efbench.errors import require
+from efbench.formats.cells import UNTAGGED, Cells, Dialect
+from efbench.formats.chunks import Chunk, chunks
+from efbench.formats.comments import EMPTY_NODE, RANGE, documents_and_ids, ranges_of
+from efbench.formats.options import ReadOptions
+from efbench.formats.row_original import RowOriginal
+from efbench.formats.rows import Roles, RowReader
+from efbench.formats.scores import is_stale_item, misc_name
 from efbench.formats.sources import Source
 
 STANDARD_COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 TAG_COLUMNS = ("upos", "xpos")
-_UNFILLED = (UNTAGGED, "")
-_COLUMN_NAMES = re.compile(r"#\s*global\.columns\s*=(.*)")
-_NEW_DOCUMENT = re.compile(r"#\s*newdoc\b")
-_NOT_A_WORD = re.compile(r"\d+[-.]\d+")
+LAYERS = ("upos", "xpos", "feats", "lemma")
+COLUMN_NAMES = re.compile(r"#\s*global\.columns\s*=(.*)")
 
 
-class Lines:
-    """Takes a file's lines in order, and knows its columns by their lower-case names."""
-
-    def __init__(self, source: Source) -> None:
-        self.source = source
-        self.names: tuple[str, ...] = STANDARD_COLUMNS
-        self._in_sentence = False
-
-    def word(self, number: int, line: str) -> dict[str, str] | None:
-        """The fields of a syntactic word. None for a blank line, a comment, a range or an empty node."""
-        if not line.strip():
-            self._in_sentence = False
-        elif declared := _COLUMN_NAMES.match(line):
-            self.names = tuple(declared[1].lower().split())
-            if "form" not in self.names:
-                raise self.source.error(number, "global.columns names no FORM column.")
-        elif not (line.startswith("#") and (self.names[0] == "id" or "\t" not in line)):
-            return self._fields(number, line)
-        return None
-
-    def _fields(self, number: int, line: str) -> dict[str, str] | None:
-        cells, n = split_cells(line), len(self.names)
-        if len(cells) < n or any(cells[n:]):
-            advice = "For other column files, give --format columns."
-            raise self.source.error(number, f"expected {n} tab-separated columns, found {len(cells)}. {advice}")
-        fields = dict(zip(self.names, [cell.strip(" ") for cell in cells] if " " in line else cells, strict=False))
-        token_id = fields.get("id", "0")
-        if not token_id.isdecimal():
-            if _NOT_A_WORD.fullmatch(token_id):
-                return None
-            raise self.source.error(number, f"{token_id!r} is not a token ID.")
-        if token_id == "1" and self._in_sentence:
-            raise self.source.error(number, "a new sentence starts without a blank line before it.")
-        self._in_sentence = True
-        return fields
+def read_conllu(source: Source, options: ReadOptions) -> Iterator[Block]:
+    return _Reader().blocks(chunks(source, options.encoding))
 
 
-def split_cells(line: str) -> list[str]:
-    return line.split("\t") if "\t" in line else re.split(" +", line.strip(" "))
+def conllu_block(name: str, data: bytes) -> Block:
+    """Whole sentences of CoNLL-U as one block."""
+    (block,) = _Reader().blocks([Chunk(Source(name, io.BytesIO), data, 1, True, len(data))])
+    return block
 
 
-def tag_column(name: str) -> str:
-    column = {"4": "upos", "5": "xpos"}.get(name, name.lower())
-    require(column in TAG_COLUMNS, f"In CoNLL-U, the tag column is upos or xpos, not {name!r}.")
-    return column
+class _Reader(RowReader):
+    format = "conllu"
+    dialect = Dialect(or_spaces=True)
+    names: tuple[str, ...] = STANDARD_COLUMNS
+    columns = Columns("form", TAG_COLUMNS, fixed=True)
+
+    _has_words = False
+
+    def roles(self, cells: Cells) -> Roles:
+        comments = cells.starting_with(b"#")
+        self._declare_columns(cells)
+        if self.names[0] != "id":  # A word may then come first, and may be `#`.
+            comments = comments[cells.texts(comments).satisfy(lambda text: "\t" not in text)]
+        rows = np.flatnonzero(~cells.blank & ~cells.mask(comments))
+        self._has_words |= bool(len(rows)) and not cells.chunk.may_wait
+        self._check_widths(cells, rows)
+        documents, sentence_ids = documents_and_ids(cells, comments)
+        roles = Roles(rows, cells.blank, marks_sentences=True, documents=documents, sentence_ids=sentence_ids)
+        if "id" not in self.names:
+            return roles
+        ids = cells.column(self.names.index("id"), rows)
+        _check_ids(cells, rows, ids)
+        return replace(roles, words=rows[ids.satisfy(str.isdecimal)], ranges=ranges_of(rows, ids))
+
+    def _declare_columns(self, cells: Cells) -> None:
+        rows = np.union1d(cells.starting_with(b"# global.col"), cells.starting_with(b"#global.col"))
+        for row, text in zip(rows, cells.texts(rows).strings(), strict=True):
+            if declared := COLUMN_NAMES.match(text or ""):
+                names = tuple(declared[1].lower().split())
+                if "form" not in names:
+                    raise cells.error(row, "global.columns names no FORM column.")
+                if names != self.names and (self._has_words or row != rows[0]):
+                    raise cells.error(row, "the columns change within the file. Give its parts as separate files.")
+                self.names = names
+
+    def _check_widths(self, cells: Cells, rows: Ints) -> None:
+        width = len(self.names)
+        wrong = rows[(cells.widths[rows] < width) | (cells.grid.filled[rows] > width)]
+        if len(wrong):
+            found = f"expected {width} tab-separated columns, found {cells.widths[wrong[0]]}"
+            raise cells.error(wrong[0], f"{found}. For other column files, give --format columns.")
+
+    def space_after(self, cells: Cells, tokens: Ints) -> Bools | None:
+        if "misc" not in self.names:
+            return None
+        glued = cells.column(self.names.index("misc"), tokens).satisfy(lambda misc: "SpaceAfter=No" in misc)
+        return ~glued if glued.any() else None
+
+    def original(self, cells: Cells, words: Ints) -> Original:
+        return _Original(RowOriginal(cells, words, self.names, fixed=True))
 
 
-def read_conllu(source: Source, options: ReadOptions) -> Iterator[TaggedSentence]:
-    """Syntactic words with the tags of one column, which may go unnamed if only one is filled."""
-    column, lines = tag_column(options.column or only_filled_column(source, options.encoding) or "upos"), Lines(source)
-    sentence: list[tuple[str, str]] = []
-    for number, line in source.lines(options.encoding):
-        if fields := lines.word(number, line):
-            sentence.append(options.token(source, number, fields["form"], fields.get(column)))
-        elif _NEW_DOCUMENT.match(line):
-            yield NEW_DOCUMENT
-        elif sentence and not line.strip():
-            yield sentence
-            sentence = []
-    if sentence:
-        yield sentence
+def _check_ids(cells: Cells, rows: Ints, ids: Labels) -> None:
+    valid = ids.satisfy(lambda name: name.isdecimal() or RANGE.fullmatch(name) or EMPTY_NODE.fullmatch(name))
+    if not valid.all():
+        row = rows[valid.argmin()]
+        raise cells.error(row, f"{cells.row(row)[0]!r} is not a token ID.")
+    is_word = ids.satisfy(str.isdecimal)
+    words = rows[is_word]
+    follows_word = np.diff(np.cumsum(cells.blank)[words], prepend=-1) == 0
+    run_on = words[follows_word & ids.satisfy("1".__eq__)[is_word]]
+    if len(run_on):
+        raise cells.error(run_on[0], "a new sentence starts without a blank line before it.")
 
 
-def only_filled_column(source: Source, encoding: str) -> str | None:
-    """None if the file has no tags."""
-    lines, filled = Lines(source), set[str]()
-    for number, line in source.lines(encoding):
-        fields = lines.word(number, line) or {}
-        filled.update(column for column in TAG_COLUMNS if fields.get(column, "") not in _UNFILLED)
-        if len(filled) > 1:
-            raise InputError(f"{source.name} has both UPOS and XPOS tags. Choose upos or xpos with {COLUMN_OPTION}.")
-    return next(iter(filled), None)
+@dataclass(frozen=True, eq=False)
+class _Original:
+    """Scores go into MISC."""
+
+    rows: RowOriginal
+
+    def rewrite(self, values: Mapping[str, Labels], scores: Mapping[str, Labels] | None = None) -> bytes:
+        cells = self.rows.cells
+        has_misc = "misc" in self.rows.names
+        require(has_misc or not scores, f"{cells.chunk.source.name} has no MISC column for trust and n-best tags.")
+        if scores is None or not has_misc:
+            return self.rows.rewrite(values)
+        old = cells.column(self.rows.names.index("misc"), self.rows.rows)
+        changed = np.logical_or.reduce([labels.present() for labels in values.values()])
+        kept = old.mapped(lambda misc: "|".join(i for i in misc.split("|") if not is_stale_item(i, values)) or UNTAGGED)
+        if scores:
+            return self.rows.rewrite({**values, "misc": with_scores(kept, scores).where(changed)})
+        if kept.names != old.names:
+            return self.rows.rewrite({**values, "misc": kept.where(changed)})
+        return self.rows.rewrite(values)
+
+
+def with_scores(misc: Labels, scores: Mapping[str, Labels]) -> Labels:
+    items = [misc.mapped(lambda text: None if text == UNTAGGED else text)]
+    for name, labels in scores.items():
+        items.append(labels.mapped(f"{misc_name(name)}=".__add__))
+    rows = zip(*(column.strings() for column in items), strict=True)
+    return Labels.of("|".join(filter(None, row)) or UNTAGGED for row in rows)

@@ -1,36 +1,44 @@
-"""DDC-tabs: a token a line, with columns and metadata declared in `%%$DDC:` comments."""
+"""DDC-tabs: a word a line, with columns and metadata declared in `%%$DDC:` comments."""
 
 import re
 from collections.abc import Iterator
 
-from efbench.corpus.corpus import TaggedSentence
+import numpy as np
+
+from efbench.arrays import Ints
+from efbench.corpus.block import Block, Columns, Original
+from efbench.formats.cells import Cells
+from efbench.formats.chunks import chunks
 from efbench.formats.options import ReadOptions
+from efbench.formats.row_original import RowOriginal
+from efbench.formats.rows import Roles, RowReader
 from efbench.formats.sources import Source
 
-_INDEX = re.compile(r"%%\$DDC:index\[(\d+)\]=(\S+)")
+_INDEX = re.compile(r"%%\$DDC:index\[(\d{1,3})\]=(\S+)")
 _YEAR = re.compile(r"%%\$DDC:meta\.date_=(\d{4})")
 
 
-def read_ddc(source: Source, options: ReadOptions) -> Iterator[TaggedSentence]:
+def read_ddc(source: Source, options: ReadOptions) -> Iterator[Block]:
     """Words come from the `Utf8` column, which has the historical spelling, or else from `Token`."""
-    columns: dict[str, int] = {}
-    sentence: list[tuple[str, str]] = []
-    for number, line in source.lines(options.encoding):
-        if declared := _INDEX.match(line):
-            columns[declared[2]] = int(declared[1])
-        elif not line.strip() or line.startswith("%%$DDC:BREAK.s["):
-            if sentence:
-                yield sentence
-            sentence = []
-        elif not line.startswith("%%"):
-            word, cells = columns.get("Utf8", columns.get("Token")), line.split("\t")
-            if word is None or "Pos" not in columns:
-                raise source.error(number, "no %%$DDC:index lines have declared the Token and Pos columns.")
-            if len(cells) <= max(word, columns["Pos"]):
-                raise source.error(number, f"expected {len(columns)} tab-separated columns, found {len(cells)}.")
-            sentence.append(options.token(source, number, cells[word], cells[columns["Pos"]]))
-    if sentence:
-        yield sentence
+    return _Reader().blocks(chunks(source, options.encoding))
+
+
+class _Reader(RowReader):
+    format = "ddc"
+
+    def roles(self, cells: Cells) -> Roles:
+        texts = cells.texts(cells.starting_with(b"%%$DDC:index")).names
+        if declared := {int(found[1]): found[2].lower() for found in map(_INDEX.match, texts) if found}:
+            self.names = tuple(declared.get(place, str(place + 1)) for place in range(max(declared) + 1))
+            self.columns = Columns("utf8" if "utf8" in self.names else "token", ("pos",), fixed=True)
+        words = np.flatnonzero(~cells.blank & ~cells.mask(cells.starting_with(b"%%")))
+        if len(words) and not {"token", "utf8"} & {self.columns.word} & set(self.names):
+            raise cells.error(words[0], "no %%$DDC:index line has declared the Token column.")
+        opens = cells.mask(cells.starting_with(b"%%$DDC:BREAK.s["))
+        return Roles(words, cells.blank, opens, marks_sentences=True)
+
+    def original(self, cells: Cells, words: Ints) -> Original:
+        return RowOriginal(cells, words, self.names, fixed=True)
 
 
 def ddc_year(source: Source) -> int | None:

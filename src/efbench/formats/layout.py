@@ -1,120 +1,180 @@
-"""Which cell of a row is the word, and which the tag: for all formats with a token a line."""
+"""Which row is a table's header, which column holds its words, and which its tags."""
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Iterable, Iterator
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from efbench.corpus.corpus import NEW_DOCUMENT, TaggedSentence
-from efbench.formats.options import COLUMN_OPTION, ReadOptions
-from efbench.formats.sources import Source
+from efbench.corpus.block import Columns
+from efbench.formats import headings
+from efbench.formats.cells import Cells, value_of
+from efbench.formats.options import ReadOptions, heading
+from efbench.formats.scores import kind_of
 
-WORD_HEADINGS = ("word", "token", "form")
-TAG_HEADINGS = ("tag", "pos", "gold", "label", "upos", "xpos")
-_SENTENCE_HEADINGS = ("sentence", "sentence_id", "sent_id", "sent", "sentence_#")
-_DOCUMENT_HEADINGS = ("document", "document_id", "doc_id", "doc")
+SAMPLE_ROWS = 500
+_HEADER_WITHIN = 30  # Rows.
+_NUMBER = re.compile(r"\d+([-.]\d+)?")
+_CHUNK_TAG = re.compile(r"O|[BIES]-.+")
 
-Row = tuple[int, list[str]]
-
-
-def headings(cells: Iterable[str]) -> list[str]:
-    return [cell.strip().lower().replace(" ", "_") for cell in cells]
-
-
-def is_header(cells: list[str], options: ReadOptions) -> bool:
-    """Whether the cells name a word column and a tag column."""
-    names = set(headings(cells))
-    words, tags = (
-        {*usual, *headings([chosen] if chosen and not chosen.isdecimal() else [])}
-        for usual, chosen in [(WORD_HEADINGS, options.word_column), (TAG_HEADINGS, options.column)]
-    )
-    if options.words_only:
-        tags |= {*_SENTENCE_HEADINGS, *_DOCUMENT_HEADINGS}
-    return bool(names & words and names & tags)
+Rows = Mapping[int, list[str]]
 
 
 @dataclass(frozen=True)
 class Layout:
-    """Rows may not have more than `width` filled cells. A new value in `sentence` or `document` starts a new one."""
+    """`header` is the cells of the header, if there is one. Without it, the names are 1, 2 and so on.
 
-    word: int
-    tag: int
-    width: int
-    sentence: int | None = None
-    document: int | None = None
+    `is_text` says that the word column holds running text.
+    """
 
-    @classmethod
-    def without_header(
-        cls, source: Source, number: int, cells: list[str], options: ReadOptions, usual_width: int = 2
-    ) -> Layout:
-        """Word and tag come first. A wider file needs its tag column named."""
-        word, tag = (
-            int(name) - 1 if name and name.isdecimal() else None for name in (options.word_column, options.column)
-        )
-        for name in (options.word_column, options.column):
-            if name and ((name.lower() not in TAG_HEADINGS and not name.isdecimal()) or name == "0"):
-                raise source.error(number, f"the file has no header, so its columns are 1, 2 and so on, not {name!r}.")
-        if options.words_only:
-            return cls(word or 0, word or 0, sys.maxsize)
-        if len(cells) > 1 and set(headings(cells)) <= {*_SENTENCE_HEADINGS, *TAG_HEADINGS} and cells[1].islower():
-            raise source.error(number, "the header names no word column.")
-        if tag is None and any(cells[usual_width:]):
-            advice = f"Give the tag's, counted from 1, with {COLUMN_OPTION}; the word's with --word-column."
-            raise source.error(number, f"there are {len(cells)} columns. {advice}")
-        return cls(word or 0, 1 if tag is None else tag, usual_width if tag is None else max(len(cells), tag + 1))
+    names: tuple[str, ...]
+    columns: Columns
+    header: list[str] | None = None
+    header_row: int = -1
+    usual_width: int = 1
+    is_text: bool = False
+    token_ids: int | None = None
 
     @classmethod
-    def from_header(cls, source: Source, number: int, cells: list[str], options: ReadOptions) -> Layout:
-        names = headings(cells)
+    def of(cls, cells: Cells, rows: Rows, options: ReadOptions, is_vertical: bool = False) -> Layout:
+        """Judged by the file's first rows."""
+        header_row = -1 if is_vertical and not options.header else _header_row(cells, rows, options)
+        header = rows.get(header_row)
+        body = [row for number, row in rows.items() if number > header_row]
+        width = max(map(len, [header or [""], *body]))
+        table = [[row[place] if place < len(row) else "" for row in body] for place in range(width)]
+        named = dict(zip(_names(header, table), table, strict=True))
+        names = tuple(named)
 
-        def first(wanted: Iterable[str]) -> int | None:
-            return next((names.index(name) for name in wanted if name in names), None)
+        word = _word_column(cells, next(iter(rows)), named, options)
+        tags = tuple(name for name in names if name in headings.TAGS)
+        if not tags:
+            tags = _next_to_word(named, word, is_vertical)
+        usual_width = len(header) if header else Counter(map(len, body)).most_common(1)[0][0]
+        ids = next((place for place, name in enumerate(names) if name in headings.TOKEN_IDS), None)
+        if not header and word != names[0] and _are_numbers(table[0]):
+            ids = 0
+        return cls(names, Columns(word, tags), header, header_row, usual_width, is_running_text(named[word]), ids)
 
-        def chosen(name: str) -> int:
-            place = int(name) - 1 if name.isdecimal() else first(headings([name]))
-            if place is None or not 0 <= place < len(names):
-                raise source.error(number, f"the header has no column {name!r}.")
-            return place
-
-        tags = [name for name in names if name in TAG_HEADINGS]
-        # `--column upos` is meant for the CoNLL-U files beside a file whose one tag column has a neutral name.
-        neutral = (
-            len(tags) == 1 and tags[0] not in ("upos", "xpos") and (options.column or "").lower() in ("upos", "xpos")
-        )
-        if not (options.column or options.words_only) and len(tags) > 1:
-            raise source.error(
-                number, f"the header has the tag columns {', '.join(tags)}. Choose with {COLUMN_OPTION}."
-            )
-        word = chosen(options.word_column) if options.word_column else first(("word", "form", "token")) or 0
-        tag = word if options.words_only else chosen(tags[0] if neutral or not options.column else options.column)
-        return cls(word, tag, len(names), first(_SENTENCE_HEADINGS), first(_DOCUMENT_HEADINGS))
-
-    def token(self, source: Source, number: int, cells: list[str], options: ReadOptions) -> tuple[str, str]:
-        if any(cells[self.width :]):
-            raise source.error(number, f"expected {self.width} columns, found {len(cells)}.")
-        return options.token(source, number, _cell(cells, self.word), _cell(cells, self.tag))
-
-    def sentences(self, source: Source, rows: Iterable[Row], options: ReadOptions) -> Iterator[TaggedSentence]:
-        """An empty row ends a sentence, unless a column numbers the sentences."""
-        sentence: list[tuple[str, str]] = []
-        sentence_id = document_id = ""
-        for number, cells in rows:
-            filled = any(cells)
-            new_document = _cell(cells, self.document) not in ("", document_id)
-            ends = _cell(cells, self.sentence) not in ("", sentence_id) if self.sentence is not None else not filled
-            if sentence and (ends or new_document):
-                yield sentence
-                sentence = []
-            if new_document:
-                yield NEW_DOCUMENT
-            if filled:
-                sentence.append(self.token(source, number, cells, options))
-                sentence_id = _cell(cells, self.sentence) or sentence_id
-                document_id = _cell(cells, self.document) or document_id
-        if sentence:
-            yield sentence
+    def place(self, wanted: Iterable[str]) -> int | None:
+        """Of the first such column that the file has."""
+        return next((self.names.index(name) for name in wanted if name in self.names), None)
 
 
-def _cell(cells: list[str], place: int | None) -> str:
-    return cells[place] if place is not None and place < len(cells) else ""
+def is_header(row: Sequence[str], options: ReadOptions) -> bool:
+    """Whether the cells name a word column and some other column that we know."""
+    names = set(map(heading, row))
+    asked = {name for name in options.columns if not name.isdecimal()}
+    words = {*headings.WORDS, heading(options.word_column or "")} - {"", *filter(str.isdecimal, names)}
+    return bool(names & words and (names - words) & {*headings.KNOWN, *asked})
+
+
+def is_running_text(cells: Sequence[str]) -> bool:
+    filled = [cell for cell in cells if cell.strip()]
+    n_long = sum(cell.count(" ") > 1 or (len(cell) > 30 and "/" not in cell) for cell in filled)
+    return 2 * n_long > len(filled)
+
+
+def describe(columns: Mapping[str, Iterable[str | None]]) -> str:
+    """Each column's first values, for a message."""
+    lines = []
+    for name, cells in columns.items():
+        values = [cell for cell in dict.fromkeys(cells) if cell][:4]
+        shown = ", ".join(value if len(value) < 30 else f"{value[:27]}..." for value in values)
+        lines.append(f"\n  {name}: {shown or '(empty)'}")
+    return f"Its columns start so:{''.join(lines[:20])}"
+
+
+def _header_row(cells: Cells, rows: Rows, options: ReadOptions) -> int:
+    if options.header is False:
+        return -1
+    for number in list(rows)[:_HEADER_WITHIN]:
+        if is_header(rows[number], options):
+            return number
+        if len(rows[number]) > 1 and not cells.dialect.quoted:  # Only a title may stand above it.
+            break
+    number, first = next(iter(rows.items()))
+    names = set(map(heading, first))
+    body = list(rows.values())[1:]
+    names_words = bool(names & {*headings.WORDS, heading(options.word_column or "")} - {""})
+    names_words &= not any(map(str.isdecimal, names))
+    only_heading = len(first) == 1 and names_words and cells.dialect.quoted
+    if options.header or only_heading or (len(names) > 1 and names <= headings.KNOWN and first[1].islower()):
+        return number
+    if names_words and any(is_running_text([row[place] for row in body if place < len(row)]) for place in (0, 1, 2)):
+        return number
+    if _stands_out(first, body):
+        if names_words or names & set(options.columns):
+            return number
+        found = " | ".join(first)
+        raise cells.error(number, f"is `{found}` a header? Say so with --header, or else give --no-header.")
+    return -1
+
+
+def _stands_out(first: list[str], body: list[list[str]]) -> bool:
+    """Whether the first row has a plain word where all the others have tags in capitals."""
+    for place, cell in enumerate(first[1:], 1):
+        below = [row[place] for row in body if place < len(row) and any(map(str.isalpha, row[place]))]
+        is_plain = bool(re.fullmatch(r"[^\W\d][\w -]+", cell)) and not cell.isupper()
+        if is_plain and below and cell not in below and 20 * sum(map(str.isupper, below)) > 19 * len(below):
+            return True
+    return False
+
+
+def _names(header: list[str] | None, table: list[list[str]]) -> list[str]:
+    names: list[str] = []
+    for place, cells in enumerate(table):
+        name = heading(header[place]) if header and place < len(header) else kind_of(cells) if place > 1 else None
+        names.append(name if name and name not in names else str(place + 1))
+    return names
+
+
+def _word_column(cells: Cells, row: int, named: Mapping[str, list[str]], options: ReadOptions) -> str:
+    names = list(named)
+    if options.word_column:
+        name = heading(str(options.word_column))
+        if name.isdecimal() and 0 < int(name) <= len(names):
+            return names[int(name) - 1]
+        if name not in names:
+            raise cells.error(row, f"there is no column {name!r}. {describe(named)}")
+        return name
+    if known := [name for name in headings.WORDS if name in names]:
+        return known[0]
+    texts = [name for name in names if is_running_text(named[name])]
+    if len(texts) == 1 and (len(names) < 3 or _are_numbers(named[names[0]])):
+        return texts[0]
+    if len(names) > 1 and (_are_numbers(named[names[0]]) or names[0] in headings.KNOWN or names[0] in texts):
+        raise cells.error(row, f"which column holds the words? Name it with --word-column. {describe(named)}")
+    return names[0]
+
+
+def _next_to_word(named: Mapping[str, list[str]], word: str, is_vertical: bool) -> tuple[str, ...]:
+    """The column after the words, if that is plainly where the tags are."""
+    names = list(named)
+    following = names.index(word) + 1
+    possible = [name for name in names if name != word and _may_be_tags(name, named[name], named[word])]
+    if following == len(names) or names[following] not in possible:
+        return ()
+    others = [name for name in possible if name != names[following] and any(map(value_of, named[name]))]
+    others = [name for name in others if not all(map(_CHUNK_TAG.fullmatch, filter(value_of, named[name])))]
+    is_treetagger = is_vertical and len(names) == 3
+    return (names[following],) if is_treetagger or not others else ()
+
+
+def _may_be_tags(name: str, cells: list[str], words: list[str]) -> bool:
+    is_running_number = _are_numbers(cells) and len(set(cells)) > min(len(cells) - 1, 1) and cells[0] in ("0", "1")
+    return not (name in headings.KNOWN or is_running_number or are_lemmas(cells, words))
+
+
+def are_lemmas(cells: Sequence[str | None], words: Sequence[str | None]) -> bool:
+    """Or other spellings of the words: most begin as their word does."""
+    pairs = [(cell, word) for cell, word in zip(cells, words, strict=True) if cell and word and value_of(cell)]
+    pairs = [(cell, word) for cell, word in pairs if word[0].isalpha()]
+    alike = sum(cell[:2].lower() == word[:2].lower() and not cell.isupper() for cell, word in pairs)
+    return 5 * alike > 2 * len(pairs)
+
+
+def _are_numbers(cells: Sequence[str]) -> bool:
+    filled = [cell for cell in cells if cell]
+    return len(filled) > 1 and all(map(_NUMBER.fullmatch, filled))

@@ -27,10 +27,6 @@ def _events(source: Source) -> Iterator[tuple[str, Any]]:
             raise source.error(error.lineno or 1, f"malformed XML ({error.msg}).") from error
 
 
-def root_name(source: Source) -> str:
-    return local_name(next(_events(source))[1])
-
-
 def elements(source: Source, *names: str) -> Iterator[Any]:
     """The elements with these local names, each whole when it comes and forgotten afterwards."""
     inside = 0

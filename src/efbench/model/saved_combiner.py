@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +13,15 @@ from efbench.model import storage
 
 @dataclass(frozen=True, eq=False)
 class SavedCombiner:
-    """A combiner for new files from the same systems, with the renaming of tags that it was trained under."""
+    """A combiner for new files from the same systems, with the renaming of tags that it was trained under.
+
+    `others` are the combiners of further layers.
+    """
 
     model: CombinerModel
     renamed: dict[str, str]
     record: dict[str, Any]
+    others: dict[str, SavedCombiner] = field(default_factory=dict)
 
     @classmethod
     def load(cls, path: str | Path) -> SavedCombiner:

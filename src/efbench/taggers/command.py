@@ -14,7 +14,7 @@ from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.errors import InputError, ToolError, require
-from efbench.formats.options import UNTAGGED
+from efbench.formats.cells import UNTAGGED
 from efbench.formats.sources import Source
 from efbench.predictions.prediction import Prediction
 from efbench.runtime.digest import digest, file_checksum

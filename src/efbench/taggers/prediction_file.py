@@ -6,12 +6,11 @@ from itertools import pairwise
 import numpy as np
 
 from efbench.corpus.corpus import Corpus
-from efbench.corpus.files import corpus_files, read_files, with_column
+from efbench.corpus.files import read_corpus
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.errors import InputError
-from efbench.formats.options import ReadOptions
-from efbench.predictions.outside import answers
+from efbench.formats.collection import corpus_sources
 from efbench.predictions.prediction import Prediction
 from efbench.runtime.digest import digest
 from efbench.taggers.contract import Tagger, TaggerModel
@@ -65,10 +64,8 @@ class PredictionFile(Tagger):
     savable = False
 
     def outside_state(self) -> str:
-        return digest([file.checksum() for file in corpus_files([self.predictions])])
+        return digest([file.checksum() for file in corpus_sources([self.predictions])])
 
     def _fit(self, corpus: Corpus, seed: int) -> PredictionFileModel:
-        paths = [self.predictions]
-        options = with_column(paths, ReadOptions(self.column, None, self.format, self.encoding, allow_untagged=True))
-        tagged = read_files(paths, options)
-        return PredictionFileModel(self.predictions, tagged.text, answers(tagged, self.predictions, options))
+        tagged = read_corpus(self.predictions, column=self.column, format=self.format, encoding=self.encoding)
+        return PredictionFileModel(self.predictions, tagged.text, tagged.gold)

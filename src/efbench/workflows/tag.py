@@ -1,75 +1,209 @@
-"""Tagging files of any size, a batch of sentences at a time."""
+"""Tagging files of any size, a batch of blocks at a time."""
 
-import sys
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from efbench.corpus.files import READERS, corpus_files, format_of
+from efbench.corpus.block import Block
+from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
+from efbench.errors import InputError, require
+from efbench.formats.collection import CorpusFile, Paths, corpus_files
+from efbench.formats.layers import columns_to_write, values_of
 from efbench.formats.options import ReadOptions
-from efbench.formats.sources import Source
-from efbench.formats.tagging.passage import Passage
-from efbench.formats.tagging.readers import read_passages
-from efbench.model.ensemble import Ensemble
-from efbench.predictions.prediction import Prediction
-from efbench.workflows.output import Output, batches, conllu_column, write_tagged
+from efbench.model.pipeline import Pipeline
+from efbench.runtime.digest import digest
+from efbench.runtime.in_order import in_order
+from efbench.workflows.guard import Guard, stamp
+from efbench.workflows.output import Output
+from efbench.workflows.sink import opened
+from efbench.workflows.writer import Annotation, Targets
+from efbench.workflows.writing import Annotated, Scores, check_destination, write_annotated
 
-EXPLAINED_BATCH_TOKENS = 2_000
+log = logging.getLogger(__name__)
 
-
-def _joined(files: Iterable[Iterator[Passage]]) -> Iterator[Passage]:
-    """Kept lines get a blank line between files where they lack one, and lose all byte-order marks but the first."""
-    last: Passage | None = None
-    for passages in files:
-        if last and last.lines and last.lines[-1].strip():
-            yield Passage([], last.format, ["\n" * (1 if last.lines[-1][-1] in "\r\n" else 2)])
-        for passage in passages:
-            if last and passage.lines and passage.lines[0].startswith("\ufeff"):
-                passage.lines = [passage.lines[0][1:], *passage.lines[1:]]
-            last = passage if passage.lines or passage.words else last
-            yield passage
+BATCH_WORDS = 200_000
+_BATCH_BLOCKS = 1_000
+_EXPLAINED_SENTENCES = 100
 
 
-def passages_of(paths: Sequence[str | Path], options: ReadOptions, vocabulary: dict[str, int]) -> Iterator[Passage]:
-    """From standard input if there are no paths."""
-    files = corpus_files(paths) if paths else [Source("standard input", lambda: sys.stdin.buffer)]
-    return _joined(read_passages(file, options, vocabulary) for file in files)
+class ModelFile(NamedTuple):
+    """What a process needs to get the model for itself."""
+
+    path: Path
+    lexicon: Path | None = None
+
+    def load(self) -> Pipeline:
+        return _load(self, digest(self.stamps()))
+
+    def stamps(self) -> list[list[int]]:
+        return [stamp(path) for path in self if path and path.exists()]
 
 
-def tag_files(model: Ensemble, paths: Sequence[str | Path], output: Output, **reading: Any) -> None:
-    """`reading` is as for `read_corpus`, but `column` says where in CoNLL-U to write."""
-    options = ReadOptions(**reading)
-    column = conllu_column(options.column, model.record["column"], model.record["tags"])
-    passages = passages_of(paths, options, model.vocabulary)
-    write_tagged(passages, lambda text: model.predict(text, output.scores_needed), output, column, options.encoding)
+@dataclass(frozen=True)
+class Tagging:
+    """With `keep`, only blanks are filled. `options.column` is where one layer goes, or chooses among several."""
+
+    model: ModelFile
+    options: ReadOptions = ReadOptions()  # noqa: RUF009
+    scores: Scores = Scores()  # noqa: RUF009
+    keep: bool = False
+
+    def targets(self) -> Targets:
+        model = self.model.load()
+        asked = self.options.columns
+        if len(model.layers) == 1:
+            require(len(asked) < 2, f"The model has one layer, so name one column, not {self.options.column}.")
+            return Targets(model.tagsets, next(iter(asked), None))
+        for name in asked:
+            require(name in model.layers, f"The model has no layer {name!r}. It has: {', '.join(model.layers)}.")
+        return Targets({layer: model.tagsets[layer] for layer in asked or model.layers})
+
+    def reading(self) -> ReadOptions:
+        return replace(self.options, segmenter=self.model.load().segmenter)
+
+    def recipe(self, file: CorpusFile, output: Output) -> str:
+        """All that a file's output depends on. An archive's members go by the archive."""
+        path = Path(file.source.name)
+        holder = next(place for place in (path, *path.parents) if place.exists())
+        return digest([repr(self), self.model.stamps(), str(path.resolve()), stamp(holder), file.format, output.format])
 
 
-def explain_files(model: Ensemble, paths: Sequence[str | Path], output: Output, **reading: Any) -> None:
-    with output.opened() as write:
-        for batch in batches(passages_of(paths, ReadOptions(**reading), model.vocabulary), EXPLAINED_BATCH_TOKENS):
-            explanations = iter(model.explain(passage.words for passage in batch))
-            for passage in filter(lambda passage: passage.words, batch):
-                write("".join(f"{next(explanations)}\n" for _ in passage.words) + "\n")
+class _Read(NamedTuple):
+    file: CorpusFile
+    block: Block | InputError
+    given: Mapping[str, Labels]
+    bytes_read: int
 
 
-def write_combined(prediction: Prediction, path: str | Path, options: ReadOptions, output: Output) -> None:
-    """Write tags for the words of a tagged file, into a copy of it if it is CoNLL-U or vertical text."""
-    done = 0
+def tag_files(
+    tagging: Tagging,
+    paths: Paths,
+    output: Output,
+    guard: Guard,
+    jobs: int = 1,
+    advance: Callable[[int, float | None], None] = lambda n_words, share: None,
+) -> None:
+    """From standard input if there are no paths. `advance` hears how many words are done, and what share."""
+    targets = tagging.targets()
+    files = corpus_files(paths, tagging.options)
+    check_destination(output, files, guard)
+    recipe = partial(tagging.recipe, output=output)
+    if output.is_folder and not guard.force:
+        files = _unfinished(files, output, guard, recipe)
+    annotate = partial(_annotate, tagging.model, tuple(targets.tagsets), tagging.scores)
+    tasks = ((batch, _inputs(batch)) for batch in _batches(_read(tagging, files, targets)))
 
-    def next_tags(text: Text) -> Prediction:
-        nonlocal done
-        done += text.n_tokens
-        return prediction.take(np.arange(done - text.n_tokens, done))
+    def annotated() -> Iterator[Annotated]:
+        n_words = 0
+        n_bytes = sum(file.source.size for file in files)
+        # A pipe's writer may wait for each answer, so nothing may wait for a worker.
+        has_pipe = any(file.source.pipe for file in files)
+        for batch, annotation in in_order(annotate, tasks, 1 if has_pipe and jobs < 0 else jobs, tagging.model.load):
+            yield from _shared_out(batch, annotation)
+            n_words += sum(item.block.text.n_tokens for item in batch if isinstance(item.block, Block))
+            advance(n_words, None if has_pipe else batch[-1].bytes_read / max(n_bytes, 1))
 
-    def passages(file: Source) -> Iterator[Passage]:
-        if (format := format_of(file, options.format)) in ("conllu", "vertical"):
-            return read_passages(file, options)
-        sentences = READERS[format](file, replace(options, allow_untagged=True))
-        return (Passage([word for word, _ in sentence]) for sentence in sentences)
+    write_annotated(annotated(), files, output, targets, guard, tagging.options.encoding, recipe)
 
-    column = conllu_column(None, options.column, prediction.tags.names)
-    write_tagged(_joined(map(passages, corpus_files([path]))), next_tags, output, column, options.encoding)
+
+def explain_files(tagging: Tagging, paths: Paths, output: Output, guard: Guard) -> None:
+    require(not output.is_folder, "Explanations go to one file, not to a folder.")
+    model = tagging.model.load()
+    targets = tagging.targets()
+    with opened(output.path, guard) as sink:
+        for _, block, given, _ in _read(tagging, corpus_files(paths, tagging.options), targets):
+            if isinstance(block, InputError):
+                raise block
+            text = block.text_to_tag
+            for start in range(0, text.n_sentences, _EXPLAINED_SENTENCES):
+                sentences = np.arange(start, min(start + _EXPLAINED_SENTENCES, text.n_sentences))
+                own = {layer: labels.take(text.tokens_of(sentences)) for layer, labels in given.items()}
+                sink.write(_explained(model, text.select(sentences), own, list(targets.tagsets)).encode())
+
+
+def _explained(model: Pipeline, text: Text, given: Mapping[str, Labels], layers: list[str]) -> str:
+    by_layer = model.explain_layers(text, given, layers)
+    labels = [f"{layer}: " if len(layers) > 1 else "" for layer in layers]
+    rows = zip(*by_layer.values(), strict=True)
+    words = ["".join(f"{label}{explanation}\n" for label, explanation in zip(labels, row, strict=True)) for row in rows]
+    return "".join("".join(sentence) + "\n" for sentence in text.by_sentence(words))
+
+
+@lru_cache(maxsize=1)
+def _load(model: ModelFile, _version: str) -> Pipeline:
+    pipeline = Pipeline.load(model.path)
+    return pipeline.with_lexicon(model.lexicon) if model.lexicon else pipeline
+
+
+def _unfinished(
+    files: list[CorpusFile], output: Output, guard: Guard, recipe: Callable[[CorpusFile], str]
+) -> list[CorpusFile]:
+    left = [file for file in files if guard.note_on(output.path_for(file)).get("recipe") != recipe(file)]
+    if len(left) < len(files):
+        log.info("%d of %d files are done already; --force does them again", len(files) - len(left), len(files))
+    return left
+
+
+def _read(tagging: Tagging, files: Sequence[CorpusFile], targets: Targets) -> Iterator[_Read]:
+    options = tagging.reading()
+    before = 0
+    for file in files:
+        columns: dict[str, str] = {}
+        try:
+            for block in file.blocks(options):
+                if tagging.keep and not columns and block.text.n_tokens and len(block.layers) > 1:
+                    columns = columns_to_write(block, targets.tagsets, targets.asked)
+                given = {layer: values_of(block, layer, name) for layer, name in columns.items()}
+                yield _Read(file, block, given, before + file.source.bytes_read)
+        except InputError as error:
+            yield _Read(file, error, {}, before)
+        before += file.source.size
+
+
+def _batches(items: Iterable[_Read]) -> Iterator[list[_Read]]:
+    """Small files go together. What comes from a pipe goes at once, since its writer may be waiting."""
+    batch: list[_Read] = []
+    n_words = 0
+    for item in items:
+        batch.append(item)
+        n_words += item.block.text.n_tokens if isinstance(item.block, Block) else BATCH_WORDS
+        if n_words >= BATCH_WORDS or len(batch) == _BATCH_BLOCKS or item.file.source.pipe:
+            yield batch
+            batch = []
+            n_words = 0
+    if batch:
+        yield batch
+
+
+def _inputs(batch: list[_Read]) -> tuple[Text, dict[str, Labels]]:
+    pairs = [(item.block, item.given) for item in batch if isinstance(item.block, Block)]
+    text = Text.join([block.text_to_tag for block, _ in pairs])
+    layers = {layer for _, given in pairs for layer in given}
+    given = {
+        layer: Labels.join([given.get(layer, Labels.missing(block.text.n_tokens)) for block, given in pairs])
+        for layer in layers
+    }
+    return text, given
+
+
+def _annotate(
+    model: ModelFile, layers: tuple[str, ...], scores: Scores, inputs: tuple[Text, dict[str, Labels]]
+) -> Annotation:
+    text, given = inputs
+    if not text.n_tokens:
+        return Annotation({})
+    return scores.annotation(model.load().annotate(text, scores.n_needed, given, layers))
+
+
+def _shared_out(batch: list[_Read], annotation: Annotation) -> Iterator[Annotated]:
+    start = 0
+    for file, block, *_ in batch:
+        end = start + (block.text.n_tokens if isinstance(block, Block) else 0)
+        yield Annotated(file, block, annotation if len(batch) == 1 else annotation.of_words(start, end))
+        start = end

@@ -1,30 +1,36 @@
-"""Training an ensemble on a corpus."""
+"""Training an ensemble on a corpus, with an honest figure for its accuracy."""
 
 import importlib.metadata
 import logging
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from efbench.arrays import Ints
+from efbench.arrays import Ints, spans
 from efbench.corpus.corpus import Corpus
-from efbench.corpus.labels import index_of
+from efbench.corpus.files import as_corpus
+from efbench.corpus.labels import Labels, index_of
 from efbench.corpus.sentence_ends import cut_long_sentences
-from efbench.corpus.split import fold_of_sentence
+from efbench.corpus.split import fold_of_sentence, require_groups, units_of
+from efbench.corpus.split import folds as folds_of
 from efbench.errors import require
 from efbench.fitting.plan import Plan, plan_taggers
 from efbench.fitting.pool import Pool
 from efbench.fitting.signature import code, settings
 from efbench.fitting.stack import Stack, cross_validate_combiners, stack_taggers, unlabelled_text
+from efbench.fitting.tasks import Task
 from efbench.model.ensemble import Ensemble
 from efbench.model.presets import Preset, preset_of
 from efbench.model.storage import check_savable
 from efbench.predictions.prediction import Prediction
-from efbench.predictions.resampling import is_right
+from efbench.predictions.resampling import accuracy, reassemble
 from efbench.predictions.table import GoldTable
 
 log = logging.getLogger(__name__)
+
+_NEARLY_AS_GOOD = 0.01
 
 
 class Trained(NamedTuple):
@@ -35,19 +41,67 @@ class Trained(NamedTuple):
     folds: Ints
 
 
+def train(
+    corpus: Any,
+    preset: str | Preset = "best",
+    *,
+    column: str | None = None,
+    folds: int = 5,
+    seed: int = 0,
+    jobs: int = 1,
+) -> Ensemble:
+    """Train the taggers on all of the corpus, and the combiner on their out-of-fold output.
+
+    The corpus is a `Corpus`, a path, or sentences of (word, tag). `column` says where in a file the tags are,
+    and belong. The model's `record` has its cross-validated accuracy.
+    """
+    corpus = as_corpus(corpus, column, to_learn_from=True)
+    return train_and_validate(corpus, preset, column=column, folds=folds, seed=seed, jobs=jobs).ensemble
+
+
+def train_and_validate(
+    corpus: Corpus, preset: str | Preset, *, column: str | None, folds: int, seed: int, jobs: int
+) -> Trained:
+    chosen = preset_of(preset)
+    check_savable({**chosen.taggers, **chosen.combiners})
+    whole = cut_long_sentences(corpus.normalised())
+    corpus, twins = _without_repeats(whole)
+    require_groups(corpus.text, folds)
+    if corpus.text.groups is None:
+        corpus = corpus.grouped_honestly(folds)
+        n_units = int(units_of(corpus.text, at_least=folds).max(initial=0)) + 1
+        folds = min(folds, max(n_units, 2))
+
+    stack, table = cross_validated(corpus, chosen, folds, seed, jobs, keep_models=True)
+    record = provenance(chosen, table, column=column, folds=folds, seed=seed, **_about(whole, corpus))
+    name = max(chosen.combiners or chosen.taggers, key=record["accuracy"].__getitem__)
+    record |= {"system": name, "growth": _growth(corpus, chosen, record["accuracy"], folds, seed, Pool(jobs))}
+    combiner = None
+    if chosen.combiners:
+        log.info("Training %s on all folds", name)
+        combiner = chosen.combiners[name].fit(stack.examples, seed)
+    members = {tagger: outcome.model for tagger, outcome in stack.outcomes.items()}
+    ensemble = Ensemble(members, tuple(stack.test.foreign), combiner, index_of(corpus.text.words.names), record)
+
+    fold_of_word = fold_of_sentence(corpus.text, folds, seed)[corpus.text.sentence_of_token()]
+    if stack.test.foreign:  # Some sentences were a foreign tagger's alone.
+        return Trained(ensemble, Prediction(Labels.missing(len(twins))), fold_of_word[twins])
+    return Trained(ensemble, table.inputs.columns[name].take(twins), fold_of_word[twins])
+
+
 def cross_validated(
     corpus: Corpus, preset: Preset, folds: int, seed: int, jobs: int, keep_models: bool
 ) -> tuple[Stack, GoldTable]:
     """The taggers' out-of-fold stack, and its table with the combiners' cross-validated columns added."""
     require(seed >= 0, f"The seed cannot be negative: {seed}.")
-    workers, nothing = Pool(jobs=jobs), corpus.text.select(np.arange(0))
-    extra = unlabelled_text(preset.combiners)
+    pool = Pool(jobs)
+    texts = [corpus.text.select(np.arange(0))]
+    if unlabelled := unlabelled_text(preset.combiners):
+        texts.append(unlabelled)
     plans = plan_taggers(preset.taggers, lambda part: Plan.out_of_fold(part, folds, seed), corpus, seed)
-    texts = [nothing, extra] if extra else [nothing]
-    stack = stack_taggers(preset.taggers, plans, texts, seed, workers, keep_models=keep_models)
-    return stack, stack.examples.with_columns(
-        cross_validate_combiners(preset.combiners, stack.examples, folds, seed, workers)
-    )
+    stack = stack_taggers(preset.taggers, plans, texts, seed, pool, keep_models=keep_models)
+    combined = cross_validate_combiners(preset.combiners, stack.examples, folds, seed, pool)
+    return stack, stack.examples.with_columns(combined)
 
 
 def provenance(learners: Any, table: GoldTable, **more: Any) -> dict[str, Any]:
@@ -61,39 +115,63 @@ def provenance(learners: Any, table: GoldTable, **more: Any) -> dict[str, Any]:
         "tokens": table.text.n_tokens,
         "tags": list(table.gold.names),
         "data_checksum": table.checksum,
-        "accuracy": {name: float(is_right(column, table.gold).mean()) for name, column in table.inputs.columns.items()},
+        "accuracy": {name: accuracy(column, table.gold) for name, column in table.inputs.columns.items()},
         **more,
     }
 
 
-def train(
-    corpus: Corpus,
-    preset: str | Preset = "best",
-    *,
-    column: str | None = None,
-    folds: int = 5,
-    seed: int = 0,
-    jobs: int = 1,
-) -> Ensemble:
-    """Train the taggers on all of the corpus, and the combiner on their out-of-fold output.
+def _without_repeats(corpus: Corpus) -> tuple[Corpus, Ints]:
+    """The sentences that have a tag, each once; and for each word of the corpus, its twin among them.
 
-    `column` says where in CoNLL-U the model's tags belong. The model's `record` has its cross-validated accuracy.
+    A repeat teaches nothing new, and makes rare words look familiar, so that nothing is learned about unknown ones.
     """
-    return train_and_validate(corpus, preset, column=column, folds=folds, seed=seed, jobs=jobs).ensemble
+    text = corpus.text
+    first = text.first_equal(corpus.gold)
+    kept = np.unique(first)
+    if len(kept) in (1, text.n_sentences):
+        return corpus, np.arange(text.n_tokens)
+    distinct = corpus.select(kept)
+    return distinct, spans(distinct.text.offsets[np.searchsorted(kept, first)], text.lengths)
 
 
-def train_and_validate(
-    corpus: Corpus, preset: str | Preset, *, column: str | None, folds: int, seed: int, jobs: int
-) -> Trained:
-    chosen, corpus = preset_of(preset), cut_long_sentences(corpus)
-    check_savable({**chosen.taggers, **chosen.combiners})
-    stack, table = cross_validated(corpus, chosen, folds, seed, jobs, keep_models=True)
-    record = provenance(chosen, table, column=column, folds=folds, seed=seed, data_checksum=corpus.checksum)
-    record["system"] = name = max(chosen.combiners or chosen.taggers, key=record["accuracy"].__getitem__)
-    if chosen.combiners:
-        log.info("Training %s on all folds", name)
-    combiner = chosen.combiners[name].fit(stack.examples, seed) if chosen.combiners else None
-    members = {tagger: outcome.model for tagger, outcome in stack.outcomes.items()}
-    ensemble = Ensemble(members, tuple(stack.test.foreign), combiner, index_of(corpus.text.words.names), record)
-    fold_of_word = fold_of_sentence(corpus.text, folds, seed)[corpus.text.sentence_of_token()]
-    return Trained(ensemble, table.inputs.columns[name], fold_of_word)
+def _about(whole: Corpus, distinct: Corpus) -> dict[str, Any]:
+    return {
+        "sentences": whole.text.n_sentences,
+        "tokens": whole.text.n_tokens,
+        "untagged": int((~whole.gold.present()).sum()),
+        "repeated_sentences": whole.text.n_sentences - distinct.text.n_sentences,
+        "data_checksum": whole.checksum,
+        "sentence_hashes": "".join(distinct.text.sentence_hashes()),
+    }
+
+
+def _growth(
+    corpus: Corpus, preset: Preset, accuracies: Mapping[str, float], folds: int, seed: int, pool: Pool
+) -> dict[str, Any] | None:
+    """A member's accuracy in the same folds with half of their training data, and with all of it.
+
+    It is the first member that is nearly as good as any, since the best is often far slower.
+    """
+    if any(tagger.foreign for tagger in preset.taggers.values()):
+        return None
+    best = max(accuracies[name] for name in preset.taggers)
+    member = next(name for name in preset.taggers if accuracies[name] > best - _NEARLY_AS_GOOD)
+    parts = folds_of(corpus.text, folds, seed)
+    tasks = []
+    for number, (rest, held_out) in enumerate(parts, 1):
+        half = _half(corpus.select(rest), seed)
+        if not half.gold.names:
+            return None
+        label = f"{member} on half of the data, fold {number}"
+        tasks.append(Task(label, preset.taggers[member], half, seed, [(corpus.text.select(held_out), 0)]))
+    pieces = [outcome.predictions[0] for outcome in pool.run("Growth", tasks)]
+    prediction = reassemble(corpus.text, [held_out for _, held_out in parts], pieces)
+    return {"member": member, "half": accuracy(prediction, corpus.gold), "all": accuracies[member]}
+
+
+def _half(corpus: Corpus, seed: int) -> Corpus:
+    """Half of the words, in whole groups but for the last."""
+    units = units_of(corpus.text)
+    order = np.argsort(np.random.default_rng(seed).permutation(units.max() + 1)[units], kind="stable")
+    n_sentences = np.searchsorted(np.cumsum(corpus.text.lengths[order]), corpus.text.n_tokens / 2) + 1
+    return corpus.select(np.sort(order[:n_sentences]))

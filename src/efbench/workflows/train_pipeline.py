@@ -28,6 +28,7 @@ def train_pipeline(
     *,
     lexicon: str | Path | None = None,
     folds: int = 5,
+    by_document: bool = False,
     seed: int = 0,
     jobs: int = 1,
 ) -> Pipeline:
@@ -51,6 +52,8 @@ def train_pipeline(
 
     bundles, tags = Bundles.learn(tag_layers)
     corpus = replace(corpus, gold=tags)
+    if by_document:
+        corpus = corpus.grouped_by_document()
     trained = train_and_validate(corpus, chosen, column=next(iter(tag_layers)), folds=folds, seed=seed, jobs=jobs)
 
     log.info("Learning tokens and sentences")

@@ -1,14 +1,14 @@
 """The Brown corpus (Francis and Kučera 1979), as NLTK distributes it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
-from efbench.corpus.corpus import NEW_DOCUMENT, Corpus, TaggedSentence
+from efbench.corpus.corpus import Corpus
 from efbench.corpus.datasets.contract import Data, Dataset
+from efbench.corpus.files import read_files
 from efbench.corpus.lookup import NLTK_PACKAGES, Resource
 from efbench.errors import require
-from efbench.formats.inline import read_inline
+from efbench.formats.collection import CorpusFile
 from efbench.formats.options import ReadOptions
 from efbench.formats.pairs import read_pairs
 from efbench.formats.sources import sources
@@ -35,15 +35,13 @@ class Brown(Dataset):
         texts = {text for text, category in categories.items() if self.category in (None, category)}
         known = ", ".join(sorted(set(categories.values())))
         require(texts, f"Brown has no category {self.category!r}. Choose from: {known}.")
-        return Data(f"Brown {self.category}" if self.category else "Brown", Corpus.of(_sentences(place, texts)))
+        return Data(f"Brown {self.category}" if self.category else "Brown", _read(place, texts))
 
 
-def _sentences(place: Path, texts: set[str]) -> Iterator[TaggedSentence]:
-    missing = set(texts)
-    for file in sources(place):
-        if (name := PurePath(file.name).name) in missing:
-            missing.remove(name)
-            yield NEW_DOCUMENT
-            for sentence in read_inline("/", file, ReadOptions()):
-                yield [(word, tag.upper()) for word, tag in sentence]
+def _read(place: Path, texts: set[str]) -> Corpus:
+    files = {PurePath(source.name).name: source for source in sources(place)}
+    missing = texts - files.keys()
     require(not missing, f"The Brown corpus at {place} lacks {', '.join(sorted(missing))}.")
+    block = read_files([CorpusFile(source, "slash") for name, source in files.items() if name in texts], ReadOptions())
+    corpus = block.corpus(block.columns.tags[0])
+    return replace(corpus, gold=corpus.gold.mapped(str.upper))

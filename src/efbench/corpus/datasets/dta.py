@@ -3,16 +3,23 @@
 import logging
 import os
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
-from efbench.corpus.corpus import NEW_DOCUMENT, Corpus, TaggedSentence
+import numpy as np
+
+from efbench.corpus.block import Block
+from efbench.corpus.corpus import Corpus
 from efbench.corpus.datasets.contract import Data, Dataset
-from efbench.corpus.files import READERS, Paths, corpus_files, format_of
+from efbench.corpus.files import layered_blocks
 from efbench.corpus.lookup import Resource
 from efbench.errors import InputError, require
+from efbench.formats.cells import UNTAGGED
+from efbench.formats.collection import CorpusFile, Paths, corpus_sources
 from efbench.formats.ddc import ddc_year
+from efbench.formats.detection import formats_of
 from efbench.formats.options import ReadOptions
 from efbench.formats.sources import Source
 from efbench.formats.xml_stream import publication_year
@@ -25,6 +32,7 @@ _YEAR_IN_HEADER: dict[str, Callable[[Source], int | None]] = {
     "tei": publication_year,
     "ddc": ddc_year,
 }
+_COLUMN = "xpos"
 _YEAR_IN_NAME = re.compile(r"_(\d{4})(?!\d)")
 _SAMPLES_URL = "https://raw.githubusercontent.com/rubcompling/C6Samples/6f7623d45fe329e5df4d01f608fbb6ee536e1b2d"
 _SAMPLES = {
@@ -57,9 +65,11 @@ class Dta(Dataset):
             "dataset.archive or EFBENCH_DTA. The datasets dta_18th_sample and dta_19th_sample are small excerpts.",
         )
         years = range(self.first_year, self.last_year + 1)
-        corpus = Corpus.of(_first(self.sentences, _sentences([archive], years, self.skip_malformed)))
-        title, found = f"DTA {self.first_year}–{self.last_year}", corpus.text.n_sentences
-        require(found, f"{archive} has no text from {self.first_year} to {self.last_year}.")
+        blocks = _read([archive], years, self.sentences, self.skip_malformed)
+        require(blocks, f"{archive} has no text from {self.first_year} to {self.last_year}.")
+        corpus = _corpus(blocks)
+        title = f"DTA {self.first_year}–{self.last_year}"
+        found = corpus.text.n_sentences
         complete = self.sentences in (None, found)
         return Data(title if complete else f"{title}, only {found:,} of {self.sentences:,} sentences", corpus)
 
@@ -82,7 +92,7 @@ class DtaSample(Dataset):
         ]
         require(files, "The DTA excerpts cover 1700 to 1729 and 1800 to 1829.")
         title = f"a sample of the DTA {self.first_year}–{self.last_year} ({len(files)} excerpts)"
-        return Data(title, Corpus.of(_sentences(files, years, skip_malformed=False)))
+        return Data(title, _corpus(_read(files, years)))
 
 
 def _year_in_name(name: str) -> int | None:
@@ -90,30 +100,37 @@ def _year_in_name(name: str) -> int | None:
     return int(year[1]) if year else None
 
 
-def _first(wanted: int | None, sentences: Iterator[TaggedSentence]) -> Iterator[TaggedSentence]:
-    found = 0
-    for sentence in sentences:
-        yield sentence
-        found += bool(sentence)
-        if found == wanted:
-            return
-
-
-def _sentences(paths: Paths, years: range, skip_malformed: bool) -> Iterator[TaggedSentence]:
-    for file in corpus_files(paths):
+def _read(paths: Paths, years: range, wanted: int | None = None, skip_malformed: bool = False) -> list[Block]:
+    """The texts of these years, until there are enough sentences."""
+    blocks: list[Block] = []
+    n_sentences = 0
+    for source in corpus_sources(paths):
         try:
-            # Read whole before any of it is used, so that a skipped file leaves nothing behind.
-            yield from [NEW_DOCUMENT, *_text(file, years)]
+            text = _text(source, years)
         except InputError as error:
             if not skip_malformed:
                 raise InputError(f"{error} To go on without this file, set dataset.skip_malformed=true.") from error
             log.warning("Skipped: %s", error)
+            continue
+        for block in text:
+            n_taken = min(block.text.n_sentences, (wanted or sys.maxsize) - n_sentences)
+            blocks.append(block.select(np.arange(n_taken)))
+            n_sentences += n_taken
+            if n_sentences == wanted:
+                return blocks
+    return blocks
 
 
-def _text(file: Source, years: range) -> Iterator[TaggedSentence]:
-    format = format_of(file)
-    year = (_YEAR_IN_HEADER[format](file) if format in _YEAR_IN_HEADER else None) or _year_in_name(file.name)
-    require(year, f"{file.name} has no year of publication, in its header or in its name.")
-    if year in years:
-        options = ReadOptions("xpos" if format == "conllu" else None, allow_untagged=True)
-        yield from READERS[format](file, options)
+def _text(source: Source, years: range) -> list[Block]:
+    """Read whole before any of it is used, so that a skipped file leaves nothing behind."""
+    options = ReadOptions(_COLUMN, quiet=True)
+    (format,) = formats_of([source], options)
+    year = (_YEAR_IN_HEADER[format](source) if format in _YEAR_IN_HEADER else None) or _year_in_name(source.name)
+    require(year, f"{source.name} has no year of publication, in its header or in its name.")
+    return list(layered_blocks(CorpusFile(source, format), options)) if year in years else []
+
+
+def _corpus(blocks: list[Block]) -> Corpus:
+    """As in the thesis's data, `_` counts as a tag."""
+    corpus = Block.join(blocks).corpus(_COLUMN)
+    return replace(corpus, gold=corpus.gold.filled(UNTAGGED).take(np.arange(corpus.text.n_tokens)))

@@ -1,19 +1,20 @@
 """The user's own corpus."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from efbench.corpus.alternatives import split_taggings
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.datasets.contract import Data, Dataset
-from efbench.corpus.files import read_treebank, with_column
+from efbench.corpus.files import read_annotated, read_treebank
 from efbench.corpus.sentence_ends import cut_long_sentences
+from efbench.formats.conllu import TAG_COLUMNS
 from efbench.formats.options import ReadOptions
 
 
 @dataclass(frozen=True)
 class Files(Dataset):
-    """`train`, `test` and `dev` each name a file, a folder or a zip. Without `test`, `train` is split.
+    """`train`, `test` and `dev` each name a file, a folder or an archive. Without `test`, `train` is split.
 
     `alternatives` is the character that separates a word's tags in sentences with several correct taggings.
     """
@@ -26,16 +27,18 @@ class Files(Dataset):
     format: str | None = None
     encoding: str = "utf-8"
     alternatives: str | None = None
+    header: bool | None = None
 
     def load(self) -> Data:
-        paths = [path for path in (self.train, self.test, self.dev) if path]
-        options = with_column(paths, ReadOptions(self.column, self.word_column, self.format, self.encoding))
-        title = " and ".join(Path(path).name for path in paths) + (
-            f" (column {options.column})" if options.column else ""
-        )
-        train = self._read(self.train, options)
+        options = ReadOptions(self.column, self.word_column, self.format, self.encoding, self.header)
+        column = self.column or read_annotated([self.train], replace(options, quiet=True)).columns.tags[0]
+        if column in TAG_COLUMNS:  # The other parts must then have the same one.
+            options = replace(options, column=column)
+        names = " and ".join(Path(path).name for path in (self.train, self.test, self.dev) if path)
+        title = f"{names} (column {options.column})" if options.column else names
+        train = self._read(self.train, options, to_learn_from=True)
         return Data(title, train, *(self._read(path, options) if path else None for path in (self.test, self.dev)))
 
-    def _read(self, path: str, options: ReadOptions) -> Corpus:
-        corpus = read_treebank([path], options)
+    def _read(self, path: str, options: ReadOptions, to_learn_from: bool = False) -> Corpus:
+        corpus = read_treebank([path], options, to_learn_from)
         return cut_long_sentences(split_taggings(corpus, self.alternatives) if self.alternatives else corpus)

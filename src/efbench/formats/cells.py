@@ -1,0 +1,113 @@
+"""A chunk of a file as rows of cells, without a Python object per cell."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from efbench.arrays import Bools, Ints
+from efbench.corpus.labels import Labels
+from efbench.errors import InputError
+from efbench.formats.chunks import Chunk
+from efbench.formats.scanner import Grid, Spans, gather, number, scan
+
+UNTAGGED = "_"
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How a format parts its cells, and how a cell spells its value."""
+
+    delimiter: str = "\t"
+    quoted: bool = False
+    or_spaces: bool = False
+    unescape: Callable[[str], str] | None = None
+    escape: Callable[[str], str] = str
+
+
+def labels_at(data: bytes, spans: Spans) -> Labels:
+    ids, firsts = number(data, spans)
+    # One call decodes all the distinct strings, each followed by a NUL, which no text holds.
+    starts = np.column_stack([spans.starts[firsts], np.full(len(firsts), len(data))])
+    ends = np.column_stack([spans.ends[firsts], np.full(len(firsts), len(data) + 1)])
+    joined = gather(data + b"\0", Spans(starts.ravel(), ends.ravel()))
+    return Labels(ids, tuple(joined.decode().split("\0")[:-1]))
+
+
+def value_of(cell: str) -> str | None:
+    """None for a cell that stands for a missing value."""
+    return None if cell.strip() in ("", UNTAGGED) else cell
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    chunk: Chunk
+    dialect: Dialect
+    grid: Grid
+
+    @classmethod
+    def of(cls, chunk: Chunk, dialect: Dialect) -> Cells:
+        return cls(chunk, dialect, scan(chunk.data, dialect.delimiter, dialect.quoted, dialect.or_spaces))
+
+    def __len__(self) -> int:
+        return len(self.grid.filled)
+
+    @cached_property
+    def widths(self) -> Ints:
+        return np.diff(self.grid.offsets)
+
+    @cached_property
+    def blank(self) -> Bools:
+        return self.grid.filled == 0
+
+    def lines(self, rows: Ints) -> Ints:
+        return self.chunk.first_line + self.grid.lines[rows]
+
+    def spans(self, places: int | Ints, rows: Ints) -> Spans:
+        """Where a row is too short, an empty span at the end of its last cell."""
+        widths = self.widths[rows]
+        cells = self.grid.offsets[rows] + np.minimum(places, widths - 1)
+        ends = self.grid.cells.ends[cells]
+        return Spans(np.where(places < widths, self.grid.cells.starts[cells], ends), ends)
+
+    def column(self, place: int, rows: Ints) -> Labels:
+        cells = labels_at(self.chunk.data, self.spans(place, rows))
+        return cells.mapped(self.dialect.unescape) if self.dialect.unescape else cells
+
+    def values(self, place: int, rows: Ints) -> Labels:
+        return self.column(place, rows).mapped(value_of)
+
+    def texts(self, rows: Ints) -> Labels:
+        """Whole rows, from their first cell to their last filled one."""
+        starts = self.spans(0, rows).starts
+        ends = self.spans(np.maximum(self.grid.filled[rows] - 1, 0), rows).ends
+        return labels_at(self.chunk.data, Spans(starts, ends))
+
+    def row(self, row: int) -> list[str]:
+        """One row's filled cells."""
+        first = self.grid.offsets[row]
+        cells = range(first, first + self.grid.filled[row])
+        texts = [self.chunk.data[self.grid.cells.starts[cell] : self.grid.cells.ends[cell]].decode() for cell in cells]
+        return list(map(self.dialect.unescape or str, texts))
+
+    def starting_with(self, prefix: bytes) -> Ints:
+        """The rows that start so."""
+        data = np.frombuffer(self.chunk.data, np.uint8)
+        rows = np.flatnonzero(~self.blank)
+        starts = self.grid.cells.starts[self.grid.offsets[rows]]
+        for place, byte in enumerate(prefix):
+            fits = data.take(starts + place, mode="clip") == byte
+            rows = rows[fits]
+            starts = starts[fits]
+        return rows
+
+    def mask(self, rows: Ints) -> Bools:
+        mask = np.zeros(len(self), bool)
+        mask[rows] = True
+        return mask
+
+    def error(self, row: int, cause: str) -> InputError:
+        return self.chunk.source.error(self.chunk.first_line + int(self.grid.lines[row]), cause)

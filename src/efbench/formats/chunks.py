@@ -1,0 +1,47 @@
+"""A text file in chunks of whole lines, of which a reader can leave an unfinished sentence for the next."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from efbench.formats.sources import Source
+
+CHUNK_BYTES = 1 << 21
+
+
+@dataclass
+class Chunk:
+    """`data` is UTF-8, whatever the file's encoding. A reader lowers `used` to get the rest again."""
+
+    source: Source
+    data: bytes
+    first_line: int
+    last: bool
+    used: int
+
+    @property
+    def may_wait(self) -> bool:
+        """Whether an unfinished sentence may wait for more, even if it takes up the whole chunk."""
+        return not self.last and len(self.data) < CHUNK_BYTES
+
+
+def chunks(source: Source, encoding: str, whole_lines: bool = True) -> Iterator[Chunk]:
+    held = b""
+    line = 1
+    for text, last in source.decoded(encoding, CHUNK_BYTES):
+        held += text.encode()
+        end = len(held) if last or not whole_lines else _end_of_lines(held)
+        source.check_line(line + count_lines(held, end), held[end:])
+        if end or last:
+            chunk = Chunk(source, held[:end], line, last, end)
+            yield chunk
+            line += count_lines(held, chunk.used)
+            held = held[chunk.used :]
+
+
+def count_lines(data: bytes, end: int) -> int:
+    return data.count(b"\n", 0, end) or data.count(b"\r", 0, end)
+
+
+def _end_of_lines(data: bytes) -> int:
+    # A CR at the very end may yet be followed by its LF.
+    return max(data.rfind(b"\n"), data.rfind(b"\r", 0, -1)) + 1

@@ -1,0 +1,238 @@
+"""Reading tables with a word a row: parted by tabs or spaces, exported as CSV, or in a workbook."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+
+from efbench.arrays import Bools, Ints
+from efbench.corpus.block import Block, Original
+from efbench.corpus.labels import NO_ANSWER, Labels
+from efbench.formats import headings
+from efbench.formats.cells import Cells, Dialect
+from efbench.formats.chunks import Chunk, chunks
+from efbench.formats.comments import EMPTY_NODE, documents_and_ids, ranges_of
+from efbench.formats.layout import SAMPLE_ROWS, Layout, is_header
+from efbench.formats.options import ReadOptions
+from efbench.formats.raw import Passage, passages_block
+from efbench.formats.row_original import RowOriginal
+from efbench.formats.rows import Marks, Roles, RowReader, changes
+from efbench.formats.sources import Source
+from efbench.formats.spreadsheet import is_quoted, likeliest_delimiter, quoted_dialect, sheets
+
+COMMENT = re.compile(r"# [^\t=]+=[^\t]*|#[^\t=]+ =[^\t]*|#\s*new(doc|par)\b[^\t]*")
+_DOCUMENT_START = b"-DOCSTART-"
+
+
+def read_columns(source: Source, options: ReadOptions) -> Iterator[Block]:
+    return _read(source, options, is_csv=False)
+
+
+def read_csv(source: Source, options: ReadOptions) -> Iterator[Block]:
+    return _read(source, options, is_csv=True)
+
+
+def read_workbook(source: Source, options: ReadOptions) -> Iterator[Block]:
+    """The sheets that have a header, each as a document; or else the first."""
+    every = list(sheets(source))
+    with_header = [sheet for sheet in every if _has_header(sheet, options)]
+    for sheet in with_header or every[:1]:
+        for block in read_csv(sheet, replace(options, encoding="utf-8")):
+            yield replace(block, format="xlsx", original=None)
+
+
+def _has_header(sheet: Source, options: ReadOptions) -> bool:
+    lines = sheet.head().decode(errors="ignore").splitlines()[:30]
+    return any(is_header(line.split(","), options) for line in lines)
+
+
+def parted_by_spaces(lines: list[str]) -> bool:
+    """Whether these lines, none of them blank, are columns with spaces between them."""
+    widths = Counter(len(line.split()) for line in lines if "\t" not in line.strip() and not COMMENT.fullmatch(line))
+    width, count = max(widths.items(), key=lambda item: item[1], default=(1, 0))
+    return width > 1 and 2 * widths.total() > len(lines) - _n_comments(lines) and 3 * count > 2 * widths.total()
+
+
+def _n_comments(lines: list[str]) -> int:
+    return sum(bool(COMMENT.fullmatch(line)) for line in lines)
+
+
+def _read(source: Source, options: ReadOptions, is_csv: bool) -> Iterator[Block]:
+    stream = chunks(source, options.encoding)
+    first = next(stream)
+    lines = [
+        line.decode().strip("\ufeff ") for line in first.data[: 1 << 18].splitlines()[:-1] or first.data.splitlines()
+    ]
+    lines = [line for line in lines if line.strip()]
+    if is_csv:
+        reader = _Reader("csv", quoted_dialect(likeliest_delimiter(lines[:SAMPLE_ROWS])), options)
+    elif parted_by_spaces(lines[:SAMPLE_ROWS]):
+        reader = _Reader("columns", Dialect(or_spaces=True), options)
+    elif options.format not in ("columns", "tokens") and b'"' in first.data and is_quoted(_lines(first)):
+        reader = _Reader("tsv", quoted_dialect("\t"), options)
+    else:
+        reader = _Reader("tsv", Dialect(), options)
+    return reader.blocks(chain([first], stream))
+
+
+def _lines(chunk: Chunk) -> list[str]:
+    """The first line, and those with quotation marks; just enough of them if one rules quoting out."""
+    if bare := re.search(rb'(?:^|[\t\n])"(?:[\t\r\n]|$)', chunk.data):
+        return [bare[0].decode().strip()]
+    first, *rest = chunk.data.strip().splitlines()
+    return [line.decode().strip("\ufeff") for line in [first, *(line for line in rest if b'"' in line)]]
+
+
+class _Reader(RowReader):
+    def __init__(self, format: str, dialect: Dialect, options: ReadOptions) -> None:
+        self.format = format
+        self.dialect = dialect
+        self.options = options
+        self.layout: Layout | None = None
+        self.headers = np.zeros(0, np.int64)
+        self.header_line = 0
+        self.document = ""
+
+    def blocks_of(self, cells: Cells) -> Iterator[Block]:
+        if cells.chunk.first_line == 1 or not self.layout:
+            self._judge(cells)
+        if self.layout and self.layout.is_text:
+            yield self._texts(cells, self.layout)
+        else:
+            yield from super().blocks_of(cells)
+
+    def _judge(self, cells: Cells) -> None:
+        rows = np.flatnonzero(~self._empty(cells) & ~cells.mask(self._comments(cells)))
+        rows = np.setdiff1d(rows[:SAMPLE_ROWS], cells.starting_with(_DOCUMENT_START))
+        if len(rows):
+            self.layout = Layout.of(cells, {row: cells.row(row) for row in rows.tolist()}, self.options)
+            self.names = self.layout.names
+            self.columns = self.layout.columns
+            self.header_line = cells.lines(np.array([self.layout.header_row]))[0] if self.layout.header else 0
+
+    def _empty(self, cells: Cells) -> Bools:
+        """Blank rows, and those whose cells are all `""`."""
+        if not self.dialect.quoted:
+            return cells.blank
+        rows = cells.starting_with(b'""')
+        return cells.blank | cells.mask(rows[cells.texts(rows).satisfy(re.compile(r'""([,;\t]"")*').fullmatch)])
+
+    def _comments(self, cells: Cells) -> Ints:
+        rows = cells.starting_with(b"#")
+        rows = rows[cells.texts(rows).satisfy(COMMENT.fullmatch) | self._is_remark(cells, rows)]
+        if self.dialect.quoted:  # A spreadsheet quotes a comment that has a comma in it.
+            quoted = cells.starting_with(b'"#')
+            quoted = quoted[(cells.grid.filled[quoted] == 1) & cells.column(0, quoted).satisfy(COMMENT.fullmatch)]
+            rows = np.union1d(rows, quoted)
+        return rows
+
+    def _is_remark(self, cells: Cells, rows: Ints) -> Bools:
+        """Free text after `# `, alone in its row."""
+        return (cells.grid.filled[rows] == 1) & cells.texts(rows).satisfy(lambda text: text.startswith("# "))
+
+    def _body(self, cells: Cells, layout: Layout, others: Bools) -> Ints:
+        """The rows below the header. Files that were joined repeat it."""
+        rows = np.flatnonzero(~others)
+        if not layout.header:
+            return rows
+        lines = cells.lines(rows)
+        is_repeat = lines > self.header_line + 1
+        for place, name in enumerate(layout.header[:2]):
+            is_repeat &= cells.column(place, rows).satisfy(name.__eq__) & (len(layout.header) > 1)
+        self.headers = rows[is_repeat | (lines == self.header_line)]
+        return rows[(lines > self.header_line) & ~is_repeat]
+
+    def roles(self, cells: Cells) -> Roles:
+        empty = self._empty(cells)
+        layout = self.layout
+        if not layout:
+            return Roles(np.zeros(0, np.int64), empty)
+        comments = self._comments(cells)
+        documents, sentence_ids = documents_and_ids(cells, comments)
+        starts = cells.starting_with(_DOCUMENT_START)
+        if len(starts):
+            documents = Marks(starts, Labels(np.zeros(len(starts), np.int32), ("",)))
+        rows = self._body(cells, layout, empty | cells.mask(comments) | cells.mask(starts))
+        self._check(cells, rows, layout)
+
+        roles = Roles(rows, empty, documents=documents, sentence_ids=sentence_ids)
+        if (place := layout.place(headings.DOCUMENTS)) is not None:
+            roles = replace(roles, documents=changes(rows, cells.values(place, rows)))
+        if layout.token_ids is not None:
+            roles = _numbered(cells, roles, cells.column(layout.token_ids, rows))
+        if (place := layout.place(headings.SENTENCES)) is not None:
+            ids = changes(rows, cells.values(place, rows))
+            nowhere = np.zeros(len(cells), bool)
+            roles = replace(roles, closes=nowhere, opens=cells.mask(ids.rows), marks_sentences=True, sentence_ids=ids)
+        return roles
+
+    def _check(self, cells: Cells, rows: Ints, layout: Layout) -> None:
+        """Refuse the rows that would be misread."""
+        filled = cells.grid.filled[rows]
+        if self.dialect.quoted:
+            # The last row of a chunk may be open only because its end is yet to come.
+            complete = rows if cells.chunk.last else rows[:-1]
+            for place in {layout.names.index(name) for name in (layout.columns.word, *layout.columns.tags)}:
+                broken = complete[cells.column(place, complete).satisfy(re.compile("[\t\r\n]").search)]
+                if len(broken):
+                    advice = 'A quotation mark as a word is written """".'
+                    raise cells.error(broken[0], f"a cell holds a tab or a line break. {advice}")
+        is_strict = layout.header or (layout.usual_width == 2 and not self.options.column)
+        if is_strict and len(wide := rows[filled > layout.usual_width]) and self.format != "columns":
+            found = f"expected {layout.usual_width} columns, found {cells.grid.filled[wide[0]]}."
+            raise cells.error(wide[0], found if layout.header else f"{found} If that is right, give --column 2.")
+        if self.format == "columns" and len(wide := rows[filled > layout.usual_width]):
+            found = f"expected {layout.usual_width} columns, found {cells.grid.filled[wide[0]]}"
+            raise cells.error(wide[0], f"{found}. If words hold spaces, part the columns with tabs.")
+        if len(layout.names) > 1 and len(alone := rows[cells.widths[rows] == 1]):
+            check_lost_tabs(cells, alone, set(cells.column(1, rows).names))
+
+    def new_documents(self, documents: Labels) -> Labels:
+        """A column of documents names the same one again in the next chunk."""
+        marked = np.flatnonzero(documents.present())
+        if len(marked) and not set(self.names).isdisjoint(headings.DOCUMENTS):
+            previous = self.document
+            self.document = documents.names[documents.ids[marked[-1]]]
+            if previous and documents.names[documents.ids[marked[0]]] == previous:
+                documents.ids[marked[0]] = NO_ANSWER
+        return documents
+
+    def original(self, cells: Cells, words: Ints) -> Original:
+        return RowOriginal(cells, words, self.names, self.headers)
+
+    def _texts(self, cells: Cells, layout: Layout) -> Block:
+        """Each row is a document of running text, named by the first other column."""
+        rows = self._body(cells, layout, self._empty(cells))
+        if not cells.chunk.last and len(rows) > 1:
+            cells.chunk.used = int(cells.grid.rows.starts[rows[-1]])
+            rows = rows[:-1]
+        place = layout.names.index(layout.columns.word)
+        names = cells.column(int(place == 0), rows).strings()
+        texts = zip(cells.column(place, rows).strings(), cells.lines(rows).tolist(), names, strict=True)
+        passages = [Passage(text or "", line, name) for text, line, name in texts]
+        return passages_block(cells.chunk.source, self.options, passages)
+
+
+def check_lost_tabs(cells: Cells, alone: Ints, tags: set[str]) -> None:
+    """A row with one cell is a word without a tag, unless its tag follows after a space."""
+    lost = alone[cells.column(0, alone).satisfy(lambda cell: not tags.isdisjoint(cell.split(" ")[1:]))]
+    if len(lost):
+        raise cells.error(lost[0], f"{cells.row(lost[0])[0]!r} has a space where the other lines have a tab.")
+
+
+def _numbered(cells: Cells, roles: Roles, ids: Labels) -> Roles:
+    """Ranges and empty nodes are no words, and the number 1 starts a sentence."""
+    rows = roles.words
+    is_word = ids.satisfy(str.isdecimal)
+    if not is_word.any():
+        return roles
+    ranges = ranges_of(rows, ids)
+    words = rows[~ids.satisfy(EMPTY_NODE.fullmatch) & ~np.isin(rows, list(ranges))]
+    firsts = rows[ids.satisfy("1".__eq__)]
+    # A column that numbers the sentences, and not their words, may be called `id` too.
+    if (np.diff(ids.ids) == 0).mean() > 0.5 if len(rows) > 1 else False:
+        firsts = changes(rows, ids).rows
+    return replace(roles, words=words, ranges=ranges, opens=cells.mask(firsts), marks_sentences=len(firsts) > 1)

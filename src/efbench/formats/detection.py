@@ -1,0 +1,170 @@
+"""Which format a file has: by its extension where that settles it, and else by its first lines."""
+
+import logging
+import re
+from collections.abc import Callable, Sequence
+from statistics import mean
+
+from efbench.corpus.sentence_ends import FULL_STOPS
+from efbench.errors import InputError
+from efbench.formats.columns import COMMENT, parted_by_spaces
+from efbench.formats.conllu import COLUMN_NAMES
+from efbench.formats.inline import CHUNKED
+from efbench.formats.options import ReadOptions
+from efbench.formats.registry import BY_EXTENSION, FORMATS, format_named
+from efbench.formats.sources import Source, decoder_of
+from efbench.formats.vertical import MARKUP
+
+log = logging.getLogger(__name__)
+
+LINES_TO_JUDGE_BY = 200
+_FILES_TO_JUDGE_BY = 50
+NOT_TEXT = ("doc", "docx", "odt", "rtf", "pdf", "epub", "7z", "rar", "zst", "zip", "parquet", "model")
+_CONLLU_LINE = re.compile(r"\d+([\t ]+[^\t ]+){9}|\d+(\t[^\t]*){9}")
+_SENTENCE_ELEMENT = re.compile(r"</?(s|p|text|doc|sentence)(\s[^\t>]*)?>")
+_XML_ROOT = re.compile(r"<(\?xml|!DOCTYPE|(\w+:)?(TEI|teiCorpus|D-Spin|bncDoc)\b)")
+_STOPS = re.escape("".join(FULL_STOPS))
+_GLUED_PUNCTUATION = re.compile(rf"[^\s\d\x00-@]{{2}}(?:[{_STOPS}…][\"'”’»«)]*$|[,;!?/。，] |[。，]|\. (?=[^\sa-z]))")
+_TAG = r"[^\s/_a-z]*[A-Z.,:$#'`()][^\s/_]*"
+
+Lines = list[str]
+
+
+def formats_of(sources: Sequence[Source], options: ReadOptions) -> list[str]:
+    """Files of plain text are judged together, so that all of a collection is read in one way."""
+    formats = [_format_of(source, options) for source in sources]
+    plain = [source for source, format in zip(sources, formats, strict=True) if format is None]
+    spread = plain[:: len(plain) // _FILES_TO_JUDGE_BY + 1]
+    kind = _kind_of_plain_text([line for source in spread for line in _first_lines(source, options)])
+    chosen = [format or kind for format in formats]
+
+    unexpected: dict[str, list[Source]] = {}
+    for source, format in zip(sources, chosen, strict=True):
+        if not options.format and BY_EXTENSION.get(source.extension) != format and source.extension not in NOT_TEXT:
+            unexpected.setdefault(format, []).append(source)
+    for format, found in unexpected.items():
+        _announce(found, format, options)
+    return chosen
+
+
+def _format_of(source: Source, options: ReadOptions) -> str | None:
+    if options.format and options.format.lower() != "xml":
+        return format_named(options.format)
+    extension = "xml" if options.format or source.extension.endswith("xml") else source.extension
+    if extension in NOT_TEXT:
+        return "raw"  # Refused only when it is read, so that it stops no other file.
+    expected = BY_EXTENSION.get(extension)
+    if extension in _DOUBTS:
+        lines = _first_lines(source, options)
+        return next((format for format in _DOUBTS[extension] if _LOOKS_LIKE[format](lines)), expected)
+    if expected:
+        return expected
+    lines = _first_lines(source, options)
+    found = next((format for format, looks_like in _LOOKS_LIKE.items() if lines and looks_like(lines)), None)
+    if extension == "json" and not found:
+        return "jsonl"
+    return found
+
+
+def _announce(sources: list[Source], format: str, options: ReadOptions) -> None:
+    if not options.quiet:
+        name = sources[0].name + (f" and {len(sources) - 1:,} more" if len(sources) > 1 else "")
+        log.info("Reading %s as %s; --format overrides that", name, FORMATS[format].description)
+
+
+def _first_lines(source: Source, options: ReadOptions) -> Lines:
+    """Those that are not blank. What cannot be decoded is for the reader to refuse."""
+    decoder = decoder_of(options.encoding, "ignore")
+    try:
+        text = decoder.decode(source.head().removeprefix(b"\xef\xbb\xbf"))
+    except (InputError, UnicodeError):
+        return []
+    lines = (line.strip("\ufeff \t") for line in re.split("[\r\n]", text.replace("\0", "")))
+    return [line for line in lines if line][:LINES_TO_JUDGE_BY]
+
+
+def _is_conllu(lines: Lines) -> bool:
+    rows = [line for line in lines if not line.startswith("#")]
+    if any(map(COLUMN_NAMES.match, lines)):
+        return True
+    return any("\t" in row and _CONLLU_LINE.fullmatch(row) for row in rows) or (
+        bool(rows) and _CONLLU_LINE.fullmatch(rows[0]) is not None and "_" in rows[0].split()
+    )
+
+
+def _is_vertical(lines: Lines) -> bool:
+    """Elements stand alone in their lines, and the other lines are a word, perhaps with columns."""
+    words = [line for line in lines if not MARKUP.fullmatch(line)]
+    n_tokens = sum("<" not in line[1:] and ("\t" in line or " " not in line) for line in words)
+    has_structure = any(map(_SENTENCE_ELEMENT.fullmatch, lines))
+    has_inline_words = any(re.search("<(w|token)[ >].*</", line) for line in lines)
+    return has_structure and not has_inline_words and 10 * n_tokens > 8 * len(words)
+
+
+def _is_columns(lines: Lines) -> bool:
+    rows = [line for line in lines if not COMMENT.fullmatch(line)]
+    if 2 * sum("\t" in row for row in rows) >= len(rows) > 0:
+        return True
+    # Short lines of prose may happen to be equally long, but do not have tags in one place.
+    cells = [row.split() for row in rows]
+    shares = (mean(len(row) > place and not row[place].islower() for row in cells) for place in range(1, 4))
+    return bool(rows) and parted_by_spaces(lines) and not _is_raw(rows) and max(shares) > 0.9 and _has_tags(cells)
+
+
+def _has_tags(cells: list[list[str]]) -> bool:
+    return 2 * sum(any(cell.isupper() and cell.isascii() for cell in row[1:]) for row in cells) > len(cells)
+
+
+def _is_inline(separator: str) -> Callable[[Lines], bool]:
+    tagged = re.compile(rf"\S+{separator}({_TAG}|[a-z][a-z$*+-]{{0,12}})")
+
+    def test(lines: Lines) -> bool:
+        if separator == "/" and CHUNKED.search("\n".join(line for line in lines if "/" in line).encode()):
+            return True
+        tokens = [token for line in lines if not COMMENT.fullmatch(line) for token in line.split()]
+        return len(tokens) > 1 and mean(tagged.fullmatch(token) is not None for token in tokens) > 0.85
+
+    return test
+
+
+def _starts(pattern: str) -> Callable[[Lines], bool]:
+    return lambda lines: bool(re.match(pattern, "\n".join(lines[:20])))
+
+
+# In the order in which they are tried.
+_LOOKS_LIKE: dict[str, Callable[[Lines], bool]] = {
+    "webanno": _starts("#FORMAT=WebAnno TSV 3"),
+    "ddc": _starts(r"%%\$DDC:"),
+    "tcf": _starts(r"(?s)\s*<.*?<?(\w+:)?D-Spin[\s>]"),
+    "vertical": _is_vertical,
+    "tei": _starts(_XML_ROOT.pattern),
+    "conllu": _is_conllu,
+    "jsonl": _starts(r'\{\s*"'),
+    "penn": _starts(r"\((\s*\(|[A-Z][\w$-]*\s+\()"),
+    "tsv": _is_columns,
+    "slash": _is_inline("/"),
+    "underscore": _is_inline("_"),
+}
+# Extensions that several formats share, with those that a file may have instead of the usual one.
+_DOUBTS = {
+    "tsv": ("webanno", "vertical"),
+    "conll": ("conllu", "tsv"),
+    "pos": ("vertical", "slash", "tsv", "underscore"),
+    "xml": ("tcf", "vertical"),
+}
+
+
+def _kind_of_plain_text(lines: Lines) -> str:
+    if _is_raw(lines):
+        return "raw"
+    words = [line for line in lines if not COMMENT.fullmatch(line)]
+    return "tsv" if 2 * sum(" " not in line for line in words) >= len(words) else "sentences"
+
+
+def _is_raw(lines: Lines) -> bool:
+    """Punctuation clings to the words, or there are no spaces to speak of."""
+    tokens = [token for line in lines for token in line.split()]
+    glued = sum(len(_GLUED_PUNCTUATION.findall(line)) for line in lines)
+    apart = sum(token in FULL_STOPS or token in (",", "/") for token in tokens)
+    is_list = len(tokens) == len(lines) and 3 * glued < len(lines)
+    return (glued > apart and not is_list) or sum(map(len, tokens)) > 14 * len(tokens)

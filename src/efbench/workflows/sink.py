@@ -1,0 +1,77 @@
+"""Where output bytes go: to standard output, or to a file that takes its name only once it is whole."""
+
+import codecs
+import gzip
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from efbench.errors import InputError
+from efbench.formats.sources import COMPRESSIONS
+from efbench.runtime.atomic import replacing
+from efbench.workflows.guard import Guard
+
+
+class Sink:
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream = stream
+        self._encoder: codecs.IncrementalEncoder | None = None
+
+    def write(self, data: bytes, encoding: str = "utf-8") -> None:
+        """`data` is UTF-8, unless no other encoding is wanted."""
+        if codecs.lookup(encoding).name != "utf-8":
+            self._encoder = self._encoder or codecs.getincrementalencoder(encoding)()
+            try:
+                data = self._encoder.encode(data.decode())
+            except UnicodeEncodeError as error:
+                raise InputError(f"{error.object[error.start]!r} cannot be written in {encoding}.") from error
+        self._stream.write(data)
+        if self._stream is sys.stdout.buffer:
+            self._stream.flush()  # Another program may be waiting for these tags.
+
+
+class _Comparing:
+    """Writes nothing, and fails as soon as the bytes are not those that the file has."""
+
+    def __init__(self, existing: IO[bytes], refusal: InputError) -> None:
+        self._existing = existing
+        self._refusal = refusal
+
+    def write(self, data: bytes) -> int:
+        if self._existing.read(len(data)) != data:
+            raise self._refusal
+        return len(data)
+
+    def finish(self) -> None:
+        if self._existing.read(1):
+            raise self._refusal
+
+
+@contextmanager
+def opened(path: Path | None, guard: Guard, **note: Any) -> Iterator[Sink]:
+    """A file that the guard protects is left as it is, which is an error unless the output is the same."""
+    if not path:
+        yield Sink(sys.stdout.buffer)
+    elif guard.may_replace(path):
+        with replacing(path) as temporary, temporary.open("wb") as file, _compressed(path, file) as stream:
+            yield Sink(stream)
+        guard.remember(path, **note)
+    else:
+        with path.open("rb") as existing:
+            comparing = _Comparing(existing, guard.refusal(path))
+            with _compressed(path, comparing) as stream:
+                yield Sink(stream)
+            comparing.finish()
+
+
+@contextmanager
+def _compressed(path: Path, file: Any) -> Iterator[Any]:
+    suffix = path.suffix.lower()
+    with ExitStack() as stack:
+        if suffix == ".gz":  # Without a name and a time, so that equal content gives equal files.
+            file = stack.enter_context(gzip.GzipFile("", "wb", 6, file, 0))
+        elif suffix in COMPRESSIONS:
+            file = stack.enter_context(COMPRESSIONS[suffix](file, "wb"))
+        yield file

@@ -1,0 +1,265 @@
+"""`efbench tag`."""
+
+import gzip
+import os
+import re
+import select
+import subprocess
+import unicodedata
+from pathlib import Path
+
+import pytest
+from support import AWKWARD_WORDS, EFBENCH, FIXTURES, SAMPLE, assert_refused
+from udtools.validator import Validator
+
+import efbench as library
+from efbench.formats import chunks
+from efbench.runtime.processes import worker
+from efbench.workflows import tag as tagging
+
+MODEL = FIXTURES / "format1-thesis.model"
+
+
+def columns(text):
+    return [line.split("\t") for line in text.split("\n") if line]
+
+
+CONLLU = (
+    "\ufeff# newdoc\r\n# text = I can't\r\n1\tI\tI\tPRON\t{}\t_\t0\troot\t_\t_\r\n"
+    "2-3\tcan't\t_\t_\t_\t_\t_\t_\t_\t_\r\n"
+    "2\tca\tcan\tAUX\t{}\tA=B\t1\tx\t_\tSpaceAfter=No \r\n"
+    "2.1\tdo\t_\t_\tOLD\t_\t_\t_\t_\t_\r\n3\tn't\t_\t_\t{}\t_\t_\t_\t_\t_\r\n\r\n\r\n"
+    "# last\n1\tthe\t_\t_\t{}\t_\t_\t_\t_\t_"
+)
+
+
+def test_conllu_is_kept_byte_for_byte(cli, write, tmp_path, monkeypatch):
+    monkeypatch.setattr(chunks, "CHUNK_BYTES", 260)
+    path = write("in.conllu", CONLLU.format("_", "OLD", "_", "_"))
+    tags = [tag for sentence in library.load(MODEL).tag([["I", "ca", "n't"], ["the"]]) for tag in sentence]
+    assert cli("tag", MODEL, path, "-o", "out.conllu.gz").returncode == 0
+    assert gzip.decompress((tmp_path / "out.conllu.gz").read_bytes()).decode() == CONLLU.format(*tags)
+    misc = columns(cli("tag", MODEL, path, "--trust", "--n-best", 2).stdout)[4][9]
+    assert [item.partition("=")[0] for item in misc.split("|")] == ["SpaceAfter", "Trust", "NBest"]
+
+
+def test_vertical_text_keeps_its_markup(cli, write):
+    result = cli("tag", MODEL, write("a.vrt", '<text a="1">\n<s>\nthe\n<g/>\nboat\tOLD\tlemma\n</s>\n</text>'))
+    assert result.stdout == '<text a="1">\n<s>\nthe\tDT\n<g/>\nboat\tNN\tlemma\n</s>\n</text>'
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("tokens.txt", "\ufeffThe\r\nboat \r\nleft\r\n.\r\n\r\n\r\nWe\r\nwait\r\n."),
+        ("sentences.txt", "The boat  left .\n\nWe wait .\n"),
+        ("raw.txt", "The boat\nleft. We wait.\n"),
+        (
+            "old.tsv",
+            "sentence\tword\tupos\txpos\n1\tThe\tX\tX\n1\tboat\tX\tX\n1\tleft\tX\tX\n1\t.\tX\tX\n2\tWe\tX\tX\n2\twait\tX\tX\n2\t.\tX\tX\n",
+        ),
+        ("words.csv", "word\nThe\nboat\nleft\n.\n\nWe\nwait\n.\n"),
+        ("old.pos", "The/X boat/X left/X ./X\nWe/X wait/X ./X\n"),
+    ],
+)
+def test_every_kind_of_input_gives_the_same_tags(cli, write, name, text):
+    sentences = [["The", "boat", "left", "."], ["We", "wait", "."]]
+    expected = [
+        list(zip(*pair, strict=True)) for pair in zip(sentences, library.load(MODEL).tag(sentences), strict=True)
+    ]
+    for target in ("out.tsv", "out.conllu", "out.csv"):
+        assert cli("tag", MODEL, write(name, text), "-o", target).returncode == 0
+        has_choice = name == "old.tsv" and target == "out.tsv"
+        assert library.read_corpus(target, column="xpos" if has_choice else None).sentences() == expected
+
+
+def test_awkward_words_pass_through_a_pipe():
+    words = [*AWKWARD_WORDS, "New York"]
+    done = subprocess.run(
+        [*EFBENCH, "tag", MODEL],
+        input="\n".join(words).encode(),
+        capture_output=True,
+        env={**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0"},
+    )
+    assert [row[0] for row in columns(done.stdout.decode())] == words
+
+
+def test_explain_shows_members_trust_and_paths(cli, write):
+    text = cli("tag", MODEL, write("a.txt", "We book a boat ."), "--explain").stdout
+    assert text.count("  why: ") == 5
+    assert all(part in text for part in ("  perceptron  ", "trust 0.", "tree (hmm, DT): ", " cases, expected error "))
+
+
+def conllu(*rows):
+    """From rows like `the DET DT`, with perhaps a MISC."""
+    lines = []
+    for number, row in enumerate(rows, 1):
+        word, upos, xpos, misc = [*row.split(), "_"][:4]
+        lines.append(f"{number}\t{word}\t_\t{upos}\t{xpos}\t_\t_\t_\t_\t{misc}\n")
+    return "".join(lines) + "\n"
+
+
+def assert_valid(path):
+    """At the UD validator's first level, that of the format."""
+    assert not Validator(lang="ud", level=1, output=None).validate_files([str(path)]).error_counter
+    path.read_bytes().decode("utf-8")
+
+
+def test_tags_with_a_typo_still_go_to_upos_and_the_command_says_so(cli, write):
+    sentences = library.read_corpus(SAMPLE, column="upos").sentences()
+    sentences[0][0] = (sentences[0][0][0], "NOUn")
+    library.train(sentences[:60], "fast").save("model")
+    result = cli("tag", "model", SAMPLE, "-o", "out.conllu")
+    assert "to column upos" in result.stderr
+    assert library.evaluate(SAMPLE, ["out.conllu"], column="upos").accuracies()["out"] < 0.95
+    assert library.evaluate(SAMPLE, ["out.conllu"], column="xpos").accuracies()["out"] == 1
+
+
+def test_a_tagset_that_is_half_universal_is_not_guessed_at(cli, write):
+    library.train([[("a", "DET"), ("b", "NOUN")], [("c", "PRT"), ("d", "CONJ")]], "fast").save("model")
+    for target in ("out.conllu", "-"):
+        assert_refused(cli("tag", "model", write("a.conllu", conllu("a _ _")), "-o", target), "--column")
+    assert columns(cli("tag", "model", "a.conllu", "--column", "xpos").stdout)[0][3:5] == ["_", "DET"]
+
+
+def test_in_vertical_text_the_chosen_columns_are_followed(cli, write):
+    path = write("a.vrt", "<s>\n1\tthe\tthe\tX\n2\tboats\tboat\tX\n</s>\n")
+    assert_refused(cli("tag", MODEL, path), "--word-column")
+    assert_refused(cli("tag", MODEL, path, "--word-column", 2), "--column", "3: the, boat")
+    result = cli("tag", MODEL, path, "--word-column", 2, "--column", 4)
+    assert result.stdout == "<s>\n1\tthe\tthe\tDT\n2\tboats\tboat\tNNS\n</s>\n"
+    assert "to column 4" in result.stderr
+    assert_refused(cli("tag", MODEL, path, "--word-column", 2, "--column", 3, "--column", 4), "one column")
+
+
+@pytest.mark.parametrize("name", ["a.conllu", "a.vrt", "a.tsv", "a.csv", "a.jsonl"])
+def test_old_scores_do_not_stay_beside_new_tags(cli, write, tmp_path, name):
+    assert cli("tag", MODEL, write("a.txt", "the boat"), "-o", name, "--trust", "--n-best", 2).returncode == 0
+    assert "0." in (tmp_path / name).read_text() or "1.0" in (tmp_path / name).read_text()
+    for command in (["tag", MODEL, name], ["combine", name, name]):
+        assert cli(*command, "-o", f"{command[0]}/").returncode == 0
+        assert not re.search(r"\d\.\d", (tmp_path / command[0] / name).read_text())
+        assert library.read_corpus(f"{command[0]}/{name}").sentences() == [[("the", "DT"), ("boat", "NN")]]
+
+
+def test_decomposed_text_gets_the_tags_of_composed_text_and_keeps_its_characters(cli, write):
+    library.train([[("für", "P"), ("Bär", "N")], [("fur", "X"), ("Bar", "Y")], [("Bär", "N")]], "fast").save("model")
+    words = [unicodedata.normalize("NFD", word) for word in ("für", "Bär")]
+    assert cli("tag", "model", write("a.txt", " ".join(words)), "-o", "out.tsv").returncode == 0
+    assert columns(Path("out.tsv").read_text()) == [[words[0], "P"], [words[1], "N"]]
+    assert library.evaluate(write("gold.pos", "für/P Bär/N"), ["out.tsv"]).accuracies() == {"out": 1}
+
+
+def test_keep_fills_only_the_blanks(cli, write):
+    result = cli("tag", MODEL, write("a.conllu", conllu("the _ MINE", "boat _ _")), "--keep")
+    assert result.stdout == conllu("the _ MINE", "boat _ NN")
+
+
+@pytest.mark.parametrize("name", ["x.xml", "x.json", "x.xlsx", "x.ptb", "x.docx"])
+def test_an_extension_that_cannot_be_written_is_refused(cli, write, tmp_path, name):
+    assert_refused(cli("tag", MODEL, write("a.txt", "the boat"), "-o", name), "cannot be written", ".conllu")
+    assert not (tmp_path / name).exists()
+
+
+def test_conllu_from_raw_text_is_valid_and_tells_the_spacing(cli, write, tmp_path):
+    path = write("a.txt", "We row (slowly).\nThe café\nclosed.".encode("latin-1"))
+    assert cli("tag", MODEL, path, "--encoding", "latin-1", "-o", "out.conllu").returncode == 0
+    assert_valid(tmp_path / "out.conllu")
+    lines = (tmp_path / "out.conllu").read_text().splitlines()
+    comments = ["# sent_id = 1", "# text = We row (slowly).", "# sent_id = 2", "# text = The café closed."]
+    assert [line for line in lines if line.startswith("#")] == comments
+    assert [row[1] for row in columns("\n".join(lines)) if row[-1] == "SpaceAfter=No"] == ["(", "slowly", ")", "closed"]
+
+
+@pytest.mark.parametrize(
+    "target", ["all.conllu", "all.conllup", "all.tsv", "all.csv", "all.vrt", "all.jsonl", "all.pos"]
+)
+def test_several_inputs_in_one_file_stay_documents(cli, write, tmp_path, target):
+    plus = "# global.columns = FORM NOTE\nthe\tkept\nboat\t_"
+    files = [
+        write("a.conllu", "\ufeff" + conllu("we _ _").rstrip()),
+        write("b.conllup", plus),
+        write("c.vrt", "<s>\na\n</s>"),
+    ]
+    files = (
+        [files[0], files[2], write("d.txt", "We row. We swim.")]
+        if target.endswith("p")
+        else [*files, write("d.txt", "We row. We swim.")]
+    )
+    assert cli("tag", MODEL, *files, "-o", target).returncode == 0
+    corpus = library.read_corpus(target)
+    assert len(corpus.layers["document"].names) == len(files)
+    assert corpus.text.n_sentences == len(files) + 1
+    if target == "all.conllu":
+        assert_valid(tmp_path / target)
+        assert "Note=kept" in (tmp_path / target).read_text()
+
+
+def test_a_folder_gets_a_file_per_input_resumes_and_goes_on_past_a_bad_file(cli, write, tmp_path):
+    write("in/a.conllu.gz", gzip.compress(conllu("the _ _").encode()))
+    write("in/b.tsv", b"caf\xe9\n")
+    write("in/deep/c.pos", "the/X  boat/X\n")
+    assert_refused(cli("tag", MODEL, "in", "-o", "out/"), "b.tsv is not UTF-8", "1 of 3 files")
+    assert gzip.decompress((tmp_path / "out/a.conllu.gz").read_bytes()).decode() == conllu("the _ DT")
+    assert (tmp_path / "out/deep/c.pos").read_text() == "the/DT  boat/NN\n"
+    assert not (tmp_path / "out/b.tsv").exists()
+
+    write("in/b.tsv", "boat\n")
+    write("in/deep/c.pos", "a/X\n")
+    assert "1 of 3 files are done already" in cli("tag", MODEL, "in", "-o", "out/").stderr
+    assert [(tmp_path / "out" / name).read_text() for name in ("b.tsv", "deep/c.pos")] == ["boat\tNN\n", "a/DT\n"]
+    assert "done already" not in cli("tag", MODEL, "in", "-o", "out/", "--keep").stderr
+
+
+def test_a_folder_s_plain_files_are_read_in_one_way(cli, write):
+    write("chat/1.txt", "Hello!\nIs the boat mended yet, Ida?\nIt leaks, they say.\n")
+    write("chat/2.txt", "see you\nbye\n")
+    words = [row[0] for row in columns(cli("tag", MODEL, "chat").stdout) if len(row) == 2]
+    assert words[:2] + words[-3:] == ["Hello", "!", "see", "you", "bye"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", 'id,text\nx7,"We row, they\nswim."\nx8,The boat is old.\n'),
+        ("a.txt", "1\tWe row, they swim.\n2\tThe boat is old.\n"),
+        ("a.jsonl", '{"id": 1, "text": "We row, they swim."}\n{"id": 2, "text": "The boat is old."}\n'),
+    ],
+)
+def test_a_table_of_texts_has_its_texts_tagged(cli, write, name, text):
+    assert cli("tag", MODEL, write(name, text), "-o", "out.conllu").returncode == 0
+    corpus = library.read_corpus("out.conllu")
+    assert list(map(" ".join, corpus.text.sentences())) == ["We row , they swim .", "The boat is old ."]
+    assert len(corpus.layers["document"].names) == 2
+
+
+def test_an_untokenised_sentence_a_line(cli, write):
+    result = cli("tag", MODEL, write("a.txt", "Boat news\nIt sank. Sadly\n"), "--format", "lines", "-o", "out.tsv")
+    assert result.returncode == 0
+    assert library.read_corpus("out.tsv").text.sentences() == [["Boat", "news"], ["It", "sank", ".", "Sadly"]]
+
+
+def test_a_word_past_the_limit_is_refused_in_raw_text(cli, write):
+    assert_refused(
+        cli("tag", MODEL, write("a.txt", f"We row.\n{'a' * 10_001}."), "--format", "raw"), "line 2", "longer"
+    )
+
+
+def test_several_processes_give_the_same_output(cli, write, monkeypatch):
+    monkeypatch.setattr(chunks, "CHUNK_BYTES", 9000)
+    monkeypatch.setattr(tagging, "BATCH_WORDS", 100)
+    alone = cli("tag", MODEL, SAMPLE, "--trust", "--jobs", 1).stdout
+    worker(0).submit(tagging.ModelFile(MODEL).stamps).result()
+    assert cli("tag", MODEL, SAMPLE, "--trust", "--jobs", 2).stdout == alone
+
+
+def test_as_a_co_process_each_sentence_is_answered_at_once():
+    with subprocess.Popen(
+        [*EFBENCH, "tag", MODEL], stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0
+    ) as process:
+        for sentence, answer in [(b"the\nboat\n\n", b"the\tDT\nboat\tNN\n\n"), (b"a\n\n", b"a\tDT\n\n")]:
+            process.stdin.write(sentence)
+            assert select.select([process.stdout], [], [], 300)[0]
+            assert os.read(process.stdout.fileno(), 100) == answer
+        process.stdin.close()
+    assert process.returncode == 0

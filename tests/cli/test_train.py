@@ -1,0 +1,118 @@
+"""`efbench train`."""
+
+import numpy as np
+import pytest
+from support import SAMPLE, as_tsv, assert_refused
+
+import efbench as library
+from efbench.errors import InputError
+from efbench.workflows.train import train_and_validate
+
+
+@pytest.mark.parametrize("preset", ["best", "fast", "thesis"])
+def test_a_trained_model_is_reloaded_whole(sample, tmp_path, preset):
+    model = library.train(sample[0], preset, folds=3)
+    model.save(tmp_path / "model")
+    reloaded, sentences = library.load(tmp_path / "model"), sample[1].text.sentences()
+    assert reloaded.tag(sentences) == model.tag(sentences)
+    assert reloaded.record == model.record
+    on_test = np.mean(np.array(model.predict(sample[1].text).tags.strings()) == np.array(sample[1].gold.strings()))
+    assert model.record["accuracy"][model.record["system"]] == pytest.approx(on_test, abs=0.06)
+    assert [e.tag for e in reloaded.explain(sentences[:2])] == [
+        tag for tags in model.tag(sentences[:2]) for tag in tags
+    ]
+
+
+def test_train_reports_its_accuracy_and_column(cli):
+    result = cli(
+        "train",
+        SAMPLE,
+        "-o",
+        "model",
+        "--column",
+        "upos",
+        "--preset",
+        "sample",
+        "--set",
+        "combiners=[majvote,tagpair]",
+        "--jobs",
+        1,
+    )
+    assert "5-fold cross-validation on 3,554 tokens, column upos" in result.stdout
+    assert "<- the model" in next(line for line in result.stdout.splitlines() if line.startswith("tagpair"))
+    assert library.load("model").record["settings"]["taggers"]["hmm"]["smoothing"] == 0.1
+
+
+@pytest.mark.parametrize("member", ["combiners=[j48]", "taggers=nltk", "taggers.mine.command=cat"])
+def test_a_member_that_cannot_be_saved_is_refused_before_training(cli, member):
+    result = cli("train", SAMPLE, "-o", "model", "--column", "upos", "--set", member)
+    assert_refused(result, "cannot be part of a model file")
+    assert "to train" not in result.stderr
+
+
+def test_without_a_column_all_layers_are_learned_and_written(cli, write):
+    result = cli("train", SAMPLE, "-o", "model", "--preset", "fast", "--jobs", 1)
+    assert "columns upos, xpos" in result.stdout
+    assert "with half of the data" in result.stdout
+    rows = [
+        line.split("\t")
+        for line in cli("tag", "model", write("a.txt", "The boat left."), "--trust").stdout.splitlines()
+    ]
+    assert [row[1] + row[3] + row[4] for row in rows[2:4]] == ["TheDETDT", "boatNOUNNN"]
+    assert [item.partition("=")[0] for item in rows[2][9].split("|")][:2] == ["UposTrust", "XposTrust"]
+    assert cli("tag", "model", "a.txt", "--column", "xpos").stdout.startswith("The\tDT\n")
+
+
+def test_repeats_change_neither_the_model_nor_its_figure(sample):
+    sentences = sample[0].sentences()
+    once = library.train(sentences, "fast")
+    thrice = library.train([sentence for sentence in sentences for _ in range(3)], "fast")
+    assert thrice.record["accuracy"] == once.record["accuracy"]
+    assert thrice.tag(sample[1].text.sentences()) == once.tag(sample[1].text.sentences())
+
+
+def test_documents_stay_whole_so_their_own_words_do_not_count_as_learned(write):
+    """Each document has a word of its own, whose tag nothing else gives away."""
+    random = np.random.default_rng(0)
+    for document in range(40):
+        pair = (f"w{document:02}", "AB"[random.integers(2)])
+        write(f"corpus/{document}.tsv", as_tsv([[pair] * length for length in range(1, 9)]))
+    model = library.train(write("corpus/README", "").parent, "fast")
+    assert model.record["accuracy"]["lean_perceptron"] < 0.75
+
+
+def test_without_documents_folds_are_runs_of_sentences(sample):
+    trained = train_and_validate(sample[0], "fast", column=None, folds=5, seed=0, jobs=1)
+    assert 5 <= np.count_nonzero(np.diff(trained.folds)) < 20
+    growth = trained.ensemble.record["growth"]
+    assert growth["half"] < growth["all"] == trained.ensemble.record["accuracy"][growth["member"]]
+
+
+def test_a_treebank_s_folder_gives_its_training_file(cli, write, sample):
+    sentences = sample[0].sentences()
+    for part, own in {"train": sentences[:20], "dev": sentences[20:30], "test": sentences[30:40]}.items():
+        write(f"UD_X/x-ud-{part}.tsv", as_tsv(own))
+    for name in ("README.md", "CONTRIBUTING.md", "LICENSE.txt", "stats.xml", "eval.log", "not-to-release/all.tsv"):
+        write(f"UD_X/{name}", "Not\tthis\n")
+    result = cli("train", "UD_X", "-o", "model", "--preset", "fast", "--jobs", 1)
+    assert "Leaving out UD_X/x-ud-dev.tsv, UD_X/x-ud-test.tsv" in result.stderr
+    assert library.load("model").record["tokens"] == sum(map(len, sentences[:20]))
+
+
+def test_typos_are_named_with_their_lines_and_blanks_are_counted(cli, write):
+    text = as_tsv([[("a", "DET"), (f"oar{n}", "NOUN")] for n in range(30)])
+    text += "b\tNOUn\nc\tNOUN\u00a0\nd\tNUON\ne\t_\n"
+    result = cli("train", write("a.tsv", text), "-o", "model", "--preset", "fast", "--jobs", 1)
+    for line, tag in enumerate(["NOUn", "NOUN\u00a0", "NUON"], 91):
+        assert f"{tag!r} a typo for 'NOUN'? It is in {write('a.tsv', text)}, line {line}" in result.stderr
+    assert "nor scored: 1." in result.stdout
+    assert "_" not in library.load("model").record["tags"]
+
+
+def test_from_python_a_corpus_may_be_a_path_or_sentences():
+    assert library.train(SAMPLE, "fast", column="upos").record["tokens"] == 3554
+    for wrong in (7, None, [], ["no such file"], [["just", "words"]], [[("a", 1)]]):
+        with pytest.raises(InputError):
+            library.train(wrong, "fast")
+    with pytest.raises(InputError):
+        library.evaluate([[("a", "D")]], [SAMPLE])
