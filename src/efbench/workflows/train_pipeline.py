@@ -51,6 +51,9 @@ def train_pipeline(
         tag_layers = {"edit": common_edits(corpus.text.words, gold[LEMMA])}
 
     bundles, tags = Bundles.learn(tag_layers)
+    needs_chooser = len(layers) > 1 or LEMMA in layers or lexicon or bundles.shares_tag.any()
+    for name, tagger in chosen.taggers.items():
+        require(not (needs_chooser and tagger.foreign), f"With the foreign tagger {name}, learn one column of tags.")
     corpus = replace(corpus, gold=tags)
     if by_document:
         corpus = corpus.grouped_by_document()
@@ -58,11 +61,11 @@ def train_pipeline(
 
     log.info("Learning tokens and sentences")
     segmenter = train_segmenter(block.text, block.surface, quick, seed, next(iter(tag_layers.values())))
-    if len(layers) == 1 and LEMMA not in layers and not lexicon and not bundles.shares_tag.any():
+    if not needs_chooser:
         return Pipeline.of(trained.ensemble, segmenter)
 
     log.info("Learning to choose %s together", ", ".join(layers))
-    examples = Examples(corpus.text, tag_layers | gold, bundles, trained.held_out, trained.folds)
+    examples = Examples(corpus.text, tag_layers | gold, bundles, trained.held_out, trained.folds).without_repeats()
     chooser, accuracy = train_chooser(examples, listed, QUICK if quick else THOROUGH, seed)
     record = {**trained.ensemble.record, "layers": {layer: accuracy[layer] for layer in layers}}
     return Pipeline(layers, segmenter, trained.ensemble, chooser, record)

@@ -83,6 +83,13 @@ class Examples:
     tags: Prediction
     folds: Ints
 
+    def without_repeats(self) -> Examples:
+        """A repeated sentence teaches nothing new, and would make its rare words look familiar."""
+        sentences = np.unique(self.text.first_equal(*self.gold.values()))
+        words = self.text.tokens_of(sentences)
+        gold = _taken(self.gold, words)
+        return Examples(self.text.select(sentences), gold, self.bundles, self.tags.take(words), self.folds[words])
+
     def memory(self, words: Bools) -> Memory:
         n_words = self.text.n_tokens
         words = words & np.any([labels.present() for labels in self.gold.values()], axis=0)
