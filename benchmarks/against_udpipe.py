@@ -1,73 +1,96 @@
-"""UDPipe 1's tagger beside the presets, on the same EWT files with gold tokens."""
+"""UDPipe 1's tokeniser and tagger beside the presets: trained on the same files, and run on the same running text."""
 
 import argparse
+import gzip
 import tempfile
+from functools import partial
 from pathlib import Path
 
-import numpy as np
 from measure import cpu_seconds, print_header, print_row
 from ufal import udpipe
 
-import efbench
-from efbench.corpus.datasets.treebanks import Ewt
+from efbench.corpus.datasets.treebanks import Ud
+from efbench.corpus.files import read_annotated
+from efbench.evaluation.conll2018 import f1_scores
+from efbench.experiment.raw_text import treebank_material
+from efbench.formats.options import ReadOptions
+from efbench.workflows.guard import Guard
+from efbench.workflows.output import Output
+from efbench.workflows.tag import ModelFile, Tagging, tag_files
+from efbench.workflows.train_pipeline import train_pipeline
 
-# UPOS only, so that it learns from what we learn from. All else is its default.
-OPTIONS = "use_lemma=0;provide_lemma=0;use_xpostag=0;provide_xpostag=0;use_feats=0;provide_feats=0"
+SCORES = ("sentences", "words", "upos", "xpos", "feats", "lemma")
 
 
-def as_udpipe(corpus, with_tags):
+def read(path):
+    content = path.read_bytes()
+    return (gzip.decompress(content) if path.suffix == ".gz" else content).decode()
+
+
+def udpipe_sentences(files):
+    reader = udpipe.InputFormat.newConlluInputFormat()
+    reader.setText("".join(map(read, files)))
     sentences = udpipe.Sentences()
-    for tokens in corpus.sentences():
-        sentence = udpipe.Sentence()
-        for form, tag in tokens:
-            sentence.addWord(form).upostag = tag if with_tags else ""
+    sentence = udpipe.Sentence()
+    while reader.nextSentence(sentence):
         sentences.push_back(sentence)
     return sentences
 
 
-def train_udpipe(data, iterations):
-    error, parts = udpipe.ProcessingError(), (as_udpipe(part, True) for part in (data.corpus, data.development))
-    content = udpipe.Trainer.train(
-        "morphodita_parsito", *parts, "none", f"{OPTIONS};iterations={iterations}", "none", error
-    )
+def train_udpipe(treebank, path):
+    """With its default settings, under which it keeps its best epoch on the development part."""
+    error = udpipe.ProcessingError()
+    parts = (udpipe_sentences(treebank.files(part)) for part in ("train", "dev"))
+    content = udpipe.Trainer.train("morphodita_parsito", *parts, "", "", "none", error)
     if error.occurred():
         raise RuntimeError(error.message)
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "model").write_bytes(
-            content if isinstance(content, bytes) else content.encode("utf-8", "surrogateescape")
-        )
-        model = udpipe.Model.load(str(Path(folder, "model")))
+    path.write_bytes(content if isinstance(content, bytes) else content.encode("utf-8", "surrogateescape"))
+    model = udpipe.Model.load(str(path))
 
-    def tag(sentences):
-        for words in sentences:
-            sentence = udpipe.Sentence()
-            for word in words:
-                sentence.addWord(word)
-            model.tag(sentence, udpipe.Model.DEFAULT)
-            yield [word.upostag for word in sentence.words][1:]
+    def annotate(source, target):
+        pipeline = udpipe.Pipeline(model, "tokenize", udpipe.Pipeline.DEFAULT, udpipe.Pipeline.NONE, "conllu")
+        target.write_text(pipeline.process(read(source)), "utf-8")
 
-    return tag
+    return annotate
+
+
+def train_ours(preset, treebank, path):
+    block = read_annotated(treebank.files("train"), ReadOptions(), several=True)
+    train_pipeline(block, list(block.layers), preset).save(path)
+    tagging = Tagging(ModelFile(path), ReadOptions(format="raw"))
+    return lambda source, target: tag_files(tagging, [source], Output(target), Guard("tag", [source], force=True))
+
+
+def annotated(annotate, source):
+    """The output and the CPU seconds, from file to file. The model is loaded already."""
+    target = source.with_suffix(".conllu")
+    _, seconds = cpu_seconds(partial(annotate, source, target))
+    return read_annotated([target], ReadOptions(), several=True), seconds
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--iterations", type=int, default=20, help="UDPipe's; 20 is its default")
-    parser.add_argument("--only", choices=("fast", "best", "UDPipe 1"))
+    parser.add_argument("--treebank", default="Italian-ParTUT")
+    parser.add_argument("--text", type=Path, help="long running text for the speed; by default the training part's")
+    parser.add_argument("--characters", type=int, default=2_000_000, help="how much of that text to take")
     options = parser.parse_args()
-    data = Ewt().load()
-    words, gold = data.test.text.sentences(), np.array(data.test.gold.strings())
-    print_header("EWT, UPOS", "Tagger", "Accuracy, %", "Training, s", "Tokens/s")
-    trainers = {
-        "fast": lambda: efbench.train(data.corpus, "fast").tag,
-        "best": lambda: efbench.train(data.corpus, "best").tag,
-        "UDPipe 1": lambda: train_udpipe(data, options.iterations),
-    }
-    for name in [options.only] if options.only else trainers:
-        tag, training = cpu_seconds(trainers[name])
-        tags, tagging = cpu_seconds(lambda tag=tag: list(tag(words)))
-        print_row(
-            name, f"{100 * np.mean(np.concatenate(tags) == gold):.2f}", f"{training:.0f}", f"{len(gold) / tagging:,.0f}"
-        )
+    treebank = Ud(options.treebank)
+    _, gold, raw = treebank_material(treebank, "test")
+    long_text = read(options.text) if options.text else treebank_material(treebank, "train").raw
+    trainers = {"fast": partial(train_ours, "fast"), "best": partial(train_ours, "best"), "UDPipe 1": train_udpipe}
+
+    print_header(f"{options.treebank} from running text: F1, %", "System", *SCORES, "Training, s", "Words/s")
+    with tempfile.TemporaryDirectory() as folder:
+        test_file = Path(folder, "test.txt")
+        test_file.write_text(raw, "utf-8")
+        long_file = Path(folder, "long.txt")
+        long_file.write_text(long_text[: options.characters], "utf-8")
+        for name, train in trainers.items():
+            annotate, training = cpu_seconds(partial(train, treebank, Path(folder, f"{name}.model")))
+            f1 = f1_scores(gold, annotated(annotate, test_file)[0])
+            output, seconds = annotated(annotate, long_file)
+            scores = (f"{100 * f1[score]:.2f}" for score in SCORES)
+            print_row(name, *scores, f"{training:.0f}", f"{output.text.n_tokens / seconds:,.0f}")
 
 
 if __name__ == "__main__":

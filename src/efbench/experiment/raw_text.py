@@ -1,0 +1,119 @@
+"""How much of the gold annotation a pipeline recovers from running text."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from efbench.corpus.block import Block
+from efbench.corpus.corpus import Corpus
+from efbench.corpus.datasets.treebanks import Ud
+from efbench.corpus.files import read_annotated
+from efbench.corpus.labels import Labels
+from efbench.corpus.surface import Surface
+from efbench.corpus.text import Text
+from efbench.errors import require
+from efbench.evaluation.conll2018 import f1_scores
+from efbench.evaluation.scored import Record
+from efbench.experiment.study import Study, Trial
+from efbench.formats.options import ReadOptions
+from efbench.formats.sources import sources
+from efbench.model.pipeline import UNNAMED_LAYER, Pipeline
+from efbench.model.presets import Preset
+from efbench.segmentation.passages import natural_spacing
+from efbench.workflows.train_pipeline import train_pipeline
+
+_TEXT_COMMENT = "# text = "
+
+
+class Material(NamedTuple):
+    """`raw` is the running text of `test`."""
+
+    train: Block
+    test: Block
+    raw: str
+
+
+@dataclass(frozen=True)
+class RawText(Study):
+    """Trains a pipeline over the run's taggers and combiners, and gives the F1 scores of CoNLL 2018.
+
+    `tags` is the score of the first layer, which in a treebank is UPOS. With `dataset=ud`, the pipeline learns all
+    layers and the treebank's spacing. Other corpora have one layer, and their test part gets the usual spacing.
+    """
+
+    folds: int = 5
+    measure: ClassVar[str] = "tags"
+
+    def run(self, trial: Trial) -> list[Record]:
+        train, test, raw = _material(trial)
+        first, *further = layers = list(train.layers)
+        preset = Preset(trial.taggers, trial.combiners)
+        pipeline = train_pipeline(train, layers, preset, folds=self.folds, seed=trial.seed, jobs=trial.workers.jobs)
+        systems = {
+            "from_raw_text": annotated_raw(pipeline, raw),
+            "from_gold_words": _annotated(pipeline, test.text, test.surface),
+        }
+        records: list[Record] = []
+        for name, block in systems.items():
+            f1 = f1_scores(test, block)
+            units = {"system": name, "sentences": f1["sentences"], "words": f1["words"]}
+            records.append({**units, "tags": f1[first], **{layer: f1[layer] for layer in further}})
+        return records
+
+
+def treebank_material(treebank: Ud, part: str) -> Material:
+    """The training files, and those of the part `dev` or `test`."""
+    for needed in ("train", part):
+        require(treebank.files(needed), f"The treebank {treebank.treebank} has no {needed} file.")
+    train, test = (read_annotated(treebank.files(name), ReadOptions(), several=True) for name in ("train", part))
+    return Material(train, test, _running_text(treebank.files(part)))
+
+
+def annotated_raw(pipeline: Pipeline, raw: str) -> Block:
+    segmented = pipeline.segmenter.segment(raw)
+    return _annotated(pipeline, segmented.text, segmented.surface, segmented.seen)
+
+
+def _material(trial: Trial) -> Material:
+    if not isinstance(trial.dataset, Ud):
+        test = _block_of(trial.parts.test)
+        return Material(_block_of(trial.parts.train), test, _typeset(test, trial.seed))
+    material = treebank_material(trial.dataset, "dev" if trial.split.development else "test")
+    is_whole = material.train.text.n_tokens == trial.parts.train.text.n_tokens
+    require(is_whole, "This study takes a treebank's own parts whole. Leave the keys of split as they are.")
+    return material
+
+
+def _running_text(files: Sequence[Path]) -> str:
+    """As in the text files that come with UD: a space between sentences, and a blank line between paragraphs."""
+    pieces = []
+    for line in (line for file in files for source in sources(file) for _, line in source.lines()):
+        if line.startswith(("# newdoc", "# newpar")):
+            pieces.append("\n\n")
+        elif line.startswith(_TEXT_COMMENT):
+            pieces.append(line.removeprefix(_TEXT_COMMENT) + " ")
+    return "".join(pieces)
+
+
+def _typeset(block: Block, seed: int) -> str:
+    forms = block.surface.forms
+    spaced = natural_spacing(forms, block.surface.spaced(), block.text.offsets, seed)
+    return "".join(f"{form} " if space else str(form) for form, space in zip(forms.strings(), spaced, strict=True))
+
+
+def _annotated(pipeline: Pipeline, text: Text, surface: Surface, seen: Labels | None = None) -> Block:
+    predictions = pipeline.annotate(text if seen is None else Text(seen, text.offsets))
+    return _block(text, surface, {layer: prediction.tags for layer, prediction in predictions.items()})
+
+
+def _block_of(corpus: Corpus) -> Block:
+    return _block(corpus.text, Surface.of_words(corpus.text.words), {UNNAMED_LAYER: corpus.gold})
+
+
+def _block(text: Text, surface: Surface, layers: Mapping[str, Labels]) -> Block:
+    nothing = Labels.missing(text.n_sentences)
+    files = Labels.of(["the running text"] * text.n_sentences)
+    return Block(text, layers, surface, np.zeros(text.n_tokens, int), files, nothing, nothing)

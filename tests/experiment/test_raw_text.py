@@ -1,0 +1,24 @@
+from pathlib import Path
+
+import pandas as pd
+
+RUN = ("run", "taggers=lean_perceptron", "combiners=[]", "jobs=1", "cache_dir=cache")
+STUDY = "study._target_=efbench.experiment.raw_text.RawText"
+
+
+def scores(result):
+    assert result.returncode == 0, result.stderr
+    (file,) = Path("results").glob("*/scores.csv")
+    return pd.read_csv(file).set_index("system")
+
+
+def test_a_corpus_without_spacing_loses_little_to_running_text(cli):
+    found = scores(cli(*RUN, STUDY, "dataset=sample"))
+    assert found.loc["from_gold_words", "words"] == 1
+    assert found.loc["from_raw_text", "tags"] > found.loc["from_gold_words", "tags"] - 0.03
+
+
+def test_all_layers_of_a_real_treebank_stay_above_their_floors(cli, data_dir):
+    found = scores(cli(*RUN, STUDY, "dataset=ud", "dataset.treebank=Welsh-CCG", "split.development=true"))
+    floors = {"sentences": 0.9, "words": 0.99, "tags": 0.935, "feats": 0.9, "lemma": 0.955}
+    assert {name: floor for name, floor in floors.items() if found.loc["from_raw_text", name] < floor} == {}
