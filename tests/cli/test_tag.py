@@ -9,7 +9,7 @@ import unicodedata
 from pathlib import Path
 
 import pytest
-from support import AWKWARD_WORDS, EFBENCH, FIXTURES, SAMPLE, assert_refused
+from support import AWKWARD_WORDS, EFBENCH, FIXTURES, SAMPLE, as_tsv, assert_refused
 from udtools.validator import Validator
 
 import efbench as library
@@ -263,3 +263,13 @@ def test_as_a_co_process_each_sentence_is_answered_at_once():
             assert os.read(process.stdout.fileno(), 100) == answer
         process.stdin.close()
     assert process.returncode == 0
+
+
+def test_text_whose_words_are_not_the_model_s_is_raw_even_with_its_punctuation_apart(cli, write):
+    sentences = [[("xe đạp", "N"), (f"số{n}", "M"), ("Hà Nội", "P"), (".", ".")] for n in range(30)]
+    assert (
+        cli("train", write("a.tsv", as_tsv(sentences)), "--preset", "fast", "--jobs", 1, "-o", "model").returncode == 0
+    )
+    result = cli("tag", "model", write("a.txt", "xe đạp số1 Hà Nội ."))
+    assert [row[0] for row in columns(result.stdout)] == ["xe đạp", "số1", "Hà Nội", "."]
+    assert len(columns(cli("tag", "model", "a.txt", "--format", "sentences").stdout)) == 6

@@ -106,7 +106,7 @@ def test_normal_forms_and_tokens_of_space_do_not_count():
     ("other", "message"),
     [
         ("We row to wn", "gold, line 3 has 'home', but other, line 3 has 'to wn'"),
-        ("Wer ow", "gold, line 3 has 'home', but the text ends at other, line 2"),
+        ("Wer ow", "gold, line 3 has 'home', but other, line 2 has the last word"),
         ("", "the other has no words"),
     ],
 )

@@ -67,8 +67,7 @@ def test_files_as_people_save_them(write, name, habit):
 
 @pytest.mark.parametrize("name", CLEAN)
 def test_a_file_is_known_by_its_content_too(write, name):
-    if not name.endswith(".csv"):
-        assert read_corpus(write("corpus.txt", CLEAN[name])).sentences() == EXPECTED
+    assert read_corpus(write("corpus.txt", CLEAN[name])).sentences() == EXPECTED
 
 
 @pytest.mark.parametrize("size", [90, 200])
@@ -97,6 +96,7 @@ def test_where_chunks_end_changes_nothing(write, monkeypatch, name, size):
         ("title.tsv", "My corpus\n\nWort\tWortart\nGrüße\tN\n1/2\tCARD\n\n#\tSYM\n"),
         ("numbered.tsv", "id\tform\tupos\n1-2\tGrüße½\t_\n1\tGrüße\tN\n2\t1/2\tCARD\n1\t#\tSYM\n"),
         ("markup.xml", '<doc id="1">\n<s>\nGrüße\tN\n<hi>\n1&#47;2\tCARD\n</hi>\n</s>\n<s>\n#\tSYM\n</s>\n'),
+        ("semicolons.tsv", "Grüße;N\n1/2;CARD\n;\n#;SYM\n"),
         ("tabs.CSV", "word\ttag\nGrüße\tN\n1/2\tCARD\n\n#\tSYM\n"),
     ],
 )

@@ -74,7 +74,10 @@ def test_new_tags_give_the_file_that_would_have_been_written_with_them(format, s
 
 
 TEMPLATES = {
-    "conllu": "\ufeff# a\r\n1\ta\tx\t_\t{} \t_\t0\troot\t_\tA=B\r\n1.1\te\t_\t_\tE\t_\t_\t_\t_\t_\n2\tb\t_\t_\t{}\t_\t_\t_\t_\t_",
+    "conllu": (
+        "\ufeff# a\r\n1\ta\tx\t_\t{} \t_\t0\troot\t_\tA=B\r\n"
+        "1.1\te\t_\t_\tE\t_\t_\t_\t_\t_\n2\tb\t_\t_\t{}\t_\t_\t_\t_\t_"
+    ),
     "tsv": "Title\n\nword\tlemma\tpos\tnote\n\n# a = b\na \tx\t {}\t\r\nb\t\t{}\tkept \n\n\n",
     "csv": 'word;tag;note\n"a";{};"two\nlines"\nb;{}\n;;\n',
     "vertical": '<text  id="1">\n<s>\na\t{}\tA&amp;B\n<g/>\nb\t{}\n</s>\n</text>',
@@ -82,7 +85,10 @@ TEMPLATES = {
     "penn": "( (S\n  (NP ({} a) (-NONE- *))\n  ({}  b)) )\n",
     "webanno": "#FORMAT=WebAnno TSV 3.3\n#T_SP=x.POS|PosValue\n\n\n#Text=a b\n1-1\t0-1\ta\t{}\t\n1-2\t2-3\tb\t{}\t\n",
     "ddc": "%%$DDC:index[0]=Token w\n%%$DDC:index[1]=Pos p\n%%$DDC:index[2]=Lemma l\na\t{}\tx\nb\t{}\ty\n",
-    "tei": "<?xml version='1.0'?>\r\n<TEI><!-- c --><s><w  pos = '{}' n=\"&gt;\">a</w><lb/>\n<pc pos=\"{}\"\n>b</pc></s></TEI>\n",
+    "tei": (
+        "<?xml version='1.0'?>\r\n<TEI><!-- c -->"
+        '<s><w  pos = \'{}\' n="&gt;">a</w><lb/>\n<pc pos="{}"\n>b</pc></s></TEI>\n'
+    ),
     "tcf": (
         '<D-Spin><tokens><token ID="1">a</token><token ID="2">b</token></tokens><sentences><sentence tokenIDs="1 2"/>'
         '</sentences><POStags><tag tokenIDs="1">{}</tag>\n<tag tokenIDs="2">{}</tag></POStags></D-Spin>'

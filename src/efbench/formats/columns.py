@@ -24,6 +24,7 @@ from efbench.formats.sources import Source
 from efbench.formats.spreadsheet import is_quoted, likeliest_delimiter, quoted_dialect, sheets
 
 COMMENT = re.compile(r"# [^\t=]+=[^\t]*|#[^\t=]+ =[^\t]*|#\s*new(doc|par)\b[^\t]*")
+_MOST_COLUMNS = 20  # A line with more pieces between its spaces is a sentence.
 _DOCUMENT_START = b"-DOCSTART-"
 
 
@@ -53,7 +54,11 @@ def parted_by_spaces(lines: list[str]) -> bool:
     """Whether these lines, none of them blank, are columns with spaces between them."""
     widths = Counter(len(line.split()) for line in lines if "\t" not in line.strip() and not COMMENT.fullmatch(line))
     width, count = max(widths.items(), key=lambda item: item[1], default=(1, 0))
-    return width > 1 and 2 * widths.total() > len(lines) - _n_comments(lines) and 3 * count > 2 * widths.total()
+    return (
+        1 < width <= _MOST_COLUMNS
+        and 2 * widths.total() > len(lines) - _n_comments(lines)
+        and 3 * count > 2 * widths.total()
+    )
 
 
 def _n_comments(lines: list[str]) -> int:

@@ -2,23 +2,29 @@
 
 import logging
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from statistics import mean
 
 from efbench.corpus.sentence_ends import FULL_STOPS
+from efbench.corpus.surface import Segmenter
 from efbench.errors import InputError
 from efbench.formats.columns import COMMENT, parted_by_spaces
 from efbench.formats.conllu import COLUMN_NAMES
 from efbench.formats.inline import CHUNKED
+from efbench.formats.layout import is_header
 from efbench.formats.options import ReadOptions
 from efbench.formats.registry import BY_EXTENSION, FORMATS, format_named
 from efbench.formats.sources import Source, decoder_of
+from efbench.formats.spreadsheet import likeliest_delimiter
 from efbench.formats.vertical import MARKUP
 
 log = logging.getLogger(__name__)
 
 LINES_TO_JUDGE_BY = 200
 _FILES_TO_JUDGE_BY = 50
+_LONGEST_USUAL_SENTENCE = 100
+_CHANGED_IF_RAW = 0.04
 NOT_TEXT = ("doc", "docx", "odt", "rtf", "pdf", "epub", "7z", "rar", "zst", "zip", "parquet", "model")
 _CONLLU_LINE = re.compile(r"\d+([\t ]+[^\t ]+){9}|\d+(\t[^\t]*){9}")
 _SENTENCE_ELEMENT = re.compile(r"</?(s|p|text|doc|sentence)(\s[^\t>]*)?>")
@@ -35,7 +41,8 @@ def formats_of(sources: Sequence[Source], options: ReadOptions) -> list[str]:
     formats = [_format_of(source, options) for source in sources]
     plain = [source for source, format in zip(sources, formats, strict=True) if format is None]
     spread = plain[:: len(plain) // _FILES_TO_JUDGE_BY + 1]
-    kind = _kind_of_plain_text([line for source in spread for line in _first_lines(source, options)])
+    lines = [line for source in spread for line in _first_lines(source, options)]
+    kind = _kind_of_plain_text(lines, options.segmenter)
     chosen = [format or kind for format in formats]
 
     unexpected: dict[str, list[Source]] = {}
@@ -111,6 +118,15 @@ def _is_columns(lines: Lines) -> bool:
     return bool(rows) and parted_by_spaces(lines) and not _is_raw(rows) and max(shares) > 0.9 and _has_tags(cells)
 
 
+def _is_csv(lines: Lines) -> bool:
+    """Nearly every line has the same delimiter, with no space after it as in prose."""
+    delimiter = likeliest_delimiter(lines)
+    n_rows = sum(bool(re.search(f"{delimiter}([^ 0-9]|$)", line)) and "\t" not in line for line in lines)
+    has_header = is_header(lines[0].split(delimiter), ReadOptions()) if lines else False
+    is_narrow = 2 * sum(" " in line for line in lines) < len(lines)
+    return delimiter != "\t" and (has_header or (is_narrow and len(lines) > 2 and 10 * n_rows > 9 * len(lines)))
+
+
 def _has_tags(cells: list[list[str]]) -> bool:
     return 2 * sum(any(cell.isupper() and cell.isascii() for cell in row[1:]) for row in cells) > len(cells)
 
@@ -144,21 +160,34 @@ _LOOKS_LIKE: dict[str, Callable[[Lines], bool]] = {
     "tsv": _is_columns,
     "slash": _is_inline("/"),
     "underscore": _is_inline("_"),
+    "csv": _is_csv,
 }
 # Extensions that several formats share, with those that a file may have instead of the usual one.
 _DOUBTS = {
-    "tsv": ("webanno", "vertical"),
+    "tsv": ("webanno", "vertical", "csv"),
     "conll": ("conllu", "tsv"),
     "pos": ("vertical", "slash", "tsv", "underscore"),
     "xml": ("tcf", "vertical"),
 }
 
 
-def _kind_of_plain_text(lines: Lines) -> str:
+def _kind_of_plain_text(lines: Lines, segmenter: Segmenter | None) -> str:
     if _is_raw(lines):
         return "raw"
     words = [line for line in lines if not COMMENT.fullmatch(line)]
-    return "tsv" if 2 * sum(" " not in line for line in words) >= len(words) else "sentences"
+    if 2 * sum(" " not in line for line in words) >= len(words):
+        return "tsv"
+    return "raw" if segmenter and _is_uncut(lines[:LINES_TO_JUDGE_BY], segmenter) else "sentences"
+
+
+def _is_uncut(lines: Lines, segmenter: Segmenter) -> bool:
+    """Where punctuation does not tell: the lines are too long for sentences, or their words are not the model's."""
+    tokens = Counter(token for line in lines for token in line.split())
+    if tokens.total() > _LONGEST_USUAL_SENTENCE * len(lines):
+        return True
+    words = segmenter.segment("\n".join(lines), by_line=True).text.words
+    n_changed = (tokens - Counter(words.counts())).total()
+    return n_changed > max(2, _CHANGED_IF_RAW * tokens.total())
 
 
 def _is_raw(lines: Lines) -> bool:

@@ -91,7 +91,7 @@ def tag_files(
 ) -> None:
     """From standard input if there are no paths. `advance` hears how many words are done, and what share."""
     targets = tagging.targets()
-    files = corpus_files(paths, tagging.options)
+    files = corpus_files(paths, tagging.reading())
     check_destination(output, files, guard)
     recipe = partial(tagging.recipe, output=output)
     if output.is_folder and not guard.force:
@@ -117,7 +117,7 @@ def explain_files(tagging: Tagging, paths: Paths, output: Output, guard: Guard) 
     model = tagging.model.load()
     targets = tagging.targets()
     with opened(output.path, guard) as sink:
-        for _, block, given, _ in _read(tagging, corpus_files(paths, tagging.options), targets):
+        for _, block, given, _ in _read(tagging, corpus_files(paths, tagging.reading()), targets):
             if isinstance(block, InputError):
                 raise block
             text = block.text_to_tag
