@@ -73,7 +73,7 @@ def treebank_material(treebank: Ud, part: str) -> Material:
 
 
 def annotated_raw(pipeline: Pipeline, raw: str) -> Block:
-    segmented = pipeline.segmenter.segment(raw)
+    segmented = pipeline.segment(raw)
     return _annotated(pipeline, segmented.text, segmented.surface, segmented.seen)
 
 

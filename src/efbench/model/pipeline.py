@@ -6,26 +6,25 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from efbench.corpus.labels import Labels
-from efbench.corpus.surface import Segmenter
+from efbench.corpus.surface import Segmented, Segmenter
 from efbench.corpus.text import Text
 from efbench.errors import require
-from efbench.lemmas.lexicon import Lexicon
 from efbench.model import storage
-from efbench.model.chooser.chooser import Chooser
-from efbench.model.chooser.explaining import explain_layers
-from efbench.model.chooser.memory import LEMMA
-from efbench.model.chooser.readings import Readings
 from efbench.model.ensemble import EXPLAINED_TAGS, Ensemble
 from efbench.model.explanation import Explanation
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
-from efbench.segmentation.untrained import UntrainedSegmenter
 from efbench.taggers.contract import TaggerModel
+
+# The chooser and the rules are imported where they are needed, so that a model without them starts quickly.
+if TYPE_CHECKING:
+    from efbench.model.chooser.chooser import Chooser
+    from efbench.model.chooser.readings import Readings
 
 UNNAMED_LAYER = "tag"
 RERANKED_TAGS = 6
@@ -45,11 +44,11 @@ class Word(NamedTuple):
 class Pipeline(TaggerModel):
     """As a tagger, it gives its first layer. `record["layers"]` has each layer's cross-validated accuracy.
 
-    A single layer of tags needs no chooser.
+    A single layer of tags needs no chooser. Without a segmenter, rules cut running text.
     """
 
     layers: tuple[str, ...]
-    segmenter: Segmenter
+    segmenter: Segmenter | None
     ensemble: Ensemble
     chooser: Chooser | None
     record: dict[str, Any]
@@ -60,7 +59,7 @@ class Pipeline(TaggerModel):
         record = ensemble.record
         layer = record["column"] or UNNAMED_LAYER
         record = {**record, "layers": {layer: record["accuracy"][record["system"]]}}
-        return cls((layer,), segmenter or UntrainedSegmenter(ensemble.vocabulary), ensemble, None, record)
+        return cls((layer,), segmenter, ensemble, None, record)
 
     @classmethod
     def load(cls, path: str | Path) -> Pipeline:
@@ -83,24 +82,36 @@ class Pipeline(TaggerModel):
         """Each layer's values in training. New words also get new lemmas."""
         if not self.chooser:
             return {self.layers[0]: tuple(self.record["tags"])}
-        memory = self.chooser.memory
-        values = {**memory.bundles.layers, LEMMA: memory.lemmatiser.word_list.lemmas}
-        return {layer: values[layer].names for layer in self.layers}
+        return {layer: self.chooser.memory.values(layer) for layer in self.layers}
+
+    @cached_property
+    def _segmenter(self) -> Segmenter:
+        from efbench.segmentation.untrained import UntrainedSegmenter
+
+        return self.segmenter or UntrainedSegmenter(self.vocabulary)
 
     @cached_property
     def _chooser(self) -> Chooser:
+        from efbench.model.chooser.chooser import Chooser
+
         return self.chooser or Chooser.untrained(self.layers[0], self.record["tags"], self.vocabulary)
 
     def with_lexicon(self, path: str | Path) -> Pipeline:
         """The same model, which also consults these lines of word TAB tag, perhaps with TAB lemma."""
+        from efbench.lemmas.lexicon import Lexicon
+
         lexicon = Lexicon.read(path)
         chooser = replace(self._chooser, lexicon=self._chooser.lexicon.joined(lexicon))
         return replace(self, ensemble=self.ensemble.with_lexicon(lexicon), chooser=chooser)
 
+    def segment(self, raw: str, by_line: bool = False) -> Segmented:
+        """Cut running text into sentences, tokens and words. With `by_line`, each line is one sentence."""
+        return self._segmenter.segment(raw, by_line)
+
     def analyse(self, raw: str, by_line: bool = False) -> list[list[Word]]:
         """Cut running text into sentences of words, and annotate them. With `by_line`, each line is one sentence."""
         require(isinstance(raw, str), "analyse takes a string. For lists of words, use tag or annotate.")
-        text, surface, starts, ends, seen = self.segmenter.segment(raw, by_line)
+        text, surface, starts, ends, seen = self.segment(raw, by_line)
         predictions = self.annotate(text if seen is None else Text(seen, text.offsets), RERANKED_TAGS)
         values = zip(*(prediction.tags.strings() for prediction in predictions.values()), strict=True)
         trust = zip(*(prediction.trust().tolist() for prediction in predictions.values()), strict=True)
@@ -143,6 +154,8 @@ class Pipeline(TaggerModel):
         self, text: Text, given: Mapping[str, Labels] | None = None, layers: Sequence[str] | None = None
     ) -> dict[str, list[Explanation]]:
         """Why `annotate` gives what it gives."""
+        from efbench.model.chooser.explaining import explain_layers
+
         layers = self._checked(layers)
         given = self._given(text, given)
         if not self.chooser and not given:
@@ -165,12 +178,10 @@ class Pipeline(TaggerModel):
         return {layer: labels for layer, labels in given.items() if labels.present().any()}
 
     def _readings(self, text: Text, given: Mapping[str, Labels]) -> tuple[Readings, Allowed | None]:
-        memory = self._chooser.memory
-        allowed, wanted = memory.bundles.agreeing(_normalised(given), text.n_tokens) if given else (None, None)
+        chooser = self._chooser
+        allowed, wanted = chooser.memory.bundles.agreeing(_normalised(given), text.n_tokens) if given else (None, None)
         tags = self.ensemble.predict(text, RERANKED_TAGS, allowed)
-        return Readings.of(
-            text.normalised(), tags, memory, self._chooser.lexicon, self._chooser.effort, wanted
-        ), allowed
+        return chooser.readings(text.normalised(), tags, wanted), allowed
 
     def _choose(
         self, readings: Readings, given: Mapping[str, Labels], layers: Sequence[str], n_best: int

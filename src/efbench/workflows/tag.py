@@ -65,7 +65,7 @@ class Tagging:
         return Targets({layer: model.tagsets[layer] for layer in asked or model.layers})
 
     def reading(self) -> ReadOptions:
-        return replace(self.options, segmenter=self.model.load().segmenter)
+        return replace(self.options, segmenter=self.model.load())
 
     def recipe(self, file: CorpusFile, output: Output) -> str:
         """All that a file's output depends on. An archive's members go by the archive."""

@@ -1,48 +1,11 @@
-"""Sums per hashed key. For training rows they leave out the row's own fold, and so look as they will on new text."""
-
-from __future__ import annotations
-
-from dataclasses import dataclass
+"""Tallies for training rows: they leave out the row's own fold, and so look as they will on new text."""
 
 import numpy as np
 
 from efbench.arrays import Floats, Ints
-from efbench.features.hashing import first_slot, slot_of, table_of
-from efbench.runtime.compiled import kernel, prefetch
+from efbench.features.tally import Tally
 
 FOLDS = 5
-_ROWS_AHEAD = 16
-
-
-@dataclass(frozen=True, eq=False)
-class Tally:
-    """A hash table whose rows are (how often a key occurred, the sum of its values)."""
-
-    keys: Ints
-    sums: Floats
-
-    @classmethod
-    def count(cls, keys: Ints, values: Floats | None = None) -> Tally:
-        distinct, inverse = np.unique(keys, return_inverse=True)
-        sums = np.column_stack([np.bincount(inverse), np.bincount(inverse, values)])
-        return cls(*table_of(distinct, sums.astype(np.float32)))
-
-    def look_up(self, keys: Ints) -> Floats:
-        return _look_up(self.keys, self.sums, keys)
-
-
-@kernel
-def _look_up(keys: Ints, sums: Floats, wanted: Ints) -> Floats:
-    found = np.empty((len(wanted), 2), np.float32)
-    for row in range(len(wanted)):
-        # Memory is slow, so the slot of a later row is asked for now.
-        later = first_slot(keys, wanted[min(row + _ROWS_AHEAD, len(wanted) - 1)])
-        prefetch(keys, later)
-        prefetch(sums, 2 * later)
-        slot = slot_of(keys, wanted[row])
-        found[row, 0] = sums[slot, 0]
-        found[row, 1] = sums[slot, 1]
-    return found
 
 
 def out_of_fold(keys: Ints, values: Floats | None, folds: Ints, queries: Ints, query_folds: Ints) -> Floats:

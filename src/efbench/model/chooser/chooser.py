@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from efbench.arrays import Bools, Floats, Ints, offsets_of
-from efbench.combiners.boosted_forest.tally import Tally
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
+from efbench.features.tally import Tally
 from efbench.lemmas.lexicon import Lexicon
 from efbench.model.bundles import Bundles
 from efbench.model.chooser.clues import Clue, Clues
@@ -47,6 +47,9 @@ class Chooser:
         unchanged = np.array([[0.0, 1.0]] * 2)
         no_weights = Tally.count(np.zeros(0, np.int64), np.zeros(0))
         return cls(memory, Lexicon.empty(), THOROUGH, no_weights, {layer: Calibration(unchanged, unchanged)})
+
+    def readings(self, text: Text, tags: Prediction, wanted: Ints | None) -> Readings:
+        return Readings.of(text, tags, self.memory, self.lexicon, self.effort, wanted)
 
     def score(self, readings: Readings, clues: Clues, source: str | None = None) -> Floats:
         """What all clues say about each reading, or those from one source."""

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from efbench.arrays import Bools, Floats, Ints
-from efbench.combiners.boosted_forest.tally import Tally
 from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.features.hashing import hash_rows, hash_strings, slots_of, table_of
 from efbench.features.sparse import count_pairs, top_entries
+from efbench.features.tally import Tally
 from efbench.features.traits import word_trait
 from efbench.lemmas.lemmatiser import Lemmatiser, Proposals
 from efbench.lemmas.lexicon import Lexicon
@@ -90,6 +90,10 @@ class Memory:
     def layers(self) -> tuple[str, ...]:
         has_lemmas = bool(self.lemmatiser.word_list.lemmas.names)
         return (*self.bundles.layers, LEMMA) if has_lemmas else tuple(self.bundles.layers)
+
+    def values(self, layer: str) -> tuple[str, ...]:
+        """Those that training had."""
+        return (self.lemmatiser.word_list.lemmas if layer == LEMMA else self.bundles.layers[layer]).names
 
     def count(self, name: str, keys: Mapping[str, Ints]) -> Floats:
         """How often the keys with these names came together."""
