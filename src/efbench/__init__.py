@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from efbench.model.storage import load
     from efbench.workflows.audit import audit
     from efbench.workflows.combine import combine
+    from efbench.workflows.correct import correct
     from efbench.workflows.evaluate import evaluate
+    from efbench.workflows.select import select
     from efbench.workflows.train import train
 
 _MODULES = {
@@ -23,8 +25,10 @@ _MODULES = {
     "evaluate": "workflows.evaluate",
     "combine": "workflows.combine",
     "audit": "workflows.audit",
+    "correct": "workflows.correct",
+    "select": "workflows.select",
 }
-__all__ = ["Corpus", "audit", "combine", "evaluate", "load", "read_corpus", "train"]
+__all__ = ["Corpus", "audit", "combine", "correct", "evaluate", "load", "read_corpus", "select", "train"]
 
 
 def __getattr__(name: str) -> Any:

@@ -9,7 +9,21 @@ from typing import Annotated
 
 import typer
 
-from efbench.cli import audit, cache, cluster, combine, evaluate, fetch, report, run, tag, train, verify
+from efbench.cli import (
+    audit,
+    cache,
+    cluster,
+    combine,
+    correct,
+    evaluate,
+    fetch,
+    report,
+    run,
+    select,
+    tag,
+    train,
+    verify,
+)
 from efbench.cli.console import show_progress
 from efbench.cli.list import list_options
 from efbench.errors import EfbenchError, InputError
@@ -29,6 +43,8 @@ app.command()(tag.tag)
 app.command()(evaluate.evaluate)
 app.command()(combine.combine)
 app.command()(audit.audit)
+app.command()(correct.correct)
+app.command()(select.select)
 app.command(cls=run.RunCommand)(run.run)
 app.command()(report.report)
 app.command()(verify.verify)

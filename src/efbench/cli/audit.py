@@ -11,50 +11,74 @@ from efbench.cli import options as o
 from efbench.cli.console import working
 from efbench.cli.paths import guarded
 from efbench.cli.presets import find_preset
+from efbench.errors import require
 
 log = logging.getLogger(__name__)
+
+Page = Annotated[
+    Path | None,
+    typer.Option("--report", metavar="FILE.html", help="The page to review; by default, beside -o."),
+]
 
 
 def audit(
     corpora: o.Corpora,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="OUT.tsv", help="By default, standard output.")
+        Path | None,
+        typer.Option("--output", "-o", metavar="OUT.tsv", help="Or .csv. By default, standard output."),
     ] = None,
-    report: Annotated[
-        Path | None, typer.Option(metavar="FILE.html", help="The page to review; by default, beside the output.")
-    ] = None,
+    report: Page = None,
     column: o.Column = None,
-    preset: o.Preset = "best",
+    decisions: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Do not ask again what this table decides."),
+    ] = None,
+    preset: o.Preset = "fast",
     word_column: o.WordColumn = None,
     format: o.Format = None,
     encoding: o.Encoding = "utf-8",
+    header: o.Header = None,
     folds: o.Folds = 5,
     by_document: o.ByDocument = False,
     seed: o.Seed = 0,
     jobs: o.Jobs = -1,
+    force: o.Force = False,
 ) -> None:
-    """List the tokens whose gold tag is probably wrong, the most suspect first."""
-    from efbench.corpus.files import read_treebank
+    """List the tags, features and lemmas that are probably wrong, with a page to review them."""
+    from efbench.auditing.decisions import read_decisions
     from efbench.formats.options import ReadOptions
-    from efbench.report.suspects import suspects_page, suspects_table
+    from efbench.report.review import review_page
+    from efbench.report.suspects import suspects_table
     from efbench.runtime.atomic import write_atomically
-    from efbench.workflows import audit as auditing
+    from efbench.workflows.audit import Auditor, without_settled
 
-    report = report or (output and output.with_suffix(".html"))
-    guard = guarded("audit", [output, report], corpora)
-    with working():
-        corpus = read_treebank(corpora, ReadOptions(o.joined(column), word_column, format, encoding))
-        corpus = corpus.grouped_by_document() if by_document else corpus
-        suspects = auditing.audit(corpus, find_preset(preset, None, None), folds=folds, seed=seed, jobs=jobs)
-    about = (
-        f"{len(suspects):,} suspects among {corpus.text.n_tokens:,} tokens{f', column {column[0]}' if column else ''}"
+    report = report or page_beside(output)
+    guard = guarded("audit", [output, report], [*corpora, *(decisions or [])], force)
+    extension = output.suffix.lower() if output else ""
+    require(
+        extension in (".tsv", ".csv", ".txt", ""),
+        f"The suspects cannot be written as {output}: name a .tsv or .csv file.",
     )
+    decided = [decision for path in decisions or [] for decision in read_decisions(path)]
+    with working():
+        auditor = Auditor(find_preset(preset, None, None), folds, seed, jobs, by_document)
+        review = auditor.review_files(corpora, ReadOptions(o.joined(column), word_column, format, encoding, header))
+        review = without_settled(review, decided)
+    table = suspects_table(review.suspects(), for_spreadsheet=extension == ".csv")
     if output:
-        write_atomically(output, suspects_table(suspects, for_spreadsheet=output.suffix.lower() == ".csv"))
+        write_atomically(output, table)
     else:
-        sys.stdout.buffer.write(suspects_table(suspects).encode())
+        sys.stdout.buffer.write(table.encode())
     if report:
-        write_atomically(report, suspects_page(", ".join(path.name for path in corpora), about, suspects))
-    guard.remember(output)
-    guard.remember(report)
-    log.info("%s%s", about, "".join(f"\nWrote {path}" for path in (output, report) if path))
+        write_atomically(report, review_page(review, ", ".join(path.name for path in corpora)))
+    log.info(
+        "%d suspects among %d words, in %s", len(review.doubts), review.block.text.n_tokens, ", ".join(review.columns)
+    )
+    for path in filter(None, (output, report)):
+        guard.remember(path)
+        log.info("Wrote %s", path)
+
+
+def page_beside(output: Path | None) -> Path | None:
+    """None beside a device or a pipe."""
+    return output.with_suffix(".html") if output and (output.is_file() or not output.exists()) else None

@@ -1,68 +1,139 @@
 """Finding likely annotation errors: the thesis's "error detection"."""
 
-from dataclasses import dataclass
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from efbench.arrays import Ints
+from efbench.auditing.clues import HEAD, RELATION
+from efbench.auditing.decisions import Decision, Settled, read_decisions
+from efbench.auditing.doubts import Doubt, find_doubts
+from efbench.auditing.panel import FOLLOWING_THE_TAGS, Opinions, hear_panel
+from efbench.auditing.review import Review, Suspect, ranked
+from efbench.corpus.block import Block
 from efbench.corpus.corpus import Corpus
-from efbench.corpus.labels import NO_ANSWER, merge_names
+from efbench.corpus.files import as_corpus, read_annotated
+from efbench.corpus.labels import Labels
 from efbench.corpus.sentence_ends import cut_long_sentences
+from efbench.corpus.split import require_groups
+from efbench.corpus.surface import Surface
 from efbench.errors import require
 from efbench.fitting.pool import Pool
-from efbench.fitting.stack import COMBINER_N_BEST
+from efbench.formats.collection import Paths
+from efbench.formats.conllu import LAYERS
+from efbench.formats.headings import UNNAMED
+from efbench.formats.options import ReadOptions
 from efbench.model.presets import Preset, preset_of
+from efbench.predictions.prediction import Prediction
 from efbench.predictions.resampling import is_right
-from efbench.predictions.voting import candidate_scores, elect
-from efbench.workflows.proofreader import proofread
 from efbench.workflows.train import cross_validated
 
-CONTEXT = 8  # Words on each side.
-
-
-@dataclass(frozen=True)
-class Suspect:
-    """`sentence` and `token` count from 1. `confidence` is the trust in the suggestion less that in the gold tag."""
-
-    sentence: int
-    token: int
-    word: str
-    gold: str
-    suggested: str
-    confidence: float
-    before: str
-    after: str
+log = logging.getLogger(__name__)
 
 
 def audit(
-    corpus: Corpus, preset: str | Preset = "best", *, folds: int = 5, seed: int = 0, jobs: int = 1
+    corpus: Any,
+    preset: str | Preset = "fast",
+    *,
+    column: str | None = None,
+    decisions: str | Path | None = None,
+    folds: int = 5,
+    seed: int = 0,
+    jobs: int = 1,
 ) -> list[Suspect]:
-    """Every token for which models that have not seen its sentence prefer another tag, the most suspect first.
+    """Every value to which models that have not seen its sentence prefer another, the most suspect first.
 
-    The preset, which sees only the words, counts as much as a perceptron that also sees the neighbours' tags.
+    `corpus` is a `Corpus`, sentences of (word, tag) pairs, or paths. Only paths bring all layers, files and lines.
+    What a table of `decisions` has settled is left out.
     """
-    chosen = preset_of(preset)
-    require(
-        not any(tagger.own_share() for tagger in chosen.taggers.values()),
-        "An audit cannot set sentences aside for a foreign tagger.",
-    )
-    cut = cut_long_sentences(corpus)
-    _, table = cross_validated(cut, chosen, folds, seed, jobs, keep_models=False)
-    judges = (table.inputs.columns[name] for name in chosen.combiners or chosen.taggers)
-    best = max(judges, key=lambda prediction: is_right(prediction, corpus.gold).sum())
-    candidates, scores, tagset = candidate_scores([best, proofread(cut, folds, seed, Pool(jobs=jobs))])
-    judge = elect(candidates, scores.mean(axis=0), tagset, COMBINER_N_BEST)
-    judge = judge.renumbered(merge_names(corpus.gold.names, tagset))
-    (tags, trust), gold, suggested = judge.scored(), corpus.gold.ids, judge.tags.ids
-    confidence = (trust * ((tags == suggested[:, None]).astype(int) - (tags == gold[:, None]))).sum(axis=1).clip(min=0)
-    tokens = np.flatnonzero((suggested != gold) & (suggested != NO_ANSWER))
+    auditor = Auditor(preset_of(preset), folds, seed, jobs)
+    given = [corpus] if isinstance(corpus, str | PathLike) else corpus
+    if isinstance(given, Sequence) and given and all(isinstance(item, str | PathLike) for item in given):
+        review = auditor.review_files(given, ReadOptions(column))
+    else:
+        review = auditor.review_corpus(as_corpus(given), column or UNNAMED)
+    return without_settled(review, read_decisions(decisions) if decisions else []).suspects()
 
-    text, names = corpus.text, judge.tags.names
-    words, sentence_of = [text.words.names[word] for word in text.words.ids.tolist()], text.sentence_of_token()
-    suspects = []
-    for i in tokens[np.argsort(-confidence[tokens], kind="stable")].tolist():
-        sentence = int(sentence_of[i])
-        start, end = text.offsets[sentence : sentence + 2].tolist()
-        before, after = " ".join(words[max(start, i - CONTEXT) : i]), " ".join(words[i + 1 : min(end, i + 1 + CONTEXT)])
-        verdict = names[gold[i]], names[suggested[i]], round(float(confidence[i]), 5)
-        suspects.append(Suspect(sentence + 1, i - start + 1, words[i], *verdict, before, after))
-    return suspects
+
+@dataclass(frozen=True)
+class Auditor:
+    """The preset, which sees only the words, is one more witness on each layer of tags."""
+
+    preset: Preset
+    folds: int = 5
+    seed: int = 0
+    jobs: int = 1
+    by_document: bool = False
+
+    def __post_init__(self) -> None:
+        require(self.seed >= 0, f"The seed cannot be negative: {self.seed}.")
+        require(self.folds > 1, "There must be at least 2 folds.")
+        require(
+            not any(tagger.own_share() for tagger in self.preset.taggers.values()),
+            "An audit cannot set sentences aside for a foreign tagger.",
+        )
+
+    def review_files(self, paths: Paths, options: ReadOptions) -> Review:
+        block = read_annotated(paths, options, several=True, others=(*LAYERS, HEAD, RELATION))
+        doubts = []
+        for column in block.columns.tags:
+            corpus = block.corpus(column)
+            if len(block.columns.tags) > 1 and len(_annotated(corpus)) < self.folds < block.text.n_sentences:
+                log.warning("Leaving out %s, which too few sentences have", column)
+                continue
+            log.info("Auditing %s", column)
+            doubts += self.doubts_in(corpus, column)
+        return Review(block, block.columns.tags, ranked(doubts))
+
+    def review_corpus(self, corpus: Corpus, column: str) -> Review:
+        text = corpus.text
+        unknown = Labels.missing(text.n_sentences)
+        lines = np.zeros(text.n_tokens, int)
+        block = Block(text, {column: corpus.gold}, Surface.of_words(text.words), lines, unknown, unknown, unknown)
+        return Review(block, (column,), ranked(self.doubts_in(corpus.normalised(), column)))
+
+    def doubts_in(self, corpus: Corpus, column: str) -> list[Doubt]:
+        """`column` names the corpus's gold layer. Sentences without any value in it are left out."""
+        annotated = _annotated(corpus)
+        require(len(annotated), "The corpus has no tags to audit.")
+        judged = self._grouped(cut_long_sentences(corpus.select(annotated)))
+        opinions = self.opinions_on(judged, column)
+        words = corpus.text.tokens_of(annotated).tolist()
+        return [doubt._replace(word=words[doubt.word]) for doubt in find_doubts(judged, column, opinions)]
+
+    def opinions_on(self, corpus: Corpus, column: str) -> Opinions:
+        opinions = hear_panel(corpus, column, self.folds, self.seed, Pool(self.jobs))
+        if column not in FOLLOWING_THE_TAGS:
+            opinions.witnesses.append(self._tagged_out_of_fold(corpus))
+        return opinions
+
+    def _grouped(self, corpus: Corpus) -> Corpus:
+        """A model that has learned a document, or a copy of a sentence, repeats its errors."""
+        if self.by_document:
+            corpus = corpus.grouped_by_document()
+            require_groups(corpus.text, self.folds)
+        return corpus.grouped_honestly(self.folds) if corpus.text.groups is None else corpus
+
+    def _tagged_out_of_fold(self, corpus: Corpus) -> Prediction:
+        _, table = cross_validated(corpus, self.preset, self.folds, self.seed, self.jobs, keep_models=False)
+        systems = (table.inputs.columns[name] for name in self.preset.combiners or self.preset.taggers)
+        return max(systems, key=lambda prediction: is_right(prediction, corpus.gold).sum())
+
+
+def _annotated(corpus: Corpus) -> Ints:
+    return np.unique(corpus.text.sentence_of_token()[corpus.gold.present()])
+
+
+def without_settled(review: Review, decisions: list[Decision]) -> Review:
+    if not decisions:
+        return review
+    settled = Settled(decisions)
+    pairs = zip(review.doubts, review.suspects(), strict=True)
+    doubts = [doubt for doubt, suspect in pairs if suspect not in settled]
+    log.info("Leaving out %d suspects that were decided before", len(review.doubts) - len(doubts))
+    return replace(review, doubts=doubts)

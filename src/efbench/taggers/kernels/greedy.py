@@ -23,7 +23,7 @@ from efbench.taggers.kernels.weights import (
     with_room,
 )
 
-PERCEPTRON, LOGISTIC, HINGE = range(3)
+PERCEPTRON, LOGISTIC, HINGE, WIDE_LOGISTIC = range(4)
 SMALLEST_GRADIENT = 0.02  # Smaller ones are dropped, which keeps the weights sparse.
 MOST_REMEMBERED_SCORES = 1 << 21
 TOKENS_AT_ONCE = 16
@@ -32,7 +32,10 @@ SENTENCE, TOKEN, STEPS = range(3)
 
 
 class Training(NamedTuple):
-    """`PERCEPTRON` updates on errors and within `margin` of one; `HINGE` sets each tag against the rest."""
+    """`PERCEPTRON` updates on errors and within `margin` of one; `HINGE` sets each tag against the rest.
+
+    `WIDE_LOGISTIC` also gives the gold tag what the dropped gradients held. Among hundreds of tags that is most of it.
+    """
 
     loss: int
     rate: float = 1.0
@@ -106,7 +109,7 @@ class _Case(NamedTuple):
 def _learn(weights: Weights, scratch: Scratch, case: _Case, training: Training) -> None:
     if training.loss == PERCEPTRON:
         _perceptron_step(weights, scratch, case, training)
-    elif training.loss == LOGISTIC:
+    elif training.loss != HINGE:
         _logistic_step(weights, scratch, case, training)
     else:
         _hinge_step(weights, scratch, case, training)
@@ -129,10 +132,15 @@ def _perceptron_step(weights: Weights, scratch: Scratch, case: _Case, training: 
 def _logistic_step(weights: Weights, scratch: Scratch, case: _Case, training: Training) -> None:
     tags, probabilities = scratch.chances
     taken = 0.0
+    dropped = 0.0
     for k in range(softmax(scratch.scores, case.allowed, case.guess, 1.0, scratch.chances)):
         if tags[k] != case.gold and (probabilities[k] > SMALLEST_GRADIENT or k == 0):
             update(weights, scratch.features, np.int64(tags[k]), -training.rate * probabilities[k], case.step)
             taken += probabilities[k]
+        elif tags[k] != case.gold:
+            dropped += probabilities[k]
+    if training.loss == WIDE_LOGISTIC and dropped > SMALLEST_GRADIENT:
+        taken += dropped
     if taken:
         update(weights, scratch.features, case.gold, training.rate * taken, case.step)
 

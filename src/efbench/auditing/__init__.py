@@ -1,0 +1,1 @@
+"""Finding annotation errors, and acting on what a reviewer decides about them."""

@@ -1,0 +1,127 @@
+"""A reviewer's decisions, from the table of suspects as the page exports it or a spreadsheet saves it."""
+
+import codecs
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from efbench.auditing.review import Suspect
+from efbench.errors import InputError, require
+from efbench.formats.options import heading
+from efbench.formats.spreadsheet import unguarded
+from efbench.formats.tables import read_table
+
+NEEDED = ("sentence", "token", "word", "gold", "column", "decision")
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)  # Excel's "Unicode text".
+_QUOTED = re.compile(r'"((?:[^"]|"")+)"')
+_NUMBER = re.compile(r"[-+$€£]?[\d.,]*\d[\d.,]*%?")
+_DATE_OR_TIME = re.compile(r"\d+([-/:]\d+)+|\d+(\.\d+){2}")
+
+
+class Decision(NamedTuple):
+    """`value` is to stand where `suspect` did. `row` counts as a spreadsheet does."""
+
+    row: int
+    suspect: Suspect
+    value: str
+
+
+def read_decisions(path: str | Path, encoding: str = "utf-8") -> list[Decision]:
+    """The rows whose decision is not empty. Their order, and that of the columns, is free."""
+    rows = iter(_rows(path, encoding).items())
+    headings = ([heading(_plain(cell)) for cell in cells] for _, cells in rows)
+    header = next((names for names in headings if "decision" in names), [])
+    lacking = [name for name in NEEDED if name not in header]
+    require(not lacking, f"{path} is no table of suspects: it lacks the columns {', '.join(lacking)}.")
+    decisions = []
+    for number, cells in rows:
+        row = defaultdict(str, zip(header, cells, strict=False))
+        if value := _plain(row["decision"]):
+            place = f"{path}, row {number}"
+            require(not any(character in value for character in "\t\r\n"), f"{place}: the decision has several lines.")
+            require(row["column"], f"{place}: the column is empty.")
+            decisions.append(Decision(number, _suspect(row, place), value))
+    return decisions
+
+
+def _rows(path: str | Path, encoding: str) -> dict[int, list[str]]:
+    if Path(path).is_file():
+        with Path(path).open("rb") as file:
+            encoding = "utf-16" if file.read(2) in _UTF16_MARKS else encoding
+    try:
+        return read_table(path, encoding)
+    except InputError as error:
+        if "--encoding" not in str(error):  # That option is the corpus's.
+            raise
+        advice = "Save it as CSV UTF-8 or as a workbook, or give `correct` its --decisions-encoding."
+        raise InputError(f"{path} is not {encoding} text. {advice}") from error
+
+
+def _suspect(row: dict[str, str], place: str) -> Suspect:
+    def number(name: str) -> int:
+        try:
+            return int(float(row[name] or 0))
+        except (ValueError, OverflowError):
+            raise InputError(f"{place}: {name} is {row[name]!r}, and no number. Have the cells slipped?") from None
+
+    return Suspect(
+        sentence=number("sentence"),
+        token=number("token"),
+        word=row["word"],
+        gold=row["gold"],
+        suggested=row["suggested"],
+        confidence=0.0,
+        before=row["before"],
+        after=row["after"],
+        file=_plain(row["file"]),
+        line=number("line"),
+        sent_id=_plain(row["sent_id"]),
+        column=_plain(row["column"]),
+    )
+
+
+def _plain(cell: str) -> str:
+    """In a file with tabs, a spreadsheet quotes some cells and not others."""
+    cell = cell.strip()
+    quoted = _QUOTED.fullmatch(cell)
+    return unguarded(quoted[1].replace('""', '"') if quoted else cell)
+
+
+def stands_for(cell: str, text: str) -> bool:
+    """Whether a cell holds this text, or what a spreadsheet makes of it: `007` becomes 7, and `1/2` a date."""
+    cell = unicodedata.normalize("NFC", cell)
+    text = unicodedata.normalize("NFC", text)
+    if text in (cell, _plain(cell)):
+        return True
+    if _NUMBER.fullmatch(text) and _NUMBER.fullmatch(cell):
+        return re.sub(r"\D", "", cell).strip("0") == re.sub(r"\D", "", text).strip("0")
+    if _DATE_OR_TIME.fullmatch(text):
+        return bool(re.search(r"\d[-/:.]|[-/:.]\d", cell))
+    return text.upper() == cell in ("TRUE", "FALSE")
+
+
+class Settled:
+    """The questions that earlier decisions have answered, whether or not they were written back."""
+
+    def __init__(self, decisions: Iterable[Decision]) -> None:
+        self._by_token: dict[tuple[str, int, str], list[Decision]] = defaultdict(list)
+        for decision in decisions:
+            for key in _keys(decision.suspect):
+                self._by_token[key].append(decision)
+
+    def __contains__(self, suspect: Suspect) -> bool:
+        return any(
+            stands_for(decision.suspect.word, suspect.word)
+            and (stands_for(decision.value, suspect.gold) or stands_for(decision.suspect.gold, suspect.gold))
+            for key in _keys(suspect)
+            for decision in self._by_token.get(key, ())
+        )
+
+
+def _keys(suspect: Suspect) -> list[tuple[str, int, str]]:
+    """A sentence without an id goes by its words too, since its number changes as the corpus grows."""
+    sentences = [suspect.sent_id] if suspect.sent_id else [str(suspect.sentence), f"{suspect.before}\t{suspect.after}"]
+    return [(suspect.column, suspect.token, sentence) for sentence in sentences]

@@ -1,0 +1,70 @@
+"""How a corpus treats the same word, the same word in the same role, and the same phrase elsewhere."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from efbench.arrays import Bools, Ints, distinct_rows, offsets_of
+from efbench.auditing.clues import RELATION
+from efbench.corpus.block import Block
+from efbench.corpus.labels import OUTSIDE, Labels
+
+# How far a phrase reaches to the left and to the right of its word, the most telling first.
+PHRASES = ((2, 2), (1, 1), (1, 0), (0, 1))
+
+
+class Usage(NamedTuple):
+    """A value, how many words have it, and one of them."""
+
+    value: int
+    n_words: int
+    example: int
+
+
+@dataclass(frozen=True, eq=False)
+class Likeness:
+    """Words with the same number in `kinds` are alike: in themselves, their neighbours, or their role."""
+
+    kinds: Ints
+    left: int = 0
+    right: int = 0
+    by_role: bool = False
+
+
+class Usages:
+    """The values that each kind of word has in one layer. Examples come from the `trusted` words if possible."""
+
+    def __init__(self, likeness: Likeness, layer: Labels, trusted: Bools) -> None:
+        self.likeness = likeness
+        words = np.flatnonzero(layer.present())
+        words = words[np.argsort(~trusted[words], kind="stable")]
+        first, inverse = distinct_rows(np.column_stack([likeness.kinds[words], layer.ids[words]]))
+        examples = words[first]
+        self._rows = np.column_stack([layer.ids[examples], np.bincount(inverse), examples])
+        self._offsets = offsets_of(np.bincount(likeness.kinds[examples], minlength=len(layer)))
+
+    def like(self, word: int) -> list[Usage]:
+        """The commonest first. The word itself is counted."""
+        kind = self.likeness.kinds[word]
+        rows = self._rows[self._offsets[kind] : self._offsets[kind + 1]]
+        return sorted(map(Usage._make, rows.tolist()), key=lambda usage: -usage.n_words)
+
+
+class Likenesses(NamedTuple):
+    of_word: list[Likeness]
+    of_phrase: list[Likeness]
+
+
+def likenesses(block: Block) -> Likenesses:
+    """Case and Unicode form make no difference."""
+    forms = block.text.words.normalised().mapped(str.lower).ids
+    of_word = [Likeness(forms)]
+    roles = block.layer(RELATION)
+    if roles.present().any():
+        of_word.append(Likeness(distinct_rows(np.column_stack([forms, roles.ids]))[1], by_role=True))
+    of_phrase = []
+    for left, right in PHRASES:
+        window = [block.text.neighbours(forms, distance, OUTSIDE) for distance in range(-left, right + 1)]
+        of_phrase.append(Likeness(distinct_rows(np.column_stack(window))[1], left, right))
+    return Likenesses(of_word, of_phrase)

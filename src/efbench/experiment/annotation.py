@@ -1,0 +1,121 @@
+"""The loop of training, selecting and annotating, simulated: the training part's gold tags play the annotator."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from efbench.arrays import Floats, Ints
+from efbench.corpus.corpus import Corpus
+from efbench.corpus.text import Text
+from efbench.errors import require
+from efbench.evaluation.scored import Record
+from efbench.experiment.study import Study, Trial
+from efbench.predictions.resampling import accuracy
+from efbench.selection import choose_sentences, doubt_in, new_sentences
+from efbench.taggers.contract import TAGGER_N_BEST, Tagger, TaggerModel
+
+
+class Round(NamedTuple):
+    """A model, what it has learned from, and the text from which `budget` words are to be chosen."""
+
+    model: TaggerModel
+    annotated: Corpus
+    pool: Text
+    budget: int
+
+
+def at_random(state: Round) -> Ints:
+    """The pool is shuffled."""
+    return _first_that_fit(state.pool, np.arange(state.pool.n_sentences), state.budget)
+
+
+def by_trust_alone(state: Round) -> Ints:
+    pool = state.pool
+    trust = state.model.predict(pool, TAGGER_N_BEST).trust()
+    mean_trust = np.add.reduceat(trust, pool.offsets[:-1]) / pool.lengths
+    return _first_that_fit(pool, np.argsort(mean_trust, kind="stable"), state.budget)
+
+
+def as_select_does(state: Round) -> Ints:
+    prediction = state.model.predict(state.pool, TAGGER_N_BEST)
+    doubt = doubt_in(state.pool, [prediction], set(state.annotated.text.words.names))
+    return choose_sentences(state.pool, doubt, state.budget)
+
+
+CHOICES: dict[str, Callable[[Round], Ints]] = {
+    "random": at_random,
+    "least_trust": by_trust_alone,
+    "select": as_select_does,
+}
+
+
+@dataclass(frozen=True)
+class AnnotationLoop(Study):
+    """Every way of choosing starts from the same `step` random words, and adds as many in each round.
+
+    `tokens_saved` is the share of the `budget` that is left when it reaches the last accuracy of random choice.
+    Repeated sentences are removed first, so that random choice wastes nothing on them.
+    """
+
+    step: int = 1_000
+    budget: int = 10_000
+    steps: ClassVar[str] = "Annotated tokens"
+
+    def __post_init__(self) -> None:
+        require(0 < self.step < self.budget, "study.step must lie between 0 and study.budget.")
+
+    def run(self, trial: Trial) -> list[Record]:
+        require(len(trial.taggers) == 1, "The annotation loop takes one tagger, such as taggers=[lean_perceptron].")
+        (tagger,) = trial.taggers.values()
+        train = trial.parts.train
+        distinct = new_sentences(train.text.sentence_hashes(), ())
+        pool = train.select(np.random.default_rng(trial.seed).permutation(distinct))
+        require(
+            self.budget < pool.text.n_tokens,
+            f"study.budget={self.budget}, but the training part has {pool.text.n_tokens:,} words to choose from.",
+        )
+        sizes = [*range(self.step, self.budget, self.step), self.budget]
+        test = trial.parts.test
+        curves = {}
+        for name, choose in CHOICES.items():
+            models = _models(tagger, pool, choose, sizes, trial.seed)
+            curves[name] = np.array([accuracy(model.predict(test.text), test.gold) for model in models])
+
+        records: list[Record] = []
+        for name, curve in curves.items():
+            saved = 1 - tokens_to_reach(curves["random"][-1], sizes, curve) / self.budget
+            records.append({"system": name, "part": "test", "accuracy": float(curve[-1]), "tokens_saved": saved})
+            for size, score in zip(sizes, curve.tolist(), strict=True):
+                records.append({"system": name, "part": size, "accuracy": score})
+        return records
+
+
+def tokens_to_reach(goal: float, sizes: list[int], curve: Floats) -> float:
+    """Where the curve, joined by straight lines, last rises to the goal. The last size if it ends below."""
+    least_from_here = np.minimum.accumulate(curve[::-1])[::-1]
+    reached = int(np.searchsorted(least_from_here, goal))
+    if reached in (0, len(sizes)):
+        return float(sizes[min(reached, len(sizes) - 1)])
+    return float(np.interp(goal, curve[reached - 1 : reached + 1], sizes[reached - 1 : reached + 1]))
+
+
+def _models(
+    tagger: Tagger, pool: Corpus, choose: Callable[[Round], Ints], sizes: list[int], seed: int
+) -> Iterator[TaggerModel]:
+    """A model for each size of the annotated corpus."""
+    everything = np.arange(pool.text.n_sentences)
+    chosen = _first_that_fit(pool.text, everything, sizes[0])
+    for next_size in sizes[1:]:
+        annotated = pool.select(np.sort(chosen))
+        model = tagger.fit(annotated, seed)
+        yield model
+        rest = np.setdiff1d(everything, chosen)
+        state = Round(model, annotated, pool.text.select(rest), next_size - annotated.text.n_tokens)
+        chosen = np.append(chosen, rest[choose(state)])
+    yield tagger.fit(pool.select(np.sort(chosen)), seed)
+
+
+def _first_that_fit(text: Text, order: Ints, budget: int) -> Ints:
+    return order[np.cumsum(text.lengths[order]) <= budget]

@@ -1,0 +1,195 @@
+"""`efbench correct`."""
+
+import csv
+import gzip
+import io
+import unicodedata
+
+import openpyxl
+import pytest
+from support import assert_refused
+
+from efbench.auditing.decisions import stands_for
+from efbench.auditing.doubts import Doubt
+from efbench.auditing.review import Review
+from efbench.corpus.files import read_annotated
+from efbench.formats.options import ReadOptions
+from efbench.report.suspects import suspects_table
+
+CONLLU = (
+    "# sent_id = a\n# a comment\n1\tWe\twe\tPRON\tPRP\t_\t2\tnsubj\t_\t_\n"
+    "2\tsail\tsail\tNOUN\tNN\t_\t0\troot\t_\tX=1\n\n"
+    "# sent_id = b\n1-2\tcannot\t_\t_\t_\t_\t_\t_\t_\t_\n1\tcan\tcan\tAUX\tMD\t_\t3\taux\t_\t_\n"
+    "2\tnot\tnot\tPART\tRB\t_\t3\tadvmod\t_\t_\n3\trow\trow\tVERB\tVB\t_\t0\troot\t_\t_\n"
+    '4\t"\t"\tSYM\t-X-\t_\t3\tpunct\t_\t_\n\n'
+)
+# In each, the second `sail` is to become a verb: @ stands for its tag.
+FILES = {
+    "a.conllu": "1\tsail\t_\tN\t_\t_\t_\t_\t_\t_\r\n\r\n"
+    "1\twe\t_\tV\t_\t_\t_\t_\t_\t_\r\n2\tsail\t_\t@\t_\t_\t_\t_\t_\tA=b",
+    "a.conllup": "# global.columns = FORM UPOS NOTE\nsail\tN\tx\n\nwe\tV\ty\nsail\t@\tz\n",
+    "a.tsv": "word\ttag\tnote\nsail\tN\tx\n\n\nwe\tV\ty\nsail\t@\tz\n",
+    "a.txt": "sail N\n\nwe V\nsail @\n",
+    "a.csv": 'word;tag;note\nsail;N;"x;y"\n;;\nwe;V;\nsail;@;"z"\n',
+    "a.vrt": '<text id="1">\n<s>\nsail\tN\tsail\n</s>\n<s>\nwe\tV\twe\nsail\t@\tsail\n</s>\n</text>\n',
+    "a.pos": "sail/N\n\nwe/V  sail/@\n",
+    "a.jsonl": '{"tokens": ["sail"], "tags": ["N"], "x": 1}\n{"tokens": ["we", "sail"], "tags": ["V", "@"], "x": 2}\n',
+    "a.xml": "<TEI><text><s><w pos='N'>sail</w></s><s><w pos='V'>we</w> <w  pos='@' n='1'>sail</w></s></text></TEI>",
+}
+
+
+def rows_for(paths, *decisions):
+    """The audit's table, had it doubted these (word, column), with the third of each as the decision."""
+    block = read_annotated(paths, ReadOptions(quiet=True), several=True)
+    doubts = [Doubt(word, column or block.columns.tags[0], "X", 0.5, {}) for word, column, _ in decisions]
+    header, *lines = suspects_table(Review(block, block.columns.tags, doubts).suspects()).splitlines()
+    return [
+        header.split("\t"),
+        *((line + value).split("\t") for line, (*_, value) in zip(lines, decisions, strict=True)),
+    ]
+
+
+def tsv(rows):
+    return "".join("\t".join(row) + "\n" for row in rows)
+
+
+def saved(rows, encoding, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(rows)
+    return text.getvalue().encode(encoding)
+
+
+def workbook(rows):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append([int(cell) if cell.isdecimal() else cell for cell in row])
+    content = io.BytesIO()
+    book.save(content)
+    return content.getvalue()
+
+
+@pytest.fixture
+def correct(cli, write):
+    def correct(rows, *paths, output="out.conllu"):
+        return cli("correct", *paths, "--decisions", write("decisions.tsv", tsv(rows)), "-o", output)
+
+    return correct
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_only_the_decided_cell_changes(correct, write, tmp_path, name):
+    path = write(name, FILES[name].replace("@", "N"))
+    result = correct(rows_for([path], (0, None, "N"), (1, None, ""), (2, None, "V")), path, output=f"new-{name}")
+    assert result.returncode == 0, result.stderr
+    assert (tmp_path / f"new-{name}").read_bytes() == FILES[name].replace("@", "V").encode()
+    assert len(result.stdout.splitlines()) == 1
+    assert "N -> V" in result.stdout
+    assert "no other word" not in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "save"),
+    [
+        ("ours.tsv", tsv),
+        ("excel.csv", lambda rows: saved(rows, "utf-8-sig", delimiter=";")),
+        ("unicode.txt", lambda rows: saved(rows, "utf-16", delimiter="\t")),
+        ("all quoted.csv", lambda rows: saved(rows, "utf-8", quoting=csv.QUOTE_ALL)),
+        ("sorted.csv", lambda rows: saved([row[::-1] for row in [rows[0], *rows[:0:-1]]], "utf-8")),
+        ("book.xlsx", workbook),
+    ],
+)
+def test_the_table_may_come_from_a_spreadsheet(cli, write, tmp_path, name, save):
+    path = write("a.conllu", CONLLU)
+    rows = rows_for([path], (1, "upos", "VERB "), (1, "lemma", "säil"), (5, "xpos", '"'), (4, "upos", ""))
+    result = cli("correct", path, "--decisions", write(name, save(rows)), "-o", "out.conllu")
+    assert result.returncode == 0, result.stderr
+    expected = CONLLU.replace("sail\tNOUN", "säil\tVERB").replace("-X-", '"')
+    assert (tmp_path / "out.conllu").read_text("utf-8") == expected
+    assert "line 4: no other word has lemma 'säil'" in result.stderr
+    assert "VERB" not in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("cell", "text", "fits"),
+    [
+        ("7", "007", True),
+        ("1000", "1,000", True),
+        ("2-Jan", "1/2", True),
+        ("TRUE", "true", True),
+        ("'=", "=", True),
+        ('"a,b"', "a,b", True),
+        ("é", "e\u0301", True),
+        ("1999", "2000", False),
+        ("The", "the", False),
+        ("sail", "1/2", False),
+    ],
+)
+def test_what_a_spreadsheet_makes_of_a_word(cell, text, fits):
+    assert stands_for(cell, text) == fits
+
+
+def test_rows_that_no_longer_fit_are_named_and_nothing_is_written(correct, write, tmp_path):
+    path = write("a.conllu", CONLLU)
+    rows = rows_for([path], (0, "upos", "X"), (1, "upos", "VERB"), (4, "upos", "NOUN"), (5, "upos", "PUNCT"))
+    write("a.conllu", CONLLU.replace("NOUN", "ADJ").replace("\trow\t", "\tswim\t").partition('4\t"')[0])
+    result = correct(rows, path)
+    assert_refused(result, "3 of 4", "row 3 (sail)", "'ADJ'", "row 4 (row)", "'swim'", "row 5")
+    assert "row 2" not in result.stderr
+    assert not (tmp_path / "out.conllu").exists()
+
+
+def test_two_decisions_on_one_cell_must_agree(correct, write):
+    path = write("a.conllu", CONLLU)
+    assert_refused(correct(rows_for([path], (1, "upos", "VERB"), (1, "upos", "ADJ")), path), "row 3", "row 2 decides")
+
+
+def test_a_sentence_is_found_by_its_id_after_others_were_added(correct, write, tmp_path):
+    rows = rows_for([write("a.conllu", CONLLU)], (1, "upos", "VERB"))
+    twin = CONLLU.partition("\n\n")[0].replace("= a", "= twin") + "\n\n"
+    assert correct(rows, write("renamed.conllu", twin + CONLLU)).returncode == 0
+    assert (tmp_path / "out.conllu").read_text() == twin + CONLLU.replace("NOUN", "VERB")
+
+
+def test_without_ids_a_like_word_of_another_sentence_is_not_taken(correct, write):
+    rows = rows_for([write("a.tsv", "we\tP\nsail\tN\n")], (1, None, "V"))
+    assert_refused(correct(rows, write("a.tsv", "\n\n\na\tD\nsail\tN\n\nwe\tP\nsail\tN\n"), output="b.tsv"), "row 2")
+
+
+def test_a_folder_gets_every_file_under_its_name(correct, write, tmp_path):
+    for name in ("x/a.conllu", "y/a.conllu"):
+        write(f"gold/{name}", CONLLU)
+    write("gold/z.conllu.gz", gzip.compress(CONLLU.encode()))
+    rows = rows_for([tmp_path / "gold"], (7, "upos", "VERB"), (13, "upos", "AUX"))
+    (tmp_path / "gold").rename(tmp_path / "moved")
+    assert_refused(correct(rows, "moved"), "-o FOLDER/")
+    for _ in range(2):
+        assert correct(rows, "moved", output="new/").returncode == 0
+    assert (tmp_path / "new/x/a.conllu").read_text() == CONLLU
+    assert (tmp_path / "new/y/a.conllu").read_text() == CONLLU.replace("NOUN", "VERB")
+    assert gzip.decompress((tmp_path / "new/z.conllu.gz").read_bytes()).decode() == CONLLU.replace("NOUN", "AUX")
+
+
+def test_a_value_keeps_the_corpus_s_unicode_form(correct, write, tmp_path):
+    text = unicodedata.normalize("NFD", "été\tÉ\nété\tN\n")
+    path = write("a.tsv", text)
+    rows = [[unicodedata.normalize("NFC", cell) for cell in row] for row in rows_for([path], (1, None, "É"))]
+    assert correct(rows, path, output="b.tsv").returncode == 0
+    assert (tmp_path / "b.tsv").read_text("utf-8") == text.replace("N", "E\u0301")
+
+
+def test_no_slip_in_the_output_costs_a_file(correct, write):
+    paths = [write(f"{name}.conllu", CONLLU) for name in "ab"]
+    rows = rows_for(paths[1:], (1, "upos", "VERB"))
+    assert_refused(correct(rows, paths[1], output=paths[0]), "may be a corpus")
+    assert_refused(correct(rows, paths[1], output=paths[1]), "would replace an input")
+    assert_refused(correct(rows, paths[1], output="decisions.tsv"), "would replace an input")
+    assert_refused(correct(rows, paths[1], output="./"), "would replace an input")
+    assert_refused(correct(rows, paths[1], output="out.tsv"), "stays so")
+    assert [path.read_text() for path in paths] == [CONLLU] * 2
+
+
+def test_a_file_that_is_no_table_of_suspects_is_refused(correct, write):
+    path = write("a.conllu", CONLLU)
+    assert_refused(correct([["word", "tag"], ["sail", "V"]], path), "lacks the columns", "decision")
+    header, row = rows_for([path], (1, "upos", "VERB"))
+    assert_refused(correct([header, ["one", *row[1:]]], path), "row 2", "no number")
