@@ -8,3 +8,4 @@ word_column: null
 format: null
 encoding: utf-8
 alternatives: null
+header: null

@@ -13,7 +13,7 @@ from efbench.report.writer import read_sections
 
 
 def committed(folder):
-    files = [*folder.rglob("README.md"), *folder.glob("*/archive.json.gz"), *folder.glob("*/*.png")]
+    files = [*folder.glob("*.md"), *folder.glob("*/archive.json.gz"), *folder.glob("*/*.png")]
     return {file: file.read_bytes() for file in files}
 
 
@@ -21,9 +21,11 @@ def test_archived_runs_are_verified_and_rewritten_only_if_figures_move(cli, tmp_
     folder = tmp_path / "results/sample"
     assert cli("run", "+experiment=sample", *QUICK, "taggers.hmm.smoothing=0.5").returncode == 0
     assert_refused(cli("verify"), "--archive")
-    assert cli("report", "--archive").returncode == 0
+    assert_refused(cli("report", "--archive", folder, "--figure", "pie"), "no figure 'pie'")
+    assert cli("report", "--archive", folder, "--figure", "accuracy").returncode == 0
     before = committed(folder.parent)
-    assert "[sample](sample/README.md)" in (folder.parent / "README.md").read_text()
+    assert "[sample](tables.md#sample)" in (folder.parent / "README.md").read_text()
+    assert "](sample/accuracy.png)" in (folder.parent / "tables.md").read_text()
     scores = load_scores(folder)
 
     shutil.rmtree(folder / "runs")

@@ -3,9 +3,10 @@ from types import SimpleNamespace
 import pytest
 from support import ROOT
 
+from efbench.experiment.store import RunStore, experiment_folders
 from efbench.report.claims import steding, write_claims
 from efbench.report.claims.claim import Finding, Study, Verdict
-from efbench.report.groups import Results
+from efbench.report.groups import Results, group_runs
 
 
 def results(accuracies, p=0.001, **scores):
@@ -63,15 +64,15 @@ def test_unigram_with_a_fallback():
 
 
 def test_no_page_without_the_papers_runs(tmp_path):
-    assert write_claims(tmp_path) is None
+    assert write_claims(tmp_path, {}, {}) is None
     assert not list(tmp_path.iterdir())
 
 
 def test_the_committed_runs_test_every_claim_but_those_on_the_full_dta(tmp_path):
-    for folder in (ROOT / "results").iterdir():
-        if folder.is_dir() and folder.name not in ("dta_18th", "dta_19th"):
-            (tmp_path / folder.name).symlink_to(folder)
-    rows = rows_of(write_claims(tmp_path))
+    groups = {folder.name: group_runs(RunStore(folder).archived()) for folder in experiment_folders(ROOT / "results")}
+    page = write_claims(tmp_path, groups, {name: f"tables.md#{name}" for name in groups})
+    assert page.read_text() == (ROOT / "results/claims.md").read_text()
+    rows = rows_of(page)
     untested = [claim for claim, row in rows.items() if row["verdict"] == Verdict.UNTESTED]
     assert untested == [f"It beats its best tagger on the DTA of {years}." for years in ("1700–1729", "1800–1829")]
     assert rows["EnsembleForest beats its best tagger on Brown."]["verdict"] == Verdict.HOLDS

@@ -62,7 +62,8 @@ def test_a_committed_page_is_rebuilt_from_its_archive(cli, tmp_path):
     folder.mkdir(parents=True)
     shutil.copy(committed / "archive.json.gz", folder)
     assert cli("report", "--archive").returncode == 0
-    assert (folder / "README.md").read_text() == (committed / "README.md").read_text()
+    _, chapter = (folder.parent / "tables.md").read_text().split("\n## ")
+    assert chapter in (committed.parent / "tables.md").read_text()
     assert len(list(folder.glob("tables/*.md"))) > 15
     assert len(pd.read_csv(folder / "scores.csv")) == 4 * 14 * 2
 

@@ -14,8 +14,11 @@ from efbench.errors import require
 def report(
     folder: Annotated[Path, typer.Argument(help="An experiment's folder, or the folder of all.")] = Path("results"),
     archive: Annotated[
-        bool, typer.Option("--archive", help="Also pack the runs into one file, with a Markdown page, to be committed.")
+        bool, typer.Option("--archive", help="Also pack the runs into one file, with Markdown pages, to be committed.")
     ] = False,
+    figures: Annotated[
+        list[str] | None, typer.Option("--figure", help="With --archive: keep this figure beside the archive.")
+    ] = None,
     config_dir: ConfigDir = None,
 ) -> None:
     """Write tables, figures, scores.csv and report.html from stored runs. Trains nothing."""
@@ -26,14 +29,14 @@ def report(
     is_one_experiment = has_runs(folder)
     folders = [folder] if is_one_experiment else experiment_folders(folder)
     require(folders, f"There are no stored runs in {folder}.")
-    asked = questions(config_dir)
+    require(not figures or (archive and is_one_experiment), "--figure goes with --archive and one experiment's folder.")
     for experiment in folders:
         with working():
             pages = [write_report(experiment, redraw=True)]
             if archive:
-                pages.append(write_archive(experiment, asked))
+                pages.append(write_archive(experiment, figures or ()))
         print(*pages, sep="\n")
     if archive or not is_one_experiment:
         root = folder.resolve().parent if is_one_experiment else folder
-        if front_page := write_overview(root, asked):
+        if front_page := write_overview(root, questions(config_dir), with_tables=archive):
             print(front_page)

@@ -1,9 +1,10 @@
-"""Markdown pages to commit: one per archived experiment, and a front page for all of them."""
+"""The Markdown pages of a folder of results: a front page, and the tables of all archived experiments."""
 
 import logging
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote
 
 from efbench.errors import require
@@ -22,96 +23,123 @@ from efbench.runtime.atomic import write_atomically
 log = logging.getLogger(__name__)
 
 README = "README.md"
+TABLES = "tables.md"
 MOST_ROWS = 70
 # A page without this first line is the user's own.
 _GENERATED = "<!-- Written by efbench report. Edits will be lost. -->"
-_IMAGE = re.compile(r"^!\[.*\]\((\w+\.png)\)$", re.MULTILINE)
 # All that is shown of the runs with other settings than the experiment's own.
 _BRIEF = ("accuracy", "trust", "scores", "curve")
 
 
-def write_archive(folder: Path, questions: Mapping[str, str]) -> Path:
-    """Pack an experiment's runs, and write its page and the figures on it."""
-    page = folder / README
-    require(_is_ours(page), f"{page} was not written by efbench. Move it away first.")
-    name = folder.resolve().name
-    groups = group_runs(update_archive(folder))
-    rest = f"`efbench report` rebuilds these and the longer tables from `{ARCHIVE}`, as CSV, LaTeX and HTML too."
-    blocks = [_GENERATED, f"# {markdown_text(name)}", markdown_text(questions.get(name, "")), rest]
-    images: dict[str, bytes] = {}
-    other_settings = {group.folder for group in groups if group.folder}
-    for section in sections(name, groups, []):
-        blocks += _section(section, images, brief=section.folder in other_settings and not _is_comparison(section))
+class _Experiment(NamedTuple):
+    folder: Path
+    question: str
+    groups: list[Group]
 
-    outdated = set(_images_on(page)) - images.keys()
-    for file, content in images.items():
-        write_atomically(folder / file, content)
-    write_atomically(page, "\n\n".join(filter(None, blocks)) + "\n")
-    for file in outdated:
-        (folder / file).unlink(missing_ok=True)
-    return page
+    @property
+    def images(self) -> list[Path]:
+        return sorted(self.folder.glob("*.png"))
 
 
-def write_overview(root: Path, questions: Mapping[str, str]) -> Path | None:
-    """The front page and the papers' claims. Once any experiment is archived, the page shows only the archives."""
-    page = root / README
-    claims = write_claims(root)
-    if not _is_ours(page):
-        log.warning("%s was not written by efbench, and stays as it is.", page)
-        return None
+def write_archive(folder: Path, new_figures: Collection[str] = ()) -> Path:
+    """Pack an experiment's runs, and draw the figures that stand beside the archive: those there, and the new ones."""
+    found = sections(folder.resolve().name, group_runs(update_archive(folder)), [])
+    figures = _first_figures(found)
+    for name in new_figures:
+        require(name in figures, f"{folder} has no figure {name!r}. It has {', '.join(figures) or 'none'}.")
+    for name, figure in figures.items():
+        file = folder / f"{name}.png"
+        if name in new_figures or file.exists():
+            write_atomically(file, draw(figure)["png"])
+    return folder / ARCHIVE
+
+
+def write_overview(root: Path, questions: Mapping[str, str], with_tables: bool = False) -> Path | None:
+    """The front page and the papers' claims. Once any experiment is archived, the pages show only the archives."""
     stores = [RunStore(folder) for folder in experiment_folders(root)]
     archived = {store.folder: runs for store in stores if (runs := store.archived())}
     stored = archived or {store.folder: runs for store in stores if (runs := store.runs())}
-    rows = [_row(folder, group_runs(runs), questions, bool(archived)) for folder, runs in stored.items()]
+    experiments = [_Experiment(f, questions.get(f.name, ""), group_runs(runs)) for f, runs in stored.items()]
+    links = {e.folder.name: _link(e.folder.name, bool(archived)) for e in experiments}
+
+    if with_tables:
+        rest = f"`efbench report` rebuilds these and the longer tables from each `{ARCHIVE}`, as CSV, LaTeX and HTML."
+        chapters = [block for experiment in experiments for block in _chapter(experiment)]
+        _write_page(root / TABLES, ["# Tables", rest, *chapters])
+    claims = write_claims(root, {e.folder.name: e.groups for e in experiments}, links)
     introduction = sentences(
         "Scores are in percent, on the test part, and means over the seeds.",
         "Where an experiment has no settings of its own but compares several, the best of them is shown.",
         f"[Do the papers' claims hold?]({claims.name})" if claims else "",
     )
+    rows = [_row(experiment, links[experiment.folder.name]) for experiment in experiments]
     table = ["| Experiment | Question | Result | Figures |", "|---|---|---|---|", *rows]
-    write_atomically(page, "\n\n".join([_GENERATED, "# Results", introduction, "\n".join(table)]) + "\n")
+    return _write_page(root / README, ["# Results", introduction, "\n".join(table)])
+
+
+def _write_page(page: Path, blocks: Sequence[str]) -> Path | None:
+    if page.exists() and not page.read_bytes().startswith(_GENERATED.encode()):
+        log.warning("%s was not written by efbench, and stays as it is.", page)
+        return None
+    write_atomically(page, "\n\n".join([_GENERATED, *filter(None, blocks)]) + "\n")
     return page
 
 
-def _is_ours(page: Path) -> bool:
-    return not page.exists() or page.read_bytes().startswith(_GENERATED.encode())
+def _link(name: str, is_archived: bool) -> str:
+    return f"{TABLES}#{_anchor(name)}" if is_archived else f"{quote(name)}/{PAGE}"
 
 
-def _images_on(page: Path) -> list[str]:
-    return _IMAGE.findall(page.read_text("utf-8")) if page.exists() else []
+def _anchor(*names: str) -> str:
+    return re.sub(r"\W+", "-", "-".join(names)).strip("-").lower()
+
+
+def _address(image: Path) -> str:
+    return f"{quote(image.parent.name)}/{quote(image.name)}"
+
+
+def _first_figures(found: Sequence[Section]) -> dict[str, Figure]:
+    """Of figures with one name, the first is that of the experiment's own settings."""
+    figures: dict[str, Figure] = {}
+    for section in found:
+        for exhibit in section.exhibits:
+            if isinstance(exhibit, Figure):
+                figures.setdefault(exhibit.name, exhibit)
+    return figures
+
+
+def _chapter(experiment: _Experiment) -> list[str]:
+    """Its blocks of Markdown."""
+    name = experiment.folder.name
+    found = sections(name, experiment.groups, [])
+    figures = _first_figures(found)
+    images = {figures[file.stem]: file for file in experiment.images if file.stem in figures}
+    other_settings = {group.folder for group in experiment.groups if group.folder}
+    blocks = [f'## <a id="{_anchor(name)}"></a>{markdown_text(name)}', markdown_text(experiment.question)]
+    for section in found:
+        is_brief = section.folder in other_settings and not _is_comparison(section)
+        blocks += [f"### {markdown_text(section.heading)}", markdown_text(section.about)]
+        for exhibit in section.exhibits:
+            title = markdown_text(exhibit.title)
+            if isinstance(exhibit, Figure) and exhibit in images:
+                blocks += [f"#### {title}", f"![{title}]({_address(images[exhibit])})", markdown_text(exhibit.note)]
+            elif isinstance(exhibit, Table) and _is_shown(exhibit, is_brief):
+                anchor = _anchor(name, section.folder, exhibit.name)
+                blocks += [f'#### <a id="{anchor}"></a>{title}', markdown_grid(exhibit), markdown_text(exhibit.note)]
+    return blocks
 
 
 def _is_comparison(section: Section) -> bool:
     return any(exhibit.name in ("comparison", "learning_curve") for exhibit in section.exhibits)
 
 
-def _section(section: Section, images: dict[str, bytes], brief: bool) -> list[str]:
-    """Its blocks of Markdown. The figures' files are added to `images`."""
-    blocks = [f"## {markdown_text(section.heading)}", markdown_text(section.about)]
-    for exhibit in section.exhibits:
-        if brief and (exhibit.name not in _BRIEF or (isinstance(exhibit, Figure) and exhibit.name != "curve")):
-            continue
-        if isinstance(exhibit, Table) and len(exhibit.frame) > MOST_ROWS:
-            continue
-        title = markdown_text(exhibit.title)
-        if isinstance(exhibit, Table):
-            anchor = re.sub(r"\W+", "-", f"{section.folder}-{exhibit.name}").strip("-")
-            blocks += [f'### <a id="{anchor}"></a>{title}', markdown_grid(exhibit)]
-        else:
-            file = f"{exhibit.name}.png"
-            file = f"{exhibit.name}_{len(images) + 1}.png" if file in images else file
-            images[file] = draw(exhibit)["png"]
-            blocks += [f"### {title}", f"![{title}]({file})"]
-        blocks.append(markdown_text(exhibit.note))
-    return blocks
+def _is_shown(table: Table, is_brief: bool) -> bool:
+    return len(table.frame) <= MOST_ROWS and (table.name in _BRIEF or not is_brief)
 
 
-def _row(folder: Path, groups: Sequence[Group], questions: Mapping[str, str], is_archived: bool) -> str:
-    address = quote(folder.name)
-    link = f"[{markdown_text(folder.name)}]({address}/{README if is_archived else PAGE})"
-    images = _images_on(folder / README) if is_archived else []
-    figures = ", ".join(f"[{Path(image).stem.replace('_', ' ')}]({address}/{image})" for image in images)
-    cells = [link, markdown_text(questions.get(folder.name, "")), _headline(groups), figures]
+def _row(experiment: _Experiment, link: str) -> str:
+    name = f"[{markdown_text(experiment.folder.name)}]({link})"
+    figures = [f"[{markdown_text(image.stem.replace('_', ' '))}]({_address(image)})" for image in experiment.images]
+    cells = [name, markdown_text(experiment.question), _headline(experiment.groups), ", ".join(figures)]
     return f"| {' | '.join(cells)} |"
 
 

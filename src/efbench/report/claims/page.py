@@ -2,13 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from efbench.experiment.store import RunStore
 from efbench.report.claims import sogaard, steding
 from efbench.report.claims.claim import NEARLY, SIGNIFICANT, Claim, Finding, Paper, Study, Verdict
-from efbench.report.groups import group_runs
+from efbench.report.groups import Group
 from efbench.report.render import markdown_text
 from efbench.runtime.atomic import write_atomically
 
@@ -24,33 +23,35 @@ _MINUS = re.compile(r"(?<![^ ])-(?=\d)")
 _HEADER = ["| Claim | Where | Published | Ours | Verdict | Runs |", "|---|---|---|---|---|---|"]
 
 
-def write_claims(results: str | Path) -> Path | None:
-    """Write `claims.md` into the folder of all results, unless it has no runs that test a claim."""
-    experiments = {claim.experiment for paper in PAPERS for claim in paper.claims}
-    studies = {name: Study(group_runs(RunStore(Path(results, name)).runs())) for name in experiments}
-    findings = {claim: claim.judge(studies[claim.experiment]) for paper in PAPERS for claim in paper.claims}
+def write_claims(results: Path, groups: Mapping[str, Sequence[Group]], links: Mapping[str, str]) -> Path | None:
+    """Write `claims.md` into the folder of all results, unless no runs test a claim.
+
+    `groups` has each experiment's runs, and `links` the address of its tables.
+    """
+    claims = [claim for paper in PAPERS for claim in paper.claims]
+    findings = {claim: claim.judge(Study(groups.get(claim.experiment, []))) for claim in claims}
     if all(finding.verdict == Verdict.UNTESTED for finding in findings.values()):
         return None
-    blocks = ["# Does the thesis hold?", _RULES, *(_chapter(paper, findings) for paper in PAPERS)]
-    page = Path(results, "claims.md")
+    blocks = ["# Does the thesis hold?", _RULES, *(_chapter(paper, findings, links) for paper in PAPERS)]
+    page = results / "claims.md"
     write_atomically(page, "\n\n".join(blocks) + "\n")
     return page
 
 
-def _chapter(paper: Paper, findings: Mapping[Claim, Finding]) -> str:
+def _chapter(paper: Paper, findings: Mapping[Claim, Finding], links: Mapping[str, str]) -> str:
     counts = Counter(findings[claim].verdict for claim in paper.claims)
     tally = ", ".join(f"*{verdict}* for {counts[verdict]}" for verdict in Verdict if counts[verdict])
     main_claim = paper.claims[0]
     answer = f"**Main claim: {findings[main_claim].verdict}.** {main_claim.text}"
     summary = f"{answer} Over all {len(paper.claims)} claims, the verdict is {tally}."
-    rows = [_row(claim, findings[claim]) for claim in paper.claims]
+    rows = [_row(claim, findings[claim], links) for claim in paper.claims]
     return "\n\n".join([f"## {paper.title}", summary, paper.caveat, "\n".join([*_HEADER, *rows])])
 
 
-def _row(claim: Claim, finding: Finding) -> str:
+def _row(claim: Claim, finding: Finding, links: Mapping[str, str]) -> str:
     ours = _MINUS.sub("−", finding.ours)
     texts = [markdown_text(text) for text in (claim.text, claim.where, claim.published, ours)]
     runs = f"`{claim.experiment}`"
     if finding.verdict != Verdict.UNTESTED:
-        runs = f"[{runs}]({claim.experiment})"
+        runs = f"[{runs}]({links[claim.experiment]})"
     return f"| {' | '.join([*texts, f'**{finding.verdict}**', runs])} |"
