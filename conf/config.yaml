@@ -18,6 +18,12 @@ split:
   development: false     # Set the test part aside, and score on a development part.
 test_on: {}              # Further test parts: 'test_on=[DATASET,...]' or 'test_on.category=[news,fiction]'.
 study: {}                # Another kind of experiment than taggers under combiners.
+knowledge:               # Each source is a path, or a dataset: +dataset@knowledge.also=brown.
+  lexicon: null
+  raw: null
+  also: null             # A related corpus
+  dropped: 0.0           # Damage to the lexicon: the share of its lines that are dropped,
+  wrong: 0.0             # and of the others that get a wrong tag.
 seed: 0
 tag_map: null            # Also score in a coarser tagset: a universal map such as en-brown, or a file.
 every_subset: false      # Run each combiner on each subset of the taggers.

@@ -20,6 +20,11 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _MOST_TYPOS = 20
+_SOURCES = {
+    "lexicon_words": "a lexicon of {:,} words",
+    "raw_tokens": "{:,} tokens of raw text",
+    "related_tokens": "{:,} tokens of a related corpus",
+}
 
 
 def train(
@@ -28,6 +33,10 @@ def train(
     column: o.Column = None,
     preset: o.Preset = "best",
     lexicon: o.Lexicon = None,
+    raw: Annotated[list[Path] | None, typer.Option(metavar="PATH", help="Untagged text to learn from too.")] = None,
+    also: Annotated[
+        list[Path] | None, typer.Option(metavar="CORPUS", help="A related corpus, of any tagset, to learn from too.")
+    ] = None,
     overrides: o.Overrides = None,
     config_dir: o.ConfigDir = None,
     word_column: o.WordColumn = None,
@@ -41,7 +50,7 @@ def train(
     force: o.Force = False,
 ) -> None:
     """Learn your corpus's tokens, sentences and layers, report the accuracy, and save the model."""
-    guard = guarded("train", [output], [*corpora, lexicon], force)
+    guard = guarded("train", [output], [*corpora, lexicon, *(raw or []), *(also or [])], force)
     with working():
         from efbench.corpus.files import read_annotated
         from efbench.formats.conllu import TAG_COLUMNS
@@ -57,6 +66,9 @@ def train(
             block.columns.tags,
             chosen,
             lexicon=lexicon,
+            raw=raw,
+            also=also,
+            encoding=encoding,
             folds=folds,
             by_document=by_document,
             seed=seed,
@@ -90,6 +102,8 @@ def _summary(model: Pipeline) -> str:
         lines.append(
             f"{what} {100 * growth['half']:.2f} with half of the data, and {100 * growth['all']:.2f} with all."
         )
+    if known := record.get("knowledge"):
+        lines.append(f"It has also learned from {', '.join(_SOURCES[name].format(n) for name, n in known.items())}.")
     if record["untagged"]:
         lines.append(
             f"Words without a tag are context, and are neither learned from nor scored: {record['untagged']:,}."

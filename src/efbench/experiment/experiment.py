@@ -8,6 +8,7 @@ from efbench.combiners.contract import Combiner
 from efbench.corpus.datasets.contract import Dataset
 from efbench.corpus.split import Split
 from efbench.errors import require
+from efbench.experiment.knowledge import MoreKnowledge
 from efbench.experiment.protocols import OutOfFold, Protocol
 from efbench.experiment.study import Study
 from efbench.fitting.systems import check_systems
@@ -33,6 +34,7 @@ class Experiment:
     every_subset: bool = False
     test_on: Mapping[str, Dataset] = field(default_factory=dict)
     study: Study | None = None
+    knowledge: MoreKnowledge = field(default_factory=MoreKnowledge)
 
     def __post_init__(self) -> None:
         require(self.seed >= 0, f"seed cannot be negative: {self.seed}.")

@@ -112,7 +112,15 @@ def _other_test(experiment: Experiment, data: Data, train: Corpus) -> Corpus:
 
 def _run_study(study: Study, experiment: Experiment, parts: Parts, workers: Workers) -> Findings:
     trial = Trial(
-        experiment.dataset, experiment.split, parts, experiment.taggers, experiment.combiners, experiment.seed, workers
+        experiment.dataset,
+        experiment.split,
+        parts,
+        experiment.taggers,
+        experiment.combiners,
+        experiment.seed,
+        workers,
+        experiment.protocol,
+        experiment.knowledge,
     )
     scores = [{"role": "system", **row, "part": str(row.get("part", "test"))} for row in study.run(trial)]
     measured = any(row["part"] == "test" and row.get(study.measure) is not None for row in scores)

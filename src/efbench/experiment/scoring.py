@@ -18,10 +18,9 @@ from efbench.evaluation.counts import Counts
 from efbench.evaluation.scored import Record, Scored
 from efbench.experiment.experiment import Experiment
 from efbench.experiment.pooling import join_tables, join_texts
-from efbench.experiment.stacking import run_combiners, run_taggers
+from efbench.experiment.stacking import run_systems
 from efbench.experiment.store import FOLD, TEST_ON, Findings
 from efbench.experiment.workers import Workers
-from efbench.fitting.stack import unlabelled_text
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.table import GoldTable
 
@@ -54,7 +53,8 @@ def score_systems(
     examples = join_tables([tagged.examples for tagged in rounds])
     test = join_tables([tagged.tests[0] for tagged in rounds])
     alternatives = [Labels.join(pieces) for pieces in zip(*(taggings(parts.test) for parts in folds), strict=True)]
-    n_taggers = sum(not tagger.foreign for tagger in experiment.taggers.values())
+    combiners = experiment.all_combiners()
+    n_taggers = len(test.inputs.columns) - len(combiners)
     counts = Counts()
     counts.add_part("train", examples, n_taggers)
     counts.add_test(test, n_taggers, tag_map, alternatives)
@@ -68,18 +68,24 @@ def score_systems(
     for name, table in zip(other_tests, rounds[0].tests[1:], strict=True):
         scores += _scores(f"{TEST_ON}{name}", table)
     for row in scores:
-        row["role"] = "tagger" if row["system"] in experiment.taggers else "combiner"
+        row["role"] = "combiner" if row["system"] in combiners else "tagger"
     return Findings(scores, counts, examples, test)
 
 
 def _tag(experiment: Experiment, parts: Parts, tests: Sequence[Corpus], workers: Workers) -> _Tagged:
     """The test parts are tagged as one text, and their gold joins it only afterwards."""
-    protocol = experiment.protocol
-    seed = experiment.seed
     text = join_texts([test.text for test in tests])
-    unlabelled = unlabelled_text(experiment.combiners)
-    stack = run_taggers(experiment.taggers, protocol, parts.train, parts.development, text, seed, workers, unlabelled)
-    stack = run_combiners(experiment.all_combiners(), protocol, stack, seed, workers)
+    stack = run_systems(
+        experiment.taggers,
+        experiment.all_combiners(),
+        experiment.protocol,
+        experiment.knowledge,
+        parts.train,
+        parts.development,
+        text,
+        experiment.seed,
+        workers,
+    )
 
     starts = offsets_of(np.array([test.text.n_tokens for test in tests]))[:-1]
     tables = []

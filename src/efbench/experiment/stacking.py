@@ -6,12 +6,38 @@ from dataclasses import replace
 from efbench.combiners.contract import Combiner
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.text import Text
+from efbench.experiment.knowledge import MoreKnowledge
 from efbench.experiment.protocols import Protocol
 from efbench.experiment.workers import Workers
 from efbench.fitting.plan import plan_taggers
-from efbench.fitting.stack import COMBINER_N_BEST, Stack, stack_taggers
+from efbench.fitting.stack import COMBINER_N_BEST, Stack, stack_taggers, unlabelled_text
 from efbench.fitting.tasks import Task
+from efbench.knowledge.learning import require_readers
 from efbench.taggers.contract import Tagger
+
+
+def run_systems(
+    taggers: Mapping[str, Tagger],
+    combiners: Mapping[str, Combiner],
+    protocol: Protocol,
+    knowledge: MoreKnowledge,
+    train: Corpus,
+    development: Corpus | None,
+    test: Text,
+    seed: int,
+    workers: Workers,
+) -> Stack:
+    unlabelled = unlabelled_text(combiners)
+    if knowledge:
+        require_readers(taggers)
+        learned = knowledge.learn(train, [test, *([development.text] if development else [])], seed)
+        taggers = {**taggers, **learned.taggers} if combiners else taggers
+        train = learned.corpus
+        development = development and replace(development, text=learned.knowledge.hinted(development.text))
+        test = learned.knowledge.hinted(test)
+        unlabelled = unlabelled and learned.knowledge.hinted(unlabelled)
+    stack = run_taggers(taggers, protocol, train, development, test, seed, workers, unlabelled)
+    return run_combiners(combiners, protocol, stack, seed, workers)
 
 
 def run_taggers(

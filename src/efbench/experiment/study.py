@@ -2,13 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 from efbench.combiners.contract import Combiner
 from efbench.corpus.datasets.contract import Dataset
 from efbench.corpus.split import Parts, Split
 from efbench.evaluation.scored import Record
+from efbench.experiment.knowledge import MoreKnowledge
+from efbench.experiment.protocols import OutOfFold, Protocol
 from efbench.experiment.workers import Workers
 from efbench.taggers.contract import Tagger
 
@@ -24,6 +26,8 @@ class Trial:
     combiners: Mapping[str, Combiner]
     seed: int
     workers: Workers
+    protocol: Protocol = field(default_factory=OutOfFold)
+    knowledge: MoreKnowledge = field(default_factory=MoreKnowledge)
 
 
 class Study(ABC):

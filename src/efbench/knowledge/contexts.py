@@ -112,11 +112,6 @@ def _count(text: Text, words: Ints, contexts: _Contexts, wanted: Ints) -> csr_ar
     return count_pairs(np.concatenate(rows), np.concatenate(columns), shape).astype(np.float32)
 
 
-def join_texts(texts: list[Text]) -> Text:
-    lengths = np.concatenate([text.lengths for text in texts])
-    return Text(Labels.join([text.words for text in texts]), np.append(0, lengths.cumsum()))
-
-
 def stretches(texts: Iterable[Text], n_tokens: int) -> Iterator[Text]:
     """The same sentences in texts of about this size, however they came."""
     waiting: list[Text] = []
@@ -125,11 +120,11 @@ def stretches(texts: Iterable[Text], n_tokens: int) -> Iterator[Text]:
         waiting.append(text)
         room -= text.n_tokens
         if room <= 0:
-            yield join_texts(waiting)
+            yield Text.join(waiting)
             waiting = []
             room = n_tokens
     if waiting:
-        yield join_texts(waiting)
+        yield Text.join(waiting)
 
 
 def _cut(text: Text, n_tokens: int) -> Iterator[Text]:

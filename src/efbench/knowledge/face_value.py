@@ -15,6 +15,7 @@ from efbench.knowledge.word_list import WordList
 from efbench.predictions.prediction import Prediction
 
 MOST_WEIGHT = 0.95
+LEAST_GUESS = 0.05
 HALF_WEIGHT_AT = 8  # Gold words that are listed with the tag
 
 
@@ -43,6 +44,10 @@ class FaceValue:
     def mix(self, guesses: Prediction, word_list: WordList, words: Labels) -> Prediction:
         """The guesses for these distinct words, drawn towards their listed tags."""
         listed = word_list.shares(words) @ self.meanings
-        mixed = scale_rows(shares_of(guesses), 1 - listed.sum(axis=1)) + listed
+        weights = listed.sum(axis=1)
+        guessed = shares_of(guesses)
+        # Among the listed tags, and the joint tags that one of them may mean, the guess still decides.
+        likely = normalise_rows(listed * guessed + listed * LEAST_GUESS)
+        mixed = scale_rows(guessed, 1 - weights) + scale_rows(likely, weights)
         tags, scores = top_entries(mixed, N_GUESSES)
         return Prediction(Labels(tags[:, 0], guesses.tags.names), tags, scores.astype(np.float32))

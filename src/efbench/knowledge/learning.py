@@ -1,7 +1,7 @@
 """From a gold corpus and further sources to a model's knowledge."""
 
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -52,6 +52,14 @@ class Learned(NamedTuple):
     taggers: dict[str, Tagger]
     lexicon: Lexicon | None
     record: dict[str, Any]
+
+
+def require_readers(taggers: Mapping[str, Tagger]) -> None:
+    require(
+        any(tagger.reads_hints for tagger in taggers.values()),
+        f"None of the taggers ({', '.join(taggers)}) can learn from more than the gold corpus. "
+        "Use the preset best or fast; in an experiment, taggers=strong.",
+    )
 
 
 def learn_knowledge(corpus: Corpus, given: Sources, folds: Ints, seed: int, tests: Sequence[Text] = ()) -> Learned:

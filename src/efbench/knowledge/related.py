@@ -6,12 +6,12 @@ from dataclasses import InitVar, dataclass
 
 import numpy as np
 
+from efbench.arrays import Bools
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.corpus.text import Text
 from efbench.features.hints import Evidence
 from efbench.knowledge.codes import describe_prediction
-from efbench.knowledge.contexts import join_texts
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
 from efbench.taggers.contract import TAGGER_N_BEST, GuidedModel, Tagger
@@ -36,6 +36,19 @@ def thinned(corpus: Corpus, n_tokens: int) -> Corpus:
     n_sentences = corpus.text.n_sentences
     n_kept = -(-n_sentences * n_tokens // corpus.text.n_tokens)
     return corpus if n_kept >= n_sentences else corpus.select(np.arange(n_kept) * n_sentences // n_kept)
+
+
+def interleaved(gold: Corpus, repeats: int, other: Corpus) -> tuple[Corpus, Bools]:
+    """The gold so many times over, among the other sentences; and which tokens are gold. Other tags become blanks.
+
+    End to end, the gold would fill just one of the stretches out of which ambiguity classes are counted.
+    """
+    tagset = gold.gold.names
+    pieces = [*[gold] * repeats, Corpus(other.text, Labels(other.gold.ids_in(tagset), tagset))]
+    both = Corpus(Text.join([piece.text for piece in pieces]), Labels.join([piece.gold for piece in pieces]))
+    places = np.concatenate([np.linspace(0, 1, piece.text.n_sentences) for piece in pieces])
+    order = np.argsort(places, kind="stable")
+    return both.select(order), np.repeat(order < repeats * gold.text.n_sentences, both.text.lengths[order])
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,25 +96,23 @@ class Joint(Tagger):
 
     def _fit(self, corpus: Corpus, seed: int) -> JointModel:
         repeats = int(np.clip(GOLD_TOKENS_WANTED // corpus.text.n_tokens, 1, MOST_REPEATS))
-        related = Corpus(self._corpus.text, Labels(self._corpus.gold.ids_in(corpus.gold.names), corpus.gold.names))
-        pieces = [*[corpus] * repeats, related]
-        both = Corpus(join_texts([piece.text for piece in pieces]), Labels.join([piece.gold for piece in pieces]))
-        # Interleaved, since ambiguity classes are counted out of stretches, and the gold must not fill just one.
-        places = np.concatenate([np.linspace(0, 1, piece.text.n_sentences) for piece in pieces])
-        order = np.argsort(places, kind="stable")
-        both = both.select(order)
-        own = np.repeat(order < repeats * corpus.text.n_sentences, both.text.lengths).astype(np.int64)
+        both, own = interleaved(corpus, repeats, self._corpus)
         tagger = RichPerceptron(self.backwards, EPOCHS)
-        return JointModel(tagger.fit_with(both, (*STATIC, *HISTORY, *PER_CORPUS), {"own": own}, seed))
+        return JointModel(tagger.fit_with(both, (*STATIC, *HISTORY, *PER_CORPUS), {"own": own.astype(np.int64)}, seed))
 
 
 def joint_taggers(corpus: Corpus, related: Corpus) -> dict[str, Tagger]:
     """Further members, if the two corpora have much the same tagset."""
-    if min(_share_in(corpus.gold, related.gold), _share_in(related.gold, corpus.gold)) < SAME_TAGSET_FROM:
+    if not same_tagset(corpus.gold, related.gold):
         return {}
     related = thinned(related, MOST_JOINT_TOKENS)
     return {"joint_left_to_right": Joint(related), "joint_right_to_left": Joint(related, backwards=True)}
 
 
-def _share_in(tags: Labels, others: Labels) -> float:
+def same_tagset(tags: Labels, others: Labels) -> bool:
+    return min(share_in(tags, others), share_in(others, tags)) >= SAME_TAGSET_FROM
+
+
+def share_in(tags: Labels, others: Labels) -> float:
+    """The share of these tokens' tags that the others have too."""
     return float(np.mean(tags.ids_in(others.names)[tags.present()] != NO_ANSWER))

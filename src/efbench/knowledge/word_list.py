@@ -15,7 +15,7 @@ from efbench.features.hints import Evidence
 from efbench.features.shape import is_capitalised
 from efbench.features.sparse import normalise_rows, only_entries, top_entries
 from efbench.features.suffixes import SuffixTree
-from efbench.knowledge.codes import encode_shares, tag_hashes
+from efbench.knowledge.codes import SURENESS, encode_shares, tag_hashes
 from efbench.lemmas.lexicon import Lexicon
 
 MIN_SHARE = 0.02
@@ -68,13 +68,14 @@ class WordList:
         by_ending = placed @ self.endings.probabilities
 
         tags = self.lexicon.tags.names
-        best, _ = top_entries(own + (any_case + by_ending) / 1000, 2)
+        best, shares = top_entries(normalise_rows(own + (any_case + by_ending) / 1000), 2)
         traits = {
             "class": np.where(own_class != 0, own_class, any_class),
             "lower": hash_rows(lower_class, capital),
             "any": hash_rows(any_class, capital),
             "where": hash_rows(own_class != 0, lower_class != 0, any_class != 0, capital),
             "first": hash_rows(tag_hashes(tags)[best[:, 0]], any_class != 0),
+            "sure": hash_rows(np.searchsorted(SURENESS, shares[:, 0]), any_class != 0),
             "second": hash_rows(tag_hashes(tags)[best[:, 1]], any_class != 0),
         }
         vectors = [encode_shares(normalise_rows(counts), tags) for counts in (own, any_case, by_ending)]

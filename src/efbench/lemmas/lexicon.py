@@ -12,11 +12,7 @@ import numpy as np
 
 from efbench.arrays import Bools, Ints, distinct_rows, offsets_of, spans
 from efbench.corpus.labels import Labels, index_of, look_up
-from efbench.errors import require
 from efbench.features.hashing import hash_strings, slots_of, table_of
-from efbench.formats.sources import sources
-
-_NO_VALUE = ("", "_")
 
 
 class Found(NamedTuple):
@@ -52,23 +48,10 @@ class Lexicon:
 
     @classmethod
     def read(cls, path: str | Path) -> Lexicon:
-        """From UTF-8 lines of word TAB tag, perhaps with TAB lemma."""
-        words: list[str] = []
-        tags: list[str | None] = []
-        lemmas: list[str | None] = []
-        for source in sources(path):
-            for number, line in source.lines():
-                if not line.strip():
-                    continue
-                word, *values = (cell.strip() for cell in line.split("\t"))
-                if not word or len(values) not in (1, 2):
-                    raise source.error(number, "a lexicon has lines of word TAB tag, perhaps with TAB lemma.")
-                tag, lemma, *_ = *values, ""
-                words.append(word)
-                tags.append(None if tag in _NO_VALUE else tag)
-                lemmas.append(None if lemma in _NO_VALUE else lemma)
-        require(words, f"The lexicon {path} is empty.")
-        return cls.of(*(Labels.of(column).normalised() for column in (words, tags, lemmas)))
+        """From lines of word TAB tag, perhaps with TAB lemma, or from any such table."""
+        from efbench.formats.lexicon import read_lexicon  # Late, so that tagging starts quickly.
+
+        return cls.of(*read_lexicon(path))
 
     @cached_property
     def words(self) -> Labels:

@@ -3,7 +3,10 @@
 import importlib.metadata
 import logging
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,12 +24,16 @@ from efbench.fitting.pool import Pool
 from efbench.fitting.signature import code, settings
 from efbench.fitting.stack import Stack, cross_validate_combiners, stack_taggers, unlabelled_text
 from efbench.fitting.tasks import Task
+from efbench.knowledge.learning import Sources, learn_knowledge, require_readers
+from efbench.lemmas.lexicon import Lexicon
 from efbench.model.ensemble import Ensemble
 from efbench.model.presets import Preset, preset_of
 from efbench.model.storage import check_savable
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.resampling import accuracy, reassemble
 from efbench.predictions.table import GoldTable
+from efbench.segmentation.untrained import UntrainedSegmenter
+from efbench.workflows.sources import Places, read_sources
 
 log = logging.getLogger(__name__)
 
@@ -34,11 +41,15 @@ _NEARLY_AS_GOOD = 0.01
 
 
 class Trained(NamedTuple):
-    """`held_out` has the ensemble's tags for each training word, from outside the word's fold."""
+    """`held_out` has the ensemble's tags for each training word, from outside the word's fold.
+
+    `lexicon` is the one that those tags come from, which may be less than the model's.
+    """
 
     ensemble: Ensemble
     held_out: Prediction
     folds: Ints
+    lexicon: Lexicon | None = None
 
 
 def train(
@@ -46,6 +57,9 @@ def train(
     preset: str | Preset = "best",
     *,
     column: str | None = None,
+    lexicon: str | Path | None = None,
+    raw: Places = None,
+    also: Places = None,
     folds: int = 5,
     seed: int = 0,
     jobs: int = 1,
@@ -53,14 +67,25 @@ def train(
     """Train the taggers on all of the corpus, and the combiner on their out-of-fold output.
 
     The corpus is a `Corpus`, a path, or sentences of (word, tag). `column` says where in a file the tags are,
-    and belong. The model's `record` has its cross-validated accuracy.
+    and belong. The model's `record` has its cross-validated accuracy. It also learns from the files of any `lexicon`,
+    `raw` text, and related corpus (`also`).
     """
     corpus = as_corpus(corpus, column, to_learn_from=True)
-    return train_and_validate(corpus, preset, column=column, folds=folds, seed=seed, jobs=jobs).ensemble
+    segmenter = partial(UntrainedSegmenter, set(corpus.text.words.names))
+    sources = read_sources(lexicon, raw, also, {column or "tag": corpus.gold}, segmenter)
+    trained = train_and_validate(corpus, preset, column=column, folds=folds, seed=seed, jobs=jobs, sources=sources)
+    return trained.ensemble
 
 
 def train_and_validate(
-    corpus: Corpus, preset: str | Preset, *, column: str | None, folds: int, seed: int, jobs: int
+    corpus: Corpus,
+    preset: str | Preset,
+    *,
+    column: str | None,
+    folds: int,
+    seed: int,
+    jobs: int,
+    sources: Sources | None = None,
 ) -> Trained:
     chosen = preset_of(preset)
     check_savable({**chosen.taggers, **chosen.combiners})
@@ -71,22 +96,35 @@ def train_and_validate(
         corpus = corpus.grouped_honestly(folds)
         n_units = int(units_of(corpus.text, at_least=folds).max(initial=0)) + 1
         folds = min(folds, max(n_units, 2))
+    require(seed >= 0, f"The seed cannot be negative: {seed}.")
+    require(folds > 1, "There must be at least 2 folds.")
+    fold_of_word = fold_of_sentence(corpus.text, folds, seed)[corpus.text.sentence_of_token()]
+    learned = None
+    if sources:
+        require_readers(chosen.taggers)
+        learned = learn_knowledge(corpus, sources, fold_of_word, seed)
+        corpus = learned.corpus
+        chosen = replace(chosen, taggers={**chosen.taggers, **learned.taggers}) if chosen.combiners else chosen
 
     stack, table = cross_validated(corpus, chosen, folds, seed, jobs, keep_models=True)
     record = provenance(chosen, table, column=column, folds=folds, seed=seed, **_about(whole, corpus))
     name = max(chosen.combiners or chosen.taggers, key=record["accuracy"].__getitem__)
-    record |= {"system": name, "growth": _growth(corpus, chosen, record["accuracy"], folds, seed, Pool(jobs))}
+    # Hints come from all of the gold's words, so with them half of the data would look better than it is.
+    growth = None if learned else _growth(corpus, chosen, record["accuracy"], folds, seed, Pool(jobs))
+    record |= {"system": name, "growth": growth}
     combiner = None
     if chosen.combiners:
         log.info("Training %s on all folds", name)
         combiner = chosen.combiners[name].fit(stack.examples, seed)
     members = {tagger: outcome.model for tagger, outcome in stack.outcomes.items()}
     ensemble = Ensemble(members, tuple(stack.test.foreign), combiner, index_of(corpus.text.words.names), record)
+    if learned:
+        ensemble = replace(ensemble, knowledge=learned.knowledge, record=record | {"knowledge": learned.record})
 
-    fold_of_word = fold_of_sentence(corpus.text, folds, seed)[corpus.text.sentence_of_token()]
+    lexicon = learned.lexicon if learned else None
     if stack.test.foreign:  # Some sentences were a foreign tagger's alone.
-        return Trained(ensemble, Prediction(Labels.missing(len(twins))), fold_of_word[twins])
-    return Trained(ensemble, table.inputs.columns[name].take(twins), fold_of_word[twins])
+        return Trained(ensemble, Prediction(Labels.missing(len(twins))), fold_of_word[twins], lexicon)
+    return Trained(ensemble, table.inputs.columns[name].take(twins), fold_of_word[twins], lexicon)
 
 
 def cross_validated(

@@ -3,9 +3,12 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 from efbench.corpus.block import Block
+from efbench.corpus.labels import Labels
+from efbench.corpus.surface import Segmenter
 from efbench.errors import require
 from efbench.lemmas.edits import common_edits
 from efbench.lemmas.lexicon import Lexicon
@@ -16,6 +19,7 @@ from efbench.model.chooser.readings import QUICK, THOROUGH
 from efbench.model.pipeline import Pipeline
 from efbench.model.presets import Preset, preset_of
 from efbench.segmentation.learned import train_segmenter
+from efbench.workflows.sources import Places, read_sources
 from efbench.workflows.train import train_and_validate
 
 log = logging.getLogger(__name__)
@@ -27,6 +31,9 @@ def train_pipeline(
     preset: str | Preset = "best",
     *,
     lexicon: str | Path | None = None,
+    raw: Places = None,
+    also: Places = None,
+    encoding: str = "utf-8",
     folds: int = 5,
     by_document: bool = False,
     seed: int = 0,
@@ -35,6 +42,7 @@ def train_pipeline(
     """Learn the corpus's tokens and sentences, and these layers. The one called `lemma` is learned as edits.
 
     `lexicon` is a file with lines of word TAB tag, perhaps with TAB lemma. The model keeps it.
+    `raw` text and a related corpus (`also`) are files or folders in this `encoding`.
     """
     layers = tuple(dict.fromkeys(layers))
     require(layers, "There is no layer to learn.")
@@ -43,7 +51,6 @@ def train_pipeline(
         require(block.layer(layer).present().any(), f"The corpus has no values for {layer}. It has: {filled}.")
     chosen = preset_of(preset)
     quick = not chosen.combiners
-    listed = Lexicon.read(lexicon) if lexicon else Lexicon.empty()
     gold = {layer: block.layers[layer].normalised() for layer in layers}
     tag_layers = {layer: labels for layer, labels in gold.items() if layer != LEMMA}
     corpus = block.corpus(layers[0])
@@ -51,21 +58,29 @@ def train_pipeline(
         tag_layers = {"edit": common_edits(corpus.text.words, gold[LEMMA])}
 
     bundles, tags = Bundles.learn(tag_layers)
-    needs_chooser = len(layers) > 1 or LEMMA in layers or lexicon or bundles.shares_tag.any()
+    segmenter = cache(partial(_learn_segmenter, block, next(iter(tag_layers.values())), quick, seed))
+    sources = read_sources(lexicon, raw, also, tag_layers, segmenter, encoding)
+    listed = sources.lexicon or Lexicon.empty()
+    if not any(tagger.reads_hints for tagger in chosen.taggers.values()):
+        sources = replace(sources, lexicon=None)  # The chooser alone reads it then.
+    needs_chooser = len(layers) > 1 or LEMMA in layers or (lexicon and not sources.lexicon) or bundles.shares_tag.any()
     for name, tagger in chosen.taggers.items():
         require(not (needs_chooser and tagger.foreign), f"With the foreign tagger {name}, learn one column of tags.")
     corpus = replace(corpus, gold=tags)
     if by_document:
         corpus = corpus.grouped_by_document()
-    trained = train_and_validate(corpus, chosen, column=next(iter(tag_layers)), folds=folds, seed=seed, jobs=jobs)
-
-    log.info("Learning tokens and sentences")
-    segmenter = train_segmenter(block.text, block.surface, quick, seed, next(iter(tag_layers.values())))
+    column = next(iter(tag_layers))
+    trained = train_and_validate(corpus, chosen, column=column, folds=folds, seed=seed, jobs=jobs, sources=sources)
     if not needs_chooser:
-        return Pipeline.of(trained.ensemble, segmenter)
+        return Pipeline.of(trained.ensemble, segmenter())
 
     log.info("Learning to choose %s together", ", ".join(layers))
     examples = Examples(corpus.text, tag_layers | gold, bundles, trained.held_out, trained.folds).without_repeats()
-    chooser, accuracy = train_chooser(examples, listed, QUICK if quick else THOROUGH, seed)
+    chooser, accuracy = train_chooser(examples, trained.lexicon or listed, QUICK if quick else THOROUGH, seed)
     record = {**trained.ensemble.record, "layers": {layer: accuracy[layer] for layer in layers}}
-    return Pipeline(layers, segmenter, trained.ensemble, chooser, record)
+    return Pipeline(layers, segmenter(), trained.ensemble, replace(chooser, lexicon=listed), record)
+
+
+def _learn_segmenter(block: Block, tags: Labels, quick: bool, seed: int) -> Segmenter:
+    log.info("Learning tokens and sentences")
+    return train_segmenter(block.text, block.surface, quick, seed, tags)

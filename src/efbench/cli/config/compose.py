@@ -29,8 +29,9 @@ TEST_ON = "dataset@test_on."
 ADDED = "@_global_."
 _AS_IN_YAML = {"True": "true", "False": "false", "None": "null"}  # Sweepers spell them as Python does.
 _FREE_TEXT = r"(?:taggers|combiners)\.[\w.-]+\.(?:predictions|command|train_command|home|parameter_file|text|model)"
+_SOURCES = r"knowledge\.(?:lexicon|raw|also)"
 _PATH_OPTION = re.compile(
-    rf"(\+*(?:dataset\.(?:train|test|dev|archive|alternatives)|results_dir|cache_dir|tag_map|{_FREE_TEXT}))=(.*)",
+    rf"(\+*(?:dataset\.(?:train|test|dev|archive|alternatives)|{_SOURCES}|results_dir|cache_dir|tag_map|{_FREE_TEXT}))=(.*)",
     re.DOTALL,
 )
 

@@ -15,6 +15,7 @@ from efbench.corpus.datasets.contract import Dataset
 from efbench.corpus.split import Split
 from efbench.errors import InputError, require
 from efbench.experiment.experiment import Experiment
+from efbench.experiment.knowledge import MoreKnowledge
 from efbench.experiment.protocols import Protocol
 from efbench.experiment.study import Study
 from efbench.taggers.contract import Tagger
@@ -38,6 +39,7 @@ class Schema:
     split: dict[str, Any] = field(default_factory=dict)
     test_on: dict[str, Any] = field(default_factory=dict)
     study: dict[str, Any] = field(default_factory=dict)
+    knowledge: dict[str, Any] = field(default_factory=dict)
     seed: int = 0
     tag_map: str | None = None
     every_subset: bool = False
@@ -61,6 +63,7 @@ def build_experiment(config: DictConfig) -> Experiment:
         every_subset=plain["every_subset"],
         test_on=_other_datasets(plain["test_on"], plain["dataset"]),
         study=_component(plain["study"], "study", Study) if plain["study"] else None,
+        knowledge=_construct(MoreKnowledge, plain["knowledge"], "knowledge"),
     )
 
 

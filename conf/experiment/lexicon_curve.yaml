@@ -1,0 +1,15 @@
+# @package _global_
+# A little of EWT as gold, and the word-tag pairs of the rest as a lexicon
+# How much gold is a lexicon worth?
+defaults:
+  - override /dataset: ewt
+  - override /taggers: [left_to_right, right_to_left, trigram]
+  - override /combiners: sum_rule
+  - override /protocol: in_sample
+
+knowledge:
+  lexicon: ${dataset}
+
+study:
+  _target_: efbench.experiment.knowledge_curve.KnowledgeCurve
+  tokens: [2500, 5000, 10000, 50000, 20000]

@@ -1,0 +1,18 @@
+# @package _global_
+# A little of Brown as gold, and the rest as raw text
+# How much gold is raw text worth?
+defaults:
+  - override /dataset: brown
+  - override /taggers: [left_to_right, right_to_left, trigram]
+  - override /combiners: sum_rule
+  - override /protocol: in_sample
+
+split:
+  test: 0.05
+
+knowledge:
+  raw: ${dataset}
+
+study:
+  _target_: efbench.experiment.knowledge_curve.KnowledgeCurve
+  tokens: [2500, 5000, 10000, 50000, 20000]

@@ -1,0 +1,159 @@
+"""Learning from a lexicon, raw text and a related corpus.
+
+In the made-up language, neither spelling nor context tells a word's tag after `x`. Only the further source can.
+"""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import SAMPLE, as_tsv, assert_refused
+
+import efbench
+from efbench.corpus.text import Text
+from efbench.knowledge import contexts
+from efbench.knowledge.leaks import Copies
+from efbench.model.pipeline import Pipeline
+
+RANDOM = np.random.default_rng(0)
+WORDS = [("".join(RANDOM.choice(list("abcdefghijklmnop"), 7)), "NV"[number % 2]) for number in range(900)]
+IN_GOLD, NEW = WORDS[:600], WORDS[600:]
+GOLD = [[("x", "X"), pair, (".", "P")] for pair in IN_GOLD] + [[("y", "X"), pair] for pair in IN_GOLD[:300]]
+TELLING = [[({"N": "the", "V": "we"}[tag], "D"), (word, tag), ("too", "A"), ("!", "P")] for word, tag in WORDS]
+FAST = ("--preset", "fast", "--jobs", 1)
+
+
+def on_new_words(model):
+    tagged = model.tag([["x", word, "."] for word, _ in NEW])
+    return np.mean([tags[1] == tag for tags, (_, tag) in zip(tagged, NEW, strict=True)])
+
+
+def lexicon(pairs):
+    return "".join(f"{word}\t{tag}\n" for word, tag in pairs)
+
+
+def renamed(sentences):
+    return [[(word, f"other-{tag}") for word, tag in sentence] for sentence in sentences]
+
+
+@pytest.fixture
+def files(write):
+    """The lexicon lacks some of the gold's words, as a real one would."""
+    listed = [pair for number, pair in enumerate(WORDS) if number % 20 > 1]
+    unrelated = [(f"{word}q{number}", tag) for word, tag in WORDS for number in range(3)]
+    running_text = "\n".join(" ".join(word for word, _ in sentence).capitalize() for sentence in TELLING)
+    write("raw/a.txt", running_text)
+    return {
+        "gold": write("gold.tsv", as_tsv(GOLD)),
+        "lexicon": write("lexicon.tsv", lexicon(*renamed([listed + unrelated]))),
+        "raw": write("raw/b.tsv", as_tsv(TELLING)).parent,
+        "also": write("related.tsv", as_tsv(renamed(TELLING))),
+    }
+
+
+def test_the_gold_alone_cannot_tag_new_words():
+    assert on_new_words(efbench.train(GOLD, "fast")) < 0.6
+
+
+@pytest.mark.parametrize("source", ["lexicon", "raw", "also"])
+def test_each_source_teaches_new_words_in_the_gold_s_tagset_and_stays_in_the_model(cli, files, source):
+    result = cli("train", files["gold"], "-o", "model", f"--{source}", files[source], *FAST)
+    assert "It has also learned from" in result.stdout
+    files[source].rename("gone")
+    model = efbench.load("model")
+    assert on_new_words(model) > 0.9
+    assert set(model.tag([[word for word, _ in TELLING[-1]]])[0]) <= set("NVXP")
+
+
+def test_the_sources_combine_under_best(files, tmp_path):
+    model = efbench.train(GOLD, lexicon=files["lexicon"], raw=files["raw"], also=files["also"], folds=2)
+    model.save(tmp_path / "model")
+    assert set(model.record["knowledge"]) == {"lexicon_words", "raw_tokens", "related_tokens"}
+    assert on_new_words(efbench.load(tmp_path / "model")) == on_new_words(model) > 0.95
+
+
+def test_the_sources_combine_with_several_layers_and_running_text(cli, files, write):
+    write("words.tsv", "wugs\tNOUN\twug\n")
+    sources = ("--lexicon", "words.tsv", "--raw", files["raw"], "--also", files["also"])
+    assert "columns upos, xpos" in cli("train", SAMPLE, "-o", "model", *sources, *FAST).stdout
+    (words,) = Pipeline.load("model").analyse("The wugs left.")
+    assert words[1].values == {"upos": "NOUN", "xpos": "NNS"}
+
+
+@pytest.mark.parametrize("tagset", ["the gold's", "another"])
+def test_a_lexicon_helps_at_tagging_without_retraining(write, tmp_path, tagset):
+    pairs = WORDS if tagset == "the gold's" else renamed([WORDS])[0]
+    efbench.train(GOLD, "fast").save(tmp_path / "model")
+    assert on_new_words(Pipeline.load(tmp_path / "model").with_lexicon(write("words.tsv", lexicon(pairs)))) > 0.9
+
+
+def test_a_short_list_of_new_words_counts_but_does_not_overrule_the_gold(write):
+    sentence = ["They", "saw", "the", "blorfs", "boat", "."]
+    assert efbench.train(SAMPLE, "fast", column="upos").tag([sentence])[0][2:4] != ["DET", "ADJ"]
+    model = efbench.train(SAMPLE, "fast", column="upos", lexicon=write("words.tsv", "blorfs\tADJ\nthe\tVERB\n"))
+    assert model.tag([sentence])[0][2:4] == ["DET", "ADJ"]
+
+
+@pytest.mark.parametrize("content", [lexicon(IN_GOLD), as_tsv(GOLD + TELLING[600:610])], ids=["lexicon", "also"])
+def test_a_source_that_repeats_the_gold_does_not_flatter_the_printed_figure(write, content):
+    source = "also" if "\n\n" in content else "lexicon"
+    model = efbench.train(GOLD, "fast", **{source: write("copy.tsv", content)})
+    alone = efbench.train(GOLD, "fast").record["accuracy"]["lean_perceptron"]
+    assert model.record["accuracy"]["lean_perceptron"] == pytest.approx(alone, abs=0.02)
+    assert alone < 0.95
+
+
+def test_copies_are_found_though_they_are_cut_a_little_otherwise():
+    original = "The old ferry does n't leave the harbour before noon on most days ."
+    copies = Copies([Text.of([original.split()])])
+    others = ["the old ferry doesn't leave the harbour before noon on most days .", "The old ferry has sunk at last ."]
+    assert copies.others(Text.of(map(str.split, others))).tolist() == [1]
+
+
+def test_counting_forgets_rare_words_to_bound_its_memory(monkeypatch):
+    monkeypatch.setattr(contexts, "MOST_WORDS", 100)
+    monkeypatch.setattr(contexts, "TOKENS_AT_ONCE", 160)
+    usage = contexts.count_usage([Text.of([word for word, _ in sentence] for sentence in TELLING)])
+    assert len(usage.words) <= 100
+    assert usage.occurrences[usage.words.index("too")] == len(TELLING)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("--raw", "gold.tsv", *FAST), "no sentence that the gold corpus lacks"),
+        (("--also", "gold.tsv", *FAST), "no sentence that the gold corpus lacks"),
+        (("--raw", "nowhere", *FAST), "nowhere"),
+        (("--raw", "raw", "--preset", "thesis"), "Use the preset best or fast"),
+    ],
+)
+def test_a_source_that_cannot_help_is_refused(cli, files, arguments, message):
+    assert_refused(cli("train", "gold.tsv", "-o", "model", *arguments), message)
+
+
+RUN = ("run", "taggers=lean_perceptron", "combiners=[]", "protocol=in_sample", "jobs=1", "cache_dir=cache")
+
+
+def test_in_the_runner_a_changed_source_is_another_run(cli, files, write):
+    write("test.tsv", as_tsv([[("x", "X"), pair, (".", "P")] for pair in NEW]))
+    data = ("dataset=file", "dataset.train=gold.tsv", "dataset.test=test.tsv", "knowledge.lexicon=lexicon.tsv")
+
+    def accuracies():
+        assert cli(*RUN, *data).returncode == 0
+        scores = pd.concat(map(pd.read_csv, Path("results").glob("*/scores.csv")))
+        return scores.query("part == 'test'")["accuracy"]
+
+    assert accuracies().min() > 0.97
+    write("lexicon.tsv", "oar\tN\n")
+    assert accuracies().min() < 0.92
+
+
+def test_a_curve_scores_the_gold_alone_its_rivals_and_the_knowledge(cli, files):
+    study = ("study._target_=efbench.experiment.knowledge_curve.KnowledgeCurve", "study.tokens=[600,1200]")
+    result = cli(*RUN, *study, "dataset=file", "dataset.train=gold.tsv", "knowledge.also=related.tsv")
+    assert result.returncode == 0, result.stderr
+    (file,) = Path("results").glob("*/scores.csv")
+    scores = pd.read_csv(file, dtype={"part": str}).pivot(index="system", columns="part", values="accuracy")
+    assert set(scores.index) == {"gold alone", "related alone", "concatenation", "with knowledge"}
+    assert scores.loc["with knowledge", "600"] > 0.97 > 0.95 > scores.loc["gold alone", "1200"]
