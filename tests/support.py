@@ -9,7 +9,8 @@ from pathlib import Path
 import yaml
 
 from efbench.cli.config.catalogue import bundled_configs
-from efbench.cli.config.compose import compose, start_hydra
+from efbench.cli.config.compose import start_hydra
+from efbench.cli.config.launch import Launch
 from efbench.cli.config.schema import build_experiment
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.datasets.sample import SAMPLE_FILE
@@ -72,7 +73,7 @@ def as_tsv(sentences):
 
 
 def configured(*overrides):
-    return build_experiment(compose(start_hydra(None), overrides))
+    return build_experiment(Launch(start_hydra(None), overrides).first_config)
 
 
 def single_options(group):

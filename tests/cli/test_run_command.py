@@ -154,6 +154,9 @@ def test_hydra_s_ways_to_show_a_config(cli, write, monkeypatch):
     assert list(shown("test_on=[ewt,italian]", "-c")["test_on"]) == ["ewt", "italian"]
     write("mine/thesis.yaml", "defaults: [config, _self_]\nseed: 7")
     assert shown("--config-dir", "mine", "--config-name", "thesis", "-c") == {**job, "seed": 7}
+    write("mine/sizes.yaml", "defaults: [config, _self_]\nhydra: {sweeper: {params: {seed: '3,4'}}}")
+    sizes = ["--config-dir", "mine", "--config-name", "sizes", "-c"]
+    assert [shown(*sizes, *more)["seed"] for more in ([], ["-m"], ["-m", "seed=5,6"])] == [0, 3, 5]
     assert "taggers/hmm" in efbench("run", "--info", "defaults").stdout
 
     monkeypatch.setenv("COMP_LINE", "efbench run seed=1 dataset=ma")

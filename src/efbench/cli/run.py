@@ -67,7 +67,10 @@ def run(
 
     require(shown or not (package or resolve), "--package and --resolve go with --cfg.")
     with explained(config_dir):
-        launch = Launch(start_hydra(config_dir), as_hydra_reads(overrides or [], multirun), config_name)
+        arguments = as_hydra_reads(overrides or [], multirun)
+        if multirun:
+            arguments.append("hydra.mode=MULTIRUN")
+        launch = Launch(start_hydra(config_dir), arguments, config_name)
         if completion:
             print(completion_text(launch, completion))
         elif shown:
@@ -77,7 +80,7 @@ def run(
         else:
             with working():
                 is_search = launch.is_search
-                jobs = launch.run_sweep() if multirun or launch.is_sweep else [launch.run_once()]
+                jobs = launch.run_sweep() if launch.is_sweep else [launch.run_once()]
                 summaries = _report(jobs)
             print(summaries + (_best_trial(jobs) if is_search else ""), end="")
             _raise_failures(jobs)

@@ -39,19 +39,24 @@ class Launch:
 
     @cached_property
     def first_config(self) -> DictConfig:
-        """With the first value of each sweep."""
+        """With the first value of each sweep, whether it is typed or stands in a file."""
         require("experiment" not in self._typed_keys, "A sweep varies one experiment. Run each of them on its own.")
-        return compose(self.hydra, [_with_first_value(override) for override in self._parsed], self.config_name)
+        typed = [_with_first_value(override) for override in self._parse(self.overrides)]
+        config = compose(self.hydra, typed, self.config_name)
+        sweeps = config.hydra.sweeper.get("params") or {}
+        if not (sweeps and _is_sweep(config)):
+            return config
+        from_file = self._parse([f"{key}={values}" for key, values in sweeps.items()])
+        return compose(self.hydra, [*map(_with_first_value, from_file), *typed], self.config_name)
 
     @property
     def is_search(self) -> bool:
         """Whether the sweeper chooses settings by their scores."""
-        return self.first_config.hydra.runtime.choices["hydra/sweeper"] != "basic"
+        return _is_search(self.first_config)
 
     @property
     def is_sweep(self) -> bool:
-        """Whether it is one even without --multirun."""
-        return self.is_search or self.first_config.hydra.mode == RunMode.MULTIRUN
+        return _is_sweep(self.first_config)
 
     def run_once(self, place_in_sweep: Mapping[str, str] | None = None) -> Finished:
         config = compose(self.hydra, self.overrides, self.config_name)
@@ -82,14 +87,14 @@ class Launch:
         finally:
             _tidy(sweep, scratch)
 
-    @cached_property
-    def _parsed(self) -> list[Override]:
-        return OverridesParser.create(self.hydra.config_loader).parse_overrides(list(self.overrides))
+    def _parse(self, overrides: Sequence[str]) -> list[Override]:
+        return OverridesParser.create(self.hydra.config_loader).parse_overrides(list(overrides))
 
     @property
     def _typed_keys(self) -> list[str]:
         """The keys that the command line sweeps."""
-        return list(as_typed([f"{o.get_key_element()}=" for o in self._parsed if o.is_sweep_override()]))
+        sweeps = [override for override in self._parse(self.overrides) if override.is_sweep_override()]
+        return list(as_typed([f"{sweep.get_key_element()}=" for sweep in sweeps]))
 
     def _compared_keys(self) -> tuple[str, ...]:
         keys = dict.fromkeys([*own_sweep_keys(self.first_config.hydra), *self._typed_keys])
@@ -106,6 +111,14 @@ class Launch:
         with suppress(InputError):
             return settings(build_experiment(compose(self.hydra, experiment, self.config_name)))
         return None
+
+
+def _is_search(config: DictConfig) -> bool:
+    return config.hydra.runtime.choices["hydra/sweeper"] != "basic"
+
+
+def _is_sweep(config: DictConfig) -> bool:
+    return _is_search(config) or config.hydra.mode == RunMode.MULTIRUN
 
 
 def _with_first_value(override: Override) -> str:
