@@ -7,8 +7,13 @@ import pytest
 from scipy.sparse import csr_array
 
 from efbench.features.hashing import hash_rows
+from efbench.runtime.compiled import kernel
 from efbench.taggers.kernels import lattice, trigram_lattice, weights
-from efbench.taggers.kernels.ranking import best_tag, empty_ranking
+from efbench.taggers.kernels.ranking import best_tag as uncompiled_best_tag
+from efbench.taggers.kernels.ranking import empty_ranking
+
+add_scores = kernel(weights.add_scores)
+best_tag = kernel(uncompiled_best_tag)
 
 
 @pytest.mark.parametrize("order", [1, 2])
@@ -57,13 +62,13 @@ def test_sparse_weights_average_like_dense_ones(n_tags):
     all_tags = np.arange(n_tags, dtype=np.int32)
     scores = np.zeros(n_tags, np.float32)
     found = np.empty((len(keys), 2), np.int32)
-    weights.add_scores(sparse, keys, found, all_tags, scores)
+    add_scores(sparse, keys, found, all_tags, scores)
     assert scores == pytest.approx(dense.sum(axis=0))
     scores[:] = 0
-    weights.add_scores(sparse, keys, found, all_tags[1:2], scores)
+    add_scores(sparse, keys, found, all_tags[1:2], scores)
     assert scores[1] == pytest.approx(dense[:, 1].sum())
     scores[:] = 0
-    weights.add_scores(weights.averaged(sparse, 1000, decimals=6), keys[:20], found, all_tags, scores)
+    add_scores(weights.averaged(sparse, 1000, decimals=6), keys[:20], found, all_tags, scores)
     assert scores == pytest.approx(total.sum(axis=0) / 1000, abs=1e-3)
 
 

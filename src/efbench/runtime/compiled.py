@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 import numba
 from llvmlite import ir
 from numba.core import cgutils, event
-from numba.extending import intrinsic
+from numba.extending import intrinsic, register_jitable
 
 from efbench.runtime.clock import clock
 from efbench.runtime.kernel_cache import KernelCache
@@ -22,7 +22,7 @@ def kernel_with(**options: Any) -> Callable[[F], F]:
     """`kernel` with further options for numba."""
 
     def decorate(function: F) -> F:
-        compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
+        compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
         compiled._cache = KernelCache(compiled)  # numba has no public way to replace its cache.
         # Else a first call searches all installed packages for numba's plug-ins, even if it compiles nothing.
         compiled._compilation_chain_init_hook = lambda: None
@@ -42,9 +42,10 @@ def kernel(function: F) -> F:
 def inner_kernel(function: F) -> F:
     """A step of a kernel's inner loop: inlined, and spared the counting of references to its arrays.
 
-    It can neither make an array nor return one.
+    It can neither make an array nor return one. Only kernels call it, so it needs no wrapper, which is slow to compile.
     """
-    return kernel_with(forceinline=True, _nrt=False)(function)
+    options = {"forceinline": True, "_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
+    return cast(F, register_jitable(**options)(function))
 
 
 @intrinsic  # type: ignore[untyped-decorator]

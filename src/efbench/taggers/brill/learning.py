@@ -104,7 +104,7 @@ def _recount(counts: _Counts, tape: Tape, gold: Ints, places: Ints, change: int)
             counts = counts._replace(candidates=_Candidates(*longer))
 
 
-@inner_kernel
+@kernel
 def _slots_are_full(counts: _Counts) -> bool:
     return counts.used[SLOTS] + 2 * MOST_CONTEXTS > FULLEST * len(counts.keys)
 

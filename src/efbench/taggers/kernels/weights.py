@@ -97,7 +97,7 @@ def add_scores(weights: Weights, features: Ints, found: Ints, wanted: Ints, scor
     add_rows(weights, found[:n], wanted, scores)
 
 
-@inner_kernel
+@kernel
 def has_room(weights: Weights, n_features: int) -> bool:
     """Whether updates to this many features fit, whichever rows they make move."""
     slots = weights.used[_SLOTS] + n_features
