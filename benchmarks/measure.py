@@ -2,8 +2,11 @@
 
 import multiprocessing
 import resource
+import subprocess
 import sys
+import time
 from concurrent.futures import ProcessPoolExecutor
+from typing import NamedTuple
 
 from efbench.runtime.clock import clock
 
@@ -34,3 +37,25 @@ def print_header(title, *columns):
 
 def print_row(*cells):
     print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+class Cost(NamedTuple):
+    cpu: float
+    clock: float
+    output: str
+
+
+def cost_of(command, repeats=1, **options):
+    """That of the median run. A command that fails shows its messages."""
+    costs = []
+    for _ in range(repeats):
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        start = time.monotonic()
+        done = subprocess.run([*map(str, command)], capture_output=True, text=True, **options)
+        seconds = time.monotonic() - start
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        if done.returncode:
+            sys.exit(f"{command} failed:\n{done.stderr}")
+        cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+        costs.append(Cost(cpu, seconds, done.stdout))
+    return sorted(costs)[repeats // 2]
