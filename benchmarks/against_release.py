@@ -71,7 +71,9 @@ def works(folder, n_tokens):
     """Each row's name, and how to measure its seconds."""
     sentences = brown_sentences(n_tokens)
     fifth = len(sentences) // 5
-    tokens, conllu, vertical = (write_sentences(folder / f"all.{end}", sentences) for end in ("tokens", "conllu", "vrt"))
+    tokens, conllu, vertical = (
+        write_sentences(folder / f"all.{end}", sentences) for end in ("tokens", "conllu", "vrt")
+    )
     fewer = write_sentences(folder / "fewer.tokens", sentences[:fifth])
     one = write_sentences(folder / "one.tokens", sentences[:1])
     gold = write_sentences(folder / "gold.tsv", sentences[: 2 * fifth])

@@ -11,12 +11,12 @@ from efbench.corpus.datasets.treebanks import Ud
 
 def brown_sentences(n_tokens):
     """Brown's tagged sentences, from the start again when they run out."""
+    supply = cycle(Brown().load().corpus.sentences())
     sentences = []
-    for sentence in cycle(Brown().load().corpus.sentences()):
-        sentences.append(sentence)
-        n_tokens -= len(sentence)
-        if n_tokens <= 0:
-            return sentences
+    while n_tokens > 0:
+        sentences.append(next(supply))
+        n_tokens -= len(sentences[-1])
+    return sentences
 
 
 def treebank_file(name, part, folder):

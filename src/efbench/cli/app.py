@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import importlib.metadata
 import io
 import sys
 from typing import Annotated
@@ -56,6 +55,8 @@ app.command()(cache.cache)
 
 def _show_version(asked: bool) -> None:
     if asked:
+        import importlib.metadata
+
         print(f"efbench {importlib.metadata.version('efbench')}")
         raise typer.Exit
 

@@ -5,9 +5,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from rich.console import Console
-from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
-
 
 class _ToStderr(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
@@ -24,6 +21,9 @@ def show_progress() -> None:
 @contextmanager
 def working(shown: bool = True) -> Iterator[None]:
     """On a terminal, a spinner and the time so far."""
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
     console = Console(stderr=True)
     columns = SpinnerColumn(), TextColumn("Working"), TimeElapsedColumn()
     with Progress(

@@ -81,7 +81,10 @@ class Labels:
 
     def mapped(self, rename: Callable[[str], str | None]) -> Labels:
         """Each label under a new name, or removed where that is None. Labels that get the same name become one."""
-        renamed = Labels.of([*map(rename, self.names), None])
+        names = tuple(map(rename, self.names))
+        if names == self.names:
+            return self
+        renamed = Labels.of([*names, None])
         return Labels(renamed.ids[self.ids], renamed.names)
 
     def normalised(self, form: NormalForm = "NFC") -> Labels:
@@ -96,9 +99,13 @@ class Labels:
     def take(self, tokens: Ints) -> Labels:
         """Some tokens' labels, numbered afresh, so that nothing of the other tokens shows in the result."""
         ids = self.ids[tokens]
-        used, first = np.unique(ids[ids != NO_ANSWER], return_index=True)
-        names = tuple(self.names[i] for i in used[np.argsort(first)])
-        return Labels(Labels(ids, self.names).ids_in(names), names)
+        first = np.full(len(self.names) + 1, len(ids))
+        np.minimum.at(first, ids, np.arange(len(ids)))
+        used = np.flatnonzero(first[:-1] < len(ids))
+        used = used[np.argsort(first[used])]
+        numbers = np.full(len(first), NO_ANSWER, np.int32)
+        numbers[used] = np.arange(len(used))
+        return Labels(numbers[ids], tuple(map(self.names.__getitem__, used.tolist())))
 
     def checksum(self) -> str:
         return digest(self.names, self.ids.astype("<i4").tobytes())

@@ -12,7 +12,7 @@ from efbench.arrays import Bools, Ints
 from efbench.corpus.labels import Labels
 from efbench.errors import InputError
 from efbench.formats.chunks import Chunk
-from efbench.formats.scanner import Grid, Spans, gather, number, scan
+from efbench.formats.scanner import Grid, Spans, column_of, number, scan, splice
 
 UNTAGGED = "_"
 
@@ -31,9 +31,8 @@ class Dialect:
 def labels_at(data: bytes, spans: Spans) -> Labels:
     ids, firsts = number(data, spans)
     # One call decodes all the distinct strings, each followed by a NUL, which no text holds.
-    starts = np.column_stack([spans.starts[firsts], np.full(len(firsts), len(data))])
-    ends = np.column_stack([spans.ends[firsts], np.full(len(firsts), len(data) + 1)])
-    joined = gather(data + b"\0", Spans(starts.ravel(), ends.ravel()))
+    places = np.arange(len(firsts))
+    joined = splice(bytes(len(firsts)), Spans(places, places), data, Spans(spans.starts[firsts], spans.ends[firsts]))
     return Labels(ids, tuple(joined.decode().split("\0")[:-1]))
 
 
@@ -67,11 +66,7 @@ class Cells:
         return self.chunk.first_line + self.grid.lines[rows]
 
     def spans(self, places: int | Ints, rows: Ints) -> Spans:
-        """Where a row is too short, an empty span at the end of its last cell."""
-        widths = self.widths[rows]
-        cells = self.grid.offsets[rows] + np.minimum(places, widths - 1)
-        ends = self.grid.cells.ends[cells]
-        return Spans(np.where(places < widths, self.grid.cells.starts[cells], ends), ends)
+        return column_of(self.grid, places, rows)
 
     def column(self, place: int, rows: Ints) -> Labels:
         cells = labels_at(self.chunk.data, self.spans(place, rows))
@@ -80,11 +75,11 @@ class Cells:
     def values(self, place: int, rows: Ints) -> Labels:
         return self.column(place, rows).mapped(value_of)
 
-    def texts(self, rows: Ints) -> Labels:
-        """Whole rows, from their first cell to their last filled one."""
+    def texts(self, rows: Ints, skipped: int = 0) -> Labels:
+        """Whole rows, from their first cell to their last filled one, but for the `skipped` first bytes."""
         starts = self.spans(0, rows).starts
         ends = self.spans(np.maximum(self.grid.filled[rows] - 1, 0), rows).ends
-        return labels_at(self.chunk.data, Spans(starts, ends))
+        return labels_at(self.chunk.data, Spans(np.minimum(starts + skipped, ends), ends))
 
     def row(self, row: int) -> list[str]:
         """One row's filled cells."""
@@ -93,10 +88,16 @@ class Cells:
         texts = [self.chunk.data[self.grid.cells.starts[cell] : self.grid.cells.ends[cell]].decode() for cell in cells]
         return list(map(self.dialect.unescape or str, texts))
 
-    def starting_with(self, prefix: bytes) -> Ints:
+    @cached_property
+    def _initials(self) -> Ints:
+        """Each row's first byte."""
+        starts = self.grid.cells.starts.take(self.grid.offsets[:-1])
+        return np.frombuffer(self.chunk.data, np.uint8).take(starts, mode="clip")
+
+    def starting_with(self, prefix: bytes, among: Ints | None = None) -> Ints:
         """The rows that start so."""
         data = np.frombuffer(self.chunk.data, np.uint8)
-        rows = np.flatnonzero(~self.blank)
+        rows = np.flatnonzero((self._initials == prefix[0]) & ~self.blank) if among is None else among
         starts = self.grid.cells.starts[self.grid.offsets[rows]]
         for place, byte in enumerate(prefix):
             fits = data.take(starts + place, mode="clip") == byte

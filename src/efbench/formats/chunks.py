@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
+from efbench.corpus.limits import LONGEST_LINE
 from efbench.formats.sources import Source
 
 CHUNK_BYTES = 1 << 21
@@ -30,7 +33,8 @@ def chunks(source: Source, encoding: str, whole_lines: bool = True) -> Iterator[
     for text, last in source.decoded(encoding, CHUNK_BYTES):
         held += text.encode()
         end = len(held) if last or not whole_lines else _end_of_lines(held)
-        source.check_line(line + count_lines(held, end), held[end:])
+        if len(held) - end > LONGEST_LINE:
+            source.check_line(line + count_lines(held, end), held[end:])
         if end or last:
             chunk = Chunk(source, held[:end], line, last, end)
             yield chunk
@@ -39,7 +43,8 @@ def chunks(source: Source, encoding: str, whole_lines: bool = True) -> Iterator[
 
 
 def count_lines(data: bytes, end: int) -> int:
-    return data.count(b"\n", 0, end) or data.count(b"\r", 0, end)
+    array = np.frombuffer(data, np.uint8, end)  # numpy counts several times as fast as `bytes.count`.
+    return int(np.count_nonzero(array == ord("\n")) or np.count_nonzero(array == ord("\r")))
 
 
 def _end_of_lines(data: bytes) -> int:

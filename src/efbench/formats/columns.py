@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
@@ -68,13 +68,11 @@ def _n_comments(lines: list[str]) -> int:
 def _read(source: Source, options: ReadOptions, is_csv: bool) -> Iterator[Block]:
     stream = chunks(source, options.encoding)
     first = next(stream)
-    lines = [
-        line.decode().strip("\ufeff ") for line in first.data[: 1 << 18].splitlines()[:-1] or first.data.splitlines()
-    ]
-    lines = [line for line in lines if line.strip()]
+    every_line = (line[0].decode().strip("\ufeff ") for line in re.finditer(rb"[^\r\n]+", first.data))
+    lines = list(islice(filter(str.strip, every_line), SAMPLE_ROWS))
     if is_csv:
-        reader = _Reader("csv", quoted_dialect(likeliest_delimiter(lines[:SAMPLE_ROWS])), options)
-    elif parted_by_spaces(lines[:SAMPLE_ROWS]):
+        reader = _Reader("csv", quoted_dialect(likeliest_delimiter(lines)), options)
+    elif parted_by_spaces(lines):
         reader = _Reader("columns", Dialect(or_spaces=True), options)
     elif options.format not in ("columns", "tokens") and b'"' in first.data and is_quoted(_lines(first)):
         reader = _Reader("tsv", quoted_dialect("\t"), options)

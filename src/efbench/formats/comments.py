@@ -10,12 +10,19 @@ from efbench.formats.rows import Marks
 RANGE = re.compile(r"(\d+)-(\d+)")
 EMPTY_NODE = re.compile(r"\d+\.\d+")
 NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s*id\s*=\s*)?(.*)")
+_USUAL_ID = b"# sent_id = "
 _SENTENCE_ID = re.compile(r"#\s*sent_id\s*=\s*(.+)")
 
 
 def documents_and_ids(cells: Cells, comments: Ints) -> tuple[Marks, Marks]:
-    texts = cells.texts(comments)
-    return Marks.of(comments, _group(NEW_DOCUMENT, texts)), Marks.of(comments, _group(_SENTENCE_ID, texts))
+    """The two comments that every sentence has are told by their first bytes, which is quicker than a pattern."""
+    ids = cells.starting_with(_USUAL_ID, comments)
+    others = comments[~cells.mask(ids)[comments] & ~cells.mask(cells.starting_with(b"# text", comments))[comments]]
+    texts = cells.texts(others)
+    documents = Marks.of(others, _group(NEW_DOCUMENT, texts))
+    if any(map(_SENTENCE_ID.match, texts.names)):
+        return documents, Marks.of(comments, _group(_SENTENCE_ID, cells.texts(comments)))
+    return documents, Marks(ids, cells.texts(ids, len(_USUAL_ID)))
 
 
 def _group(pattern: re.Pattern[str], texts: Labels) -> Labels:

@@ -20,7 +20,7 @@ from efbench.formats.comments import EMPTY_NODE, RANGE, documents_and_ids, range
 from efbench.formats.options import ReadOptions
 from efbench.formats.row_original import RowOriginal
 from efbench.formats.rows import Roles, RowReader
-from efbench.formats.scores import is_stale_item, misc_name
+from efbench.formats.scores import has_score_items, is_stale_item, misc_name
 from efbench.formats.sources import Source
 
 STANDARD_COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
@@ -49,7 +49,7 @@ class _Reader(RowReader):
 
     def roles(self, cells: Cells) -> Roles:
         comments = cells.starting_with(b"#")
-        self._declare_columns(cells)
+        self._declare_columns(cells, comments)
         if self.names[0] != "id":  # A word may then come first, and may be `#`.
             comments = comments[cells.texts(comments).satisfy(lambda text: "\t" not in text)]
         rows = np.flatnonzero(~cells.blank & ~cells.mask(comments))
@@ -63,8 +63,9 @@ class _Reader(RowReader):
         _check_ids(cells, rows, ids)
         return replace(roles, words=rows[ids.satisfy(str.isdecimal)], ranges=ranges_of(rows, ids))
 
-    def _declare_columns(self, cells: Cells) -> None:
-        rows = np.union1d(cells.starting_with(b"# global.col"), cells.starting_with(b"#global.col"))
+    def _declare_columns(self, cells: Cells, comments: Ints) -> None:
+        rows = np.union1d(cells.starting_with(b"# g", comments), cells.starting_with(b"#g", comments))
+        rows = rows[cells.texts(rows).satisfy(COLUMN_NAMES.match)]
         for row, text in zip(rows, cells.texts(rows).strings(), strict=True):
             if declared := COLUMN_NAMES.match(text or ""):
                 names = tuple(declared[1].lower().split())
@@ -82,7 +83,7 @@ class _Reader(RowReader):
             raise cells.error(wrong[0], f"{found}. For other column files, give --format columns.")
 
     def space_after(self, cells: Cells, tokens: Ints) -> Bools | None:
-        if "misc" not in self.names:
+        if "misc" not in self.names or b"SpaceAfter=No" not in cells.chunk.data:
             return None
         glued = cells.column(self.names.index("misc"), tokens).satisfy(lambda misc: "SpaceAfter=No" in misc)
         return ~glued if glued.any() else None
@@ -114,7 +115,7 @@ class _Original:
         cells = self.rows.cells
         has_misc = "misc" in self.rows.names
         require(has_misc or not scores, f"{cells.chunk.source.name} has no MISC column for trust and n-best tags.")
-        if scores is None or not has_misc:
+        if scores is None or not has_misc or not (scores or has_score_items(cells.chunk.data)):
             return self.rows.rewrite(values)
         old = cells.column(self.rows.names.index("misc"), self.rows.rows)
         changed = np.logical_or.reduce([labels.present() for labels in values.values()])

@@ -9,7 +9,7 @@ import numpy as np
 from efbench.arrays import Bools, Ints, offsets_of
 from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.errors import require
-from efbench.formats.scanner import Spans, gather
+from efbench.formats.scanner import Spans, gather, splice
 
 
 class Edits(NamedTuple):
@@ -36,7 +36,7 @@ def framed(labels: Labels, before: str = "", after: str = "") -> Labels:
 
 def interleave(columns: Sequence[Labels]) -> bytes:
     """The first label of each column, then the second of each, and so on."""
-    pool, spans = _pooled(b"", columns)
+    pool, spans = _pooled(columns)
     starts = np.column_stack([column.starts for column in spans])
     ends = np.column_stack([column.ends for column in spans])
     return gather(pool, Spans(starts.ravel(), ends.ravel()))
@@ -46,32 +46,31 @@ def apply(data: bytes, edits: Sequence[Edits]) -> bytes:
     """Edits may not overlap. Those that start at the same place keep their order."""
     if not edits:
         return data
-    pool, values = _pooled(data, [edit.values for edit in edits])
-    starts = np.concatenate([edit.spans.starts for edit in edits])
-    order = np.flatnonzero(np.concatenate([edit.values.present() for edit in edits]))
-    order = order[np.argsort(starts[order], kind="stable")]
-
-    # The pieces alternate between what is kept and what is new.
-    pieces = Spans(*np.empty((2, 2 * len(order) + 1), np.int64))
-    pieces.starts[0] = 0
-    pieces.ends[:-1:2] = starts[order]
-    pieces.starts[1::2] = np.concatenate([spans.starts for spans in values])[order]
-    pieces.ends[1::2] = np.concatenate([spans.ends for spans in values])[order]
-    pieces.starts[2::2] = np.concatenate([edit.spans.ends for edit in edits])[order]
-    pieces.ends[-1] = len(data)
-    assert (pieces.starts <= pieces.ends).all(), "edits overlap"
-    return gather(pool, pieces)
+    pool, values = _pooled([edit.values for edit in edits])
+    old = _joined([edit.spans for edit in edits])
+    new = _joined(values)
+    present = np.concatenate([edit.values.present() for edit in edits])
+    if not present.all() or (old.starts[1:] < old.starts[:-1]).any():
+        order = np.flatnonzero(present)
+        order = order[np.argsort(old.starts[order], kind="stable")]
+        old = Spans(old.starts[order], old.ends[order])
+        new = Spans(new.starts[order], new.ends[order])
+    return splice(data, old, pool, new)
 
 
-def _pooled(data: bytes, columns: Sequence[Labels]) -> tuple[bytes, list[Spans]]:
-    """The data followed by all the names, and where each label's name stands there."""
-    pool = [data]
-    size = len(data)
+def _joined(pieces: Sequence[Spans]) -> Spans:
+    return pieces[0] if len(pieces) == 1 else Spans(*map(np.concatenate, zip(*pieces, strict=True)))
+
+
+def _pooled(columns: Sequence[Labels]) -> tuple[bytes, list[Spans]]:
+    """All the names, and where each label's name stands among them."""
+    pool = []
+    size = 0
     spans = []
     for labels in columns:
         names = [*map(str.encode, labels.names), b""]
         offsets = size + offsets_of(np.fromiter(map(len, names), np.int64))
-        spans.append(Spans(offsets[:-1][labels.ids], offsets[1:][labels.ids]))
+        spans.append(Spans(offsets[:-1].take(labels.ids), offsets[1:].take(labels.ids)))
         pool += names
         size = int(offsets[-1])
     return b"".join(pool), spans

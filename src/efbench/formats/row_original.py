@@ -9,7 +9,7 @@ from efbench.arrays import Ints
 from efbench.corpus.labels import Labels
 from efbench.errors import require
 from efbench.formats.cells import UNTAGGED, Cells
-from efbench.formats.edits import Edits, apply, constant, refuse_scores
+from efbench.formats.edits import Edits, apply, constant, framed, refuse_scores
 from efbench.formats.scanner import Spans
 from efbench.formats.scores import is_stale
 
@@ -54,16 +54,21 @@ class RowOriginal:
             if layer not in written:
                 continue
             values = written[layer].mapped(self.cells.dialect.escape)
-            places = first_free + new.index(layer) if layer in new else np.full(len(rows), place)
+            places = first_free + new.index(layer) if layer in new else place
             spans = self.cells.spans(places, rows)
             lacking = (places + 1 - widths).clip(min=0) * values.present()
-            if lacking.any():
+            if (lacking == 1).all():  # A new last column, which is twice as quick as one edit.
+                values = framed(values, self._delimiter)
+            elif lacking.any():
                 yield Edits(Spans(spans.ends, spans.ends), self._padding(lacking))
-                widths = widths + lacking
+            widths = widths + lacking
             yield Edits(spans, values)
+
+    @property
+    def _delimiter(self) -> str:
+        return " " if self.cells.dialect.or_spaces else self.cells.dialect.delimiter
 
     def _padding(self, lacking: Ints) -> Labels:
         """Delimiters for a row that ends before the column."""
-        delimiter = " " if self.cells.dialect.or_spaces else self.cells.dialect.delimiter
-        paddings = (f"{delimiter}{UNTAGGED}" * n + delimiter for n in range(lacking.max()))
+        paddings = (f"{self._delimiter}{UNTAGGED}" * n + self._delimiter for n in range(lacking.max()))
         return Labels(lacking - 1, tuple(paddings))

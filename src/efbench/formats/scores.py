@@ -30,6 +30,10 @@ def is_stale_item(item: str, layers: Collection[str]) -> bool:
     return bool(found and (not found[1] or found[1] in map(misc_name, layers)))
 
 
+def has_score_items(data: bytes) -> bool:
+    return any(f"{name}=".encode() in data for name in KINDS.values())
+
+
 def kind_of(cells: Sequence[str]) -> str | None:
     """The kind of score that a nameless column holds, if any."""
     filled = [cell for cell in cells if cell not in ("", "_")]

@@ -17,6 +17,8 @@ log = logging.getLogger(__name__)
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+STRIDE = 32
+
 
 def kernel_with(**options: Any) -> Callable[[F], F]:
     """`kernel` with further options for numba."""
@@ -60,6 +62,18 @@ def prefetch(_context: Any, array: Any, index: Any) -> Any:
         builder.call(call, [builder.bitcast(address, cgutils.voidptr_t), *flags])
 
     return numba.void(array, numba.int64), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def copy_stride(_context: Any, source: Any, start: Any, target: Any, place: Any) -> Any:
+    """Within a kernel, copy `STRIDE` bytes from one array of bytes to another. Both must have room for that."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        origin = builder.gep(context.make_array(source)(context, builder, arguments[0]).data, [arguments[1]])
+        goal = builder.gep(context.make_array(target)(context, builder, arguments[2]).data, [arguments[3]])
+        cgutils.raw_memcpy(builder, goal, origin, cgutils.intp_t(STRIDE), 1)
+
+    return numba.void(source, numba.int64, target, numba.int64), generate
 
 
 class _OffTheClock(event.Listener):  # type: ignore[misc]

@@ -109,7 +109,7 @@ class Decoder:
 
     def decode(self, encoded: Any) -> Any:
         if isinstance(encoded, list):
-            return [self.decode(item) for item in encoded]
+            return [item if isinstance(item, _PLAIN) else self.decode(item) for item in encoded]
         if not isinstance(encoded, dict):
             return encoded
         (kind,) = encoded.keys() & self._decoders.keys()
