@@ -1,5 +1,6 @@
-# left_to_right with half the features: the preset `fast`
+# left_to_right with fewer features: the preset `fast`
 lean_perceptron:
   _target_: efbench.taggers.linear.RichPerceptron
   lean: true
-  margin: 20.0
+  margin: 30.0
+  epochs: 8

@@ -122,3 +122,11 @@ def test_trust_patterns():
     prediction = Prediction(Labels(best[:, 0], ("A", "B")), best, np.ones((4, 1)), members, weights)
     counts = {row["case"]: (row["count"], row["tokens"]) for row in trust.trust_patterns(prediction, np.zeros(4, int))}
     assert list(counts.values()) == [(1, 4), (1, 4), (0, 4), (1, 4), (1, 4), (1, 2), (1, 1), (0, 3)]
+
+
+def test_a_large_corpus_is_resampled_in_bundles_with_the_spread_of_its_sentences():
+    n_sentences = 2 * significance.MOST_SENTENCES
+    correct = np.random.default_rng(0).binomial(10, np.linspace(0.6, 1, n_sentences))
+    samples = significance.resample(correct[:, None], np.full(n_sentences, 10))
+    assert samples.mean() == pytest.approx(correct.mean() / 10, abs=1e-4)
+    assert samples.std() == pytest.approx(correct.std() / 10 / n_sentences**0.5, rel=0.04)

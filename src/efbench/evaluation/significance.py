@@ -7,14 +7,18 @@ from efbench.evaluation.scored import Record, Scored
 
 RESAMPLES = 10_000
 CONFIDENCE = 0.95
+MOST_SENTENCES = 15_000
+BUNDLES = 5_000
 _CELLS_AT_ONCE = 200_000
 
 
 def resample(correct: Ints, totals: Ints, seed: int = 0) -> Floats:
     """Each system's accuracy in each bootstrap sample, from its correct tokens and all tokens per sentence."""
-    n_sentences = len(totals)
     counts = np.column_stack([totals, correct]).astype(float)
     random = np.random.default_rng(seed)
+    if len(counts) > MOST_SENTENCES:
+        counts = _in_bundles(counts, random)
+    n_sentences = len(counts)
     n_batches = min(RESAMPLES, 1 + RESAMPLES * n_sentences // _CELLS_AT_ONCE)
     batches = []
     for samples in np.array_split(np.arange(RESAMPLES), n_batches):
@@ -23,6 +27,12 @@ def resample(correct: Ints, totals: Ints, seed: int = 0) -> Floats:
         batches.append(times_drawn @ counts)
     sums = np.vstack(batches)
     return sums[:, 1:] / sums[:, :1].clip(min=1)
+
+
+def _in_bundles(counts: Floats, random: np.random.Generator) -> Floats:
+    """The sums of sentences dealt out at random. Resampling these gives the same spread, within about 1%."""
+    bundles = random.permutation(len(counts)) % BUNDLES
+    return np.column_stack([np.bincount(bundles, column) for column in counts.T])
 
 
 def paired_p_values(samples: Floats, observed: Floats, baseline: int) -> Floats:

@@ -29,10 +29,12 @@ LOOKING_BACK = (
     "likely-1 likely+1",
     "likely-2 likely-1 class",
 )
+# Those of the word alone come first: they are added up once per distinct word, and so cost next to nothing.
 LEAN = (
-    *("word", "prefix2", "suffix1", "suffix2 shape", "suffix3", "suffix4", "class", "lower_class shape", "style shape"),
-    *("lower-1", "lower+1", "lower-1 lower", "lower lower+1", "shape-1 shape shape+1", "class+1", "class likely+1"),
-    *("likely+1 likely+2", "lower likely+1", "tag-2 tag-1", "tag-1 lower", "tag-1 class", "tag-1 likely+1"),
+    *("word", "prefix1", "prefix2", "prefix3", "suffix1", "suffix2 shape", "suffix3", "suffix4", "suffix5"),
+    *("last_part", "class", "lower_class shape", "likely shape"),
+    *("lower-1", "lower+1", "lower lower+1", "shape-1 shape shape+1", "class likely+1", "likely+1 likely+2"),
+    *("tag-2 tag-1", "tag-1 lower", "tag-1 class likely+1"),
 )
 # For a text with hints, by a trait that the hints must have.
 HINTED = {
@@ -59,7 +61,7 @@ HINTED = {
 }
 # The arguments of `TagDictionary.frequent`.
 SETTLED = (100, 0.999)
-SETTLED_IF_LEAN = (30, 0.99)
+SETTLED_IF_LEAN = (15, 0.98)
 
 
 def hinted_templates(text: Text) -> tuple[str, ...]:

@@ -70,7 +70,7 @@ class RichPerceptron(Tagger):
     """An averaged perceptron (Collins 2002) that also updates where it is right by less than `margin`.
 
     It sees affixes, shapes, neighbours, the style of the sentence, and ambiguity classes counted out of fold.
-    `backwards` tags from right to left; `lean` uses half the features, for speed.
+    `backwards` tags from right to left; `lean` uses a third of the features of context, for speed.
     Ties go to the tag first seen in training.
     """
 
