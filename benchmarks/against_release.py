@@ -5,18 +5,18 @@ The models learn UPOS from English-EWT. They tag Brown, about an eighth of whose
 
 import argparse
 import os
-import random
 import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from inputs import brown_sentences, treebank_file, write_sentences
+from inputs import brown_sentences, treebank_file, with_errors, write_sentences
 from measure import cost_of, print_header, print_row
 
 ROOT = Path(__file__).resolve().parents[1]
 RELEASE = "3917c0d"
+UNSET = ("NUMBA_CACHE_DIR", "PYTHONDONTWRITEBYTECODE")  # An installed package has its bytecode.
 ONE_SENTENCE = """
 import sys, time, efbench
 model = efbench.load(sys.argv[1])
@@ -36,7 +36,7 @@ class Version:
     one_job: tuple[str, ...] = ()
 
     def python(self, *arguments, repeats=1, cache="cache"):
-        environment = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
+        environment = {name: value for name, value in os.environ.items() if name not in UNSET}
         environment |= {"PYTHONPATH": str(self.source), "EFBENCH_CACHE": str(self.folder / cache)}
         return cost_of([sys.executable, *arguments], repeats, cwd=self.folder, env=environment)
 
@@ -55,11 +55,6 @@ def unpack_release(folder):
     archive = subprocess.run(["git", "archive", RELEASE, "src", "conf"], cwd=ROOT, capture_output=True, check=True)
     subprocess.run(["tar", "-x"], cwd=folder, input=archive.stdout, check=True)
     return folder / "src"
-
-
-def with_errors(sentences, seed):
-    chance = random.Random(seed)
-    return [[(word, "NN" if chance.random() < 0.05 else tag) for word, tag in sentence] for sentence in sentences]
 
 
 def first_run(version, sentence):

@@ -2,6 +2,7 @@
 
 import gzip
 import html
+import random
 from itertools import cycle
 from pathlib import Path
 
@@ -17,6 +18,12 @@ def brown_sentences(n_tokens):
         sentences.append(next(supply))
         n_tokens -= len(sentences[-1])
     return sentences
+
+
+def with_errors(sentences, seed):
+    """Another tagger's output, wrong in up to 5% of the words."""
+    chance = random.Random(seed)
+    return [[(word, "NN" if chance.random() < 0.05 else tag) for word, tag in sentence] for sentence in sentences]
 
 
 def treebank_file(name, part, folder):

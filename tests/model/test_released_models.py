@@ -20,7 +20,7 @@ from efbench.model import storage
 from efbench.model.storage.catalogue import catalogue
 from efbench.model.storage.migrations import migrate
 
-ARCHIVES = sorted(FIXTURES.glob("format*.tar.xz"))
+ARCHIVES = sorted(FIXTURES.glob("format[0-9].tar.xz"))
 
 
 def name_of(archive):

@@ -7,6 +7,7 @@ import typer
 
 from efbench.cli import options as o
 from efbench.cli.paths import check_not_stdin, check_output
+from efbench.errors import require
 
 
 def tag(
@@ -32,6 +33,9 @@ def tag(
         bool, typer.Option("--explain", help="Show what each member said, and why the winner won.")
     ] = False,
     jobs: o.Jobs = -1,
+    shard: Annotated[
+        str, typer.Option(metavar="K/N", help="With -o FOLDER/, do only the K-th of N shares of the files.")
+    ] = "1/1",
     force: o.Force = False,
 ) -> None:
     """Annotate raw or tokenised files of any size."""
@@ -39,7 +43,7 @@ def tag(
     from efbench.formats.options import ReadOptions
     from efbench.workflows.guard import Guard
     from efbench.workflows.output import Output
-    from efbench.workflows.tag import ModelFile, Tagging, explain_files, tag_files
+    from efbench.workflows.tag import ModelFile, Shard, Tagging, explain_files, tag_files
     from efbench.workflows.writing import Scores
 
     paths = [] if files == [Path("-")] else files or []
@@ -49,9 +53,11 @@ def tag(
         check_not_stdin(target.path)
     options = ReadOptions(o.joined(column), word_column, format, encoding, header)
     tagging = Tagging(ModelFile(model, lexicon), options, Scores(trust, n_best), keep)
+    share = Shard.parse(shard)
+    require(share.n_shards == 1 or target.is_folder, "Shards need a folder to write to: give -o FOLDER/.")
     guard = Guard("tag", paths, force)
     if explain:
         explain_files(tagging, paths, target, guard)
         return
     with progress_bar(shown=bool(target.path)) as advance:
-        tag_files(tagging, paths, target, guard, jobs, advance)
+        tag_files(tagging, paths, target, guard, jobs, advance, share)

@@ -74,6 +74,20 @@ class Tagging:
         return digest([repr(self), self.model.stamps(), str(path.resolve()), stamp(holder), file.format, output.format])
 
 
+class Shard(NamedTuple):
+    """One of several shares of a collection's files, counted from 1, for as many machines."""
+
+    number: int = 1
+    n_shards: int = 1
+
+    @classmethod
+    def parse(cls, text: str) -> "Shard":
+        number, _, n_shards = text.partition("/")
+        is_valid = number.isdecimal() and n_shards.isdecimal() and 1 <= int(number) <= int(n_shards)
+        require(is_valid, f"A shard is K/N, with K from 1 to N, and not {text!r}.")
+        return cls(int(number), int(n_shards))
+
+
 class _Read(NamedTuple):
     file: CorpusFile
     block: Block | InputError
@@ -88,11 +102,13 @@ def tag_files(
     guard: Guard,
     jobs: int = 1,
     advance: Callable[[int, float | None], None] = lambda n_words, share: None,
+    shard: Shard = Shard(),  # noqa: B008
 ) -> None:
     """From standard input if there are no paths. `advance` hears how many words are done, and what share."""
     targets = tagging.targets()
     files = corpus_files(paths, tagging.reading())
     check_destination(output, files, guard)
+    files = files[shard.number - 1 :: shard.n_shards]
     recipe = partial(tagging.recipe, output=output)
     if output.is_folder and not guard.force:
         files = _unfinished(files, output, guard, recipe)

@@ -1,0 +1,108 @@
+"""Every command, and its twin in Python: on a small and a large input, with 17 tags and with 2,000.
+
+The text is Brown's. Its tags are EWT's UPOS as `fast` gives them, or Brown's own split by the words' first letters.
+The figures are CPU seconds with one job and the preset `fast`. Only a command's include starting up.
+"""
+
+import argparse
+import os
+import sys
+import tempfile
+import textwrap
+from collections import Counter
+from pathlib import Path
+
+from inputs import brown_sentences, with_errors, write_sentences
+from measure import cost_of, print_header, print_row
+
+import efbench
+from efbench.corpus.datasets.treebanks import Ewt
+
+MANY_TAGS = 2_000
+RUN = "dataset=file dataset.train=gold.tsv taggers=lean_perceptron combiners=[] jobs=1 cache_dir=cache"
+# The arguments of each command, and the same work in Python.
+WORKS = {
+    "train": ("train gold.tsv --preset fast --jobs 1 -o fast.model", "efbench.train('gold.tsv', 'fast')"),
+    "tag, tokens": ("tag fast.model text.tokens --jobs 1 -o tagged.tsv", "efbench.load('fast.model').tag(sentences)"),
+    "tag, with --trust --n-best 3": (
+        "tag fast.model text.tokens --trust --n-best 3 --jobs 1 -o scored.tsv",
+        "efbench.load('fast.model').predict(Text.of(sentences), 3)",
+    ),
+    "tag, raw text": ("tag fast.model text.txt --jobs 1 -o raw.conllu", "efbench.load('fast.model').analyse(raw)"),
+    "evaluate": ("evaluate text.tsv 0.tsv 1.tsv 2.tsv", "efbench.evaluate('text.tsv', ['0.tsv', '1.tsv', '2.tsv'])"),
+    "combine": ("combine 0.tsv 1.tsv 2.tsv --jobs 1 -o combined.tsv", "efbench.combine(['0.tsv', '1.tsv', '2.tsv'])"),
+    "audit": ("audit gold.tsv --jobs 1 -o suspects.csv", "efbench.audit('gold.tsv', 'fast')"),
+    "select": ("select fast.model text.tokens --tokens 2000 -o batch.conllu", None),
+    "run": (f"run {RUN}", None),
+    "report": ("report results/custom", None),
+}
+TIMED = """
+    import time, efbench
+    from efbench.corpus.text import Text
+    from efbench.runtime.clock import clock
+    efbench.audit, efbench.combine, efbench.evaluate, efbench.train
+    sentences = [lines.split() for lines in open("text.tokens", encoding="utf-8").read().split("\\n\\n")]
+    raw = open("text.txt", encoding="utf-8").read()
+    start = clock.seconds()
+    {}
+    print(clock.seconds() - start)
+"""
+
+
+def with_few_tags(sentences):
+    words = [[word for word, _ in sentence] for sentence in sentences]
+    tags = efbench.train(Ewt().load().development, "fast").tag(words)
+    return [list(zip(*pair, strict=True)) for pair in zip(words, tags, strict=True)]
+
+
+def with_many_tags(sentences, n_gold):
+    def fine(word, tag):
+        return f"{tag}.{word[:2].lower()}"
+
+    counts = Counter(fine(*token) for sentence in sentences[:n_gold] for token in sentence)
+    n_plain = len({tag for sentence in sentences[:n_gold] for _, tag in sentence})
+    kept = {tag for tag, _ in counts.most_common(MANY_TAGS - n_plain)}
+    return [[(word, fine(word, tag) if fine(word, tag) in kept else tag) for word, tag in s] for s in sentences]
+
+
+def timed(folder, sentences, n_gold):
+    """Each work's seconds. The first sentences are the gold, and all are the text."""
+    write_sentences(folder / "gold.tsv", sentences[:n_gold])
+    for extension in ("tsv", "tokens", "txt"):
+        write_sentences(folder / f"text.{extension}", sentences)
+    for seed in range(3):
+        write_sentences(folder / f"{seed}.tsv", with_errors(sentences, seed))
+    cells = {}
+    for name, (arguments, code) in WORKS.items():
+        cells[name] = f"{cost_of([sys.executable, '-m', 'efbench', *arguments.split()], cwd=folder).cpu:.1f}"
+        if code:
+            seconds = cost_of([sys.executable, "-c", textwrap.dedent(TIMED).format(code)], cwd=folder).output
+            cells[name] += f" / {float(seconds):.1f}"
+    return cells
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--large", type=int, default=1_000_000, help="tokens of text; the gold is a tenth")
+    options = parser.parse_args()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    small = brown_sentences(options.large // 20)
+    large = brown_sentences(options.large)
+    inputs = {"warming up": with_few_tags(brown_sentences(20_000))}
+    for size, sentences in (("Small", small), ("Large", large)):
+        inputs[f"{size}, few tags"] = with_few_tags(sentences)
+        inputs[f"{size}, many tags"] = with_many_tags(sentences, len(sentences) // 10)
+    columns = {}
+    for title, sentences in inputs.items():
+        n_gold = len(sentences) // 10
+        n_tags = len({tag for sentence in sentences[:n_gold] for _, tag in sentence})
+        with tempfile.TemporaryDirectory() as folder:
+            columns[f"{title.split(',')[0]}, {n_tags:,} tags"] = timed(Path(folder), sentences, n_gold)
+    del columns[next(iter(columns))]
+    print_header("CPU seconds: command / Python", "Work", *columns)
+    for name in WORKS:
+        print_row(name, *(cells[name] for cells in columns.values()))
+
+
+if __name__ == "__main__":
+    main()
