@@ -47,9 +47,13 @@ def nltk_perceptron(train, development, folder):
 
 
 def rustling_perceptron(train, development, folder):
+    """With words among its features, which do better on English than its default ones."""
     from rustling.perceptron_pos_tagger import AveragedPerceptron
+    from rustling.seq_feature import seq_label, seq_obs
 
-    tagger = AveragedPerceptron(random_seed=0)
+    words = [seq_obs(distance) for distance in range(-2, 3)]
+    letters = [seq_obs(distance, transform=end) for distance in range(-1, 2) for end in ("first_char", "final_char")]
+    tagger = AveragedPerceptron(random_seed=0, features=[*words, *letters, seq_label(-1), seq_label(-2, -1)])
     tagger.fit(train.text.sentences(), tags_of(train))
     return tagger.predict
 
