@@ -10,7 +10,7 @@ ifneq ($(wildcard ../shared/data),)
 export EFBENCH_DATA ?= $(abspath ../shared/data)
 endif
 
-.PHONY: run test lint test-ray test-neural test-install test-faults thesis sogaard best best-neural bench verify archive
+.PHONY: run test lint test-ray test-neural test-install test-faults thesis sogaard best best-neural bench bench-quick verify archive
 
 run: $(VENV)/core
 	@if $(EFBENCH) fetch brown_learned; then \
@@ -73,13 +73,18 @@ archive: $(VENV)/core
 	for folder in $(if $(EXPERIMENT),results/$(EXPERIMENT),$(dir $(wildcard results/*/archive.json.gz))); do \
 		$(EFBENCH) report --archive $$folder || exit; done
 
-bench: $(VENV)/bench
-	for name in runs twins tagging scaling audit other_domains against_udpipe; do $(BIN)/python benchmarks/$$name.py || exit; done
+bench: bench-quick
+	for name in against_release peers against_udpipe runs twins scaling audit other_domains; do \
+		$(BIN)/python benchmarks/$$name.py || exit; done
+
+bench-quick: $(VENV)/bench
+	$(BIN)/python benchmarks/commands.py
 
 $(VENV)/core: pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
 	@echo "Installing efbench into $(VENV)"
 	$(INSTALL) --editable .
+	$(BIN)/python -m compileall -q src  # As pip does for an ordinary install.
 	touch $@
 
 $(addprefix $(VENV)/,dev neural italian bench): $(VENV)/core

@@ -29,7 +29,10 @@ LAYERS = [
     ["taggers"],
     ["features"],
     ["predictions"],
-    ["corpus", "formats"],
+    ["corpus.datasets"],
+    ["corpus.files", "corpus.tagmap"],
+    ["formats"],
+    ["corpus"],
     ["runtime"],
 ]
 SOURCE = ROOT / "src/efbench"
@@ -42,15 +45,19 @@ def imports(file):
 
 
 def test_imports_point_one_way():
-    depth = {package: row for row, packages in enumerate(LAYERS) for package in packages}
+    depth = {unit: row for row, units in enumerate(LAYERS) for unit in units}
+
+    def unit_of(names):
+        return both if (both := ".".join(names[:2])) in depth else names[0]
+
     files = [file for file in SOURCE.rglob("*.py") if not (file.parent == SOURCE and file.name.startswith("__"))]
     assert len(files) > 100
     for file in files:
-        own = file.relative_to(SOURCE).parts[0].removesuffix(".py")
-        for top, package, *_ in (f"{name}.".split(".") for name in imports(file)):
+        own = unit_of(file.relative_to(SOURCE).with_suffix("").parts)
+        for top, *names in (f"{name}.".split(".") for name in imports(file)):
             assert own == "cli" or top not in ("hydra", "omegaconf"), file
-            if top == "efbench" and package in depth and package != own:
-                assert depth[package] > depth.get(own, len(LAYERS)), f"{file} imports {package}"
+            if top == "efbench" and (unit := unit_of(names)) in depth and unit != own:
+                assert depth[unit] > depth.get(own, len(LAYERS)), f"{file} imports {unit}"
 
 
 def run(*command, **options):
@@ -79,7 +86,7 @@ def test_the_wheel_runs_outside_the_checkout(dist, tmp_path):
 @pytest.mark.install
 @pytest.mark.parametrize(
     ("source", "version"),
-    [(source, version) for source in ("*.whl", "*.tar.gz", "git") for version in ("3.11", "3.13")],
+    [(source, version) for source in ("*.whl", "*.tar.gz", "git") for version in ("3.11", "3.14")],
 )
 def test_installing_in_a_new_environment(dist, tmp_path, source, version):
     python = shutil.which(f"python{version}") or pytest.skip(f"needs python{version} on the PATH")
