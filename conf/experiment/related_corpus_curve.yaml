@@ -10,4 +10,4 @@ defaults:
 
 study:
   _target_: efbench.experiment.knowledge_curve.KnowledgeCurve
-  tokens: [2500, 10000, 20000, 5000]
+  tokens: [2500, 5000, 10000, 20000]

@@ -24,7 +24,7 @@ def find_preset(name: str, overrides: list[str] | None, config_dir: Path | None)
         hydra = start_hydra(config_dir)
         arguments = [*_as_overrides(name, config_dir), "dataset=sample", *(overrides or [])]
         experiment = build_experiment(compose(hydra, as_hydra_reads(arguments, multirun=False)))
-    return Preset(experiment.taggers, experiment.combiners)
+    return Preset(experiment.taggers, experiment.combiners, distilled=name in PRESETS and PRESETS[name].distilled)
 
 
 def _as_overrides(name: str, config_dir: Path | None) -> list[str]:

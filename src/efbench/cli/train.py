@@ -37,6 +37,9 @@ def train(
     also: Annotated[
         list[Path] | None, typer.Option(metavar="CORPUS", help="A related corpus, of any tagset, to learn from too.")
     ] = None,
+    teacher: Annotated[
+        Path | None, typer.Option(metavar="MODEL", help="For the preset distilled: the model that tags the raw text.")
+    ] = None,
     overrides: o.Overrides = None,
     config_dir: o.ConfigDir = None,
     word_column: o.WordColumn = None,
@@ -50,7 +53,7 @@ def train(
     force: o.Force = False,
 ) -> None:
     """Learn your corpus's tokens, sentences and layers, report the accuracy, and save the model."""
-    guard = guarded("train", [output], [*corpora, lexicon, *(raw or []), *(also or [])], force)
+    guard = guarded("train", [output], [*corpora, lexicon, teacher, *(raw or []), *(also or [])], force)
     with working():
         from efbench.corpus.files import read_annotated
         from efbench.formats.conllu import TAG_COLUMNS
@@ -68,6 +71,7 @@ def train(
             lexicon=lexicon,
             raw=raw,
             also=also,
+            teacher=teacher,
             encoding=encoding,
             folds=folds,
             by_document=by_document,
@@ -104,6 +108,9 @@ def _summary(model: Pipeline) -> str:
         )
     if known := record.get("knowledge"):
         lines.append(f"It has also learned from {', '.join(_SOURCES[name].format(n) for name, n in known.items())}.")
+    if teacher := record.get("teacher"):
+        reached = f" The teacher reaches {100 * teacher['accuracy']:.2f}." if "accuracy" in teacher else ""
+        lines.append(f"It has also learned from {teacher['tokens']:,} tokens that its teacher tagged.{reached}")
     if record["untagged"]:
         lines.append(
             f"Words without a tag are context, and are neither learned from nor scored: {record['untagged']:,}."

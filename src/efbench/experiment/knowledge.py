@@ -50,9 +50,11 @@ class MoreKnowledge:
         return digest([_checksum(source) for source in (self.lexicon, self.raw, self.also)]) if self else ""
 
     def learn(self, train: Corpus, tests: Sequence[Text], seed: int) -> Learned:
-        sources = Sources(self._lexicon([train.text, *tests], seed), self._raw(train), self.related(train))
         folds = fold_of_sentence(train.text, FOLDS, seed)[train.text.sentence_of_token()]
-        return learn_knowledge(train, sources, folds, seed, tests)
+        return learn_knowledge(train, self.sources(train, tests, seed), folds, seed)
+
+    def sources(self, train: Corpus, tests: Sequence[Text], seed: int) -> Sources:
+        return Sources(self._lexicon([train.text, *tests], seed), self._raw(train), self.related(train), tests=tests)
 
     def related(self, train: Corpus) -> Corpus | None:
         if isinstance(self.also, Dataset):

@@ -15,6 +15,7 @@ from efbench.experiment.study import Study, Trial
 from efbench.features.lexicon import count_tags
 from efbench.knowledge.leaks import Copies
 from efbench.knowledge.related import Guide, same_tagset, thinned
+from efbench.predictions.prediction import Prediction
 from efbench.predictions.resampling import is_right
 
 log = logging.getLogger(__name__)
@@ -56,7 +57,11 @@ def _score(trial: Trial, train: Corpus, knowledge: MoreKnowledge) -> Record:
         trial.taggers, trial.combiners, trial.protocol, knowledge, train, None, test.text, trial.seed, trial.workers
     )
     *_, last = stack.test.columns.values()
-    correct = int(is_right(last, test.gold).sum())
+    return accuracy_record(last, test)
+
+
+def accuracy_record(prediction: Prediction, test: Corpus) -> Record:
+    correct = int(is_right(prediction, test.gold).sum())
     n_tokens = int(test.gold.present().sum())
     return {"accuracy": correct / n_tokens, "tokens": n_tokens, "correct": correct}
 

@@ -132,7 +132,7 @@ def _entries(row: list[str], places: _Places) -> Iterator[tuple[str, str | None,
     """One for each of the row's tags."""
     word = row[places.word].strip() if places.word < len(row) else ""
     lemma = None if places.lemma is None else _cell(row, places.lemma)
-    tags = [tag for place in places.tags if (tag := _cell(row, place))]
+    tags = [_cell(row, place) for place in places.tags if _cell(row, place)]
     if word:
         yield from ((word, tag, lemma) for tag in tags or [None])
 

@@ -108,7 +108,7 @@ def _count(text: Text, words: Ints, contexts: _Contexts, wanted: Ints) -> csr_ar
     for column, tokens in ((_INSIDE, counted), (_CAPITALISED, counted & text.words.satisfy(is_capitalised))):
         rows.append(words[tokens])
         columns.append(np.full(tokens.sum(), column))
-    shape = len(wanted), _CAPITALISED + 1
+    shape = len(wanted), int(_CAPITALISED) + 1
     return count_pairs(np.concatenate(rows), np.concatenate(columns), shape).astype(np.float32)
 
 

@@ -21,6 +21,7 @@ WINDOW = (-1, 0, 1, 2)
 COPIED_FROM = 0.4
 ALL_RARE_WORDS = 0.98
 FEWEST_RARE_WORDS = 20
+NOTHING_NEW = "has no sentence that the gold corpus lacks, so there is nothing to learn from it."
 
 
 class Copies:

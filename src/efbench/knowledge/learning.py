@@ -15,7 +15,7 @@ from efbench.features.lexicon import tag_counts
 from efbench.knowledge.contexts import count_usage
 from efbench.knowledge.guesser import GoldWords
 from efbench.knowledge.knowledge import LEXICON, RAW, RELATED, Knowledge, Source
-from efbench.knowledge.leaks import Copies, as_for_new_text
+from efbench.knowledge.leaks import NOTHING_NEW, Copies, as_for_new_text
 from efbench.knowledge.related import Guide, joint_taggers
 from efbench.knowledge.word_list import WordList
 from efbench.knowledge.word_vectors import WordVectors
@@ -25,16 +25,21 @@ from efbench.taggers.contract import Tagger
 
 log = logging.getLogger(__name__)
 
-_NOTHING_NEW = "has no sentence that the gold corpus lacks, so there is nothing to learn from it."
+Teacher = Callable[[Text], Labels]
 
 
 @dataclass(frozen=True, eq=False)
 class Sources:
-    """What there is to learn from besides the gold. `raw` goes through the raw text each time that it is called."""
+    """What there is to learn from besides the gold. `raw` goes through the raw text each time that it is called.
+
+    A `teacher` tags that text for a distilled model. The sentences of `tests` are left out of all sources.
+    """
 
     lexicon: Lexicon | None = None
     raw: Callable[[], Iterable[Text]] | None = None
     also: Corpus | None = None
+    teacher: Teacher | None = None
+    tests: Sequence[Text] = ()
 
     def __bool__(self) -> bool:
         """A lexicon of lemmas alone says nothing about tags."""
@@ -62,9 +67,9 @@ def require_readers(taggers: Mapping[str, Tagger]) -> None:
     )
 
 
-def learn_knowledge(corpus: Corpus, given: Sources, folds: Ints, seed: int, tests: Sequence[Text] = ()) -> Learned:
-    """`folds` has each token's fold. The sentences of the gold and of `tests` are left out of the other texts."""
-    copies = Copies([corpus.text, *tests])
+def learn_knowledge(corpus: Corpus, given: Sources, folds: Ints, seed: int) -> Learned:
+    """`folds` has each token's fold. The gold's sentences are left out of the other texts."""
+    copies = Copies([corpus.text, *given.tests])
     sources: dict[str, Source] = {}
     record = {}
 
@@ -77,7 +82,7 @@ def learn_knowledge(corpus: Corpus, given: Sources, folds: Ints, seed: int, test
     if given.raw:
         log.info("Counting neighbours in the raw text")
         usage = count_usage(text.select(copies.others(text)) for text in map(Text.normalised, given.raw()))
-        require(usage.words, f"The raw text {_NOTHING_NEW}")
+        require(usage.words, f"The raw text {NOTHING_NEW}")
         sources[RAW] = WordVectors.of(usage, seed)
         record["raw_tokens"] = int(usage.occurrences.sum())
 
@@ -107,7 +112,7 @@ def lexicon_of(corpus: Corpus) -> Lexicon:
 def _related(also: Corpus, copies: Copies) -> Corpus:
     also = cut_long_sentences(also.normalised())
     related = also.select(copies.others(also.text))
-    require(related.gold.names, f"The related corpus {_NOTHING_NEW}")
+    require(related.gold.names, f"The related corpus {NOTHING_NEW}")
     if n_copies := also.text.n_sentences - related.text.n_sentences:
         log.info("Leaving out %d sentences of the related corpus that the gold has too", n_copies)
     return learnable(related, with_blanks=True)

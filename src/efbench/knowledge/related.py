@@ -89,7 +89,7 @@ class Joint(Tagger):
 
     @property
     def _corpus(self) -> Corpus:
-        return vars(self)["_related"]  # type: ignore[no-any-return]
+        return vars(self)["_related"]
 
     def outside_state(self) -> str:
         return self._corpus.checksum

@@ -40,7 +40,7 @@ class WordVectors:
     def of(cls, usage: Usage, seed: int) -> WordVectors:
         kept = np.argsort(-usage.occurrences, kind="stable")[:MOST_WORDS]
         occurrences = usage.occurrences[kept]
-        n_typical = np.clip(np.sum(occurrences >= TYPICAL_FROM), WIDTH, MOST_TYPICAL_WORDS)
+        n_typical = int(np.clip(np.sum(occurrences >= TYPICAL_FROM), WIDTH, MOST_TYPICAL_WORDS))
         random = np.random.default_rng(seed)
         with threadpool_limits(1):
             vectors = _components(_profiles(usage.neighbours[kept]), n_typical)

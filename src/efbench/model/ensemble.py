@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
+from efbench.arrays import Bools
 from efbench.combiners.contract import CombinerModel
 from efbench.corpus.labels import NO_ANSWER, Labels, NormalForm, look_up
 from efbench.corpus.sentence_ends import cut_long_text
@@ -24,13 +25,17 @@ from efbench.taggers.contract import TAGGER_N_BEST, TaggerModel
 if TYPE_CHECKING:
     from efbench.knowledge.knowledge import Knowledge
     from efbench.lemmas.lexicon import Lexicon
+    from efbench.predictions.calibration import Calibration
 
 EXPLAINED_TAGS = 4
 
 
 @dataclass(frozen=True, eq=False)
 class Ensemble(TaggerModel):
-    """Without a combiner there is one member. `record` says how the model was made and how accurate it was."""
+    """Without a combiner there is one member. `record` says how the model was made and how accurate it was.
+
+    A `calibration` turns a lone member's scores into the chance of being right.
+    """
 
     members: dict[str, TaggerModel]
     foreign: tuple[str, ...]
@@ -38,6 +43,7 @@ class Ensemble(TaggerModel):
     vocabulary: dict[str, int]
     record: dict[str, Any]
     knowledge: Knowledge | None = None
+    calibration: Calibration | None = None
 
     @classmethod
     def load(cls, path: str | Path) -> Ensemble:
@@ -77,8 +83,7 @@ class Ensemble(TaggerModel):
                 foreign[name] = member.predict(text).tags
             else:
                 columns[name] = _ask(member, text, allowed, TAGGER_N_BEST)
-        known = look_up(text.words.names, self.vocabulary) >= 0
-        return PredictionTable(text, columns, foreign, known[text.words.ids])
+        return PredictionTable(text, columns, foreign, self._known(text))
 
     def predict(self, text: Text, n_best: int = 0, given: Labels | Allowed | None = None) -> Prediction:
         """`given` tags come back as they are, and are context for their neighbours; `NO_ANSWER` marks the blanks.
@@ -99,15 +104,21 @@ class Ensemble(TaggerModel):
         table = self.table(text)
         as_written = replace(table, text=text)
         if not self.combiner:
-            (result,) = table.columns.values()
-            return explain(as_written, result, [[]] * text.n_tokens)
+            return explain(as_written, self.predict(text, TAGGER_N_BEST), [[]] * text.n_tokens)
         return explain(as_written, self.combiner.predict(table, EXPLAINED_TAGS), self.combiner.explain(table))
 
     def _predict(self, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
         if self.combiner:
             return self.combiner.predict(self.table(text, allowed), n_best)
         (member,) = self.members.values()
-        return _ask(member, self._as_learned(text), allowed, n_best)
+        text = self._as_learned(text)
+        prediction = _ask(member, text, allowed, n_best)
+        if n_best and self.calibration:
+            return self.calibration.apply(prediction, self._known(text).astype(int))
+        return prediction
+
+    def _known(self, text: Text) -> Bools:
+        return (look_up(text.words.names, self.vocabulary) >= 0)[text.words.ids]
 
     def _as_learned(self, text: Text) -> Text:
         text = cut_long_text(text.normalised(self.normal_form) if self.normal_form else text)

@@ -24,16 +24,18 @@ class Options(NamedTuple):
 PRESET_OPTIONS = {
     "best": Options(taggers=["strong"], combiners=["boosted_forest"]),
     "fast": Options(taggers=["lean_perceptron"], combiners=[]),
+    "distilled": Options(taggers=["strong"], combiners=["boosted_forest"]),
     "thesis": Options(taggers=["thesis"], combiners=["ensemble_forest"]),
 }
 
 
 @dataclass(frozen=True)
 class Preset:
-    """Of several combiners, cross-validation keeps the best."""
+    """Of several combiners, cross-validation keeps the best. If `distilled`, they only teach a fast tagger."""
 
     taggers: Mapping[str, Tagger]
     combiners: Mapping[str, Combiner] = field(default_factory=dict)
+    distilled: bool = False
 
     def __post_init__(self) -> None:
         check_systems(self.taggers, self.combiners)
@@ -60,7 +62,7 @@ def _built(node: Any) -> Any:
 
 
 PRESETS = {
-    name: Preset(_systems("taggers", options.taggers), _systems("combiners", options.combiners))
+    name: Preset(_systems("taggers", options.taggers), _systems("combiners", options.combiners), name == "distilled")
     for name, options in PRESET_OPTIONS.items()
 }
 

@@ -17,6 +17,7 @@ from efbench.knowledge.related import share_in
 from efbench.lemmas.lexicon import Lexicon
 from efbench.model.bundles import Bundles
 from efbench.model.chooser.memory import LEMMA
+from efbench.workflows.teacher import read_teacher
 
 Places = str | Path | Sequence[str | Path] | None
 
@@ -25,6 +26,7 @@ def read_sources(
     lexicon: str | Path | None,
     raw: Places,
     also: Places,
+    teacher: str | Path | None,
     gold: Mapping[str, Labels],
     segmenter: Callable[[], Segmenter],
     encoding: str = "utf-8",
@@ -34,6 +36,7 @@ def read_sources(
         Lexicon.read(lexicon) if lexicon else None,
         raw_text(raw, segmenter(), encoding) if raw else None,
         read_related(also, gold, encoding) if also else None,
+        read_teacher(teacher, gold, lexicon) if teacher else None,
     )
 
 

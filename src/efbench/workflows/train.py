@@ -18,17 +18,20 @@ from efbench.corpus.labels import Labels, index_of
 from efbench.corpus.sentence_ends import cut_long_sentences
 from efbench.corpus.split import fold_of_sentence, require_groups, units_of
 from efbench.corpus.split import folds as folds_of
-from efbench.errors import require
+from efbench.corpus.text import Text
+from efbench.errors import InputError, require
 from efbench.fitting.plan import Plan, plan_taggers
 from efbench.fitting.pool import Pool
 from efbench.fitting.signature import code, settings
 from efbench.fitting.stack import Stack, cross_validate_combiners, stack_taggers, unlabelled_text
 from efbench.fitting.tasks import Task
 from efbench.knowledge.learning import Sources, learn_knowledge, require_readers
+from efbench.knowledge.student import Student, taught_by, text_to_teach
 from efbench.lemmas.lexicon import Lexicon
 from efbench.model.ensemble import Ensemble
 from efbench.model.presets import Preset, preset_of
 from efbench.model.storage import check_savable
+from efbench.predictions.calibration import Calibration
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.resampling import accuracy, reassemble
 from efbench.predictions.table import GoldTable
@@ -60,6 +63,7 @@ def train(
     lexicon: str | Path | None = None,
     raw: Places = None,
     also: Places = None,
+    teacher: str | Path | None = None,
     folds: int = 5,
     seed: int = 0,
     jobs: int = 1,
@@ -68,11 +72,12 @@ def train(
 
     The corpus is a `Corpus`, a path, or sentences of (word, tag). `column` says where in a file the tags are,
     and belong. The model's `record` has its cross-validated accuracy. It also learns from the files of any `lexicon`,
-    `raw` text, and related corpus (`also`).
+    `raw` text, and related corpus (`also`). The preset `distilled` learns from the raw text as the model file
+    `teacher` tags it, or else as `best` does.
     """
     corpus = as_corpus(corpus, column, to_learn_from=True)
     segmenter = partial(UntrainedSegmenter, set(corpus.text.words.names))
-    sources = read_sources(lexicon, raw, also, {column or "tag": corpus.gold}, segmenter)
+    sources = read_sources(lexicon, raw, also, teacher, {column or "tag": corpus.gold}, segmenter)
     trained = train_and_validate(corpus, preset, column=column, folds=folds, seed=seed, jobs=jobs, sources=sources)
     return trained.ensemble
 
@@ -88,6 +93,10 @@ def train_and_validate(
     sources: Sources | None = None,
 ) -> Trained:
     chosen = preset_of(preset)
+    sources = Sources() if sources is None else sources
+    if chosen.distilled:
+        return _distil(corpus, chosen, sources, column=column, folds=folds, seed=seed, jobs=jobs)
+    require(not sources.teacher, "A teacher is for the preset distilled. Add --preset distilled.")
     check_savable({**chosen.taggers, **chosen.combiners})
     whole = cut_long_sentences(corpus.normalised())
     corpus, twins = _without_repeats(whole)
@@ -109,8 +118,9 @@ def train_and_validate(
     stack, table = cross_validated(corpus, chosen, folds, seed, jobs, keep_models=True)
     record = provenance(chosen, table, column=column, folds=folds, seed=seed, **_about(whole, corpus))
     name = max(chosen.combiners or chosen.taggers, key=record["accuracy"].__getitem__)
-    # Hints come from all of the gold's words, so with them half of the data would look better than it is.
-    growth = None if learned else _growth(corpus, chosen, record["accuracy"], folds, seed, Pool(jobs))
+    # Hints and teachers come from all of the gold, so with them half of the data would look better than it is.
+    is_helped = learned or isinstance(chosen.taggers.get(name), Student)
+    growth = None if is_helped else _growth(corpus, chosen, record["accuracy"], folds, seed, Pool(jobs))
     record |= {"system": name, "growth": growth}
     combiner = None
     if chosen.combiners:
@@ -118,6 +128,8 @@ def train_and_validate(
         combiner = chosen.combiners[name].fit(stack.examples, seed)
     members = {tagger: outcome.model for tagger, outcome in stack.outcomes.items()}
     ensemble = Ensemble(members, tuple(stack.test.foreign), combiner, index_of(corpus.text.words.names), record)
+    if not combiner:
+        ensemble = replace(ensemble, calibration=_calibration(table, name))
     if learned:
         ensemble = replace(ensemble, knowledge=learned.knowledge, record=record | {"knowledge": learned.record})
 
@@ -125,6 +137,43 @@ def train_and_validate(
     if stack.test.foreign:  # Some sentences were a foreign tagger's alone.
         return Trained(ensemble, Prediction(Labels.missing(len(twins))), fold_of_word[twins], lexicon)
     return Trained(ensemble, table.inputs.columns[name].take(twins), fold_of_word[twins], lexicon)
+
+
+def _distil(corpus: Corpus, preset: Preset, sources: Sources, **options: Any) -> Trained:
+    """Without a teacher, the preset's systems become one, and learn from all the sources."""
+    if not sources.raw:
+        raise InputError("The preset distilled learns from raw text that a slower model tags. Name some with --raw.")
+    require(not (sources.teacher and sources.also), "The teacher is trained already, so it cannot learn from --also.")
+    corpus = corpus.normalised()
+    raw = text_to_teach(sources.raw(), [corpus.text])
+    record: dict[str, Any] = {"tokens": raw.n_tokens}
+    teach = sources.teacher
+    if not teach:
+        log.info("Training the teacher")
+        own_sources = replace(sources, raw=lambda: [raw])
+        teacher = train_and_validate(corpus, replace(preset, distilled=False), sources=own_sources, **options).ensemble
+        record["accuracy"] = teacher.record["accuracy"][teacher.record["system"]]
+        record["settings"] = teacher.record["settings"]
+
+        def teach(text: Text) -> Labels:
+            return teacher.predict(text).tags
+
+    student = Student(taught=taught_by(teach, raw), gold=corpus)
+    trained = train_and_validate(corpus, Preset({"student": student}), **options)
+    ensemble = replace(trained.ensemble, record=trained.ensemble.record | {"teacher": record})
+    return trained._replace(ensemble=ensemble)
+
+
+def _calibration(table: GoldTable, member: str) -> Calibration | None:
+    """From a lone member's out-of-fold scores, if it has any."""
+    held_out = table.inputs.columns[member]
+    # Calibration takes the first score to be that of the tag, which a tagger of whole sentences does not promise.
+    if held_out.best_tags is None or (held_out.best_tags[:, 0] != held_out.tags.ids).any():
+        return None
+    annotated = table.gold.present()
+    right = held_out.tags.ids_in(table.gold.names) == table.gold.ids
+    seen = np.asarray(table.inputs.known, int)
+    return Calibration.count(held_out.trust()[annotated], right[annotated], seen[annotated])
 
 
 def cross_validated(

@@ -10,6 +10,7 @@ from efbench.corpus.block import Block
 from efbench.corpus.labels import Labels
 from efbench.corpus.surface import Segmenter
 from efbench.errors import require
+from efbench.knowledge.leaks import as_for_new_text
 from efbench.lemmas.edits import common_edits
 from efbench.lemmas.lexicon import Lexicon
 from efbench.model.bundles import Bundles
@@ -33,6 +34,7 @@ def train_pipeline(
     lexicon: str | Path | None = None,
     raw: Places = None,
     also: Places = None,
+    teacher: str | Path | None = None,
     encoding: str = "utf-8",
     folds: int = 5,
     by_document: bool = False,
@@ -43,6 +45,7 @@ def train_pipeline(
 
     `lexicon` is a file with lines of word TAB tag, perhaps with TAB lemma. The model keeps it.
     `raw` text and a related corpus (`also`) are files or folders in this `encoding`.
+    The preset `distilled` learns from the raw text as the model file `teacher` tags it, or else as `best` does.
     """
     layers = tuple(dict.fromkeys(layers))
     require(layers, "There is no layer to learn.")
@@ -50,16 +53,17 @@ def train_pipeline(
         filled = ", ".join(name for name, labels in block.layers.items() if labels.present().any())
         require(block.layer(layer).present().any(), f"The corpus has no values for {layer}. It has: {filled}.")
     chosen = preset_of(preset)
-    quick = not chosen.combiners
+    quick = chosen.distilled or not chosen.combiners
     gold = {layer: block.layers[layer].normalised() for layer in layers}
     tag_layers = {layer: labels for layer, labels in gold.items() if layer != LEMMA}
     corpus = block.corpus(layers[0])
+    require(tag_layers or not teacher, "A teacher teaches tags. Name a column of tags beside the lemmas.")
     if not tag_layers:  # The ensemble then learns which edit a word needs in its sentence.
         tag_layers = {"edit": common_edits(corpus.text.words, gold[LEMMA])}
 
     bundles, tags = Bundles.learn(tag_layers)
     segmenter = cache(partial(_learn_segmenter, block, next(iter(tag_layers.values())), quick, seed))
-    sources = read_sources(lexicon, raw, also, tag_layers, segmenter, encoding)
+    sources = read_sources(lexicon, raw, also, teacher, tag_layers, segmenter, encoding)
     listed = sources.lexicon or Lexicon.empty()
     if not any(tagger.reads_hints for tagger in chosen.taggers.values()):
         sources = replace(sources, lexicon=None)  # The chooser alone reads it then.
@@ -76,9 +80,11 @@ def train_pipeline(
 
     log.info("Learning to choose %s together", ", ".join(layers))
     examples = Examples(corpus.text, tag_layers | gold, bundles, trained.held_out, trained.folds).without_repeats()
-    chooser, accuracy = train_chooser(examples, trained.lexicon or listed, QUICK if quick else THOROUGH, seed)
+    fair_lexicon = trained.lexicon or (as_for_new_text(listed, corpus, trained.folds, seed) if lexicon else listed)
+    chooser, accuracy = train_chooser(examples, fair_lexicon, QUICK if quick else THOROUGH, seed)
     record = {**trained.ensemble.record, "layers": {layer: accuracy[layer] for layer in layers}}
-    return Pipeline(layers, segmenter(), trained.ensemble, replace(chooser, lexicon=listed), record)
+    ensemble = replace(trained.ensemble, calibration=None)  # The chooser has learned from its plain scores.
+    return Pipeline(layers, segmenter(), ensemble, replace(chooser, lexicon=listed), record)
 
 
 def _learn_segmenter(block: Block, tags: Labels, quick: bool, seed: int) -> Segmenter:

@@ -17,7 +17,8 @@ from efbench.model.chooser.clues import Clue, Clues
 from efbench.model.chooser.learning import Lesson
 from efbench.model.chooser.memory import LEMMA, Memory
 from efbench.model.chooser.readings import THOROUGH, Effort, Readings
-from efbench.model.chooser.verdict import Calibration, decide
+from efbench.model.chooser.verdict import decide
+from efbench.predictions.calibration import Calibration
 from efbench.predictions.prediction import Prediction
 
 GIVEN_BONUS = 200.0  # For each given value that a reading has: more than all clues together.

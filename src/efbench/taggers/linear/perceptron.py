@@ -93,7 +93,7 @@ class RichPerceptron(Tagger):
     ) -> RichPerceptronModel:
         tagset = corpus.gold.names
         ambiguity = Ambiguity.of(corpus)
-        dictionary = TagDictionary.frequent(corpus, *(SETTLED_IF_LEAN if self.lean else SETTLED))
+        dictionary = self._dictionary(corpus)
         tokens = training_tokens(corpus, ambiguity, templates, more_traits)
         candidates = dictionary.candidates(corpus.text)
         gold = corpus.gold.ids
@@ -106,3 +106,6 @@ class RichPerceptron(Tagger):
         weights = greedy.train(tokens, candidates, gold, len(tagset), order, training)
         temperature = self.margin / MARGIN_PER_TEMPERATURE
         return RichPerceptronModel(tagset, templates, dictionary, ambiguity, weights, self.backwards, temperature)
+
+    def _dictionary(self, corpus: Corpus) -> TagDictionary:
+        return TagDictionary.frequent(corpus, *(SETTLED_IF_LEAN if self.lean else SETTLED))

@@ -1,0 +1,11 @@
+# @package _global_
+# Brown's `learned` as gold, and its other categories as raw text for a teacher to tag
+# How much of `best` can a tagger with the speed of `fast` learn?
+defaults:
+  - /dataset@knowledge.raw: brown
+  - override /dataset: brown_learned
+  - override /taggers: strong
+  - override /combiners: boosted_forest
+
+study:
+  _target_: efbench.experiment.distillation.Distillation

@@ -1,0 +1,41 @@
+"""A stored model as the teacher of a distilled one."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from efbench.corpus.labels import Labels
+from efbench.corpus.text import Text
+from efbench.errors import require
+from efbench.knowledge.learning import Teacher
+from efbench.knowledge.related import SAME_TAGSET_FROM, share_in
+from efbench.model.bundles import Bundles
+from efbench.model.pipeline import Pipeline
+
+
+def read_teacher(path: str | Path, gold: Mapping[str, Labels], lexicon: str | Path | None) -> Teacher:
+    """It gives the joint tags of the gold's layers, and none where the gold lacks its values."""
+    model = Pipeline.load(path)
+    layers = {layer: _like(model, path, layer, labels) for layer, labels in gold.items()}
+    if lexicon:
+        model = model.with_lexicon(lexicon)
+    bundles, _ = Bundles.learn(gold)
+
+    def teach(text: Text) -> Labels:
+        predictions = model.annotate(text, layers=list(layers.values()))
+        values = {layer: predictions[own].tags.normalised() for layer, own in layers.items()}
+        found = bundles.of_rows(bundles.rows_of(values, text.n_tokens))
+        return Labels(bundles.tags.ids[found.ids], bundles.tags.names).where(found.present())
+
+    return teach
+
+
+def _like(model: Pipeline, path: str | Path, layer: str, gold: Labels) -> str:
+    """The model's layer with this one's tags. That of the same name wins a tie."""
+    shares = {own: share_in(gold, Labels.of(tagset)) for own, tagset in model.tagsets.items()}
+    likest = max(shares, key=lambda own: (shares[own], own == layer))
+    require(
+        shares[likest] >= SAME_TAGSET_FROM,
+        f"The teacher {path} does not have the tags of the corpus's column {layer}. "
+        f"It has learned: {', '.join(model.layers)}. Choose the columns with --column, or another teacher.",
+    )
+    return likest
