@@ -112,9 +112,7 @@ class Clues:
         text = self._readings.text
         options = self._readings.options
         table = self._bundles.parts
-        word_before = text.neighbours(self._word_keys["lower"][self._words.ids], -1, OUTSIDE)
-        yield _kind(CONTEXT, "word before", own.rows, own.keys, word_before[own.tokens])
-
+        words = self._word_keys["lower"][self._words.ids]
         attribute_keys = self._bundles.coarse[own.bundles] * table.shape[1] + own.attributes
         likeliest = options.bundles[np.searchsorted(options.tokens, np.arange(text.n_tokens))]
         for distance in (-1, 1):
@@ -122,6 +120,8 @@ class Clues:
             their_coarse = np.append(self._bundles.coarse, OUTSIDE)[neighbours]
             their_parts = np.where(neighbours == NO_ANSWER, NO_ANSWER, table[neighbours, own.attributes])
             agreement = (their_parts != NO_ANSWER).astype(np.int8) + (their_parts == own.parts)
+            their_words = text.neighbours(words, distance, OUTSIDE)[own.tokens]
+            yield _kind(CONTEXT, f"word {distance}", own.rows, own.keys, their_words)
             yield _kind(CONTEXT, f"tag {distance}", own.rows, own.keys, their_coarse)
             yield _kind(CONTEXT, f"agreement {distance}", own.rows, attribute_keys, 3 * their_coarse + agreement)
 

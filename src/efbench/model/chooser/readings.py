@@ -131,6 +131,10 @@ class Readings:
     def tokens(self) -> Ints:
         return self.options.tokens[self.option_of]
 
+    def covered(self) -> Floats:
+        """For each word, the ensemble's trust that one of its options is right."""
+        return np.bincount(self.options.tokens, self.options.trust).clip(max=1)
+
     def values(self, layer: str) -> Labels:
         """Each reading's value."""
         if layer == LEMMA:

@@ -9,9 +9,12 @@ import numpy as np
 
 from efbench.arrays import Floats, Ints
 from efbench.corpus.labels import NO_ANSWER, Labels
+from efbench.model.chooser.memory import LEMMA
 from efbench.model.chooser.readings import Readings
 from efbench.predictions.prediction import Prediction
 from efbench.runtime.compiled import kernel
+
+DOUBT = 0.25  # Trust that is spread thinly over many tags counts for less than trust in one rival.
 
 
 def decide(readings: Readings, scores: Floats, layers: Sequence[str], n_best: int) -> dict[str, Prediction]:
@@ -20,6 +23,10 @@ def decide(readings: Readings, scores: Floats, layers: Sequence[str], n_best: in
     values = {layer: readings.values(layer) for layer in layers}
     pooled = {layer: pool(readings.offsets, labels, chances) for layer, labels in values.items()}
     chosen = _highest(readings.offsets, reduce(np.add, pooled.values()))
+    if n_best:
+        # A tag that no reading has may be the right one, though that seldom changes the lemma.
+        covered = (readings.covered() ** DOUBT)[readings.tokens]
+        pooled |= {layer: pooled[layer] * covered for layer in layers if layer != LEMMA}
     return {layer: ranked_values(readings.offsets, values[layer], pooled[layer], chosen, n_best) for layer in layers}
 
 
