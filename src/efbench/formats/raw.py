@@ -18,9 +18,11 @@ from efbench.formats.edits import placed
 from efbench.formats.options import ReadOptions
 from efbench.formats.sources import Source
 
-# Where a chunk may end, the best place first: a paragraph, a sentence, a word.
+# Where a chunk may end, the best place first: a paragraph, a sentence, a word that no hyphen may continue.
 _PARAGRAPH_END = re.compile(r"(?s:.*)\n[ \t\r]*\n")
-_OTHER_ENDS = (re.compile(r"(?s:.*)(?:\w{4}[.!?]\s+(?=[^\sa-z])|[。।።])"), re.compile(r"(?s:.*)\s"))
+_SENTENCE_END = re.compile(r"(?s:.*)(?:\w{4}[.!?]\s+(?=[^\sa-z])|[。।።](?=\s*\w))")
+_WORD_END = re.compile(r"(?s:.*)\w\s+(?=\S)")
+_SPACE = re.compile(r"(?s:.*)\s")
 _LATIN_RUN = re.compile(rf"(?<![!-~])[!-~]{{{LONGEST_WORD + 1}}}")
 
 
@@ -53,8 +55,10 @@ def _good_end(chunk: Chunk, text: str) -> int:
     if chunk.may_wait:
         return found.end() if found else 0
     # The rest is read again, so it must not be long.
-    ends = (found.end() for pattern in (_PARAGRAPH_END, *_OTHER_ENDS) if (found := pattern.match(text, len(text) // 2)))
-    return next(ends, len(text))
+    for pattern in (_PARAGRAPH_END, _SENTENCE_END, _WORD_END, _SPACE):
+        if found := pattern.match(text, len(text) // 2):
+            return found.end()
+    return len(text)
 
 
 def segment(source: Source, options: ReadOptions, text: str, by_line: bool = False) -> Segmented:

@@ -99,7 +99,8 @@ class Spelling:
             if quote not in self._vocabulary and quote in names:
                 facing = np.where(opening, np.int32(len(names)), np.int32(len(names) + 1))
                 ids = np.where(ids == names.index(quote), facing, ids)
-                names += [self._first_known(_OPENING_QUOTES) or quote, self._first_known(_CLOSING_QUOTES) or quote]
+                for facing_quotes in (_OPENING_QUOTES, _CLOSING_QUOTES):
+                    names.append(self._first_known((*facing_quotes, *_DOUBLE_QUOTES)) or quote)
         if tuple(names) == words.names:
             return None
         distinct = Labels.of(names)

@@ -14,9 +14,9 @@ from efbench.knowledge.leaks import as_for_new_text
 from efbench.lemmas.edits import common_edits
 from efbench.lemmas.lexicon import Lexicon
 from efbench.model.bundles import Bundles
-from efbench.model.chooser.chooser import Examples, train_chooser
 from efbench.model.chooser.memory import LEMMA
 from efbench.model.chooser.readings import QUICK, THOROUGH
+from efbench.model.chooser.training import Examples, train_chooser
 from efbench.model.pipeline import Pipeline
 from efbench.model.presets import Preset, preset_of
 from efbench.segmentation.learned import train_segmenter

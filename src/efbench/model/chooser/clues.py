@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ import numpy as np
 from efbench.arrays import Floats, Ints, distinct_rows, offsets_of, spans
 from efbench.corpus.labels import NO_ANSWER, OUTSIDE, Labels
 from efbench.features.hashing import hash_rows, hash_strings
+from efbench.features.tally import Tally
 from efbench.features.traits import word_trait
 from efbench.lemmas.lemmatiser import FAMILIAR
 from efbench.model.chooser.readings import Readings
@@ -38,6 +39,23 @@ class Clue(NamedTuple):
     keys: Ints
     values: Floats | float
     prior: float
+
+
+def score(readings: Readings, weights: Tally, source: str | None = None) -> Floats:
+    """What all clues say about each reading, or those from one source."""
+
+    def summed(clues: Iterable[Clue], n_rows: int) -> Floats:
+        sums = np.zeros(n_rows)
+        for clue in clues:
+            if source in (None, clue.source):
+                own_weights = weights.look_up(clue.keys)[:, 1] + clue.prior
+                sums += np.bincount(clue.rows, own_weights * clue.values, n_rows)
+        return sums
+
+    clues = Clues(readings)
+    of_options = summed(clues.of_options(), len(readings.options.tokens))
+    of_entries = summed(clues.of_entries(), len(readings.entries.words))
+    return of_options[readings.option_of] + of_entries[readings.entry_of]
 
 
 class _Parts(NamedTuple):
@@ -74,12 +92,6 @@ class Clues:
         self._bundles = readings.memory.bundles
         self._words = readings.text.words
         self._word_keys = readings.keys.words
-        self._times_seen = self._memory.count("word", self._word_keys)
-
-    @property
-    def seen(self) -> Ints:
-        """For each word of the text, 1 if training had it."""
-        return (self._times_seen > 0).astype(np.intp)[self._words.ids]
 
     def of_options(self) -> Iterator[Clue]:
         options = self._readings.options
@@ -89,7 +101,7 @@ class Clues:
         _, like = distinct_rows(np.column_stack([tokens, coarse]))
         log_trust = np.log(trust + 0.001)
         yield _amount(ENSEMBLE, "trust", rows, log_trust, 1.0)
-        yield _amount(ENSEMBLE, "trust if unseen", rows, log_trust * (1 - self.seen[tokens]), 0.0)
+        yield _amount(ENSEMBLE, "trust if unseen", rows, log_trust * (1 - self._readings.seen[tokens]), 0.0)
         yield _amount(ENSEMBLE, "coarse trust", rows, np.log(np.bincount(like, trust)[like] + 0.001), 0.0)
         if self._readings.effort.neighbours:
             yield from self._of_neighbours(self._parts(rows))
@@ -144,7 +156,7 @@ class Clues:
             "proposal": numbers,
             "word": self._word_keys["word"][words],
             "lower": self._word_keys["lower"][words],
-            "familiarity": np.searchsorted([1, FAMILIAR], self._times_seen, side="right")[words],
+            "familiarity": np.searchsorted([1, FAMILIAR], self._readings.times_seen, side="right")[words],
             "bundle": bundles,
             "coarse": self._bundles.coarse[bundles],
             **{name: column[lemmas] for name, column in self._readings.keys.lemmas.items()},

@@ -12,7 +12,7 @@ from efbench.lemmas.edits import edit_between
 from efbench.lemmas.lexicon import Lexicon
 from efbench.model.bundles import Bundles
 from efbench.model.chooser.chooser import Chooser
-from efbench.model.chooser.clues import SOURCES, Clues
+from efbench.model.chooser.clues import SOURCES, score
 from efbench.model.chooser.memory import LEMMA
 from efbench.model.chooser.readings import Readings
 from efbench.model.chooser.verdict import pool, ranked_values
@@ -31,8 +31,7 @@ def explain_layers(
     as_written: Text,
 ) -> dict[str, list[Explanation]]:
     """A tag's opinions are the members'. A lemma's are those of the corpus, the edits and any lexicon."""
-    clues = Clues(readings)
-    scores = {source: chooser.score(readings, clues, source) for source in SOURCES}
+    scores = {source: score(readings, chooser.weights, source) for source in SOURCES}
     explanations = {}
     for layer, result in results.items():
         if layer == LEMMA:

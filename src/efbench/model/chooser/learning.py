@@ -9,19 +9,21 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from efbench.arrays import Bools, Floats, Ints, offsets_of
+from efbench.features.tally import Tally
 from efbench.model.chooser.clues import Clue, Clues
 from efbench.model.chooser.readings import Readings
 from efbench.runtime.compiled import kernel
 
 RATE = 0.04
 SMALLEST_GRADIENT = 0.003
+SMALLEST_WEIGHT = 1e-3
 
 
 class Lesson(NamedTuple):
     """Some words' readings, of which the `right` ones agree best with the gold.
 
     A reading's score is the sum of two rows, its `halves`. A row's is its prior plus its weighted `clues`.
-    Column c of those is for `keys[c]`.
+    Column c of those is for `keys[c]`. `parts` tells which of the joined lessons each word is from.
     """
 
     keys: Ints
@@ -30,6 +32,7 @@ class Lesson(NamedTuple):
     halves: Ints
     offsets: Ints
     right: Bools
+    parts: Ints
 
     @classmethod
     def of(cls, readings: Readings, agreement: Ints) -> Lesson:
@@ -40,7 +43,8 @@ class Lesson(NamedTuple):
         keys, matrix, priors = _tabulate([*clues.of_options(), *about_entries], n_rows)
         halves = np.column_stack([readings.option_of, n_options + readings.entry_of])
         most = np.maximum.reduceat(agreement, readings.offsets[:-1])
-        return cls(keys, matrix, priors, halves, readings.offsets, agreement == most[readings.tokens])
+        right = agreement == most[readings.tokens]
+        return cls(keys, matrix, priors, halves, readings.offsets, right, np.zeros(len(most), int))
 
     @classmethod
     def join(cls, lessons: Sequence[Lesson]) -> Lesson:
@@ -53,16 +57,14 @@ class Lesson(NamedTuple):
             np.concatenate([lesson.halves + first for lesson, first in zip(lessons, first_rows, strict=False)]),
             offsets_of(np.concatenate([np.diff(lesson.offsets) for lesson in lessons])),
             np.concatenate([lesson.right for lesson in lessons]),
+            np.repeat(np.arange(len(lessons)), [len(lesson.parts) for lesson in lessons]),
         )
 
     def _clues_over(self, keys: Ints) -> csr_array:
         columns = np.searchsorted(keys, self.keys).astype(np.int32)[self.clues.indices]
         return csr_array((self.clues.data, columns, self.clues.indptr), (len(self.priors), len(keys)))
 
-    def scores(self, weights: Floats) -> Floats:
-        return (self.priors + self.clues @ weights)[self.halves].sum(axis=1)
-
-    def learn(self, words: Bools, seed: int) -> Floats:
+    def learn(self, words: Bools, seed: int) -> Tally:
         """AdaGrad on the likelihood of these words' right readings. It starts from the priors and stops early."""
         instructive = np.flatnonzero(words & ~np.logical_and.reduceat(self.right, self.offsets[:-1]))
         epochs = int(np.clip(round(8 * (20_000 / (len(instructive) + 1)) ** 0.5), 2, 10))
@@ -72,7 +74,8 @@ class Lesson(NamedTuple):
         rows = _Rows(starts, self.clues.indices.astype(np.uint32), self.clues.data, self.priors)
         weights = np.zeros(len(self.keys), np.float32)
         _descend(rows, self.halves, self.offsets, self.right, order, weights)
-        return weights
+        kept = np.abs(weights) >= SMALLEST_WEIGHT
+        return Tally.count(self.keys[kept], weights[kept])
 
 
 def _tabulate(clues: Iterable[Clue], n_rows: int) -> tuple[Ints, csr_array, Floats]:

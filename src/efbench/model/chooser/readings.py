@@ -131,6 +131,22 @@ class Readings:
     def tokens(self) -> Ints:
         return self.options.tokens[self.option_of]
 
+    @cached_property
+    def times_seen(self) -> Floats:
+        """How often training had each distinct word."""
+        return self.memory.count("word", self.keys.words)
+
+    @property
+    def seen(self) -> Ints:
+        """For each word of the text, 1 if training had it."""
+        return (self.times_seen > 0).astype(np.intp)[self.text.words.ids]
+
+    @property
+    def n_contested(self) -> int:
+        """How many readings have a rival."""
+        sizes = np.diff(self.offsets)
+        return int(sizes[sizes > 1].sum())
+
     def covered(self) -> Floats:
         """For each word, the ensemble's trust that one of its options is right."""
         return np.bincount(self.options.tokens, self.options.trust).clip(max=1)

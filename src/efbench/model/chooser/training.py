@@ -1,0 +1,109 @@
+"""Training the chooser on the ensemble's out-of-fold output."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+
+from efbench.arrays import Bools, Ints
+from efbench.corpus.labels import Labels
+from efbench.corpus.text import Text
+from efbench.lemmas.lexicon import Lexicon
+from efbench.model.bundles import Bundles
+from efbench.model.chooser.chooser import Chooser
+from efbench.model.chooser.clues import score
+from efbench.model.chooser.learning import Lesson
+from efbench.model.chooser.memory import LEMMA, Memory
+from efbench.model.chooser.readings import Effort, Readings
+from efbench.model.chooser.verdict import Calibration, decide
+from efbench.predictions.prediction import Prediction
+
+MOST_LEARNED_READINGS = 400_000  # Each takes up to 2 kB while the weights are learned.
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """The training words with their gold values, and the ensemble's tags for each from outside its fold."""
+
+    text: Text
+    gold: Mapping[str, Labels]
+    bundles: Bundles
+    tags: Prediction
+    folds: Ints
+
+    def without_repeats(self) -> Examples:
+        """A repeated sentence teaches nothing new, and would make its rare words look familiar."""
+        sentences = np.unique(self.text.first_equal(*self.gold.values()))
+        words = self.text.tokens_of(sentences)
+        gold = _taken(self.gold, words)
+        return Examples(self.text.select(sentences), gold, self.bundles, self.tags.take(words), self.folds[words])
+
+    def memory(self, words: Bools) -> Memory:
+        n_words = self.text.n_tokens
+        words = words & np.any([labels.present() for labels in self.gold.values()], axis=0)
+        bundles = self.bundles.of_rows(self.bundles.rows_of(self.gold, n_words))
+        columns = self.text.words, bundles, self.gold.get(LEMMA, Labels.missing(n_words))
+        return Memory.of(self.bundles, Lexicon.of(*(Labels(labels.ids[words], labels.names) for labels in columns)))
+
+    def held_out(self, fold: int) -> _Fold:
+        """With a memory of the other folds alone, so that its words look as those of new text will."""
+        own = self.folds == fold
+        words = np.flatnonzero(own)
+        return _Fold(self.text.only(own), self.tags.take(words), _taken(self.gold, words), self.memory(~own))
+
+
+class _Fold(NamedTuple):
+    text: Text
+    tags: Prediction
+    gold: Mapping[str, Labels]
+    memory: Memory
+
+    def readings(self, lexicon: Lexicon, effort: Effort) -> Readings:
+        return Readings.of(self.text, self.tags, self.memory, lexicon, effort)
+
+    def lesson(self, readings: Readings, most_readings: int, seed: int) -> Lesson:
+        """From a sample of the sentences, if they have too many readings."""
+        if readings.n_contested <= most_readings:
+            return Lesson.of(readings, readings.agreement(self.gold))
+        n_sentences = ceil(self.text.n_sentences * most_readings / readings.n_contested)
+        sentences = np.sort(np.random.default_rng(seed).permutation(self.text.n_sentences)[:n_sentences])
+        words = self.text.tokens_of(sentences)
+        sample = _Fold(self.text.select(sentences), self.tags.take(words), _taken(self.gold, words), self.memory)
+        readings = sample.readings(readings.lexicon, readings.effort)
+        return Lesson.of(readings, readings.agreement(sample.gold))
+
+
+def train_chooser(examples: Examples, lexicon: Lexicon, effort: Effort, seed: int) -> tuple[Chooser, dict[str, float]]:
+    """The chooser, and each layer's cross-validated accuracy on the words that have a value in it."""
+    folds = [examples.held_out(fold) for fold in np.unique(examples.folds)]
+    readings = [fold.readings(lexicon, effort) for fold in folds]
+    most_readings = MOST_LEARNED_READINGS // len(folds)
+    lesson = Lesson.join([fold.lesson(own, most_readings, seed) for fold, own in zip(folds, readings, strict=True)])
+
+    verdicts = []
+    for number, own in enumerate(readings):
+        weights = lesson.learn(lesson.parts != number, seed)
+        verdicts.append(decide(own, score(own, weights), list(examples.gold), n_best=1))
+
+    seen = np.concatenate([own.seen for own in readings])
+    calibrations = {}
+    accuracy = {}
+    for layer in examples.gold:
+        gold = Labels.join([fold.gold[layer] for fold in folds])
+        annotated = np.flatnonzero(gold.present())
+        verdict = Prediction.join([verdict[layer] for verdict in verdicts]).take(annotated)
+        right = verdict.tags.ids_in(gold.names) == gold.ids[annotated]
+        calibrations[layer] = Calibration.count(verdict.scored()[1][:, 0], right, seen[annotated])
+        accuracy[layer] = float(right.mean())
+
+    memory = examples.memory(np.ones(examples.text.n_tokens, bool))
+    weights = lesson.learn(np.ones(len(lesson.parts), bool), seed)
+    return Chooser(memory, lexicon, effort, weights, calibrations), accuracy
+
+
+def _taken(layers: Mapping[str, Labels], words: Ints) -> dict[str, Labels]:
+    return {layer: labels.take(words) for layer, labels in layers.items()}
