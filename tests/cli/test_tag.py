@@ -5,6 +5,7 @@ import os
 import re
 import select
 import subprocess
+import textwrap
 import unicodedata
 from pathlib import Path
 
@@ -273,3 +274,20 @@ def test_text_whose_words_are_not_the_model_s_is_raw_even_with_its_punctuation_a
     result = cli("tag", "model", write("a.txt", "xe đạp số1 Hà Nội ."))
     assert [row[0] for row in columns(result.stdout)] == ["xe đạp", "số1", "Hà Nội", "."]
     assert len(columns(cli("tag", "model", "a.txt", "--format", "sentences").stdout)) == 6
+
+
+def test_wrapped_text_is_raw_even_without_punctuation(cli, write):
+    lines = textwrap.fill("the boat left the harbour and we wait " * 30, 70)
+    assert "as raw text" in cli("tag", MODEL, write("a.txt", lines)).stderr
+    sentences = "the boat left the harbour and we wait for it until it comes back home .\n" * 30
+    assert "as raw text" not in cli("tag", MODEL, write("b.txt", sentences)).stderr
+
+
+def test_no_chunk_ends_within_a_hyphenated_word(cli, write, monkeypatch):
+    monkeypatch.setattr(chunks, "CHUNK_BYTES", 101)
+    result = cli("tag", MODEL, write("a.txt", "the bo-\nat " * 100), "--format", "raw")
+    assert [row[0] for row in columns(result.stdout)] == ["the", "boat"] * 100
+
+
+def test_an_explanation_shows_the_word_as_it_is_written(cli, write):
+    assert "\nn’t\t" in cli("tag", MODEL, write("a.txt", "We didn’t row."), "--explain").stdout

@@ -13,6 +13,7 @@ from efbench.corpus.surface import Surface
 from efbench.corpus.text import Text
 from efbench.errors import InputError
 from efbench.model import bundles
+from efbench.model.chooser import training
 from efbench.model.pipeline import Pipeline
 from efbench.workflows.train_pipeline import train_pipeline
 
@@ -159,6 +160,11 @@ def test_bundles_beyond_the_limit_share_tags_and_are_still_told_apart(monkeypatc
     trained = train_pipeline(inflected(KNOWN), LAYERS, "fast")
     assert len(trained.ensemble.record["tags"]) == 10
     assert accuracy(trained, inflected(NEW))["feats"] > 0.95
+
+
+def test_a_chooser_with_too_many_readings_learns_from_a_sample(monkeypatch, unseen):
+    monkeypatch.setattr(training, "MOST_LEARNED_READINGS", 300)
+    assert min(accuracy(train_pipeline(block_of(clauses(KNOWN, 300)), LAYERS, "fast"), unseen).values()) > 0.95
 
 
 def test_lemmas_can_be_learned_alone(unseen):

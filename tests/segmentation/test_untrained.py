@@ -105,6 +105,7 @@ def test_the_tagger_sees_the_spelling_that_it_knows():
     assert segmented.text.words.strings() == ["\ufeffboat", "did", "n’t", '"', decomposed, '"', "…"]
     assert segmented.seen.strings() == ["boat", "did", "n't", "``", "müde", "''", "..."]
     assert UntrainedSegmenter(["l’"]).segment("l'ora").seen.strings() == ["l’", "ora"]
+    assert UntrainedSegmenter(["„"]).segment("»a«").seen.strings() == ["„", "a", "„"]
     assert segmenter.segment("Nothing odd.").seen is None
 
 

@@ -4,6 +4,7 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from statistics import mean
 
 from efbench.corpus.sentence_ends import FULL_STOPS
@@ -25,6 +26,8 @@ LINES_TO_JUDGE_BY = 200
 _FILES_TO_JUDGE_BY = 50
 _LONGEST_USUAL_SENTENCE = 100
 _CHANGED_IF_RAW = 0.04
+_NARROWEST_PAGE = 60
+_FEWEST_WRAPPED_LINES = 10
 NOT_TEXT = ("doc", "docx", "odt", "rtf", "pdf", "epub", "7z", "rar", "zst", "zip", "parquet", "model")
 _CONLLU_LINE = re.compile(r"\d+([\t ]+[^\t ]+){9}|\d+(\t[^\t]*){9}")
 _SENTENCE_ELEMENT = re.compile(r"</?(s|p|text|doc|sentence)(\s[^\t>]*)?>")
@@ -181,13 +184,23 @@ def _kind_of_plain_text(lines: Lines, segmenter: Segmenter | None) -> str:
 
 
 def _is_uncut(lines: Lines, segmenter: Segmenter) -> bool:
-    """Where punctuation does not tell: the lines are too long for sentences, or their words are not the model's."""
+    """Where punctuation does not tell: the lines are wrapped or too long, or their words are not the model's."""
     tokens = Counter(token for line in lines for token in line.split())
-    if tokens.total() > _LONGEST_USUAL_SENTENCE * len(lines):
+    if tokens.total() > _LONGEST_USUAL_SENTENCE * len(lines) or _is_wrapped(lines):
         return True
     words = segmenter.segment("\n".join(lines), by_line=True).text.words
     n_changed = (tokens - Counter(words.counts())).total()
     return n_changed > max(2, _CHANGED_IF_RAW * tokens.total())
+
+
+def _is_wrapped(lines: Lines) -> bool:
+    """Most lines end without a stop, and just where the next word would not have fitted."""
+    width = max(map(len, lines))
+    is_full = [
+        len(line) + 1 + len(following.split(" ")[0]) > width and line[-1] not in FULL_STOPS
+        for line, following in pairwise(lines)
+    ]
+    return width >= _NARROWEST_PAGE and len(is_full) >= _FEWEST_WRAPPED_LINES and mean(is_full) > 0.75
 
 
 def _is_raw(lines: Lines) -> bool:

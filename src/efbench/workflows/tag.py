@@ -16,6 +16,7 @@ from efbench.errors import InputError, require
 from efbench.formats.collection import CorpusFile, Paths, corpus_files
 from efbench.formats.layers import columns_to_write, values_of
 from efbench.formats.options import ReadOptions
+from efbench.model.explanation import Explanation
 from efbench.model.pipeline import Pipeline
 from efbench.runtime.digest import digest
 from efbench.runtime.in_order import in_order
@@ -140,15 +141,19 @@ def explain_files(tagging: Tagging, paths: Paths, output: Output, guard: Guard) 
             for start in range(0, text.n_sentences, _EXPLAINED_SENTENCES):
                 sentences = np.arange(start, min(start + _EXPLAINED_SENTENCES, text.n_sentences))
                 own = {layer: labels.take(text.tokens_of(sentences)) for layer, labels in given.items()}
-                sink.write(_explained(model, text.select(sentences), own, list(targets.tagsets)).encode())
+                by_layer = model.explain_layers(text.select(sentences), own, list(targets.tagsets))
+                sink.write(_explained(block.text.select(sentences), by_layer).encode())
 
 
-def _explained(model: Pipeline, text: Text, given: Mapping[str, Labels], layers: list[str]) -> str:
-    by_layer = model.explain_layers(text, given, layers)
-    labels = [f"{layer}: " if len(layers) > 1 else "" for layer in layers]
-    rows = zip(*by_layer.values(), strict=True)
-    words = ["".join(f"{label}{explanation}\n" for label, explanation in zip(labels, row, strict=True)) for row in rows]
-    return "".join("".join(sentence) + "\n" for sentence in text.by_sentence(words))
+def _explained(as_written: Text, by_layer: Mapping[str, list[Explanation]]) -> str:
+    lines = []
+    for sentence in as_written.by_sentence(list(enumerate(as_written.words.strings()))):
+        for place, word in sentence:
+            for layer, explanations in by_layer.items():
+                label = f"{layer}: " if len(by_layer) > 1 else ""
+                lines.append(f"{label}{replace(explanations[place], word=str(word))}\n")
+        lines.append("\n")
+    return "".join(lines)
 
 
 @lru_cache(maxsize=1)

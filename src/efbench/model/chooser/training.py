@@ -19,7 +19,8 @@ from efbench.model.chooser.clues import score
 from efbench.model.chooser.learning import Lesson
 from efbench.model.chooser.memory import LEMMA, Memory
 from efbench.model.chooser.readings import Effort, Readings
-from efbench.model.chooser.verdict import Calibration, decide
+from efbench.model.chooser.verdict import decide
+from efbench.predictions.calibration import Calibration
 from efbench.predictions.prediction import Prediction
 
 MOST_LEARNED_READINGS = 400_000  # Each takes up to 2 kB while the weights are learned.
