@@ -1,8 +1,8 @@
 """Choosing the sentences that are most worth annotating.
 
-A sentence is worth the doubt in its words, the more so the more often they occur in the text. Each time that a word
-is chosen, its other occurrences lose most of their worth, which keeps the choice varied. The worth of a set is then
-submodular, and the lazy greedy choice of Minoux (1978) finds the best next sentence without looking at them all.
+A word is worth the model's mean doubt about it, the more so the more often it occurs in the text. Each time that it
+is chosen, it loses half of its worth, which keeps the choice varied. The worth of a set of sentences is then
+submodular, and the lazy greedy choice of Minoux (1978) finds the best next one without looking at them all.
 """
 
 import heapq
@@ -18,7 +18,7 @@ from efbench.features.traits import trait
 from efbench.predictions.prediction import Prediction
 
 DOUBT_OF_NEW_WORDS = 0.2  # Added to the model's own, which is too low for them.
-WORTH_LEFT = 0.3
+WORTH_LEFT = 0.5
 # In words. Without it, the choice would be headings and fragments, which teach little about running text.
 COST_OF_SENTENCE = 3
 
@@ -66,7 +66,6 @@ def choose_sentences(text: Text, doubt: Floats, budget: int) -> Ints:
 def _worth_of_forms(text: Text, doubt: Floats) -> csr_array:
     """Sentences by forms. A form that a sentence repeats counts once."""
     _, forms, frequencies = np.unique(trait(text, "lower"), return_inverse=True, return_counts=True)
-    sentences = text.sentence_of_token()
-    shape = (text.n_sentences, len(frequencies))
-    repeats = count_pairs(sentences, forms, shape)[sentences, forms]
-    return csr_array((doubt * np.sqrt(frequencies[forms]) / repeats, (sentences, forms)), shape)
+    mean_doubt = np.bincount(forms, doubt) / frequencies
+    occurs = count_pairs(text.sentence_of_token(), forms, (text.n_sentences, len(frequencies))) > 0
+    return csr_array(occurs * (mean_doubt * np.sqrt(frequencies)))

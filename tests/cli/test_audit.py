@@ -110,7 +110,7 @@ def test_blanks_are_neither_suspected_nor_suggested(planted):
         for s, sentence in enumerate(sentences)
     ]
     suspects = efbench.audit(half)
-    assert chosen <= places(suspects[:40])
+    assert chosen <= places(suspects[: len(suspects) // 4])
     assert all(suspect.gold and suspect.suggested for suspect in suspects)
     assert all(half[suspect.sentence - 1][suspect.token - 1] == (suspect.word, suspect.gold) for suspect in suspects)
 

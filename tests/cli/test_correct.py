@@ -119,6 +119,9 @@ def test_the_table_may_come_from_a_spreadsheet(cli, write, tmp_path, name, save)
         ("'=", "=", True),
         ('"a,b"', "a,b", True),
         ("é", "e\u0301", True),
+        ("#NAME?", "-LRB-", True),
+        ("#NAME?", "sail", False),
+        ("Ã©tÃ©", "été", True),
         ("1999", "2000", False),
         ("The", "the", False),
         ("sail", "1/2", False),
@@ -143,6 +146,17 @@ def test_two_decisions_on_one_cell_must_agree(correct, write):
     assert_refused(correct(rows_for([path], (1, "upos", "VERB"), (1, "upos", "ADJ")), path), "row 3", "row 2 decides")
 
 
+def test_several_tables_count_as_one(cli, write, tmp_path):
+    path = write("a.conllu", CONLLU)
+    decisions = {"one": (1, "upos", "VERB"), "two": (1, "xpos", "VB"), "three": (1, "upos", "ADJ")}
+    one, two, three = (
+        f"--decisions={write(f'{name}.tsv', tsv(rows_for([path], row)))}" for name, row in decisions.items()
+    )
+    assert_refused(cli("correct", path, one, three, "-o", "out.conllu"), "one.tsv, row 2", "three.tsv, row 2")
+    assert cli("correct", path, one, two, "-o", "out.conllu").returncode == 0
+    assert (tmp_path / "out.conllu").read_text() == CONLLU.replace("NOUN\tNN", "VERB\tVB")
+
+
 def test_a_sentence_is_found_by_its_id_after_others_were_added(correct, write, tmp_path):
     rows = rows_for([write("a.conllu", CONLLU)], (1, "upos", "VERB"))
     twin = CONLLU.partition("\n\n")[0].replace("= a", "= twin") + "\n\n"
@@ -150,9 +164,21 @@ def test_a_sentence_is_found_by_its_id_after_others_were_added(correct, write, t
     assert (tmp_path / "out.conllu").read_text() == twin + CONLLU.replace("NOUN", "VERB")
 
 
-def test_without_ids_a_like_word_of_another_sentence_is_not_taken(correct, write):
-    rows = rows_for([write("a.tsv", "we\tP\nsail\tN\n")], (1, None, "V"))
-    assert_refused(correct(rows, write("a.tsv", "\n\n\na\tD\nsail\tN\n\nwe\tP\nsail\tN\n"), output="b.tsv"), "row 2")
+def test_without_ids_a_sentence_goes_by_its_words_and_not_by_its_line(correct, write, tmp_path):
+    own = "we\tP\nsail\tN\n\n"
+    other = "a\tD\nsail\tN\n\n"
+    rows = rows_for([write("a.tsv", own)], (1, None, "V"))
+    assert_refused(correct(rows, write("a.tsv", other + own + own), output="b.tsv"), "row 2", "no longer")
+    assert correct(rows, write("a.tsv", other + own), output="b.tsv").returncode == 0
+    assert (tmp_path / "b.tsv").read_text() == other + own.replace("N", "V")
+
+
+def test_an_id_that_a_spreadsheet_took_for_a_number_leads_to_no_other_sentence(correct, write, tmp_path):
+    first, tenth = (CONLLU.partition("\n\n")[0].replace("= a", f"= {name}") + "\n\n" for name in ("1.1", "1.10"))
+    header, row = rows_for([write("a.conllu", first + tenth)], (3, "upos", "VERB"))
+    row[header.index("sent_id")] = "1.1"
+    assert correct([header, row], "a.conllu").returncode == 0
+    assert (tmp_path / "out.conllu").read_text() == first + tenth.replace("NOUN", "VERB")
 
 
 def test_a_folder_gets_every_file_under_its_name(correct, write, tmp_path):

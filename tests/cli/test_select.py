@@ -31,16 +31,16 @@ def test_the_lazy_choice_is_the_greedy_one(seed):
     sentences = [random.choice(list("abcdefghijkl"), random.integers(1, 7)).tolist() for _ in range(40)]
     text = Text.of(sentences)
     doubt = random.random(text.n_tokens)
-    doubts = text.by_sentence(doubt.tolist())
+    mean_doubt = {word: doubt[text.words.satisfy(word.__eq__)].mean() for word in text.words.names}
     counts = text.words.counts()
     expected = []
 
     def worth(number):
         words = sentences[number]
         total = 0
-        for word, own in zip(words, doubts[number], strict=True):
+        for word in set(words):
             times_chosen = sum(word in sentences[earlier] for earlier in expected)
-            total += own * counts[word] ** 0.5 * selection.WORTH_LEFT**times_chosen / words.count(word)
+            total += mean_doubt[word] * counts[word] ** 0.5 * selection.WORTH_LEFT**times_chosen
         return total / (len(words) + selection.COST_OF_SENTENCE)
 
     budget = 40

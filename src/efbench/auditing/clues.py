@@ -10,6 +10,8 @@ from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.features.hashing import hash_runs, hash_strings
 from efbench.features.traits import trait
 
+LEMMA = "lemma"
+FEATURES = "feats"
 HEAD = "head"
 RELATION = "deprel"
 # The dependents whose word tells most about their head, by their relations in Universal Dependencies.

@@ -4,12 +4,13 @@ import codecs
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
 from efbench.auditing.review import Suspect
 from efbench.errors import InputError, require
+from efbench.formats.collection import Paths
 from efbench.formats.options import heading
 from efbench.formats.spreadsheet import unguarded
 from efbench.formats.tables import read_table
@@ -19,18 +20,25 @@ _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)  # Excel's "Unicode te
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 _NUMBER = re.compile(r"[-+$€£]?[\d.,]*\d[\d.,]*%?")
 _DATE_OR_TIME = re.compile(r"\d+([-/:]\d+)+|\d+(\.\d+){2}")
+_FAILED_FORMULA = re.compile(r"#[\w/]+[?!]|Err:\d+")
+_CONTROL = re.compile(r"[\x80-\x9f]")
 
 
 class Decision(NamedTuple):
-    """`value` is to stand where `suspect` did. `row` counts as a spreadsheet does."""
+    """`value` is to stand where `suspect` did. `row` names it in a message, as a spreadsheet counts."""
 
-    row: int
+    row: str
     suspect: Suspect
     value: str
 
 
-def read_decisions(path: str | Path, encoding: str = "utf-8") -> list[Decision]:
+def read_decisions(tables: str | Path | Paths, encoding: str = "utf-8") -> list[Decision]:
     """The rows whose decision is not empty. Their order, and that of the columns, is free."""
+    paths = [tables] if isinstance(tables, str | PathLike) else tables
+    return [decision for path in paths for decision in _decisions_in(path, encoding, alone=len(paths) == 1)]
+
+
+def _decisions_in(path: str | Path, encoding: str, alone: bool) -> list[Decision]:
     rows = iter(_rows(path, encoding).items())
     headings = ([heading(_plain(cell)) for cell in cells] for _, cells in rows)
     header = next((names for names in headings if "decision" in names), [])
@@ -43,7 +51,7 @@ def read_decisions(path: str | Path, encoding: str = "utf-8") -> list[Decision]:
             place = f"{path}, row {number}"
             require(not any(character in value for character in "\t\r\n"), f"{place}: the decision has several lines.")
             require(row["column"], f"{place}: the column is empty.")
-            decisions.append(Decision(number, _suspect(row, place), value))
+            decisions.append(Decision(f"row {number}" if alone else place, _suspect(row, place), value))
     return decisions
 
 
@@ -90,38 +98,21 @@ def _plain(cell: str) -> str:
     return unguarded(quoted[1].replace('""', '"') if quoted else cell)
 
 
+def composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
 def stands_for(cell: str, text: str) -> bool:
     """Whether a cell holds this text, or what a spreadsheet makes of it: `007` becomes 7, and `1/2` a date."""
-    cell = unicodedata.normalize("NFC", cell)
-    text = unicodedata.normalize("NFC", text)
-    if text in (cell, _plain(cell)):
+    misread = text.encode().decode("cp1252", "ignore")  # Excel takes a CSV file for the local code page.
+    cell = composed(cell)
+    text = composed(text)
+    if text in (cell, _plain(cell)) or _CONTROL.sub("", _plain(cell)) == misread:
+        return True
+    if text.startswith(("=", "+", "-", "@")) and _FAILED_FORMULA.fullmatch(cell):
         return True
     if _NUMBER.fullmatch(text) and _NUMBER.fullmatch(cell):
         return re.sub(r"\D", "", cell).strip("0") == re.sub(r"\D", "", text).strip("0")
     if _DATE_OR_TIME.fullmatch(text):
         return bool(re.search(r"\d[-/:.]|[-/:.]\d", cell))
     return text.upper() == cell in ("TRUE", "FALSE")
-
-
-class Settled:
-    """The questions that earlier decisions have answered, whether or not they were written back."""
-
-    def __init__(self, decisions: Iterable[Decision]) -> None:
-        self._by_token: dict[tuple[str, int, str], list[Decision]] = defaultdict(list)
-        for decision in decisions:
-            for key in _keys(decision.suspect):
-                self._by_token[key].append(decision)
-
-    def __contains__(self, suspect: Suspect) -> bool:
-        return any(
-            stands_for(decision.suspect.word, suspect.word)
-            and (stands_for(decision.value, suspect.gold) or stands_for(decision.suspect.gold, suspect.gold))
-            for key in _keys(suspect)
-            for decision in self._by_token.get(key, ())
-        )
-
-
-def _keys(suspect: Suspect) -> list[tuple[str, int, str]]:
-    """A sentence without an id goes by its words too, since its number changes as the corpus grows."""
-    sentences = [suspect.sent_id] if suspect.sent_id else [str(suspect.sentence), f"{suspect.before}\t{suspect.after}"]
-    return [(suspect.column, suspect.token, sentence) for sentence in sentences]

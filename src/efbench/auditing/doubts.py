@@ -1,38 +1,25 @@
-"""From the models' opinions to the values that are most likely wrong.
-
-The log odds of a rival against the present value alone would put the hard cases first, not the errors. So they are
-lowered where the models often confuse the two values, where the corpus never gives the word the rival, and where
-the word's document gives it the present value again and again.
-"""
+"""From the models' opinions to the values that are most likely wrong."""
 
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
 
-from efbench.arrays import Floats, Ints, distinct_rows, find_rows
-from efbench.auditing.panel import LEMMA, Opinions
+from efbench.arrays import Floats, Ints
+from efbench.auditing.panel import Opinions
+from efbench.auditing.plausibility import Rivals, plausibility
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, merge_names
-from efbench.features.traits import trait
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.voting import first_mentions, pick
 
 # No model is believed that a value is less likely than this.
 LEAST_TRUST_OF_JUDGE = 0.002
 LEAST_TRUST_OF_WITNESS = 0.02
-# In log odds.
 WITNESS_WEIGHT = 0.125
-CONFUSION_WEIGHT = 0.6
-UNATTESTED_COST = 2.0
-HABIT_WEIGHT = 0.75
-LEMMA_WEIGHT = 0.5
-LEMMA_PRIOR = 2.0  # About what the confusion adds in the other layers.
-# Each value counts as if it had these further words, of which one was taken for the rival.
-ASSUMED_WORDS = 20
 # The score at which the confidence is a half, and the width of the curve.
-MIDDLE_SCORE = 6.0
-SCORE_SCALE = 2.0
+MIDDLE_SCORE = 10.0
+SCORE_SCALE = 4.0
 SHOWN_VALUES = 4
 
 
@@ -66,8 +53,9 @@ def find_doubts(corpus: Corpus, column: str, opinions: Opinions) -> list[Doubt]:
     odds[values == NO_ANSWER] = 0
     best = odds.argmax(axis=1)
     rows = np.flatnonzero(best)
-    prior = _prior(corpus, column, judges[0].tags.ids, words[rows], pick(values, best)[rows])
-    confidences = expit((pick(odds, best)[rows] + prior - MIDDLE_SCORE) / SCORE_SCALE)
+    rivals = Rivals(words[rows], pick(values, best)[rows])
+    scores = pick(odds, best)[rows] + plausibility(corpus, column, rivals, judges[0].tags.ids)
+    confidences = expit((scores - MIDDLE_SCORE) / SCORE_SCALE)
     mean_trust = np.mean(trusts, axis=0)
 
     doubts = []
@@ -91,31 +79,3 @@ def _log_odds(trust: Floats, least: float) -> Floats:
     """Of each value against the first."""
     logs = np.log(trust + least)
     return logs - logs[:, :1]
-
-
-def _prior(corpus: Corpus, column: str, guesses: Ints, words: Ints, rivals: Ints) -> Floats:
-    """What speaks for each of these words having the rival value, apart from its context."""
-    text = corpus.text
-    gold = corpus.gold.ids
-    forms = np.unique(trait(text, "lower"), return_inverse=True)[1]
-    groups = text.first_equal() if text.groups is None else text.groups
-    documents = np.repeat(groups, text.lengths)
-    # A sentence that is repeated says nothing new.
-    counted = text.tokens_of(np.unique(text.first_equal(corpus.gold)))
-
-    def count(columns: list[Ints], wanted: list[Ints]) -> Ints:
-        rows = np.column_stack(columns)[counted]
-        first, inverse = distinct_rows(rows)
-        return np.append(np.bincount(inverse), 0)[find_rows(np.column_stack(wanted), rows[first])]
-
-    present = gold[words]
-    attested = count([forms, gold], [forms[words], rivals])
-    habit = count([documents, forms, gold], [documents[words], forms[words], present]).clip(min=1)
-    prior = -UNATTESTED_COST / (1 + attested) - HABIT_WEIGHT * np.log(habit)
-    n_present = count([gold], [present])
-    if column == LEMMA:
-        # A common lemma that does not look like its word is mostly right, and the word irregular or misspelt.
-        rarity = np.log((count([gold], [rivals]) + 1) / (n_present + 1)).clip(max=0)
-        return prior + LEMMA_PRIOR + LEMMA_WEIGHT * rarity
-    confusion = (count([gold, guesses], [present, rivals]) + 1) / (n_present + ASSUMED_WORDS)
-    return prior - CONFUSION_WEIGHT * np.log(confusion)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from efbench.arrays import distinct_rows
-from efbench.auditing.clues import has_roles, other_layers
+from efbench.auditing.clues import FEATURES, LEMMA, has_roles, other_layers
 from efbench.auditing.proofreader import Proofreader
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, Labels
@@ -18,9 +18,8 @@ from efbench.predictions.prediction import Prediction
 from efbench.predictions.resampling import reassemble
 from efbench.taggers.linear.features import STATIC
 
-LEMMA = "lemma"
 # Given the tags, these layers are nearly settled. Judged without them, they would only repeat the tags' doubts.
-FOLLOWING_THE_TAGS = (LEMMA, "feats")
+FOLLOWING_THE_TAGS = (LEMMA, FEATURES)
 N_BEST = 6
 
 SPELLING = (

@@ -59,7 +59,7 @@ def audit(
         extension in (".tsv", ".csv", ".txt", ""),
         f"The suspects cannot be written as {output}: name a .tsv or .csv file.",
     )
-    decided = [decision for path in decisions or [] for decision in read_decisions(path)]
+    decided = read_decisions(decisions or [])
     with working():
         auditor = Auditor(find_preset(preset, None, None), folds, seed, jobs, by_document)
         review = auditor.review_files(corpora, ReadOptions(o.joined(column), word_column, format, encoding, header))

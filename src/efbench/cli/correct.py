@@ -13,7 +13,7 @@ from efbench.errors import require
 def correct(
     corpora: o.Corpora,
     decisions: Annotated[
-        Path, typer.Option(metavar="FILE", help="The review page's export, or the audit's table with decisions.")
+        list[Path], typer.Option(metavar="FILE", help="The review page's export, or the audit's table with decisions.")
     ],
     output: Annotated[
         str, typer.Option("--output", "-o", metavar="FILE|FOLDER/", help="A file, or a folder for a file per input.")
@@ -31,7 +31,7 @@ def correct(
 
     target = Output.of(output)
     require(target.path, "The changes go to standard output. Name a file or a folder for the corpus.")
-    check_output(target.path, [*corpora, decisions], target.is_folder)
+    check_output(target.path, [*corpora, *decisions], target.is_folder)
     changes = correcting.correct(
         corpora,
         decisions,

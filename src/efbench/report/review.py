@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Hashable
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -117,8 +118,10 @@ class _Precedents:
             return sum(usage.n_words for usage in usages.like(doubt.word)) > 1
 
         phrases = (usages for usages in self._of_phrase[doubt.column] if self._fits(usages.likeness, doubt.word))
-        found = [*filter(recurs, self._of_word[doubt.column]), next(filter(recurs, phrases), None)]
-        return [self._number(usages, doubt) for usages in found if usages]
+        found = [*filter(recurs, self._of_word[doubt.column]), *islice(filter(recurs, phrases), 1)]
+        # One that counts the same words as a wider one would only repeat it.
+        distinct = {tuple(usages.like(doubt.word)): usages for usages in reversed(found)}
+        return [self._number(usages, doubt) for usages in found if usages in distinct.values()]
 
     def _number(self, usages: Usages, doubt: Doubt) -> int:
         key = (usages, usages.likeness.kinds[doubt.word])

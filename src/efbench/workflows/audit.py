@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from efbench.arrays import Ints
+from efbench.auditing.changes import settled_cells
 from efbench.auditing.clues import HEAD, RELATION
-from efbench.auditing.decisions import Decision, Settled, read_decisions
+from efbench.auditing.decisions import Decision, read_decisions
 from efbench.auditing.doubts import Doubt, find_doubts
 from efbench.auditing.panel import FOLLOWING_THE_TAGS, Opinions, hear_panel
 from efbench.auditing.review import Review, Suspect, ranked
@@ -41,7 +42,7 @@ def audit(
     preset: str | Preset = "fast",
     *,
     column: str | None = None,
-    decisions: str | Path | None = None,
+    decisions: str | Path | Paths = (),
     folds: int = 5,
     seed: int = 0,
     jobs: int = 1,
@@ -57,7 +58,7 @@ def audit(
         review = auditor.review_files(given, ReadOptions(column))
     else:
         review = auditor.review_corpus(as_corpus(given), column or UNNAMED)
-    return without_settled(review, read_decisions(decisions) if decisions else []).suspects()
+    return without_settled(review, read_decisions(decisions)).suspects()
 
 
 @dataclass(frozen=True)
@@ -132,8 +133,7 @@ def _annotated(corpus: Corpus) -> Ints:
 def without_settled(review: Review, decisions: list[Decision]) -> Review:
     if not decisions:
         return review
-    settled = Settled(decisions)
-    pairs = zip(review.doubts, review.suspects(), strict=True)
-    doubts = [doubt for doubt, suspect in pairs if suspect not in settled]
+    settled = settled_cells(review.block, decisions)
+    doubts = [doubt for doubt in review.doubts if (doubt.word, doubt.column) not in settled]
     log.info("Leaving out %d suspects that were decided before", len(review.doubts) - len(doubts))
     return replace(review, doubts=doubts)

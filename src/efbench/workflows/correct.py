@@ -42,7 +42,7 @@ class _Piece(NamedTuple):
 
 def correct(
     corpus: str | Path | Paths,
-    decisions: str | Path,
+    decisions: str | Path | Paths,
     output: str | Path,
     *,
     word_column: str | None = None,
@@ -55,13 +55,16 @@ def correct(
     """Copy the corpus's files to a file or a folder, with only the decided cells changed."""
     paths = [corpus] if isinstance(corpus, str | PathLike) else corpus
     require(isinstance(paths, Sequence) and paths, "Expected the paths of the files to correct.")
-    decided = read_decisions(decisions, decisions_encoding)
+    tables = [decisions] if isinstance(decisions, str | PathLike) else decisions
+    decided = read_decisions(tables, decisions_encoding)
+    if not decided:
+        log.warning("No row has a decision. Fill in the column `decision`, or export the table from the review page")
     layers = dict.fromkeys(decision.suspect.column for decision in decided)
     options = ReadOptions(",".join(layers) or None, word_column, format, encoding, header)
     files = corpus_files(paths, options)
     guard = Guard("correct", [Path(path) for path in paths], force)
     target = Output.of(output)
-    destinations = _destinations(files, target, guard, Path(decisions))
+    destinations = _destinations(files, target, guard, tables)
 
     pieces = [piece for file in files for piece in _pieces(file, options)]
     with_words = [piece.with_layers() for piece in pieces if piece.block.text.n_tokens]
@@ -80,7 +83,9 @@ def correct(
     return changes
 
 
-def _destinations(files: list[CorpusFile], output: Output, guard: Guard, table: Path) -> dict[CorpusFile, Path | None]:
+def _destinations(
+    files: list[CorpusFile], output: Output, guard: Guard, tables: Paths
+) -> dict[CorpusFile, Path | None]:
     """Each file stays a file of its own, in its own format."""
     for file in files:
         require(file.format != "xlsx", f"{file.source.name} is a workbook, which we cannot write. Save it as CSV.")
@@ -90,7 +95,7 @@ def _destinations(files: list[CorpusFile], output: Output, guard: Guard, table: 
     require(len(files) == 1, f"There are {len(files):,} files to correct. Name a folder for them: -o FOLDER/")
     (file,) = files
     if output.path:
-        inputs = (path.resolve() for path in (*guard.inputs, table))
+        inputs = (Path(path).resolve() for path in (*guard.inputs, *tables))
         require(output.path.resolve() not in inputs, f"The output {output.path} would replace an input.")
         extension = extension_of(output.path)
         require(

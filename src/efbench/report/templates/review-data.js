@@ -100,6 +100,9 @@ function furtherCells() {
   return [...decisions.keys()].filter((key) => !caseByKey.has(key)).map(cellOf).filter(Boolean);
 }
 
+// Not those that another audit of this corpus asked about, and that this page does not hold.
+const decidedCells = () => [...data.cases.filter((item) => decisions.has(item.key)), ...furtherCells()];
+
 function writeTable() {
   const rows = [...data.cases, ...furtherCells()].map(rowOf).map((row) => data.header.map((name) => row[name]));
   return [data.header, ...rows].map((cells) => `${cells.join("\t")}\n`).join("");

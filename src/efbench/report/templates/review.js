@@ -20,8 +20,18 @@ const isolated = (text) => element("bdi", {}, text);
 const directionOf = (word) => (data.sentences.rightToLeft[sentenceOf[word]] ? "rtl" : "ltr");
 // In sentences that a model has pre-annotated, its suggestion is the present value.
 const valuesAtStake = (item) => [...new Set([valueOf(item), item.suggested])];
-const changeOf = (item) => valuesAtStake(item).join(" → ");
-const shownChange = (item) => valuesAtStake(item).flatMap((value) => [" → ", isolated(value)]).slice(1);
+const changeOf = (item) => partsAtStake(item).join(" → ");
+const shownChange = (item) => partsAtStake(item).flatMap((value) => [" → ", isolated(value)]).slice(1);
+const percent = (share) => `${Math.round(100 * share)}%`;
+
+// Of features such as Case=Nom|Number=Sing, only those that would change.
+function partsAtStake(item) {
+  const values = valuesAtStake(item);
+  if (item.column !== "feats" || values.length === 1) return values;
+  const [present, suggested] = values.map((value) => value.split("|"));
+  const own = (features, others) => features.filter((feature) => !others.includes(feature)).join("|") || "_";
+  return [own(present, suggested), own(suggested, present)];
+}
 
 function say(message) {
   $("message").textContent = message;
@@ -159,7 +169,7 @@ function undo() {
 function exportTable() {
   const url = URL.createObjectURL(new Blob([writeTable()], { type: "text/tab-separated-values" }));
   element("a", { href: url, download: data.tableName }).click();
-  say(`Exported ${counted(decisions.size)} decisions as ${data.tableName}, for efbench correct.`);
+  say(`Exported ${counted(decidedCells().length)} decisions as ${data.tableName}, for efbench correct.`);
 }
 
 async function importTable(file) {
@@ -190,7 +200,7 @@ function show() {
 
 function showProgress() {
   const decided = data.cases.filter((item) => decisions.has(item.key));
-  const changed = [...decided, ...furtherCells()].filter((cell) => stateOf(cell) === "changed");
+  const changed = decidedCells().filter((cell) => stateOf(cell) === "changed");
   Object.assign($("bar"), { max: data.cases.length || 1, value: decided.length });
   $("progress").textContent = `${counted(decided.length)} of ${counted(data.cases.length)} decided, ${counted(changed.length)} changed`;
   $("undo").disabled = !undoSteps.length;
@@ -230,7 +240,8 @@ function showPlace() {
   const role = nameAt(data.roles, cursor.word);
   const others = data.columns.filter((column) => column !== cursor.column);
   const annotation = others.map((column) => [column, decisionOn({ word: cursor.word, column }) ?? valueOf({ word: cursor.word, column })]);
-  const facts = [["sentence", row.sent_id || String(row.sentence)], ["deprel", role], ...annotation];
+  const confidence = data.bySentence ? "" : cursor.confidence?.toFixed(2);
+  const facts = [["sentence", row.sent_id || String(row.sentence)], ["deprel", role], ...annotation, ["confidence", confidence]];
   $("place").replaceChildren(
     element("strong", {}, cursor.column),
     " in ",
@@ -287,7 +298,7 @@ function showChoices() {
       element("kbd", {}, key),
       ` ${label} `,
       withNewParts(value),
-      element("span", { className: "soft", title: "The models' trust" }, trust === undefined ? "" : ` ${Math.round(100 * trust)}%`),
+      element("span", { className: "soft", title: "The models' trust" }, trust === undefined ? "" : ` ${percent(trust)}`),
     ),
   );
   $("choices").replaceChildren(...buttons);
@@ -336,6 +347,7 @@ function likeCaseRow(item) {
     { className: item === cursor ? "current" : "", onclick: () => goTo(cases.indexOf(item)) },
     element("th", { className: state }, ...outcome),
     inContext(before, formOf(item.word), after, directionOf(item.word)),
+    element("td", { className: "count soft" }, data.bySentence ? item.column : item.confidence.toFixed(2)),
   );
 }
 
