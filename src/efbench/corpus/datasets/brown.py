@@ -35,7 +35,8 @@ class Brown(Dataset):
         texts = {text for text, category in categories.items() if self.category in (None, category)}
         known = ", ".join(sorted(set(categories.values())))
         require(texts, f"Brown has no category {self.category!r}. Choose from: {known}.")
-        return Data(f"Brown {self.category}" if self.category else "Brown", _read(place, texts))
+        title = f"Brown {self.category.replace('_', ' ')}" if self.category else "Brown"
+        return Data(title, _read(place, texts))
 
 
 def _read(place: Path, texts: set[str]) -> Corpus:

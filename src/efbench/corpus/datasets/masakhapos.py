@@ -1,15 +1,15 @@
 """MasakhaPOS (Dione, Adelani et al. 2023): news in twenty African languages, with UPOS tags."""
 
 import csv
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from efbench.corpus.corpus import Corpus, TaggedSentence
+from efbench.corpus.corpus import Corpus
 from efbench.corpus.datasets.contract import Data, Dataset
+from efbench.corpus.files import read_treebank
 from efbench.corpus.lookup import Resource
 from efbench.errors import require
-from efbench.formats.sources import sources
+from efbench.formats.options import ReadOptions
 
 FILES = "https://raw.githubusercontent.com/masakhane-io/masakhane-pos/a42273e/data"
 
@@ -29,25 +29,9 @@ class MasakhaPos(Dataset):
         name = f"{self.language}/{part}.txt"
         checksum = checksums()[self.language, part]
         file = Resource(f"the MasakhaPOS file {name}", f"masakhapos/{name}", f"{FILES}/{name}", checksum).locate()
-        return Corpus.of(_sentences(file)).normalised()
+        return read_treebank([file], ReadOptions(format="columns", header=False, quiet=True))
 
 
 def checksums() -> dict[tuple[str, str], str]:
     lines = Path(__file__).with_suffix(".tsv").read_text("ascii").splitlines()
     return {(row["language"], row["part"]): row["sha256"] for row in csv.DictReader(lines, delimiter="\t")}
-
-
-def _sentences(file: Path) -> Iterator[TaggedSentence]:
-    """A line is a word, a space and a tag; nothing starts a comment."""
-    (source,) = sources(file)
-    sentence: list[tuple[str, str]] = []
-    for number, line in source.lines():
-        word, _, tag = line.rstrip().rpartition(" ")
-        if word:
-            sentence.append((word, tag))
-        elif tag:
-            raise source.error(number, "expected a word, a space and a tag.")
-        else:
-            yield sentence
-            sentence = []
-    yield sentence
