@@ -151,6 +151,8 @@ def test_hydra_s_ways_to_show_a_config(cli, write, monkeypatch):
     assert (list(hydra), everything.keys()) == (["hydra"], {"hydra", *job})
     assert shown("-c", "job", "-p", "combiners.majvote", "--resolve")["no_answer_votes"] is False
     assert list(shown("+combiners=wpdv", "+combiners=knn", "-c")["combiners"]) == [*job["combiners"], "wpdv", "knn"]
+    assert list(shown("+combiners=wpdv", "-c")["combiners"]) == [*job["combiners"], "wpdv"]
+    assert list(shown("-m", "+taggers=crf,svm", "taggers=hmm", "-c")["taggers"]) == ["hmm", "crf"]
     assert list(shown("test_on=[ewt,italian]", "-c")["test_on"]) == ["ewt", "italian"]
     write("mine/thesis.yaml", "defaults: [config, _self_]\nseed: 7")
     assert shown("--config-dir", "mine", "--config-name", "thesis", "-c") == {**job, "seed": 7}
@@ -171,8 +173,10 @@ def test_a_typed_sweep_ends_in_one_comparison_that_later_runs_join(cli, tmp_path
     assert all(text in " ".join(result.stdout.split()) for text in (key, " ± ", "*", "Holm", "development part"))
     later = cli("run", "-m", *QUICK, f"{key}=1,2", "split.development=true")
     assert re.findall(r"^([\d.]+) ", later.stdout, re.MULTILINE)[:4] == ["0.1", "1", "2", "5"]
+    alone = cli("run", *QUICK, f"{key}=3", "split.development=true")
+    assert re.findall(r"^([\d.]+) ", alone.stdout, re.MULTILINE)[:5] == ["0.1", "1", "2", "3", "5"]
     scores = pd.read_csv(tmp_path / "results/custom/scores.csv")
-    assert (len(scores), set(scores[key]), set(scores.part)) == (36, {0.1, 1, 2, 5}, {"train", "development"})
+    assert (len(scores), set(scores[key]), set(scores.part)) == (42, {0.1, 1, 2, 3, 5}, {"train", "development"})
 
 
 def test_training_on_each_and_testing_on_each_gives_a_matrix(cli):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import fields
+from itertools import product
 from pathlib import Path
 
 from hydra import version
@@ -27,6 +28,8 @@ CONFIG_NAME = "config"
 TEST_ON = "dataset@test_on."
 # Hydra takes one choice per group and package. This spelling of the same package counts as another.
 ADDED = "@_global_."
+_NAME = re.compile(r"[^][,\s]+")
+_CHOICE = re.compile(r"\[.*?\]|[^,]+")
 _AS_IN_YAML = {"True": "true", "False": "false", "None": "null"}  # Sweepers spell them as Python does.
 _FREE_TEXT = r"(?:taggers|combiners)\.[\w.-]+\.(?:predictions|command|train_command|home|parameter_file|text|model)"
 _SOURCES = r"knowledge\.(?:lexicon|raw|also)"
@@ -67,7 +70,7 @@ def as_hydra_reads(overrides: Sequence[str], multirun: bool) -> list[str]:
         if key in ("+taggers", "+combiners"):
             additions.setdefault(key[1:], []).append(value)
         elif key == "test_on":
-            result += [f"+{TEST_ON}{name}={name}" for name in re.findall(r"[^][,\s]+", value)]
+            result += [f"+{TEST_ON}{name}={name}" for name in _NAME.findall(value)]
         elif key.startswith(("taggers.", "combiners.", "study.", "test_on.")):
             result.append(f"++{override}")
         elif key == "experiment":
@@ -75,9 +78,19 @@ def as_hydra_reads(overrides: Sequence[str], multirun: bool) -> list[str]:
         else:
             result.append(override)
     for group, values in additions.items():
-        joined = values[0] if len(values) == 1 else f"[{','.join(value.strip('[]') for value in values)}]"
-        result.append(f"+{group}{ADDED}{group}={joined}")
+        # Hydra would let a typed choice replace the additions too.
+        chosen = [override.partition("=")[2] for override in result if override.startswith(f"{group}=")]
+        result = [override for override in result if not override.startswith(f"{group}=")]
+        key = group if chosen else f"+{group}{ADDED}{group}"
+        result.append(f"{key}={_as_lists([*chosen[-1:], *values], multirun)}")
     return result
+
+
+def _as_lists(values: Sequence[str], multirun: bool) -> str:
+    """All additions to a group as one list, since Hydra refuses a second single choice. A sweep has several lists."""
+    choices = [_CHOICE.findall(value) if multirun else [value] for value in values]
+    lists = [",".join(_NAME.findall(",".join(combination))) for combination in product(*choices)]
+    return ",".join(f"[{names}]" for names in lists)
 
 
 def _with_quoted_paths(override: str, multirun: bool) -> str:
@@ -98,9 +111,11 @@ def as_typed(overrides: Sequence[str]) -> dict[str, str]:
         if key.startswith(TEST_ON):
             tested_on.append(value)
             values["test_on"] = f"[{','.join(tested_on)}]"
+        elif ADDED in key:
+            group, _, _ = key.partition(ADDED)
+            values[f"+{group}"] = value if "," in value else value.strip("[]")
         else:
-            group, added, _ = key.partition(ADDED)
-            values[f"+{group}" if added else key] = _AS_IN_YAML.get(value, value.strip("'\""))
+            values[key] = _AS_IN_YAML.get(value, value.strip("'\""))
     return values
 
 
