@@ -68,8 +68,13 @@ def test_readers_get_names_and_programs_get_ids():
         "| my_tagger | **96.25** |",
     ]
     assert to_csv(SWEEP) == "System,in_sample,SD\nensemble_forest,95.5,0.1\nmy_tagger,96.25,\n"
-    printed = [line.split() for line in to_text(SWEEP, "").splitlines()[4:6]]
-    assert printed == [["ensemble_forest", "95.50", "±", "0.10"], ["my_tagger", "*96.25"]]
+    assert to_text(SWEEP, "").splitlines()[2:7] == [
+        "                 _ protocol _",
+        "System              in_sample",
+        "---------------  ------------",
+        "ensemble_forest  95.50 ± 0.10",
+        "my_tagger              *96.25",
+    ]
 
 
 def test_a_narrow_table_takes_one_column():

@@ -19,12 +19,13 @@ from efbench.experiment.scores import load_scores
 from efbench.experiment.study import Study
 from efbench.report.drawing import draw
 from efbench.report.exhibits import Figure
+from efbench.report.names import readable_keys
 from efbench.report.render import to_text
 from efbench.report.writer import read_sections
 from efbench.taggers.hmm import Hmm
 from efbench.taggers.unigram import Unigram
 
-SCORES = {1: [0.50, 0.52, 0.57], 2: [0.70, 0.74, 0.75], 10: [0.60, 0.63, 0.69], 3: [0.9, 0.9, 0.9]}
+SCORES = {1: [0.50, 0.52, 0.57], 2: [0.70, 0.74, 0.75], 10: [0.60, 0.63, 0.69], 3: [0.9] * 3, 4: [0.74] * 3}
 TAGGERS = Experiment(Sample(), {"unigram": Unigram(), "hmm": Hmm()}, {}, InSample())
 
 
@@ -93,6 +94,20 @@ def test_a_sweep_has_means_spreads_the_best_and_corrected_tests(store, tmp_path)
     assert (chosen.recall.tolist(), set(chosen["study.kind"])) == (SCORES[10], {"plain"})
 
 
+def test_a_setting_does_not_win_by_its_seeds(store, tmp_path):
+    store(study(2), {"study.size": 2}, range(3))
+    store(study(4), {"study.size": 4}, [2])
+    table = exhibits(tmp_path)["comparison"]
+    assert table.frame["moved"].tolist() == pytest.approx([73, 74])
+    assert table.best == {(("2",), "moved")}
+    assert "different seeds" in table.note
+
+
+def test_captions_name_keys_in_words():
+    keys = ["combiners.ensemble_forest.positions", "combiners.ensemble_forest.min_node_size", "dataset.category"]
+    assert readable_keys(keys) == "EnsembleForest's positions, min node size and genre"
+
+
 def test_two_keys_give_a_heat_map(store, tmp_path):
     for size in (1, 2):
         for kind in ("plain", "worse"):
@@ -117,6 +132,15 @@ def test_different_combiners_meet_on_the_same_sentences(store, tmp_path):
     table = exhibits(tmp_path)["comparison"]
     assert table.frame.count().to_dict() == {"final system": 2, "final system p": 1}
     assert "permutation test" in table.note
+
+
+def test_added_systems_are_rivals(store, tmp_path):
+    for name in ("unigram", "hmm"):
+        combiners = {"ensemble_forest": EnsembleForest(), f"copy_of_{name}": MajVote(inputs=(name,))}
+        store(replace(TAGGERS, combiners=combiners), {"+combiners": name})
+    table = exhibits(tmp_path)["comparison"]
+    assert table.best == {(("hmm",), "own system")}
+    assert table.frame["own system p"].dropna().item() < 0.001
 
 
 def test_folds_and_all_pairs(store, tmp_path):

@@ -32,7 +32,7 @@ class RunCommand(TyperCommand):
 
 
 def run(
-    overrides: Annotated[list[str] | None, typer.Argument(metavar="[KEY=VALUE]...", help="Hydra overrides.")] = None,
+    overrides: Annotated[list[str] | None, typer.Argument(metavar="KEY=VALUE", help="Hydra overrides.")] = None,
     multirun: Annotated[bool, typer.Option("--multirun", "-m", help="Sweep over values parted by commas.")] = False,
     shown: Annotated[Shown | None, typer.Option("--cfg", "-c", help="Show the config and run nothing.")] = None,
     package: Annotated[str | None, typer.Option("--package", "-p", help="With --cfg: show only this key.")] = None,

@@ -96,7 +96,7 @@ def _with_spreads(name: str, title: str, columns: dict[str, pd.DataFrame], upper
     """Each column is given as systems by seeds."""
     means = pd.DataFrame({column: by_seed.mean(axis=1) for column, by_seed in columns.items()})
     frame = means.dropna(how="all").dropna(axis=1, how="all")
-    best = _best(frame) if len(frame) > 1 else set()
+    best = _best(frame)
     headings = {column: Heading(upper_heading, column) for column in frame}
     spreads = {column: f"{column} SD" for column in frame if columns[column].shape[1] > 1}
     frame = frame.assign(**{spread: columns[column].std(axis=1) for column, spread in spreads.items()})
@@ -104,4 +104,6 @@ def _with_spreads(name: str, title: str, columns: dict[str, pd.DataFrame], upper
 
 
 def _best(frame: pd.DataFrame) -> set[tuple[str, str]]:
+    if len(frame) == 1:
+        return set()
     return {(row, column) for column in frame for row in frame.index[frame[column] == frame[column].max()]}

@@ -1,6 +1,6 @@
 """What a report consists of, before it takes the form of any file."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -61,6 +61,12 @@ class Section:
     folder: str
     about: str
     exhibits: list[Table | Figure]
+
+
+def listing(items: Iterable[str]) -> str:
+    """As in "a, b and c"."""
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def sentences(*parts: str) -> str:

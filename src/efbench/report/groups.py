@@ -15,7 +15,7 @@ from efbench.evaluation.paired import SentenceErrors
 from efbench.experiment.gaps import Gap
 from efbench.experiment.settings import protocol_name
 from efbench.experiment.store import StoredRun, current_runs
-from efbench.report.exhibits import sentences
+from efbench.report.exhibits import listing, sentences
 from efbench.report.names import readable
 from efbench.runtime.digest import digest
 
@@ -116,7 +116,7 @@ class Group:
 
     @property
     def heading(self) -> str:
-        text = self.corpus
+        text = _capitalised(self.corpus)
         if self.overrides:
             text += f": {heading(self.overrides)}"
         if self.superseded:
@@ -150,22 +150,33 @@ def group_runs(runs: Iterable[StoredRun], gaps: Sequence[Gap] = ()) -> list[Grou
 
 def about(groups: Sequence[Group], gaps: Iterable[Gap]) -> str:
     """What a caption says of the runs behind its figures, with all that a reader must be warned of."""
-    corpora = list(dict.fromkeys(group.corpus for group in groups))
-    facts = [" and ".join(corpora)]
-    if len(corpora) > 2:
-        # After a comma, a title says how the data falls short.
-        facts = [f"{len(corpora)} corpora", *(corpus for corpus in corpora if ", " in corpus)]
+    facts = _corpora(list(dict.fromkeys(group.corpus for group in groups)))
     if "study" not in groups[0].record:
         protocols = dict.fromkeys(readable(protocol_name(group.record)).lower() for group in groups)
-        facts.append(" and ".join(protocols))
+        facts.append(listing(protocols))
     folds = dict.fromkeys(group.record["config"]["split"].get("folds") for group in groups)
     facts += [f"{n_folds} folds pooled" for n_folds in folds if n_folds]
     if any(group.runs[0].on_development for group in groups):
         facts.append("scored on the development part")
     facts.append(_seeds(groups))
-    text = re.sub(r"^(the|a|five) ", lambda word: word[0].capitalize(), "; ".join(facts))
+    text = _capitalised("; ".join(facts))
     runs = [run for group in groups for run in group.runs]
     return sentences(f"{text}.", *_warnings(runs), gap_note(gaps))
+
+
+def _capitalised(text: str) -> str:
+    """A corpus that goes by its file's name keeps its spelling."""
+    return re.sub(r"^(the|a|five) ", lambda word: word[0].capitalize(), text)
+
+
+def _corpora(titles: Sequence[str]) -> list[str]:
+    if len(titles) <= 2:
+        return [listing(titles)]
+    first_words = {title.split()[0] for title in titles}
+    family = first_words.pop() if len(first_words) == 1 else ""
+    amount = f"{len(titles)} corpora of {family}" if family[:1].isupper() else f"{len(titles)} corpora"
+    # After a comma, a title says how the data falls short.
+    return [amount, *(title for title in titles if ", " in title)]
 
 
 def _seeds(groups: Sequence[Group]) -> str:

@@ -39,6 +39,7 @@ _ESCAPES = str.maketrans(
     }
 )
 _LIGATURE = re.compile(r"([-,])(?=\1)")
+_CONFIG_KEY = re.compile(r"[a-z_]+(\.[a-z_]\w*)+")
 _SHRINK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 
 
@@ -106,8 +107,10 @@ def _cell_lines(cell: Cell) -> list[str]:
 
 
 def _heading_lines(column: Column) -> list[str]:
-    """A heading that is longer than its cells wraps, to about two lines."""
+    """A heading that is longer than its cells wraps, to about two lines. A config key breaks after its dots."""
     heading = column.heading.own
+    if _CONFIG_KEY.fullmatch(heading):
+        return re.split(r"(?<=\.)", heading)
     longest_cell = max((len(cell.text) for cell in column.cells), default=0)
     room = max(longest_cell + 2, math.ceil(len(heading) * 0.6))
     return textwrap.wrap(heading, room, break_long_words=False, break_on_hyphens=False)

@@ -78,6 +78,8 @@ variants:
   stumps_min1: Stumps, min. 1
   stumps_min10: Stumps, min. 10
   stumps_min100: Stumps, min. 100
+  final system: Final system
+  own system: Own system
   all_three: All three
   plain: Plain
   unknown_apart: Unknown words apart
@@ -120,6 +122,61 @@ corpora:
   a sample of the DTA 1700–1729 (2 excerpts): DTA 1700–1729 sample
   a sample of the DTA 1800–1829 (3 excerpts): DTA 1800–1829 sample
   five Italian treebanks (XPOS): Five Italian treebanks (XPOS)
+
+# Of MasakhaPOS.
+languages:
+  bam: Bambara
+  bbj: Ghomala
+  ewe: Ewe
+  fon: Fon
+  hau: Hausa
+  ibo: Igbo
+  kin: Kinyarwanda
+  lug: Luganda
+  luo: Luo
+  mos: Mossi
+  nya: Chichewa
+  pcm: Nigerian Pidgin
+  sna: Shona
+  swa: Swahili
+  tsn: Setswana
+  twi: Twi
+  wol: Wolof
+  xho: Xhosa
+  yor: Yoruba
+  zul: Zulu
+
+# Of Brown.
+genres:
+  adventure: Adventure
+  belles_lettres: Belles lettres
+  editorial: Editorial
+  fiction: Fiction
+  government: Government
+  hobbies: Hobbies
+  humor: Humor
+  learned: Learned
+  lore: Lore
+  mystery: Mystery
+  news: News
+  religion: Religion
+  reviews: Reviews
+  romance: Romance
+  science_fiction: Science fiction
+
+# Swept keys, within a sentence.
+keys:
+  dataset.treebank: treebank
+  dataset.language: language
+  dataset.category: genre
+  dataset.column: tag column
+  dataset.train: training data
+  split.sentences: sentences in the corpus
+  split.train_sentences: training sentences
+  split.test: test share
+  split.folds: folds
+  +taggers: added tagger
+  +combiners: added combiner
 
 # Each may follow any of the ids above, or another ending.
 endings:

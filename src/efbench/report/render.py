@@ -8,6 +8,7 @@ import io
 import re
 import textwrap
 from collections.abc import Callable
+from itertools import groupby
 from typing import Any
 
 import pandas as pd
@@ -17,6 +18,7 @@ from efbench.report.exhibits import Table, sentences
 from efbench.report.grid import Cell, Column, Grid
 from efbench.report.latex import to_latex
 
+_GAP = "  "
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*|<>\[\]$~&]|(?<![^\W_])_|_(?![^\W_])")
 
 
@@ -60,19 +62,31 @@ def _markdown_cell(cell: Cell) -> str:
 
 
 def to_text(table: Table, about: str) -> str:
-    columns = [_padded(column) for column in Grid.of(table, name_of=str).columns]
-    lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
+    grid = Grid.of(table, name_of=str)
+    runs = groupby(grid.columns, lambda column: column.heading.group)
+    blocks = [_text_block(group, list(columns)) for group, columns in runs]
+    upper_heading, *lines = (_GAP.join(row).rstrip() for row in zip(*blocks, strict=True))
     rule = lines[1]
+    if upper_heading:
+        lines.insert(0, upper_heading)
     note = textwrap.wrap(sentences(about, table.note), max(80, len(rule)))
     return "\n".join([table.title, "", *lines, "", *note, ""])
+
+
+def _text_block(group: str, columns: list[Column]) -> list[str]:
+    """The equally long lines of the columns that share an upper heading, which comes first."""
+    lines = [_GAP.join(row) for row in zip(*map(_padded, columns), strict=True)]
+    width = max(len(group), len(lines[0]))
+    upper_heading = f" {group} ".center(width, "_") if 0 < len(group) < width - 3 else group.rjust(width)
+    return [upper_heading, *(line.rjust(width) for line in lines)]
 
 
 def _padded(column: Column) -> list[str]:
     """The heading, a rule and the cells, all equally long. A star precedes the best."""
     texts = [f"*{cell.text}" if cell.best else cell.text for cell in column.cells]
-    width = max(map(len, [column.title, *texts]))
+    width = max(map(len, [column.heading.own, *texts]))
     pad = str.rjust if column.numeric else str.ljust
-    return [pad(text, width) for text in [column.title, "-" * width, *texts]]
+    return [pad(text, width) for text in [column.heading.own, "-" * width, *texts]]
 
 
 # Each takes the table, what its section is about, and its place: the experiment and folder, as a path.

@@ -10,7 +10,7 @@ from efbench.report.groups import group_runs
 from efbench.report.published import published_for
 from efbench.report.render import to_text
 from efbench.report.sections import group_section, still_open, sweep_section
-from efbench.report.sweeps.sweep import find_sweeps
+from efbench.report.sweeps.sweep import Sweep, find_sweeps
 
 _MAIN_TABLES = (
     *("comparison", "comparison_tests", "transfer"),
@@ -19,18 +19,23 @@ _MAIN_TABLES = (
 
 
 def summarise(folder: Path, run_ids: Collection[str]) -> str:
-    """Runs with several settings give their comparison, with all that have joined it; others their main tables."""
+    """Runs with several settings give their comparison. Others give their main tables, and any that they join."""
     paper = published_for(folder.resolve().name)
     missing = gaps(folder)
     runs = RunStore(folder).runs()
     own_groups = group_runs([run for run in runs if run.record["id"] in run_ids], missing)
-    if len(own_groups) > 1:
-        names = {group.record["group"] for group in own_groups}
-        groups = group_runs(runs, missing)
-        for sweep in reversed(find_sweeps(groups, still_open(missing, groups))):
-            if names <= {group.record["group"] for group in sweep.groups.values()}:
-                return _main_tables(sweep_section(sweep, paper))
-    return "\n".join(_main_tables(group_section(group, paper)) for group in own_groups)
+    names = {group.record["group"] for group in own_groups}
+    groups = group_runs(runs, missing)
+    sweeps = [sweep for sweep in find_sweeps(groups, still_open(missing, groups)) if names <= _names_in(sweep)]
+    comparison = [sweep_section(sweeps[-1], paper)] if names and sweeps else []
+    if comparison and len(own_groups) > 1:
+        return _main_tables(comparison[0])
+    own_sections = [group_section(group, paper) for group in own_groups]
+    return "\n".join(map(_main_tables, [*own_sections, *comparison]))
+
+
+def _names_in(sweep: Sweep) -> set[str]:
+    return {group.record["group"] for group in sweep.groups.values()}
 
 
 def _main_tables(section: Section) -> str:

@@ -21,6 +21,7 @@ BY_SENTENCE = "an exact permutation test on the test sentences"
 BY_SEED = "a t-test over the seeds"
 # Where the settings do not share their headline system, those systems are compared under this name.
 HEADLINE = "final system"
+SWAPPED = "own system"
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,9 @@ class Entry:
         return float(self.by_seed.std())
 
 
+Entries = dict[str, dict[Setting, Entry]]
+
+
 class Test(NamedTuple):
     p: float = math.nan
     method: str = ""
@@ -53,19 +57,28 @@ class Contest:
     best: set[Entry]
     p_values: dict[Entry, float]
     methods: list[str]
+    has_unequal_seeds: bool
 
     @classmethod
     def of(cls, sets_of_rivals: Iterable[Sequence[Entry]]) -> Contest:
         best: set[Entry] = set()
         tests: dict[Entry, Test] = {}
+        has_unequal_seeds = False
         for rivals in sets_of_rivals:
-            winner = max(rivals, key=lambda entry: entry.mean)
-            best |= {entry for entry in rivals if math.isclose(entry.mean, winner.mean, rel_tol=1e-12)}
+            if len(rivals) == 1:
+                continue
+            by_seed = pd.DataFrame([entry.by_seed for entry in rivals])
+            has_unequal_seeds |= bool(by_seed.isna().any(axis=None))
+            # A setting must not win because its seeds drew easier test parts.
+            shared = by_seed.dropna(axis=1)
+            means = dict(zip(rivals, (by_seed if shared.empty else shared).mean(axis=1), strict=True))
+            winner = max(rivals, key=means.__getitem__)
+            best |= {entry for entry in rivals if math.isclose(means[entry], means[winner], rel_tol=1e-12)}
             tests |= {entry: paired_test(entry, winner) for entry in rivals if entry not in best}
         tests = {entry: test for entry, test in tests.items() if test.method}
         corrected = holm(np.array([test.p for test in tests.values()]))
         methods = sorted({test.method for test in tests.values()}, reverse=True)
-        return cls(best, dict(zip(tests, corrected.tolist(), strict=True)), methods)
+        return cls(best, dict(zip(tests, corrected.tolist(), strict=True)), methods, has_unequal_seeds)
 
     def note(self, against: str) -> str:
         if not self.p_values:
@@ -78,12 +91,12 @@ def holm_note(n_tests: int) -> str:
     return "one test." if n_tests == 1 else f"with Holm's correction for {n_tests} tests."
 
 
-def entries_of(sweep: Sweep) -> dict[str, dict[Setting, Entry]]:
+def entries_of(sweep: Sweep) -> Entries:
     """By system, the taggers first, and then by setting."""
     all_results = [group.results for group in sweep.groups.values()]
     taggers = [tagger for results in all_results for tagger in results.taggers]
     systems = [system for results in all_results for system in results.systems]
-    entries: dict[str, dict[Setting, Entry]] = {system: {} for system in [*taggers, *systems]}
+    entries: Entries = {system: {} for system in [*taggers, *systems]}
     for setting, group in sweep.groups.items():
         for system in group.results.systems:
             entries[system][setting] = Entry(group, system)
@@ -91,7 +104,16 @@ def entries_of(sweep: Sweep) -> dict[str, dict[Setting, Entry]]:
     if all(len(entries[system]) < len(sweep.groups) for system in headlines):
         entries = {name: row for name, row in entries.items() if len(row) > 1 or name not in headlines}
         entries[HEADLINE] = {setting: Entry(group, group.results.headline) for setting, group in sweep.groups.items()}
-    return entries
+    return _with_swapped_systems_joined(entries, sweep)
+
+
+def _with_swapped_systems_joined(entries: Entries, sweep: Sweep) -> Entries:
+    """If each setting brings one system that no other has, those are rivals too."""
+    alone = {system: row for system, row in entries.items() if len(row) == 1}
+    joined = {setting: entry for row in alone.values() for setting, entry in row.items()}
+    if not len(alone) == len(joined) == len(sweep.groups):
+        return entries
+    return {system: row for system, row in entries.items() if system not in alone} | {SWAPPED: joined}
 
 
 def paired_test(first: Entry, second: Entry) -> Test:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from efbench.report.exhibits import Figure
-from efbench.report.names import readable
+from efbench.report.names import readable, readable_keys
 from efbench.report.style import styles_of
 from efbench.report.sweeps.entries import Entry, entries_of
 from efbench.report.sweeps.sweep import Setting, Sweep, as_number
@@ -28,13 +28,13 @@ def comparison(sweep: Sweep) -> Iterator[Figure]:
     entries = entries_of(sweep)
     systems = _by_interest(sweep, entries)
     measure = measure_name(sweep.measure)
-    keys = ", ".join(sweep.keys)
+    keys = readable_keys(sweep.keys)
     values = [list(dict.fromkeys(column)) for column in zip(*sweep.groups, strict=True)]
 
     if len(values) == 2 and 2 * len(sweep.groups) >= len(values[0]) * len(values[1]):
         means = pd.Series({setting: entry.mean for setting, entry in entries[systems[0]].items()})
         grid = means.unstack().reindex(index=values[0], columns=values[1])
-        grid = grid.rename_axis(index=sweep.keys[0], columns=sweep.keys[1])
+        grid = grid.rename_axis(index=readable_keys(sweep.keys[:1]), columns=readable_keys(sweep.keys[1:]))
         yield _heat_map("comparison", f"{measure} of {readable(systems[0])} by {keys}, %", grid)
     elif len(values) == 1 and all(as_number(value) is not None for value in values[0]):
         frame = _points(entries, systems[:MOST_LINES])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +14,7 @@ from efbench.report.groups import Group, natural_order
 
 Setting = tuple[str, ...]  # A value for each swept key.
 
+_LONG_FRACTION = re.compile(r"-?\d+\.\d{12,}(e-?\d+)?")
 _PAPERS_SETTINGS = ("in_sample", "held_out", "thesis")  # They come first.
 
 
@@ -84,8 +86,11 @@ def _around(first: Group, keys: tuple[str, ...], groups: Iterable[Group], gaps: 
 
 
 def _value(group: Group, key: str) -> str:
-    """A dataset goes by its title, which also tells its settings apart."""
-    return group.corpus if key == "dataset" else value_of(group.latest, key)
+    """A dataset goes by its title, which also tells its settings apart. A search's draws lose their last digits."""
+    if key == "dataset":
+        return group.corpus
+    value = value_of(group.latest, key)
+    return f"{float(value):.6g}" if _LONG_FRACTION.fullmatch(value) else value
 
 
 def _other_overrides(overrides: Mapping[str, str], keys: Sequence[str]) -> dict[str, str]:

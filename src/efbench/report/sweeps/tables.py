@@ -8,12 +8,13 @@ import pandas as pd
 from efbench.experiment.settings import value_of
 from efbench.experiment.store import TEST_ON
 from efbench.report.exhibits import P_VALUE, Heading, Table, sentences
-from efbench.report.names import readable
-from efbench.report.sweeps.entries import HEADLINE, Contest, Entry, entries_of
+from efbench.report.names import readable, readable_keys
+from efbench.report.sweeps.entries import HEADLINE, SWAPPED, Contest, Entry, entries_of
 from efbench.report.sweeps.sweep import Setting, Sweep
 
 MOST_SYSTEMS_AS_COLUMNS = 3
 _SPREAD = "± is the standard deviation over the seeds."
+_SHARED_SEEDS = "The settings were run with different seeds, so it is chosen on those that they share, if any."
 
 
 class _Column(NamedTuple):
@@ -62,18 +63,20 @@ def comparison(sweep: Sweep) -> Iterator[Table]:
     listed = ", ".join(f"{readable(system)} {entry.mean:.2f}" for system, entry in unchanged.items())
     note = sentences(
         "Each system's best setting is marked.",
+        _SHARED_SEEDS * contest.has_unequal_seeds,
         f"The {HEADLINE} is each setting's own last or main one." * (HEADLINE in systems),
+        f"A setting's {SWAPPED} is the one that the others lack." * (SWAPPED in systems),
         contest.note("that setting"),
         f"Unchanged by the settings: {listed}." * bool(listed),
     )
-    yield _table("comparison", f"{measure} by {keys}, %", index, columns, contest, note)
+    yield _table("comparison", f"{measure} by {readable_keys(sweep.keys)}, %", index, columns, contest, note)
 
 
 def by_dataset(sweep: Sweep) -> Iterator[Table]:
     """Systems by datasets, ranked as Demšar (2006) advises. A system has a row for each setting that changes it."""
     rows = _rows_by_dataset(sweep)
     datasets = list(dict.fromkeys(dataset for row in rows.values() for dataset in row))
-    keys = ", ".join(sweep.data_keys)
+    keys = readable_keys(sweep.data_keys)
     columns = [
         _Column(dataset, {name: row[dataset] for name, row in rows.items() if dataset in row}, Heading("", dataset))
         for dataset in datasets
@@ -82,7 +85,11 @@ def by_dataset(sweep: Sweep) -> Iterator[Table]:
     other_keys = [key for key in sweep.keys if key not in sweep.data_keys]
     index = pd.MultiIndex.from_tuples(list(rows), names=["System", *other_keys])
     title = f"{measure_name(sweep.measure)} by {keys}, %"
-    note = "The best on each dataset is marked. Rank 1 is the best; systems that lack a dataset are not ranked."
+    note = sentences(
+        "The best on each dataset is marked.",
+        _SHARED_SEEDS * contest.has_unequal_seeds,
+        "Rank 1 is the best; systems that lack a dataset are not ranked.",
+    )
     table = _table("comparison", title, index, columns, contest, note)
     complete = table.frame[datasets].dropna()
     table.frame["Mean"] = complete.mean(axis=1)
