@@ -14,6 +14,7 @@ import efbench
 from efbench.corpus.text import Text
 from efbench.knowledge import contexts
 from efbench.knowledge.leaks import Copies
+from efbench.lemmas.lexicon import Lexicon
 from efbench.model.pipeline import Pipeline
 
 RANDOM = np.random.default_rng(0)
@@ -86,6 +87,19 @@ def test_a_lexicon_helps_at_tagging_without_retraining(write, tmp_path, tagset):
     pairs = WORDS if tagset == "the gold's" else renamed([WORDS])[0]
     efbench.train(GOLD, "fast").save(tmp_path / "model")
     assert on_new_words(Pipeline.load(tmp_path / "model").with_lexicon(write("words.tsv", lexicon(pairs)))) > 0.9
+
+
+@pytest.mark.parametrize("when", ["at training", "at tagging"])
+def test_a_lexicon_of_the_gold_s_own_words_changes_no_tag(sample, write, when):
+    train, test = sample
+    path = write("words.tsv", lexicon(sorted({pair for sentence in train.sentences() for pair in sentence})))
+    plain = efbench.train(train, "fast")
+    if when == "at training":
+        informed = efbench.train(train, "fast", lexicon=path)
+    else:
+        informed = plain.with_lexicon(Lexicon.read(path))
+    assert informed.record["accuracy"] == plain.record["accuracy"]
+    assert informed.tag(test.text.sentences()) == plain.tag(test.text.sentences())
 
 
 def test_a_short_list_of_new_words_counts_but_does_not_overrule_the_gold(write):

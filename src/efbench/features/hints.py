@@ -86,7 +86,7 @@ class Hints:
         likely = np.sort(np.where(scores >= np.minimum(scores[:, :1], LIKELY_GUESS), tags, NO_ANSWER), axis=1)
         present = likely != NO_ANSWER
         classes = hash_runs(likely[present], np.append(0, present.sum(axis=1).cumsum()))
-        unknown = ambiguity["count"] == 0
+        unknown = (ambiguity["count"] == 0) & (tags[self.rows, 0] != NO_ANSWER)
         return ambiguity | {
             "class": np.where(unknown, classes[self.rows], ambiguity["class"]),
             "likely": np.where(unknown, tags[self.rows, 0], ambiguity["likely"]),

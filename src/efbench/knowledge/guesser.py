@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from efbench.features.sparse import row_of_entry
 from efbench.features.traits import word_trait
 from efbench.predictions.prediction import Prediction
 from efbench.taggers.contract import TaggerModel
-from efbench.taggers.kernels.ranking import Ranking
+from efbench.taggers.kernels.ranking import Ranking, empty_ranking
 from efbench.taggers.kernels.scoring import candidates_of
 from efbench.taggers.linear.crf import RichCrfModel
 from efbench.taggers.linear.perceptron import RichPerceptronModel
@@ -68,21 +68,29 @@ class Guesser:
 
     @classmethod
     def learn(cls, gold: GoldWords, evidence: Evidence, seed: int) -> Guesser:
+        whole = cls.for_new_words(gold, evidence, seed)
+        inputs = _inputs(_rows(whole._table, _features(gold.words, evidence)), evidence.vectors)
+        fold_of_word = (word_trait(gold.words, "lower") >> 8) % FOLDS
+        stored = empty_ranking(len(fold_of_word), N_GUESSES)
+        for fold in np.unique(fold_of_word):
+            own = fold_of_word == fold
+            network = _train(inputs, len(whole.keys), gold, ~own, seed)
+            ranking = _rank(network, _some(inputs, np.flatnonzero(own)), len(gold.tagset))
+            stored.tags[own] = ranking.tags
+            stored.scores[own] = ranking.scores
+        return replace(
+            whole, vocabulary=index_of(gold.words.names), stored_tags=stored.tags, stored_scores=stored.scores
+        )
+
+    @classmethod
+    def for_new_words(cls, gold: GoldWords, evidence: Evidence, seed: int) -> Guesser:
+        """Without stored guesses."""
         features = _features(gold.words, evidence)
         keys, counts = np.unique(features, return_counts=True)
         keys = keys[counts >= MIN_COUNT]
         inputs = _inputs(_rows(_table(keys), features), evidence.vectors)
-
-        fold_of_word = (word_trait(gold.words, "lower") >> 8) % FOLDS
-        stored = Ranking(*(np.zeros((len(features), N_GUESSES), kind) for kind in (np.int32, np.float32)))
-        for fold in np.unique(fold_of_word):
-            own = fold_of_word == fold
-            network = _train(inputs, len(keys), gold, ~own, seed)
-            ranking = _rank(network, _some(inputs, np.flatnonzero(own)), len(gold.tagset))
-            stored.tags[own] = ranking.tags
-            stored.scores[own] = ranking.scores
         network = _train(inputs, len(keys), gold, np.ones(len(features), bool), seed)
-        return cls(gold.tagset, keys, network, index_of(gold.words.names), stored.tags, stored.scores)
+        return cls(gold.tagset, keys, network, {}, *empty_ranking(1, N_GUESSES))
 
     @cached_property
     def _table(self) -> tuple[Ints, Ints]:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from operator import or_
 
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.features.hints import Evidence, HintedText, Hints
+from efbench.knowledge.added import AddedLexicon
 from efbench.knowledge.codes import describe_prediction
 from efbench.knowledge.face_value import FaceValue
 from efbench.knowledge.guesser import GoldWords, Guesser
@@ -23,52 +24,46 @@ Source = WordList | WordVectors
 
 @dataclass(frozen=True, eq=False)
 class Knowledge:
-    """The guesser reads all `sources`. The members also read those that they `learned` with, and the guide."""
+    """The guesser reads the `sources`. The members read them too, and its guesses, and the guide."""
 
-    sources: dict[str, Source]
-    learned: tuple[str, ...]
-    guide: Guide | None
-    guesser: Guesser
-    face_value: FaceValue | None
+    sources: dict[str, Source] = field(default_factory=dict)
+    guide: Guide | None = None
+    guesser: Guesser | None = None
+    face_value: FaceValue | None = None
+    added: AddedLexicon | None = None
 
     @classmethod
     def learn(cls, gold: GoldWords, sources: dict[str, Source], guide: Guide | None, seed: int) -> Knowledge:
-        evidence = _together(_describe(sources, gold.words), gold.words)
         listed = sources.get(LEXICON)
         face_value = FaceValue.of(listed, gold) if isinstance(listed, WordList) else None
-        return cls(sources, tuple(sources), guide, Guesser.learn(gold, evidence, seed), face_value)
-
-    @classmethod
-    def of_lexicon(cls, lexicon: Lexicon, gold: GoldWords) -> Knowledge:
-        """For members that have learned without any."""
-        return replace(cls.learn(gold, {LEXICON: WordList.of(LEXICON, lexicon)}, None, seed=0), learned=())
+        return cls(sources, guide, Guesser.learn(gold, _describe(sources, gold.words), seed), face_value)
 
     def with_whole_lexicon(self, lexicon: Lexicon, gold: GoldWords) -> Knowledge:
         """In place of the part that it has learned with."""
+        if LEXICON not in self.sources:
+            return self.with_lexicon(lexicon, gold)
         listed = WordList.of(LEXICON, lexicon)
         return replace(self, sources=self.sources | {LEXICON: listed}, face_value=FaceValue.of(listed, gold))
 
     def with_lexicon(self, lexicon: Lexicon, gold: GoldWords) -> Knowledge:
-        """It adds to any lexicon that is there. The guesser learns anew, and the members need not."""
-        if isinstance(own := self.sources.get(LEXICON), WordList):
-            lexicon = own.lexicon.joined(lexicon)
-        sources = self.sources | {LEXICON: WordList.of(LEXICON, lexicon)}
-        return replace(self.learn(gold, sources, self.guide, seed=0), learned=self.learned)
+        """Beside any lexicon that is there. The members need not learn anew."""
+        if self.added:
+            lexicon = self.added.word_list.lexicon.joined(lexicon)
+        return replace(self, added=AddedLexicon.learn(lexicon, gold))
 
-    def hinted(self, text: Text) -> HintedText:
+    def hinted(self, text: Text) -> Text:
         described = _describe(self.sources, text.words)
-        guesses = self.guesser.guess(text.words, _together(described, text.words))
-        if self.face_value and isinstance(listed := self.sources[LEXICON], WordList):
+        guesses = self.guesser.guess(text.words, described) if self.guesser else None
+        if guesses and self.face_value and isinstance(listed := self.sources[LEXICON], WordList):
             guesses = self.face_value.mix(guesses, listed, text.words)
-        learned = _together({name: described[name] for name in self.learned}, text.words)
-        of_words = describe_prediction(guesses, "guess") | learned
+        if self.added:
+            guesses = self.added.amend(guesses, text.words)
+        if not guesses:
+            return text
+        of_words = describe_prediction(guesses, "guess") | described
         of_tokens = self.guide.describe(text) if self.guide else Evidence.none(text.n_tokens)
         return HintedText.with_hints(text, Hints(text.words.ids, guesses, of_words, of_tokens))
 
 
-def _describe(sources: dict[str, Source], words: Labels) -> dict[str, Evidence]:
-    return {name: source.describe(words) for name, source in sources.items()}
-
-
-def _together(described: dict[str, Evidence], words: Labels) -> Evidence:
-    return reduce(or_, described.values(), Evidence.none(len(words.names)))
+def _describe(sources: dict[str, Source], words: Labels) -> Evidence:
+    return reduce(or_, (source.describe(words) for source in sources.values()), Evidence.none(len(words.names)))

@@ -21,6 +21,7 @@ WINDOW = (-1, 0, 1, 2)
 COPIED_FROM = 0.4
 ALL_RARE_WORDS = 0.98
 FEWEST_RARE_WORDS = 20
+LEAST_KEPT_SHARE = 0.3
 NOTHING_NEW = "has no sentence that the gold corpus lacks, so there is nothing to learn from it."
 
 
@@ -46,7 +47,8 @@ def _windows(text: Text) -> Ints:
 def as_for_new_text(lexicon: Lexicon, corpus: Corpus, folds: Ints, seed: int) -> Lexicon:
     """The lexicon to train with. If it was drawn from the gold, it loses lines that one fold alone can have given it.
 
-    It keeps as many of them as a lexicon of its size would have by itself. `folds` has each token's fold.
+    It keeps as many of them as a lexicon of its size would have by itself. If those are few, it is left out:
+    that a line has stayed would then give away that two folds attest it. `folds` has each token's fold.
     """
     words = corpus.text.words.mapped(str.lower)
     first, _ = distinct_rows(np.column_stack([words.ids, folds]))
@@ -58,6 +60,12 @@ def as_for_new_text(lexicon: Lexicon, corpus: Corpus, folds: Ints, seed: int) ->
         return lexicon
 
     kept_share = _plausible_share(words, listed, n_folds, n_others) / listed[n_folds == 1].mean()
+    if kept_share < LEAST_KEPT_SHARE:
+        log.warning(
+            "The lexicon seems to be drawn from the corpus itself, and to have little more. Training and "
+            "cross-validation do without it. The model keeps it, for the words that the corpus lacks"
+        )
+        return Lexicon.empty()
     log.warning(
         "The lexicon seems to be drawn from the corpus itself. The model keeps all of it, but training and "
         "cross-validation do without %.0f%% of the entries that only one fold attests, as new text would",
@@ -69,7 +77,6 @@ def as_for_new_text(lexicon: Lexicon, corpus: Corpus, folds: Ints, seed: int) ->
     lots = hash_rows(hash_strings(headwords.names), np.full(len(headwords.names), seed))[headwords.ids]
     unlucky = ((lots >> 8) % 1000 >= 1000 * kept_share)[lexicon.words.ids]
     hidden = unlucky & (rare_word | _attested_in_one_fold(lexicon, word_of_line, words, corpus.gold, folds))
-    hidden[np.argmax(lexicon.tags.present())] = False  # Training needs a lexicon, however small.
     lines = np.repeat(np.flatnonzero(~hidden), lexicon.counts[~hidden])
     return Lexicon.of(*(column.take(lines) for column in (lexicon.words, lexicon.tags, lexicon.lemmas)))
 

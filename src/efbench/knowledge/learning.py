@@ -96,9 +96,11 @@ def learn_knowledge(corpus: Corpus, given: Sources, folds: Ints, seed: int) -> L
         taggers = joint_taggers(corpus, related)
         record["related_tokens"] = related.text.n_tokens
 
-    log.info("Learning to guess the tags of new words")
     gold = GoldWords(corpus.text.words, corpus.gold.names, tag_counts(corpus))
-    knowledge = Knowledge.learn(gold, sources, guide, seed)
+    knowledge = Knowledge()
+    if sources:
+        log.info("Learning to guess the tags of new words")
+        knowledge = Knowledge.learn(gold, sources, guide, seed)
     hinted = replace(corpus, text=knowledge.hinted(corpus.text))
     if given.lexicon and given.lexicon is not lexicon and given.lexicon.tags.names:
         knowledge = knowledge.with_whole_lexicon(given.lexicon, gold)

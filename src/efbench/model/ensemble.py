@@ -62,9 +62,7 @@ class Ensemble(TaggerModel):
         gold = GoldWords.known_to(self.members.values())
         if not gold or not lexicon.tags.names:
             return self
-        if self.knowledge:
-            return replace(self, knowledge=self.knowledge.with_lexicon(lexicon, gold))
-        return replace(self, knowledge=Knowledge.of_lexicon(lexicon, gold))
+        return replace(self, knowledge=(self.knowledge or Knowledge()).with_lexicon(lexicon, gold))
 
     @cached_property
     def normal_form(self) -> NormalForm | None:
