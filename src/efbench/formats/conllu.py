@@ -17,6 +17,7 @@ from efbench.errors import require
 from efbench.formats.cells import UNTAGGED, Cells, Dialect
 from efbench.formats.chunks import Chunk, chunks
 from efbench.formats.comments import EMPTY_NODE, RANGE, documents_and_ids, ranges_of
+from efbench.formats.edits import concatenated, constant, framed
 from efbench.formats.options import ReadOptions
 from efbench.formats.row_original import RowOriginal
 from efbench.formats.rows import Roles, RowReader
@@ -128,8 +129,9 @@ class _Original:
 
 
 def with_scores(misc: Labels, scores: Mapping[str, Labels]) -> Labels:
-    items = [misc.mapped(lambda text: None if text == UNTAGGED else text)]
+    pieces = [misc.mapped(lambda text: None if text in ("", UNTAGGED) else text)]
+    has_items = pieces[0].present()
     for name, labels in scores.items():
-        items.append(labels.mapped(f"{misc_name(name)}=".__add__))
-    rows = zip(*(column.strings() for column in items), strict=True)
-    return Labels.of("|".join(filter(None, row)) or UNTAGGED for row in rows)
+        pieces += [constant("|", has_items & labels.present()), framed(labels, f"{misc_name(name)}=")]
+        has_items = has_items | labels.present()
+    return concatenated(pieces).filled(UNTAGGED)

@@ -42,6 +42,13 @@ def interleave(columns: Sequence[Labels]) -> bytes:
     return gather(pool, Spans(starts.ravel(), ends.ravel()))
 
 
+def concatenated(columns: Sequence[Labels]) -> Labels:
+    """Each row's labels as one, which is missing if they all are. No text holds a NUL."""
+    ends = constant("\0", np.ones(len(columns[0]), bool))
+    joined = Labels.of(interleave([*columns, ends]).decode().split("\0")[:-1])
+    return joined.mapped(lambda text: text or None) if "" in joined.names else joined
+
+
 def apply(data: bytes, edits: Sequence[Edits]) -> bytes:
     """Edits may not overlap. Those that start at the same place keep their order."""
     if not edits:

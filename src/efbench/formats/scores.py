@@ -4,6 +4,13 @@ import re
 from collections.abc import Collection, Sequence
 from urllib.parse import quote
 
+import numpy as np
+
+from efbench.arrays import Floats, Ints
+from efbench.corpus.labels import Labels
+from efbench.formats.edits import concatenated, framed
+
+_STEPS = 10_000
 KINDS = {"trust": "Trust", "n_best": "NBest"}
 _SPELLINGS = {"trust": re.compile(r"[01]\.\d{4}"), "n_best": re.compile(r"\S+:[01]\.\d{4}")}
 _MISC_ITEM = re.compile(r"(\w*?)(Trust|NBest)=.*")
@@ -40,6 +47,18 @@ def kind_of(cells: Sequence[str]) -> str | None:
     return next((kind for kind, form in _SPELLINGS.items() if filled and all(map(form.fullmatch, filled))), None)
 
 
-def n_best_text(n_best: Sequence[tuple[str, float]]) -> str:
-    """`NN:0.9,VB:0.1`. Within a tag, the characters that part these, or CoNLL-U's MISC, are percent-encoded."""
-    return ",".join(f"{re.sub('[%,|= ]', lambda c: quote(c[0], ''), tag)}:{score:.4f}" for tag, score in n_best)
+def score_texts(scores: Floats) -> Labels:
+    """With four decimals. Each value that occurs is spelt only once."""
+    steps = (scores.astype(float) * _STEPS).round().astype(np.int64)
+    used = np.bincount(steps) > 0
+    return Labels(np.cumsum(used)[steps] - 1, tuple(f"{step / _STEPS:.4f}" for step in np.flatnonzero(used)))
+
+
+def n_best_texts(tagset: Sequence[str], tags: Ints, scores: Floats) -> Labels:
+    """`NN:0.9,VB:0.1` for each row. Within a tag, what parts these, or CoNLL-U's MISC, is percent-encoded."""
+    names = tuple(re.sub("[%,|= ]", lambda found: quote(found[0], ""), tag) for tag in tagset)
+    pieces = []
+    for rank in range(tags.shape[1]):
+        ranked = Labels(tags[:, rank], names)
+        pieces += [framed(ranked, "," if rank else "", ":"), score_texts(scores[:, rank]).where(ranked.present())]
+    return concatenated(pieces)

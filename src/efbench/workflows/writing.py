@@ -11,7 +11,7 @@ from efbench.corpus.labels import Labels
 from efbench.errors import InputError, require
 from efbench.formats.cells import UNTAGGED
 from efbench.formats.collection import CorpusFile
-from efbench.formats.scores import n_best_text
+from efbench.formats.scores import n_best_texts, score_texts
 from efbench.predictions.prediction import Prediction
 from efbench.workflows.guard import Guard
 from efbench.workflows.output import Output
@@ -19,8 +19,6 @@ from efbench.workflows.sink import opened
 from efbench.workflows.writer import Annotation, Targets, Writer
 
 log = logging.getLogger(__name__)
-
-_TRUST_DIGITS = 4
 
 
 class Annotated(NamedTuple):
@@ -50,11 +48,11 @@ class Scores(NamedTuple):
     def _of(self, prediction: Prediction) -> dict[str, Labels]:
         scores = {}
         if self.trust:
-            steps = Labels.of((prediction.trust().astype(float) * 10**_TRUST_DIGITS).round().tolist())
-            scores["trust"] = steps.mapped(lambda step: f"{float(step) / 10**_TRUST_DIGITS:.{_TRUST_DIGITS}f}")
+            scores["trust"] = score_texts(prediction.trust())
         if self.n_best:
-            lists = (prediction.n_best(word)[: self.n_best] for word in range(len(prediction.tags)))
-            scores["n_best"] = Labels.of(n_best_text(best) or UNTAGGED for best in lists)
+            tags, trust = prediction.scored()
+            texts = n_best_texts(prediction.tags.names, tags[:, : self.n_best], trust[:, : self.n_best])
+            scores["n_best"] = texts.filled(UNTAGGED)
         return scores
 
 
