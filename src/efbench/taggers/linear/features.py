@@ -29,13 +29,22 @@ LOOKING_BACK = (
     "likely-1 likely+1",
     "likely-2 likely-1 class",
 )
-# Those of the word alone come first: they are added up once per distinct word, and so cost next to nothing.
-LEAN = (
+# These come first: they are added up once per distinct word, and so cost next to nothing.
+LEAN_OWN = (
     *("word", "prefix1", "prefix2", "prefix3", "suffix1", "suffix2 shape", "suffix3", "suffix4", "suffix5"),
     *("last_part", "class", "lower_class shape", "likely shape"),
+)
+LEAN_CONTEXT = (
+    *("style shape", "lower-1", "lower+1", "lower-1 lower", "lower lower+1", "shape-1 shape shape+1", "class+1"),
+    *("class likely+1", "likely+1 likely+2", "lower likely+1"),
+    *("tag-2 tag-1", "tag-1 lower", "tag-1 class", "tag-1 likely+1"),
+)
+# As accurate with a tagset as coarse as UPOS, and a third quicker. With Brown's tags it would lose 0.2 points.
+COARSE_CONTEXT = (
     *("lower-1", "lower+1", "lower lower+1", "shape-1 shape shape+1", "class likely+1", "likely+1 likely+2"),
     *("tag-2 tag-1", "tag-1 lower", "tag-1 class likely+1"),
 )
+MOST_COARSE_TAGS = 25
 # For a text with hints, by a trait that the hints must have.
 HINTED = {
     "guess": (
@@ -62,6 +71,10 @@ HINTED = {
 # The arguments of `TagDictionary.frequent`.
 SETTLED = (100, 0.999)
 SETTLED_IF_LEAN = (15, 0.98)
+
+
+def lean_templates(n_tags: int) -> tuple[str, ...]:
+    return (*LEAN_OWN, *(COARSE_CONTEXT if n_tags <= MOST_COARSE_TAGS else LEAN_CONTEXT))
 
 
 def hinted_templates(text: Text) -> tuple[str, ...]:

@@ -21,11 +21,11 @@ from efbench.taggers.kernels.templates import from_right_to_left
 from efbench.taggers.kernels.weights import Weights
 from efbench.taggers.linear.features import (
     HISTORY,
-    LEAN,
     SETTLED,
     SETTLED_IF_LEAN,
     STATIC,
     hinted_templates,
+    lean_templates,
     rich_tokens,
     training_tokens,
 )
@@ -70,7 +70,7 @@ class RichPerceptron(Tagger):
     """An averaged perceptron (Collins 2002) that also updates where it is right by less than `margin`.
 
     It sees affixes, shapes, neighbours, the style of the sentence, and ambiguity classes counted out of fold.
-    `backwards` tags from right to left; `lean` uses a third of the features of context, for speed.
+    `backwards` tags from right to left; `lean` uses fewer features of context, for speed.
     Ties go to the tag first seen in training.
     """
 
@@ -85,7 +85,7 @@ class RichPerceptron(Tagger):
         require(min(self.epochs, self.margin) > 0, "epochs and margin must be above 0.")
 
     def _fit(self, corpus: Corpus, seed: int) -> RichPerceptronModel:
-        templates = LEAN if self.lean else (*STATIC, *HISTORY)
+        templates = lean_templates(len(corpus.gold.names)) if self.lean else (*STATIC, *HISTORY)
         return self.fit_with(corpus, (*templates, *hinted_templates(corpus.text)), {}, seed)
 
     def fit_with(
