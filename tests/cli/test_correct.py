@@ -131,6 +131,12 @@ def test_what_a_spreadsheet_makes_of_a_word(cell, text, fits):
     assert stands_for(cell, text) == fits
 
 
+def test_a_quotation_mark_beside_a_suspect_swallows_no_rows_in_a_spreadsheet(write):
+    rows = rows_for([write("a.conllu", CONLLU)], (4, "upos", "NOUN"), (1, "upos", "VERB"))
+    assert rows[1][rows[0].index("after")].strip() == '"'
+    assert list(csv.reader(io.StringIO(tsv(rows)), "excel-tab")) == rows
+
+
 def test_rows_that_no_longer_fit_are_named_and_nothing_is_written(correct, write, tmp_path):
     path = write("a.conllu", CONLLU)
     rows = rows_for([path], (0, "upos", "X"), (1, "upos", "VERB"), (4, "upos", "NOUN"), (5, "upos", "PUNCT"))

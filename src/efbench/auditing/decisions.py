@@ -16,6 +16,7 @@ from efbench.formats.spreadsheet import unguarded
 from efbench.formats.tables import read_table
 
 NEEDED = ("sentence", "token", "word", "gold", "column", "decision")
+_SLIPPED = "Have its cells slipped, perhaps at a quotation mark? For a spreadsheet, let `audit` write a .csv."
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)  # Excel's "Unicode text".
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 _NUMBER = re.compile(r"[-+$€£]?[\d.,]*\d[\d.,]*%?")
@@ -50,7 +51,7 @@ def _decisions_in(path: str | Path, encoding: str, alone: bool) -> list[Decision
         if value := _plain(row["decision"]):
             place = f"{path}, row {number}"
             require(not any(character in value for character in "\t\r\n"), f"{place}: the decision has several lines.")
-            require(row["column"], f"{place}: the column is empty.")
+            require(row["column"], f"{place}: the column is empty. {_SLIPPED}")
             decisions.append(Decision(f"row {number}" if alone else place, _suspect(row, place), value))
     return decisions
 
@@ -73,7 +74,7 @@ def _suspect(row: dict[str, str], place: str) -> Suspect:
         try:
             return int(float(row[name] or 0))
         except (ValueError, OverflowError):
-            raise InputError(f"{place}: {name} is {row[name]!r}, and no number. Have the cells slipped?") from None
+            raise InputError(f"{place}: {name} is {row[name]!r}, and no number. {_SLIPPED}") from None
 
     return Suspect(
         sentence=number("sentence"),
@@ -82,8 +83,8 @@ def _suspect(row: dict[str, str], place: str) -> Suspect:
         gold=row["gold"],
         suggested=row["suggested"],
         confidence=0.0,
-        before=row["before"],
-        after=row["after"],
+        before=row["before"].strip(" "),
+        after=row["after"].strip(" "),
         file=_plain(row["file"]),
         line=number("line"),
         sent_id=_plain(row["sent_id"]),

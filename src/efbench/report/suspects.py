@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 
 from efbench.auditing.review import DECIMALS, Suspect
 from efbench.formats.spreadsheet import spreadsheet_text
@@ -14,12 +14,20 @@ HEADER = [*FIELDS, "decision"]
 
 def suspects_table(suspects: Sequence[Suspect], for_spreadsheet: bool = False) -> str:
     """Plain TSV without quoting, or CSV."""
-    rows = [HEADER, *map(_cells, suspects)]
     if not for_spreadsheet:
-        return "".join("\t".join(row) + "\n" for row in rows)
+        spaced = (
+            replace(suspect, before=_spaced(suspect.before), after=_spaced(suspect.after)) for suspect in suspects
+        )
+        return "".join("\t".join(row) + "\n" for row in [HEADER, *map(_cells, spaced)])
+    rows = [HEADER, *map(_cells, suspects)]
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(spreadsheet_text, row) for row in rows)
     return text.getvalue()
+
+
+def _spaced(context: str) -> str:
+    """A spreadsheet would take it for a formula, or for a quotation that swallows the rows up to its end."""
+    return f" {context}" if context.startswith(tuple('"=+-@')) else context
 
 
 def _cells(suspect: Suspect) -> list[str]:

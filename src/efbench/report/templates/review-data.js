@@ -77,8 +77,12 @@ function setDecisions(pairs) {
 
 // The table
 
+// As in the audit's own table: a spreadsheet would see a formula or an open quotation.
+const spaced = (context) => context.replace(/^(?=["=+@-])/, " ");
+
 function rowOf(cell) {
   const sentence = sentenceOf[cell.word];
+  const { before, after } = contextOf(cell.word, data.context);
   return {
     sentence: data.sentences.numbers[sentence],
     token: cell.word - offsets[sentence] + 1,
@@ -86,7 +90,8 @@ function rowOf(cell) {
     gold: valueOf(cell),
     suggested: cell.suggested ?? "",
     confidence: cell.confidence?.toFixed(6) ?? "",
-    ...contextOf(cell.word, data.context),
+    before: spaced(before),
+    after: spaced(after),
     file: nameAt(data.sentences.files, sentence),
     line: data.lines[cell.word],
     sent_id: data.sentences.ids[sentence],
