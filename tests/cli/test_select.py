@@ -86,6 +86,16 @@ def test_raw_text_comes_out_within_the_budget_and_ready_to_train_on(cli, write, 
     assert 140 < efbench.load("next").record["tokens"] <= 150
 
 
+def test_a_batch_has_the_layers_asked_for_and_ids_that_lead_to_its_sources(cli, write, tmp_path, model):
+    texts = [write("my notes.txt", "Owls hoot.\n\nZebras graze."), write("more.txt", "Moles dig.")]
+    assert cli("select", model, *texts, "--column", "xpos", "--tokens", 99, "-o", "batch.conllu").returncode == 0
+    rows = [line.split("\t") for line in (tmp_path / "batch.conllu").read_text().splitlines()]
+    ids = {rows[place + 2][1]: row[0].split()[-1] for place, row in enumerate(rows) if "sent_id" in row[0]}
+    assert ids == {"Owls": "my_notes-1", "Zebras": "my_notes-2", "Moles": "more-1"}
+    assert {(row[3] == "_", row[4] == "_") for row in rows if len(row) == 10} == {(True, False)}
+    assert_refused(cli("select", model, *texts, "--column", "deprel", "--tokens", 9, "-o", "b.conllu"), "no layer")
+
+
 def test_a_batch_that_was_worked_on_is_not_replaced(cli, write, tmp_path):
     command = ["select", FIXTURES / "format1-fast.model", SAMPLE, "--tokens", 60, "-o", "batch.conllu"]
     assert "--exclude" in cli(*command).stderr

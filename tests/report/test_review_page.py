@@ -103,6 +103,14 @@ def test_like_cases_are_decided_at_once_but_only_those_in_sight(page, show):
     assert decisions(page) == {"1.2": "N"}
 
 
+def test_like_cases_get_a_typed_value_and_a_sentence_s_cases_can_be_grouped(page, show):
+    show(doubts=[*DOUBTS, (2, "N")])
+    press(page, "k", "Shift+O", "Z", "Enter")
+    assert decisions(page) == {"1.2": "N", "2.2": "Z", "3.2": "Z"}
+    press(page, "g")
+    expect(page.locator(".group strong")).to_have_text(["we sail home", "we sail home", "you sail far", "they Sail"])
+
+
 def test_search_and_filters_narrow_the_cases(page, show):
     show()
     press(page, "/", "f", "a", "r", "Enter", "a")

@@ -34,12 +34,12 @@ class Suspect:
 
 @dataclass(frozen=True, eq=False)
 class Review:
-    """`columns` are the layers under review. Doubts are taken `by_sentence`, or else with the like cases."""
+    """`columns` are the layers under review. If `pre_annotated`, their values are a model's."""
 
     block: Block
     columns: tuple[str, ...]
     doubts: list[Doubt]
-    by_sentence: bool = False
+    pre_annotated: bool = False
 
     def suspects(self) -> list[Suspect]:
         block = self.block

@@ -23,6 +23,9 @@ def select(
     exclude: Annotated[
         list[Path] | None, typer.Option(metavar="CORPUS", help="Leave out its sentences too, such as your test set.")
     ] = None,
+    column: Annotated[
+        list[str] | None, typer.Option(help="Where a model's one layer goes; or which of its layers to annotate.")
+    ] = None,
     word_column: o.WordColumn = None,
     format: Annotated[
         str | None,
@@ -48,6 +51,7 @@ def select(
             tokens,
             output,
             exclude=exclude or [],
+            column=o.joined(column),
             word_column=word_column,
             format=format,
             encoding=encoding,

@@ -49,7 +49,7 @@ def review_page(review: Review, title: str, table_name: str = "decisions.tsv") -
         "header": HEADER,
         "context": CONTEXT,
         "tableName": table_name,
-        "bySentence": review.by_sentence,
+        "preAnnotated": review.pre_annotated,
         "columns": review.columns,
         "sentences": _sentences(block, sentences),
         "words": _packed(block.text.words.take(words)),

@@ -5,18 +5,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from os import PathLike
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import numpy as np
 
-from efbench.arrays import Ints
+from efbench.arrays import Ints, rank_in_group
 from efbench.auditing.doubts import SHOWN_VALUES, Doubt
 from efbench.auditing.review import Review, name_at
 from efbench.corpus.block import Block
+from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.formats.collection import CorpusFile, Paths, corpus_files, read_blocks
-from efbench.formats.layers import Tagsets, columns_to_write, values_of
+from efbench.formats.layers import columns_to_write, values_of
 from efbench.formats.options import ReadOptions
 from efbench.model.ensemble import Ensemble
 from efbench.model.pipeline import Pipeline
@@ -40,6 +41,7 @@ def select(
     output: str | Path,
     *,
     exclude: Paths = (),
+    column: str | None = None,
     word_column: str | None = None,
     format: str | None = None,
     encoding: str = "utf-8",
@@ -49,15 +51,18 @@ def select(
     """Write the sentences that are most worth annotating, at most `tokens` words in all, with the model's values.
 
     None is repeated, was in the model's training data, or is in the files to `exclude`.
+    `column` says where a model's one layer goes, or which of its layers to go by and to write.
     """
     paths = [text] if isinstance(text, str | PathLike) else text
     require(isinstance(paths, Sequence) and paths, "Expected the paths of the files to choose from.")
     require(tokens > 0, f"The number of tokens must be above 0, not {tokens}.")
     pipeline = _as_pipeline(model)
+    targets = _targets(pipeline, ReadOptions(column).columns)
+    layers = tuple(targets.tagsets)
     options = ReadOptions(None, word_column, format, encoding, header, pipeline.segmenter)
     files = corpus_files(paths, options)
     guard = Guard("select", [Path(path) for path in (*paths, *exclude)], force)
-    target = _target(output, files, guard)
+    target = _destination(output, files, guard)
 
     blocks = [replace(block, layers={}, original=None) for block in read_blocks(files, options) if block.text.n_tokens]
     require(blocks, f"{files[0].source.name} is empty: it has no words.")
@@ -66,15 +71,16 @@ def select(
     seen = _seen_in_training(pipeline) | _hashes_in(exclude, replace(options, format=None, word_column=None))
     candidates = new_sentences(pool.text.sentence_hashes(), seen)
     require(len(candidates), "There is no new sentence: the model was trained on them all, or they are excluded.")
-    chosen = candidates[_most_worthwhile(pipeline, to_tag.select(candidates), tokens)]
+    log.info("Weighing %s new sentences", f"{len(candidates):,}")
+    chosen = candidates[_most_worthwhile(pipeline, layers, to_tag.select(candidates), tokens)]
     require(len(chosen), f"No sentence is as short as {tokens:,} tokens. Does the text have sentence breaks?")
 
-    predictions = pipeline.annotate(to_tag.select(chosen), SHOWN_VALUES)
-    batch = pool.select(chosen)
+    predictions = pipeline.annotate(to_tag.select(chosen), SHOWN_VALUES, layers=layers)
+    batch = _batch(pool, chosen)
     annotated = Annotated(files[0], batch, Scores().annotation(predictions))
-    write_annotated([annotated], files[:1], target, Targets(pipeline.tagsets), guard)
-    log.info("Chose %d of %d new sentences, with %d words", len(chosen), len(candidates), batch.text.n_tokens)
-    return _review(target, pipeline.tagsets, predictions)
+    write_annotated([annotated], files[:1], target, targets, guard)
+    log.info("Chose %d sentences with %d words", len(chosen), batch.text.n_tokens)
+    return _review(target, targets, predictions)
 
 
 def _as_pipeline(model: str | Path | Pipeline | Ensemble) -> Pipeline:
@@ -84,7 +90,13 @@ def _as_pipeline(model: str | Path | Pipeline | Ensemble) -> Pipeline:
     return model if isinstance(model, Pipeline) else Pipeline.of(model)
 
 
-def _target(output: str | Path, files: list[CorpusFile], guard: Guard) -> Output:
+def _targets(pipeline: Pipeline, asked: Sequence[str]) -> Targets:
+    if len(pipeline.layers) == 1:
+        return Targets(pipeline.tagsets, ",".join(asked) or None)
+    return Targets({layer: pipeline.tagsets.get(layer, ()) for layer in asked or pipeline.layers})
+
+
+def _destination(output: str | Path, files: list[CorpusFile], guard: Guard) -> Output:
     target = Output.of(output)
     require(target.path and not target.is_folder, "The chosen sentences go to one file, such as batch.conllu.")
     assert target.path
@@ -110,20 +122,31 @@ def _hashes_in(paths: Paths, options: ReadOptions) -> set[str]:
     return {checksum for block in blocks for checksum in block.text.sentence_hashes()}
 
 
-def _most_worthwhile(pipeline: Pipeline, text: Text, budget: int) -> Ints:
+def _most_worthwhile(pipeline: Pipeline, layers: Sequence[str], text: Text, budget: int) -> Ints:
     doubts = []
     for start in range(0, text.n_sentences, _BATCH_SENTENCES):
         batch = text.select(np.arange(start, min(start + _BATCH_SENTENCES, text.n_sentences)))
-        doubts.append(doubt_in(batch, pipeline.annotate(batch, SHOWN_VALUES).values(), pipeline.vocabulary))
+        predictions = pipeline.annotate(batch, SHOWN_VALUES, layers=layers)
+        doubts.append(doubt_in(batch, predictions.values(), pipeline.vocabulary))
     return choose_sentences(text, np.concatenate(doubts), budget)
 
 
-def _review(written: Output, tagsets: Tagsets, predictions: Mapping[str, Prediction]) -> Review:
+def _batch(pool: Block, chosen: Ints) -> Block:
+    """A sentence without an id is named after its file and its number there, so that batches can be joined."""
+    files = pool.files.ids
+    numbers = rank_in_group(np.cumsum(np.diff(files, prepend=files[0]) != 0)) + 1
+    stems = ["_".join(PurePath(name).name.partition(".")[0].split()) for name in pool.files.names]
+    ids = Labels.of(f"{stems[files[sentence]]}-{numbers[sentence]}" for sentence in chosen)
+    batch = pool.select(chosen)
+    return replace(batch, sentence_ids=batch.sentence_ids.otherwise(ids), documents=Labels.missing(len(chosen)))
+
+
+def _review(written: Output, targets: Targets, predictions: Mapping[str, Prediction]) -> Review:
     """Read back, so that lines and columns are those that `correct` will find."""
     assert written.path
     options = ReadOptions(format=written.format, quiet=True)
     blocks = [block for block in read_blocks(corpus_files([written.path], options), options) if block.text.n_tokens]
-    columns = columns_to_write(blocks[0], tagsets)
+    columns = columns_to_write(blocks[0], targets.tagsets, targets.asked)
     said = {column: predictions[layer] for layer, column in columns.items() if column in blocks[0].layers}
     block = Block.join([_with_only(block, said) for block in blocks])
     names = tuple(said)
@@ -136,7 +159,7 @@ def _review(written: Output, tagsets: Tagsets, predictions: Mapping[str, Predict
         name = names[layer]
         value = name_at(block.layers[name], word)
         doubts.append(Doubt(word, name, value, 1 - float(trust[word, layer]), dict(said[name].n_best(word))))
-    return Review(block, names, doubts, by_sentence=True)
+    return Review(block, names, doubts, pre_annotated=True)
 
 
 def _with_only(block: Block, columns: Iterable[str]) -> Block:

@@ -44,6 +44,7 @@ let cases = [];
 let position = 0;
 let cursor = null;
 
+const bySentence = () => $("grouping").value === "sentence";
 const currentCase = () => cases[position];
 
 function searchTextOf(item) {
@@ -68,7 +69,7 @@ function passingCases() {
 }
 
 function groupKeyOf(item) {
-  return data.bySentence ? sentenceOf[item.word] : [item.column, folded(formOf(item.word)), changeOf(item)].join("\t");
+  return bySentence() ? sentenceOf[item.word] : [item.column, folded(formOf(item.word)), changeOf(item)].join("\t");
 }
 
 function filter() {
@@ -76,8 +77,19 @@ function filter() {
   groups.forEach((group, number) => group.forEach((item) => (item.group = number)));
   cases = groups.flat();
   $("groups").style.height = `${groups.length * GROUP_HEIGHT}px`;
-  $("shown").textContent = `${counted(cases.length)} in ${counted(groups.length)} ${data.bySentence ? "sentences" : "groups"}`;
+  $("shown").textContent = `${counted(cases.length)} in ${counted(groups.length)} ${bySentence() ? "sentences" : "groups"}`;
   goTo(Math.max(0, cases.findIndex((item) => stateOf(item) === "open")));
+}
+
+function regroup() {
+  const item = currentCase();
+  filter();
+  if (cases.includes(item)) goTo(cases.indexOf(item));
+}
+
+function switchGrouping() {
+  $("grouping").value = bySentence() ? "like" : "sentence";
+  regroup();
 }
 
 function goTo(place, cell) {
@@ -103,7 +115,7 @@ function goToCell(word, column) {
 
 function likeCasesShown() {
   const group = groups[currentCase().group];
-  const size = data.bySentence ? group.length : LIKE_CASES_SHOWN;
+  const size = bySentence() ? group.length : LIKE_CASES_SHOWN;
   const start = Math.floor(group.indexOf(currentCase()) / size) * size;
   return { start, shown: group.slice(start, start + size), total: group.length };
 }
@@ -143,12 +155,30 @@ function decideShown(valueFor) {
   moveOn();
 }
 
+let typingForShown = false;
+
+function startTyping(forShown) {
+  $("other").focus();
+  typingForShown = forShown;
+  if (forShown) say("This value goes to all the open cases shown.");
+}
+
 function decideTyped() {
+  const forShown = typingForShown;
   const value = $("other").value.replace(/[\t\r\n]/g, " ").trim();
   const layer = layerOf(cursor.column);
-  if (value && !layer.names.includes(value)) say(`The corpus never has “${value}” in ${cursor.column}. U takes it back.`);
   $("other").blur();
-  decide(value);
+  if (!value) return;
+  const warning = `The corpus never has “${value}” in ${cursor.column}. U takes it back.`;
+  if (forShown) decideShown(() => value);
+  else decide(value);
+  if (!layer.names.some((name) => name.normalize() === value.normalize())) say(warning);
+}
+
+function stopTyping() {
+  if (typingForShown) say("");
+  typingForShown = false;
+  $("other").value = "";
 }
 
 function reopen() {
@@ -217,8 +247,8 @@ function groupRow(group, number) {
   const [item] = group;
   const decided = group.filter((member) => stateOf(member) !== "open").length;
   const sentence = sentenceOf[item.word];
-  const title = data.bySentence ? wordsAround(offsets[sentence], LIKE_CASE_REACH).map(formOf).join(" ") : formOf(item.word);
-  const detail = data.bySentence
+  const title = bySentence() ? wordsAround(offsets[sentence], LIKE_CASE_REACH).map(formOf).join(" ") : formOf(item.word);
+  const detail = bySentence()
     ? [`sentence ${data.sentences.numbers[sentence]}`]
     : shownChange(item);
   const row = element(
@@ -227,7 +257,7 @@ function groupRow(group, number) {
     element("strong", {}, isolated(title)),
     element("span", { className: "soft" }, `${decided}/${group.length}`),
     element("span", { className: "soft" }, ...detail),
-    element("span", { className: "soft" }, data.bySentence ? "" : item.column),
+    element("span", { className: "soft" }, bySentence() ? "" : item.column),
   );
   row.classList.toggle("current", number === currentCase().group);
   row.classList.toggle("done", decided === group.length);
@@ -240,7 +270,7 @@ function showPlace() {
   const role = nameAt(data.roles, cursor.word);
   const others = data.columns.filter((column) => column !== cursor.column);
   const annotation = others.map((column) => [column, decisionOn({ word: cursor.word, column }) ?? valueOf({ word: cursor.word, column })]);
-  const confidence = data.bySentence ? "" : cursor.confidence?.toFixed(2);
+  const confidence = data.preAnnotated ? "" : cursor.confidence?.toFixed(2);
   const facts = [["sentence", row.sent_id || String(row.sentence)], ["deprel", role], ...annotation, ["confidence", confidence]];
   $("place").replaceChildren(
     element("strong", {}, cursor.column),
@@ -251,12 +281,21 @@ function showPlace() {
   );
 }
 
+function valueBelow(cell) {
+  const value = decisionOn(cell) ?? valueOf(cell);
+  const label = element("small", { className: "cut soft", dir: "auto", title: value }, value || "\u00a0");
+  label.classList.toggle("changed", stateOf(cell) === "changed");
+  label.classList.toggle("own", cell.column === cursor.column);
+  return label;
+}
+
+// Where a model gave the values, all of them need a look.
 function showSentence() {
+  const columns = data.preAnnotated ? data.columns : [cursor.column];
   const words = wordsAround(cursor.word, SENTENCE_REACH).map((word) => {
     const cell = { word, column: cursor.column };
-    const value = decisionOn(cell) ?? valueOf(cell);
-    const below = element("small", { className: `cut ${stateOf(cell) === "changed" ? "changed" : "soft"}`, dir: "auto" }, value || "\u00a0");
-    const box = element("span", { className: "word", title: value, onclick: () => goToCell(word, cursor.column) }, isolated(formOf(word)), below);
+    const values = columns.map((column) => valueBelow({ word, column }));
+    const box = element("span", { className: "word", onclick: () => goToCell(word, cursor.column) }, isolated(formOf(word)), ...values);
     box.classList.toggle("current", word === cursor.word);
     box.classList.toggle("doubted", caseByKey.has(keyOf(cell)));
     return box;
@@ -339,7 +378,7 @@ function showPrecedents() {
 }
 
 function likeCaseRow(item) {
-  const { before, after } = contextOf(item.word, data.bySentence ? 3 : LIKE_CASE_REACH);
+  const { before, after } = contextOf(item.word, bySentence() ? 3 : LIKE_CASE_REACH);
   const state = stateOf(item);
   const outcome = state === "open" ? [...shownChange(item), " ?"] : [`${state}: `, isolated(decisionOn(item))];
   return element(
@@ -347,16 +386,17 @@ function likeCaseRow(item) {
     { className: item === cursor ? "current" : "", onclick: () => goTo(cases.indexOf(item)) },
     element("th", { className: state }, ...outcome),
     inContext(before, formOf(item.word), after, directionOf(item.word)),
-    element("td", { className: "count soft" }, data.bySentence ? item.column : item.confidence.toFixed(2)),
+    element("td", { className: "count soft" }, bySentence() || data.preAnnotated ? item.column : item.confidence.toFixed(2)),
   );
 }
 
 function showLikeCases() {
   const { start, shown, total } = likeCasesShown();
-  const title = data.bySentence ? "Doubts in this sentence" : "Like cases";
+  const title = bySentence() ? "Doubts in this sentence" : "Like cases";
   $("like-title").textContent = `${title}: ${start + 1} to ${start + shown.length} of ${counted(total)}`;
   $("like").replaceChildren(...shown.map(likeCaseRow));
   $("like-heading").hidden = $("like").hidden = total === 1;
+  $("other-all").hidden = bySentence() || total === 1 || cursor !== currentCase();
 }
 
 function showFilters() {
@@ -377,6 +417,7 @@ const KEYS = {
   U: undo,
   "Control+Z": undo,
   E: exportTable,
+  G: switchGrouping,
   I: () => $("file").click(),
   "/": () => $("search").select(),
 };
@@ -384,7 +425,8 @@ const KEYS_ON_A_CASE = {
   ...Object.fromEntries([..."AK123456789"].map((key) => [key, () => choose(key)])),
   "Shift+A": acceptShown,
   "Shift+K": keepShown,
-  O: () => $("other").focus(),
+  O: () => startTyping(false),
+  "Shift+O": () => startTyping(!$("other-all").hidden),
   Backspace: reopen,
   ArrowDown: () => goTo(position + 1),
   ArrowUp: () => goTo(position - 1),
@@ -435,15 +477,20 @@ function start() {
   $("search").oninput = filter;
   for (const id of ["column", "change", "state"]) $(id).onchange = filter;
   // After a choice with the mouse, the keys should act on the cases again.
-  for (const id of ["column", "change", "state"]) $(id).onpointerdown = () => $(id).addEventListener("change", () => $(id).blur(), { once: true });
+  for (const select of document.querySelectorAll("select")) {
+    select.onpointerdown = () => select.addEventListener("change", () => select.blur(), { once: true });
+  }
   $("other").onfocus = $("other").oninput = showValues;
-  $("other").onblur = () => ($("other").value = "");
+  $("other").onblur = stopTyping;
   $("undo").onclick = undo;
   $("export").onclick = exportTable;
   $("import").onclick = KEYS.I;
   $("file").onchange = () => importTable($("file").files[0]);
   $("accept-all").onclick = acceptShown;
   $("keep-all").onclick = keepShown;
+  $("other-all").onclick = () => startTyping(true);
+  $("grouping").onchange = regroup;
+  $("grouping").value = data.preAnnotated ? "sentence" : "like";
   showFilters();
   filter();
 }
