@@ -4,6 +4,7 @@
 defaults:
   - override /dataset: ud
   - override /taggers: lean_perceptron
+  - override /combiners: []
 
 dataset:
   treebank: English-EWT

@@ -17,7 +17,7 @@ from efbench.features.sparse import count_pairs
 from efbench.features.traits import trait
 from efbench.predictions.prediction import Prediction
 
-DOUBT_OF_NEW_WORDS = 0.2  # Added to the model's own, which is too low for them.
+DOUBT_OF_NEW_WORDS = 0.2  # Added to the model's own: a new word teaches something even if it is guessed right.
 WORTH_LEFT = 0.5
 # In words. Without it, the choice would be headings and fragments, which teach little about running text.
 COST_OF_SENTENCE = 3

@@ -115,7 +115,7 @@ def test_where_a_curve_reaches_a_goal_for_good(curve, tokens):
 
 def test_the_simulation_starts_alike_and_gives_each_choice_a_curve(cli, tmp_path):
     study = ["+study._target_=efbench.experiment.annotation.AnnotationLoop", "+study.step=300", "+study.budget=900"]
-    result = cli("run", *study, "taggers=[lean_perceptron]", "jobs=1", "cache_dir=cache")
+    result = cli("run", *study, "taggers=[lean_perceptron]", "combiners=[]", "jobs=1", "cache_dir=cache")
     assert result.returncode == 0, result.stderr
     (scores,) = tmp_path.glob("results/*/scores.csv")
     rows = csv.DictReader(scores.read_text().splitlines())

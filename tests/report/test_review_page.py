@@ -79,6 +79,7 @@ def test_a_case_shows_its_sentence_its_place_the_trust_and_the_precedents(page, 
     expect(page.locator("#elsewhere th")).to_have_text(["sail", "we sail home"])
     expect(page.locator("#elsewhere .value")).to_have_text(["N", "V", "V"])
     expect(page.locator("#elsewhere .count")).to_have_text(["2×", "1×", "1×"])
+    expect(page.locator("#elsewhere tr").first).to_contain_text("they Sail")
     assert export(page) == suspects_table(review.suspects())
 
 

@@ -15,11 +15,12 @@ PHRASES = ((2, 2), (1, 1), (1, 0), (0, 1))
 
 
 class Usage(NamedTuple):
-    """A value, how many words have it, and one of them."""
+    """A value, how many words have it, and the first and last of them."""
 
     value: int
     n_words: int
     example: int
+    last: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +42,9 @@ class Usages:
         words = words[np.argsort(~trusted[words], kind="stable")]
         first, inverse = distinct_rows(np.column_stack([likeness.kinds[words], layer.ids[words]]))
         examples = words[first]
-        self._rows = np.column_stack([layer.ids[examples], np.bincount(inverse), examples])
+        last = np.zeros_like(first)
+        np.maximum.at(last, inverse, np.arange(len(words)))
+        self._rows = np.column_stack([layer.ids[examples], np.bincount(inverse), examples, words[last]])
         self._offsets = offsets_of(np.bincount(likeness.kinds[examples], minlength=len(layer)))
 
     def like(self, word: int) -> list[Usage]:

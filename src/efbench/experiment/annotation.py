@@ -12,9 +12,11 @@ from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.evaluation.scored import Record
 from efbench.experiment.study import Study, Trial
+from efbench.model.presets import Preset
 from efbench.predictions.resampling import accuracy
 from efbench.selection import choose_sentences, doubt_in, new_sentences
-from efbench.taggers.contract import TAGGER_N_BEST, Tagger, TaggerModel
+from efbench.taggers.contract import TAGGER_N_BEST, TaggerModel
+from efbench.workflows.train import train
 
 
 class Round(NamedTuple):
@@ -67,11 +69,9 @@ class AnnotationLoop(Study):
         require(0 < self.step < self.budget, "study.step must lie between 0 and study.budget.")
 
     def run(self, trial: Trial) -> list[Record]:
-        require(len(trial.taggers) == 1, "The annotation loop takes one tagger, such as taggers=[lean_perceptron].")
-        (tagger,) = trial.taggers.values()
-        train = trial.parts.train
-        distinct = new_sentences(train.text.sentence_hashes(), ())
-        pool = train.select(np.random.default_rng(trial.seed).permutation(distinct))
+        preset = Preset(trial.taggers, trial.combiners)
+        distinct = new_sentences(trial.parts.train.text.sentence_hashes(), ())
+        pool = trial.parts.train.select(np.random.default_rng(trial.seed).permutation(distinct))
         require(
             self.budget < pool.text.n_tokens,
             f"study.budget={self.budget}, but the training part has {pool.text.n_tokens:,} words to choose from.",
@@ -80,7 +80,7 @@ class AnnotationLoop(Study):
         test = trial.parts.test
         curves = {}
         for name, choose in CHOICES.items():
-            models = _models(tagger, pool, choose, sizes, trial.seed)
+            models = _models(preset, pool, choose, sizes, trial.seed)
             curves[name] = np.array([accuracy(model.predict(test.text), test.gold) for model in models])
 
         records: list[Record] = []
@@ -102,19 +102,19 @@ def tokens_to_reach(goal: float, sizes: list[int], curve: Floats) -> float:
 
 
 def _models(
-    tagger: Tagger, pool: Corpus, choose: Callable[[Round], Ints], sizes: list[int], seed: int
+    preset: Preset, pool: Corpus, choose: Callable[[Round], Ints], sizes: list[int], seed: int
 ) -> Iterator[TaggerModel]:
     """A model for each size of the annotated corpus."""
     everything = np.arange(pool.text.n_sentences)
     chosen = _first_that_fit(pool.text, everything, sizes[0])
     for next_size in sizes[1:]:
         annotated = pool.select(np.sort(chosen))
-        model = tagger.fit(annotated, seed)
+        model = train(annotated, preset, seed=seed)
         yield model
         rest = np.setdiff1d(everything, chosen)
         state = Round(model, annotated, pool.text.select(rest), next_size - annotated.text.n_tokens)
         chosen = np.append(chosen, rest[choose(state)])
-    yield tagger.fit(pool.select(np.sort(chosen)), seed)
+    yield train(pool.select(np.sort(chosen)), preset, seed=seed)
 
 
 def _first_that_fit(text: Text, order: Ints, budget: int) -> Ints:

@@ -48,6 +48,7 @@ def review_page(review: Review, title: str, table_name: str = "decisions.tsv") -
         "corpus": _checksum(review),
         "header": HEADER,
         "context": CONTEXT,
+        "exampleContext": EXAMPLE_CONTEXT,
         "tableName": table_name,
         "preAnnotated": review.pre_annotated,
         "columns": review.columns,
@@ -103,10 +104,11 @@ class _Precedents:
         self._words = [str(word) for word in review.block.text.words.strings()]
         self._of_word: dict[str, list[Usages]] = {}
         self._of_phrase: dict[str, list[Usages]] = {}
+        self._trusted: dict[str, Bools] = {}
         of_word, of_phrase = likenesses(review.block)
         for column in review.columns:
             layer = review.block.layers[column]
-            trusted = np.ones(len(layer), bool)
+            trusted = self._trusted[column] = np.ones(len(layer), bool)
             trusted[[doubt.word for doubt in review.doubts if doubt.column == column]] = False
             self._of_word[column] = [Usages(likeness, layer, trusted) for likeness in of_word]
             self._of_phrase[column] = [Usages(likeness, layer, trusted) for likeness in of_phrase]
@@ -132,16 +134,20 @@ class _Precedents:
 
     def _table(self, usages: Usages, doubt: Doubt) -> dict[str, Any]:
         likeness = usages.likeness
-        layer = self._block.layers[doubt.column]
         return {
             "phrase": " ".join(self._words[doubt.word - likeness.left : doubt.word + likeness.right + 1]).lower(),
             "role": name_at(self._block.layer(RELATION), doubt.word) if likeness.by_role else "",
-            "usages": [self._row(usage, layer) for usage in usages.like(doubt.word)[:MOST_USAGES]],
+            "usages": [self._row(usage, doubt.column) for usage in usages.like(doubt.word)[:MOST_USAGES]],
         }
 
-    def _row(self, usage: Usage, layer: Labels) -> list[Any]:
-        before, after = context_of(self._block.text, usage.example, EXAMPLE_CONTEXT)
-        return [layer.names[usage.value], usage.n_words, before, self._words[usage.example], after]
+    def _row(self, usage: Usage, column: str) -> list[Any]:
+        """An example that is itself in doubt needs another, for when it is the case at hand."""
+        examples = [usage.example] if self._trusted[column][usage.example] else [usage.example, usage.last]
+        return [self._block.layers[column].names[usage.value], usage.n_words, *map(self._in_context, examples)]
+
+    def _in_context(self, word: int) -> list[str]:
+        before, after = context_of(self._block.text, word, EXAMPLE_CONTEXT)
+        return [before, self._words[word], after]
 
     def _fits(self, likeness: Likeness, word: int) -> bool:
         start, end = sentence_around(self._block.text, word)

@@ -10,10 +10,11 @@ from pathlib import Path, PurePath
 import numpy as np
 
 from efbench.arrays import Ints, rank_in_group
+from efbench.auditing.clues import LEMMA
 from efbench.auditing.doubts import SHOWN_VALUES, Doubt
 from efbench.auditing.review import Review, name_at
 from efbench.corpus.block import Block
-from efbench.corpus.labels import Labels
+from efbench.corpus.labels import Labels, merge_names
 from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.formats.collection import CorpusFile, Paths, corpus_files, read_blocks
@@ -150,6 +151,9 @@ def _review(written: Output, targets: Targets, predictions: Mapping[str, Predict
     said = {column: predictions[layer] for layer, column in columns.items() if column in blocks[0].layers}
     block = Block.join([_with_only(block, said) for block in blocks])
     names = tuple(said)
+    # The page offers all of the model's tags, and not only those of this batch.
+    offered = {columns[layer]: tags for layer, tags in targets.tagsets.items() if layer in columns and layer != LEMMA}
+    block = replace(block, layers={name: _with_names(block.layers[name], offered.get(name, ())) for name in names})
     trust = np.column_stack([np.where(block.layers[name].present(), said[name].trust(), 1.0) for name in names])
     asked = trust < SURE
     for start, end in pairwise(block.text.offsets.tolist()):  # So that every sentence is shown.
@@ -160,6 +164,10 @@ def _review(written: Output, targets: Targets, predictions: Mapping[str, Predict
         value = name_at(block.layers[name], word)
         doubts.append(Doubt(word, name, value, 1 - float(trust[word, layer]), dict(said[name].n_best(word))))
     return Review(block, names, doubts, pre_annotated=True)
+
+
+def _with_names(labels: Labels, more: Iterable[str]) -> Labels:
+    return Labels(labels.ids, merge_names(labels.names, more))
 
 
 def _with_only(block: Block, columns: Iterable[str]) -> Block:

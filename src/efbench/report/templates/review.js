@@ -354,8 +354,10 @@ function inContext(before, word, after, dir) {
 }
 
 function precedentRows(table) {
+  const own = contextOf(cursor.word, data.exampleContext);
+  const another = (examples) => examples.find(([before, , after]) => before !== own.before || after !== own.after) ?? examples.at(-1);
   const elsewhere = table.usages
-    .map(([value, count, ...example]) => ({ value, count: count - (value === valueOf(cursor)), example }))
+    .map(([value, count, ...examples]) => ({ value, count: count - (value === valueOf(cursor)), example: another(examples) }))
     .filter((usage) => usage.count);
   const role = table.role ? [" as ", isolated(table.role)] : [];
   const heading = element("th", { rowSpan: elsewhere.length }, element("strong", {}, isolated(table.phrase)), ...role);
