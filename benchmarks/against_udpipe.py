@@ -45,6 +45,9 @@ def train_udpipe(treebank, path):
     if error.occurred():
         raise RuntimeError(error.message)
     path.write_bytes(content if isinstance(content, bytes) else content.encode("utf-8", "surrogateescape"))
+
+
+def udpipe_annotator(path):
     model = udpipe.Model.load(str(path))
 
     def annotate(source, target):
@@ -57,8 +60,20 @@ def train_udpipe(treebank, path):
 def train_ours(preset, treebank, path):
     block = read_annotated(treebank.files("train"), ReadOptions(), several=True)
     train_pipeline(block, list(block.layers), preset).save(path)
+
+
+def our_annotator(path):
     tagging = Tagging(ModelFile(path), ReadOptions(format="raw"))
     return lambda source, target: tag_files(tagging, [source], Output(target), Guard("tag", [source], force=True))
+
+
+def training_seconds(train, treebank, path):
+    """The CPU time is kept beside the model, and a model that has one is not trained again."""
+    note = path.with_suffix(".seconds")
+    if not note.exists():
+        _, seconds = cpu_seconds(partial(train, treebank, path))
+        note.write_text(str(seconds))
+    return float(note.read_text())
 
 
 def annotated(annotate, source):
@@ -73,11 +88,16 @@ def main():
     parser.add_argument("--treebank", default="Italian-ParTUT")
     parser.add_argument("--text", type=Path, help="long running text for the speed; by default the training part's")
     parser.add_argument("--characters", type=int, default=2_000_000, help="how much of that text to take")
+    parser.add_argument("--models", type=Path, help="a folder that keeps the models for the next run")
     options = parser.parse_args()
     treebank = Ud(options.treebank)
     _, gold, raw = treebank_material(treebank, "test")
     long_text = read(options.text) if options.text else treebank_material(treebank, "train").raw
-    trainers = {"fast": partial(train_ours, "fast"), "best": partial(train_ours, "best"), "UDPipe 1": train_udpipe}
+    systems = {
+        "fast": (partial(train_ours, "fast"), our_annotator),
+        "best": (partial(train_ours, "best"), our_annotator),
+        "udpipe": (train_udpipe, udpipe_annotator),
+    }
 
     print_header(f"{options.treebank} from running text: F1, %", "System", *SCORES, "Training, s", "Words/s")
     with tempfile.TemporaryDirectory() as folder:
@@ -85,8 +105,12 @@ def main():
         test_file.write_text(raw, "utf-8")
         long_file = Path(folder, "long.txt")
         long_file.write_text(long_text[: options.characters], "utf-8")
-        for name, train in trainers.items():
-            annotate, training = cpu_seconds(partial(train, treebank, Path(folder, f"{name}.model")))
+        models = options.models or Path(folder)
+        models.mkdir(parents=True, exist_ok=True)
+        for name, (train, annotator) in systems.items():
+            model = models / f"{options.treebank}-{name}.model"
+            training = training_seconds(train, treebank, model)
+            annotate = annotator(model)
             f1 = f1_scores(gold, annotated(annotate, test_file)[0])
             output, seconds = annotated(annotate, long_file)
             scores = (f"{100 * f1[score]:.2f}" for score in SCORES)
