@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pandas as pd
+from support import SAMPLE
 
 RUN = ("run", "taggers=lean_perceptron", "combiners=[]", "jobs=1", "cache_dir=cache")
 STUDY = "study._target_=efbench.experiment.raw_text.RawText"
@@ -16,6 +17,12 @@ def test_a_corpus_without_spacing_loses_little_to_running_text(cli):
     found = scores(cli(*RUN, STUDY, "dataset=sample"))
     assert found.loc["from_gold_words", "words"] == 1
     assert found.loc["from_raw_text", "tags"] > found.loc["from_gold_words", "tags"] - 0.03
+
+
+def test_a_sweep_over_corpora_gets_a_table_of_all_scores_from_raw_text(cli):
+    assert cli(*RUN, STUDY, "-m", "dataset=file", f"dataset.train={SAMPLE}", "dataset.column=upos,xpos").returncode == 0
+    tables = [file.read_text("utf-8") for file in Path("results").glob("*/tables/**/scores.md")]
+    assert any("From raw text: all scores" in table and "Sentences" in table for table in tables)
 
 
 def test_all_layers_of_a_real_treebank_stay_above_their_floors(cli, data_dir):

@@ -53,8 +53,8 @@ class RawText(Study):
         preset = Preset(trial.taggers, trial.combiners)
         pipeline = train_pipeline(train, layers, preset, folds=self.folds, seed=trial.seed, jobs=trial.workers.jobs)
         systems = {
-            "from_raw_text": annotated_raw(pipeline, raw),
             "from_gold_words": _annotated(pipeline, test.text, test.surface),
+            "from_raw_text": annotated_raw(pipeline, raw),  # The last is the report's headline.
         }
         records: list[Record] = []
         for name, block in systems.items():

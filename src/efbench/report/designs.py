@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from efbench.evaluation.significance import holm
-from efbench.experiment.store import FOLD, SCORE_COLUMNS, TEST_ON
+from efbench.experiment.store import FOLD, TEST_ON
 from efbench.report.exhibits import P_VALUE, Figure, Heading, Table
 from efbench.report.groups import Group, Results
 from efbench.report.sweeps.entries import BY_SENTENCE, Entry, holm_note, paired_test
@@ -66,13 +66,10 @@ def pairwise(group: Group) -> Iterator[Table]:
 def study(group: Group) -> Iterator[Table | Figure]:
     """Each named part gets a table of all measures, and the numbered parts one curve."""
     results = group.results
-    scores = results.frame("scores").dropna(axis=1, how="all")
-    not_fractions = ("seed", "fit_seconds", "predict_seconds")
-    measures = [name for name in scores if SCORE_COLUMNS.get(name, float) is float and name not in not_fractions]
     steps = sorted((part for part in results.parts if as_number(part) is not None), key=float)
     named = [part for part in results.parts if part not in steps]
     for number, part in enumerate(sorted(named, key=lambda part: part != "test"), 1):
-        columns = {measure_name(measure): results.percent(measure, part) for measure in measures}
+        columns = {measure_name(measure): results.percent(measure, part) for measure in results.measures}
         yield _with_spreads("scores" if number == 1 else f"scores_{number}", f"Scores on the {part} part, %", columns)
     if not steps:
         return

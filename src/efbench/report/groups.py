@@ -14,7 +14,7 @@ import pandas as pd
 from efbench.evaluation.paired import SentenceErrors
 from efbench.experiment.gaps import Gap
 from efbench.experiment.settings import protocol_name
-from efbench.experiment.store import StoredRun, current_runs
+from efbench.experiment.store import SCORE_COLUMNS, StoredRun, current_runs
 from efbench.report.exhibits import listing, sentences
 from efbench.report.names import readable
 from efbench.runtime.digest import digest
@@ -72,6 +72,13 @@ class Results:
             rows = self.frame("sentence_errors", seed=seed)
             found[seed] = {row.system: SentenceErrors(keys, np.array(row.errors)) for row in rows.itertuples()}
         return found
+
+    @property
+    def measures(self) -> list[str]:
+        """The columns of scores.csv that hold fractions."""
+        scores = self.frame("scores").dropna(axis=1, how="all")
+        not_fractions = ("seed", "fit_seconds", "predict_seconds")
+        return [name for name in scores if SCORE_COLUMNS.get(name, float) is float and name not in not_fractions]
 
     @property
     def headline(self) -> str:

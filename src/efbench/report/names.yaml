@@ -164,6 +164,12 @@ genres:
   romance: Romance
   science_fiction: Science fiction
 
+raw_text:
+  from_gold_words: From the gold words
+  from_raw_text: From raw text
+  xpos: XPOS
+  feats: Features
+
 # Swept keys, within a sentence.
 keys:
   dataset.treebank: treebank

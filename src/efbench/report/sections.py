@@ -67,6 +67,8 @@ def still_open(gaps: Iterable[Gap], groups: Sequence[Group]) -> list[Gap]:
 def sweep_section(sweep: Sweep, paper: Published | None) -> Section:
     exhibits: list[Table | Figure] = [*sweep_tables.transfer(sweep), *sweep_figures.transfer(sweep)]
     exhibits += sweep_tables.by_dataset(sweep) if sweep.data_keys else sweep_tables.comparison(sweep)
+    if sweep.data_keys:
+        exhibits += sweep_tables.all_scores(sweep)
     is_learning_curve = len(sweep.keys) == 1 and sweep.keys[0] in SIZE_KEYS and sweep.measure == "accuracy"
     if not is_learning_curve:  # That has a section and a figure of its own.
         exhibits += sweep_figures.comparison(sweep)

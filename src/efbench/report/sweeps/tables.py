@@ -103,6 +103,21 @@ def by_dataset(sweep: Sweep) -> Iterator[Table]:
         yield Table("comparison_tests", title, p_values, note, dict.fromkeys(p_values, P_VALUE))
 
 
+def all_scores(sweep: Sweep) -> Iterator[Table]:
+    """For a study with several measures: each of them, for the headline system on each dataset."""
+    groups = list(sweep.groups.values())
+    headlines = {group.results.headline for group in groups}
+    if not groups[0].record.get("study") or len(groups[0].results.measures) < 2 or len(headlines) > 1:
+        return
+    (system,) = headlines
+    rows = [
+        {measure_name(measure): group.results.percent(measure).loc[system].mean() for measure in group.results.measures}
+        for group in groups
+    ]
+    frame = pd.DataFrame(rows, pd.MultiIndex.from_tuples(list(sweep.groups), names=sweep.keys))
+    yield Table("scores", f"{readable(system)}: all scores by {readable_keys(sweep.keys)}, %", frame)
+
+
 def transfer_matrix(sweep: Sweep) -> pd.DataFrame:
     """The headline system's accuracy by setting and further test part; empty if there are none."""
     rows = {}
