@@ -3,5 +3,5 @@
 # How accurate is the best ensemble that a laptop trains?
 defaults:
   - override /dataset: brown
-  - override /taggers: strong
+  - override /taggers: best
   - override /combiners: [majvote, sum_rule, boosted_forest]

@@ -4,7 +4,7 @@
 defaults:
   - /dataset@knowledge.raw: brown
   - override /dataset: brown_learned
-  - override /taggers: strong
+  - override /taggers: best
   - override /combiners: boosted_forest
 
 study:

@@ -3,7 +3,7 @@
 # How much of a treebank's annotation does the best pipeline recover from running text?
 defaults:
   - override /dataset: ud
-  - override /taggers: strong
+  - override /taggers: best
   - override /combiners: boosted_forest
 study:
   _target_: efbench.experiment.raw_text.RawText

@@ -3,7 +3,7 @@
 # How much accuracy does running text cost when the corpus has only words and tags?
 defaults:
   - override /dataset: dta_18th_sample
-  - override /taggers: strong
+  - override /taggers: best
   - override /combiners: boosted_forest
 study:
   _target_: efbench.experiment.raw_text.RawText

@@ -1,4 +1,4 @@
-# The members of `best`
+# Two perceptrons, an LSTM and a trigram HMM, without a speller
 defaults:
   - left_to_right
   - right_to_left

@@ -5,7 +5,7 @@ import pytest
 from scipy.special import log_softmax
 
 from efbench.corpus.text import Text
-from efbench.taggers.neural.network import Batch, Pass, initial_parameters
+from efbench.taggers.neural.network import Batch, Pass, initial_parameters, tanh
 from efbench.taggers.neural.transformer import cut_into_windows
 
 
@@ -32,6 +32,11 @@ def test_lstm_gradients_agree_with_differences(look_ahead, direction, here, ahea
         array -= 2 * nudge
         assert (above - loss()) / 2 == pytest.approx((gradient * nudge).sum(), rel=0.02, abs=1e-5)
         array += nudge
+
+
+def test_our_tanh_is_as_exact_as_float32():
+    values = np.linspace(-30, 30, 2001, dtype=np.float32)
+    np.testing.assert_allclose([tanh(value) for value in values], np.tanh(values), atol=1e-6)
 
 
 @pytest.mark.parametrize("n_words", [1, 10, 500])

@@ -11,15 +11,19 @@ from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.errors import InputError
 from efbench.model.ensemble import Ensemble
+from efbench.model.presets import PRESETS
 from efbench.predictions.allowed import Allowed
 
 SPECIAL = {"encoder": pytest.param("encoder", marks=pytest.mark.neural), "pretrained_treetagger": None}
 NAMES = [*filter(None, (SPECIAL.get(name, name) for name in single_options("taggers"))), "sogaard"]
+NAMES += [f"best/{member}" for member in PRESETS["best"].taggers]
 
 
 @pytest.fixture(scope="module", params=NAMES)
 def tagger(request, treetagger_home):
     name = request.param
+    if name.startswith("best/"):
+        return PRESETS["best"].taggers[name.removeprefix("best/")]
     taggers = configured(f"taggers=[{name}]" if name in ("unigram", "sogaard") else f"taggers=[unigram,{name}]").taggers
     changes = {
         "treetagger": {"home": str(treetagger_home)},

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,23 +15,24 @@ from efbench.arrays import Ints
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, Labels, index_of
 from efbench.corpus.text import Text
+from efbench.features.guesses import Guesses, overruled
 from efbench.features.hashing import hash_rows, hash_runs, hash_strings, slots_of, table_of
 from efbench.features.lexicon import count_tags
 from efbench.features.sparse import best_per_row, normalise_rows, only_entries, top_entries
+from efbench.features.speller import Speller
 from efbench.features.traits import spelling
 from efbench.predictions.resampling import originals_of
 
 FOLDS = 10
 MIN_SHARE = 0.02
 MOST_TAGS = 4
-# `class` and `likely` are about the word as written, or in lower case if that is all that is known.
-AMBIGUITY_TRAITS = ("count", "class", "likely", "lower_class", "first_likely", "last_likely")
 _FORMS = ("word", "lower_with_digits", "compound_start", "compound_end")
 
 
 class _Profiles(NamedTuple):
     """Per row of counts: their sum, a hash of the set of tags, and the likeliest tag."""
 
+    counts: csr_array
     totals: Ints
     classes: Ints
     likely: Ints
@@ -38,20 +40,26 @@ class _Profiles(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Ambiguity:
-    """`counts` is words by tags, with an empty last row for unknown words."""
+    """`counts` is words by tags, with an empty last row for unknown words.
+
+    With a `speller`, its guess counts as one more occurrence of each word. So every word has a `likely` tag, and the
+    other `GUESS_TRAITS`; `known` then tells whether it was seen, as written or in lower case.
+    """
 
     vocabulary: dict[str, int]
     counts: csr_array
+    speller: Speller | None = None
 
     @classmethod
-    def of(cls, corpus: Corpus) -> Ambiguity:
+    def of(cls, corpus: Corpus, guessing: bool = False) -> Ambiguity:
         words = corpus.text.words
         shape = (len(words.names) + 1, len(corpus.gold.names))
-        return cls(index_of(words.names), count_tags(words.ids, corpus.gold.ids, shape))
+        counts = count_tags(words.ids, corpus.gold.ids, shape)
+        return cls(index_of(words.names), counts, Speller.of(corpus) if guessing else None)
 
     def by_word(self, words: Labels) -> dict[str, Ints]:
         """A value per distinct word."""
-        return _describe(self._profiles, self._rows(words))
+        return _describe(self._profiles, self._rows(words), self.speller and self.speller.guess(words))
 
     def traits(self, words: Labels) -> dict[str, Ints]:
         """A value per token."""
@@ -61,13 +69,15 @@ class Ambiguity:
         """The training tokens' traits without their own fold, so that rare words look as they will in new text."""
         words = corpus.text.words
         rows = self._rows(words)
-        traits = {name: np.empty(len(words), np.int64) for name in AMBIGUITY_TRAITS}
+        guesses = self.speller and self.speller.guess(words)
+        traits: dict[str, Ints] = defaultdict(lambda: np.empty(len(words), np.int64))
         for tokens in _folds(corpus.text):
             rest = self.counts - count_tags(words.ids[tokens], corpus.gold.ids[tokens], self.counts.shape)
             needed, forms = np.unique(rows[:, words.ids[tokens]], return_inverse=True)
-            for name, values in _describe(_profiles(rest[needed]), forms).items():
+            own_guesses = guesses and guesses.take(words.ids[tokens])
+            for name, values in _describe(_profiles(rest[needed]), forms, own_guesses).items():
                 traits[name][tokens] = values
-        return traits
+        return dict(traits)
 
     @cached_property
     def _profiles(self) -> _Profiles:
@@ -90,10 +100,8 @@ class Ambiguity:
 def with_given_tags(traits: dict[str, Ints], given: Ints) -> dict[str, Ints]:
     """The tokens' traits, as if each word with a given tag never had another. Its neighbours can then see that tag."""
     blank = given == NO_ANSWER
-    return traits | {
-        "class": np.where(blank, traits["class"], hash_rows(given)),
-        "likely": np.where(blank, traits["likely"], given),
-    }
+    guessed = overruled(traits, ~blank, Guesses.certain(given[~blank]))
+    return traits | guessed | {"class": np.where(blank, traits["class"], hash_rows(given))}
 
 
 def _folds(text: Text) -> Iterator[Ints]:
@@ -108,17 +116,19 @@ def _profiles(counts: csr_array) -> _Profiles:
     common = best_per_row(only_entries(shares, shares.data >= MIN_SHARE), MOST_TAGS).sorted_indices()
     likeliest, _ = top_entries(counts, 1)
     return _Profiles(
+        counts=counts.astype(np.float32),
         totals=counts.sum(axis=1).astype(np.int64),
         classes=hash_runs(common.indices, common.indptr),
         likely=likeliest[:, 0].astype(np.int64),
     )
 
 
-def _describe(profiles: _Profiles, forms: Ints) -> dict[str, Ints]:
+def _describe(profiles: _Profiles, forms: Ints, guesses: Guesses | None) -> dict[str, Ints]:
+    """`class` and `likely` are about the word as written, or in lower case if that is all that is known."""
     word, lower, first, last = forms
     count = profiles.totals.take(word)
     own = np.where(count > 0, word, lower)
-    return {
+    traits = {
         "count": count,
         "class": profiles.classes.take(own),
         "likely": profiles.likely.take(own),
@@ -126,3 +136,7 @@ def _describe(profiles: _Profiles, forms: Ints) -> dict[str, Ints]:
         "first_likely": profiles.likely.take(first),
         "last_likely": profiles.likely.take(last),
     }
+    if guesses is None:
+        return traits
+    blended = guesses.with_counts(profiles.counts, own % len(profiles.totals))
+    return traits | blended.traits() | {"known": (traits["likely"] != NO_ANSWER).astype(np.int64)}

@@ -11,12 +11,12 @@ from scipy.sparse import csr_array
 from efbench.arrays import Bools, Floats, Ints
 from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.corpus.text import Text
+from efbench.features.guesses import Guesses, overruled
 from efbench.features.hashing import hash_runs
 from efbench.predictions.prediction import Prediction
 from efbench.runtime.digest import digest
 
 LIKELY_GUESS = 0.1
-POSSIBLE_GUESS = 0.002
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,9 +69,7 @@ class Hints:
 
     def shares(self, tagset: tuple[str, ...]) -> csr_array:
         """The guesses as a matrix of rows by these tags."""
-        tags, scores = self._guesses_in(tagset)
-        rows, ranks = np.nonzero((tags != NO_ANSWER) & (scores >= POSSIBLE_GUESS))
-        return csr_array((scores[rows, ranks], (rows, tags[rows, ranks])), (len(tags), len(tagset)))
+        return Guesses(*self._guesses_in(tagset)).shares(len(tagset))
 
     def _guesses_in(self, tagset: tuple[str, ...]) -> tuple[Ints, Floats]:
         tags, scores = self.guesses.scored()
@@ -87,10 +85,8 @@ class Hints:
         present = likely != NO_ANSWER
         classes = hash_runs(likely[present], np.append(0, present.sum(axis=1).cumsum()))
         unknown = (ambiguity["count"] == 0) & (tags[self.rows, 0] != NO_ANSWER)
-        return ambiguity | {
-            "class": np.where(unknown, classes[self.rows], ambiguity["class"]),
-            "likely": np.where(unknown, tags[self.rows, 0], ambiguity["likely"]),
-        }
+        guessed = overruled(ambiguity, unknown, Guesses(tags, scores).take(self.rows[unknown]))
+        return ambiguity | guessed | {"class": np.where(unknown, classes[self.rows], ambiguity["class"])}
 
     def checksum(self) -> str:
         return digest([self.guesses.checksum, self.of_words.checksum(), self.of_tokens.checksum()], self.rows.tobytes())

@@ -1,13 +1,30 @@
 """Sparse matrices of words, features and tags."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from efbench.arrays import Bools, Floats, Ints, rank_in_group
 from efbench.corpus.labels import look_up
+
+
+class SparseRows(NamedTuple):
+    """The arrays of a sparse matrix, for kernels."""
+
+    starts: Ints
+    columns: Ints
+    values: Floats
+
+    @classmethod
+    def of(cls, matrix: csr_array) -> SparseRows:
+        starts = matrix.indptr.astype(np.int32, copy=False)
+        columns = matrix.indices.astype(np.int32, copy=False)
+        return cls(starts, columns, matrix.data.astype(np.float32, copy=False))
 
 
 def count_pairs(rows: Ints, columns: Ints, shape: tuple[int, int]) -> csr_array:

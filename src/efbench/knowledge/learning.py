@@ -63,7 +63,7 @@ def require_readers(taggers: Mapping[str, Tagger]) -> None:
     require(
         any(tagger.reads_hints for tagger in taggers.values()),
         f"None of the taggers ({', '.join(taggers)}) can learn from more than the gold corpus. "
-        "Use the preset best or fast; in an experiment, taggers=strong.",
+        "Use the preset best or fast; in an experiment, taggers=best.",
     )
 
 

@@ -22,9 +22,9 @@ class Options(NamedTuple):
 
 
 PRESET_OPTIONS = {
-    "best": Options(taggers=["strong"], combiners=["boosted_forest"]),
+    "best": Options(taggers=["best"], combiners=["boosted_forest"]),
     "fast": Options(taggers=["lean_perceptron"], combiners=[]),
-    "distilled": Options(taggers=["strong"], combiners=["boosted_forest"]),
+    "distilled": Options(taggers=["best"], combiners=["boosted_forest"]),
     "thesis": Options(taggers=["thesis"], combiners=["ensemble_forest"]),
 }
 

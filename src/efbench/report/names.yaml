@@ -22,6 +22,7 @@ taggers:
   rich_crf: Rich CRF
   trigram: Trigram
   lstm: LSTM
+  letter_lstm: Letter LSTM
   encoder: Encoder
   bagged_perceptron: Bagged perceptron
   boosted_unigram: Boosted Unigram

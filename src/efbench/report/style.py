@@ -72,6 +72,7 @@ _FIXED = {
     "left_to_right": Style(BLUE, ">", DASHED),
     "right_to_left": Style(GREEN, "<", DASH_DOT),
     "lstm": Style(INDIGO, "^", DOTTED),
+    "letter_lstm": Style(SKY, "P", DASHED),
     "trigram": Style(OLIVE, "d", DOTTED),
     "encoder": Style(PURPLE, "v", DASH_DOT),
     "sum_rule": Style(TEAL, "s"),

@@ -10,9 +10,10 @@ from efbench.arrays import Floats, Ints, distinct_rows
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, Labels, look_up
 from efbench.corpus.text import Text
-from efbench.features.hints import Hints, hints_of
+from efbench.features.hints import hints_of
 from efbench.features.lexicon import most_frequent_tags
 from efbench.features.sparse import scale_rows
+from efbench.features.speller import Speller
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.blanks import learnable
 from efbench.predictions.prediction import Prediction
@@ -24,10 +25,9 @@ from efbench.taggers.schmid.context_tree import count_trigrams
 from efbench.taggers.schmid.lexicon import Lexicon
 from efbench.taggers.schmid.tagger import Emitted, SecondOrderModel
 
-MIN_WORD_COUNT = 100
 MIN_CONTEXT_COUNT = 5
 SMOOTHING = 5.0
-GUESSED_BELOW = 20  # For a rarer word, the hints' guess counts as one more occurrence.
+GUESSED_BELOW = 20  # For a rarer word, a guess counts as one more occurrence.
 WEIGHT_OF_ENDING = 0.1
 USUAL_COUNT = 3  # Stands in for the counts, which older models lack.
 
@@ -38,6 +38,7 @@ class TrigramModel(GuidedModel):
     tag_of_state: Ints
     states: SecondOrderModel
     word_counts: Ints | None = None
+    speller: Speller | None = None
 
     @cached_property
     def _names_of_states(self) -> list[str]:
@@ -46,7 +47,10 @@ class TrigramModel(GuidedModel):
     def decode(self, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
         emitted = Emitted(self.states.lexicon.rows(text), self.states.emissions)
         if hints := hints_of(text):
-            emitted = self._with_guesses(text, emitted, hints)
+            emitted = self._with_guesses(text, emitted, hints.shares(self.tagset), hints.rows)
+        elif self.speller:
+            shares = self.speller.guess(text.words).shares(len(self.tagset))
+            emitted = self._with_guesses(text, emitted, shares, text.words.ids)
         states = self.states.decode_states(text, emitted, allowed, self._names_of_states, n_best)
         tags = Labels(self.tag_of_state[states.tags.ids], self.tagset)
         ranking = empty_ranking(text.n_tokens, n_best)
@@ -54,15 +58,16 @@ class TrigramModel(GuidedModel):
             _merge_states(Ranking(*states.scored()), self.tag_of_state, ranking)
         return ranked(tags, ranking)
 
-    def _with_guesses(self, text: Text, emitted: Emitted, hints: Hints) -> Emitted:
+    def _with_guesses(self, text: Text, emitted: Emitted, shares: csr_array, rows_of_shares: Ints) -> Emitted:
+        """Token i's word is guessed to have the tags `shares[rows_of_shares[i]]`."""
         vocabulary = self.states.lexicon.words
         known = np.full(len(vocabulary), USUAL_COUNT) if self.word_counts is None else self.word_counts
         counts = np.append(known, 0)[look_up(text.words.names, vocabulary)][text.words.ids]
         rare = np.flatnonzero(counts < GUESSED_BELOW)
-        first, kind_of_token = distinct_rows(np.column_stack([emitted.rows[rare], hints.rows[rare]]))
+        first, kind_of_token = distinct_rows(np.column_stack([emitted.rows[rare], rows_of_shares[rare]]))
         examples = rare[first]
         own = scale_rows(emitted.emissions[emitted.rows[examples]], counts[examples] + WEIGHT_OF_ENDING)
-        guessed = hints.shares(self.tagset)[hints.rows[examples]] @ self._emissions_of_tags
+        guessed = shares[rows_of_shares[examples]] @ self._emissions_of_tags
         rows = emitted.rows.copy()
         rows[rare] = emitted.emissions.shape[0] + kind_of_token
         return Emitted(rows, vstack([emitted.emissions, own + guessed], "csr").sorted_indices())
@@ -84,10 +89,13 @@ class Trigram(Tagger):
     """After TnT (Brants 2000), with Witten-Bell smoothing and `schmid`'s lexicon and suffix tree.
 
     The `lexicalised` frequent words that most often depart from their usual tag get states of their own
-    (Pla and Molina 2004), so that transitions can tell `that` from other conjunctions.
+    (Pla and Molina 2004), so that transitions can tell `that` from other conjunctions. They must occur
+    `min_count` times. With `guessing`, a `Speller` helps with rare and unknown words where there are no hints.
     """
 
     lexicalised: int = 60
+    min_count: int = 100
+    guessing: bool = False
     handles_blanks = True
     reads_hints = True
 
@@ -102,16 +110,17 @@ class Trigram(Tagger):
         with_blanks[corpus.gold.present()] = state
         trigrams = _transitions(Corpus(corpus.text, Labels(with_blanks, states.names)))
         model = SecondOrderModel.of(refined, lexicon, trigrams.context, trigrams.weights)
-        return TrigramModel(
-            annotated.gold.names, annotated.gold.ids[first], model, np.bincount(annotated.text.words.ids)
-        )
+        word_counts = np.bincount(annotated.text.words.ids)
+        speller = Speller.of(corpus) if self.guessing else None
+        tag_of_state = annotated.gold.ids_in(corpus.gold.names)[first]
+        return TrigramModel(corpus.gold.names, tag_of_state, model, word_counts, speller)
 
     def _own_states(self, corpus: Corpus) -> Ints:
         """For each token its word, if that is lexicalised, and else -1."""
         words = corpus.text.words.ids
         totals = np.bincount(words)
         _, usual = most_frequent_tags(corpus)
-        departures = np.where(totals >= MIN_WORD_COUNT, totals - usual + totals // 20, 0)
+        departures = np.where(totals >= self.min_count, totals - usual + totals // 20, 0)
         chosen = np.argsort(-departures, kind="stable")[: max(self.lexicalised, 0)]
         return np.where(np.isin(words, chosen[departures[chosen] > 0]), words, -1)
 

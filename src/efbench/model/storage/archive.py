@@ -1,5 +1,6 @@
 """The zip of a model file. Arrays lie in it uncompressed and aligned, so that they can be used where they are."""
 
+import hashlib
 import io
 import json
 import math
@@ -27,12 +28,18 @@ class ArchiveWriter:
     def __init__(self) -> None:
         self._content = io.BytesIO()
         self._zip = zipfile.ZipFile(self._content, "w")
+        self._array_names: dict[bytes, str] = {}
 
     def add_array(self, array: NDArray[Any]) -> str:
-        """Returns the member's name."""
-        with self._open(self._next_name("npy")) as member:
-            npy.write_array(member, array, version=(1, 0), allow_pickle=False)
-        return self._zip.filelist[-1].filename
+        """Returns the member's name. Equal arrays, such as those that an ensemble's members share, are stored once."""
+        content = io.BytesIO()
+        npy.write_array(content, array, version=(1, 0), allow_pickle=False)
+        checksum = hashlib.sha256(content.getbuffer()).digest()
+        if checksum not in self._array_names:
+            self._array_names[checksum] = self._next_name("npy")
+            with self._open(self._array_names[checksum]) as member:
+                member.write(content.getbuffer())
+        return self._array_names[checksum]
 
     def add_json(self, value: Any, name: str | None = None) -> str:
         name = name or self._next_name("json")

@@ -29,6 +29,8 @@ LOOKING_BACK = (
     "likely-1 likely+1",
     "likely-2 likely-1 class",
 )
+# With a speller.
+GUESSED = ("likely", "likely sure", "likely_set", "likely second", "second sure", "third", "likely_set class")
 # These come first: they are added up once per distinct word, and so cost next to nothing.
 LEAN_OWN = (
     *("word", "prefix1", "prefix2", "prefix3", "suffix1", "suffix2 shape", "suffix3", "suffix4", "suffix5"),

@@ -20,6 +20,7 @@ from efbench.taggers.kernels.scoring import Candidates
 from efbench.taggers.kernels.templates import from_right_to_left
 from efbench.taggers.kernels.weights import Weights
 from efbench.taggers.linear.features import (
+    GUESSED,
     HISTORY,
     SETTLED,
     SETTLED_IF_LEAN,
@@ -71,13 +72,14 @@ class RichPerceptron(Tagger):
 
     It sees affixes, shapes, neighbours, the style of the sentence, and ambiguity classes counted out of fold.
     `backwards` tags from right to left; `lean` uses fewer features of context, for speed.
-    Ties go to the tag first seen in training.
+    `guessing` adds what a `Speller` makes of each word. Ties go to the tag first seen in training.
     """
 
     backwards: bool = False
     epochs: int = 6
     margin: float = 40.0
     lean: bool = False
+    guessing: bool = False
     handles_blanks = True
     reads_hints = True
 
@@ -86,13 +88,15 @@ class RichPerceptron(Tagger):
 
     def _fit(self, corpus: Corpus, seed: int) -> RichPerceptronModel:
         templates = lean_templates(len(corpus.gold.names)) if self.lean else (*STATIC, *HISTORY)
+        if self.guessing:
+            templates = (*GUESSED, *templates, "tag-1 likely_set")
         return self.fit_with(corpus, (*templates, *hinted_templates(corpus.text)), {}, seed)
 
     def fit_with(
         self, corpus: Corpus, templates: tuple[str, ...], more_traits: dict[str, Ints], seed: int
     ) -> RichPerceptronModel:
         tagset = corpus.gold.names
-        ambiguity = Ambiguity.of(corpus)
+        ambiguity = Ambiguity.of(corpus, self.guessing)
         dictionary = self._dictionary(corpus)
         tokens = training_tokens(corpus, ambiguity, templates, more_traits)
         candidates = dictionary.candidates(corpus.text)

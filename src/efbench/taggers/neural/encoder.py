@@ -85,5 +85,5 @@ class Encoder(Lstm):
         sample = vectors[:: 1 + len(vectors) // _ROWS_AT_ONCE].astype(np.float32)
         mean = sample.mean(axis=0)
         spread = sample.std(axis=0) + np.float32(1e-3)
-        classifier = LstmModel.train(corpus, _standardise(vectors, mean, spread), self.recipe(corpus), seed)
+        classifier = LstmModel.train(corpus, _standardise(vectors, mean, spread), self, seed)
         return EncoderModel(self._transformer, self.outside_state(), mean, spread, classifier)

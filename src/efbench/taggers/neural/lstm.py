@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,29 +15,34 @@ from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.features.ambiguity import Ambiguity, with_given_tags
-from efbench.features.hashing import EMPTY, hash_onto, hash_rows, mix, slot_of, table_of
+from efbench.features.guesses import DRAWS
+from efbench.features.hashing import EMPTY, FREE, hash_onto, hash_rows, mix, slot_of, slots_of, table_of
 from efbench.features.hints import hints_of
 from efbench.features.traits import trait
+from efbench.features.word_parts import inner_ngrams
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
 from efbench.runtime.compiled import kernel
 from efbench.taggers.contract import GuidedModel, Tagger, TaggerModel
 from efbench.taggers.kernels.ranking import Ranking, ranked
 from efbench.taggers.kernels.scoring import candidates_of
-from efbench.taggers.neural.training import Inputs, Network, Recipe, train
+from efbench.taggers.neural.training import ABSENT, Inputs, Network, Recipe, train
 
 TRAITS = (
     *("lower", "shape", "last_part", "style", "class", "likely", "lower_class", "first_likely", "last_likely"),
     *("prefix1", "prefix2", "prefix3", "suffix1", "suffix2", "suffix3", "suffix4"),
 )
+CLASSES = ("class", "likely", "lower_class", "first_likely", "last_likely")
 MIN_COUNT = 2
+MIN_WORDS_WITH_NGRAM = 3
 MANY_TAGS = 100
 
 
 def _values(traits: dict[str, Ints]) -> Ints:
     """A row for each of `TRAITS`."""
     # Words that look unknown in training stay so, or the network would learn them by heart and not learn to guess.
-    traits = traits | {"lower": traits["lower"] * (traits["likely"] != NO_ANSWER)}
+    known = traits["known"] if "known" in traits else traits["likely"] != NO_ANSWER
+    traits = traits | {"lower": traits["lower"] * known}
     return np.array([traits[name] for name in TRAITS], np.int64)
 
 
@@ -51,32 +57,66 @@ def _look_up(values: Ints, keys: Ints, rows: Ints) -> Ints:
 
 
 def _token_traits(text: Text, ambiguity: dict[str, Ints]) -> dict[str, Ints]:
-    return {name: ambiguity[name] if name in ambiguity else trait(text, name) for name in TRAITS}
+    return {name: trait(text, name) for name in TRAITS if name not in ambiguity} | ambiguity
 
 
 @dataclass(frozen=True, eq=False)
 class TraitIndex:
-    """For each of `TRAITS`, the sorted keys that have an embedding. Their rows follow each other from 1."""
+    """For each of `TRAITS`, the sorted keys that have an embedding. Their rows follow each other from 1.
+
+    After them come those of the letter `ngrams`, if there are any, and those of `n_tags` tags, for the `DRAWS`.
+    """
 
     keys: tuple[Ints, ...]
+    ngrams: Ints | None = None
+    n_tags: int = 0
 
     @classmethod
-    def of(cls, traits: dict[str, Ints]) -> TraitIndex:
+    def of(cls, traits: dict[str, Ints], ngrams: Ints | None, n_tags: int) -> TraitIndex:
         counted = [np.unique(hash_rows(values), return_counts=True) for values in _values(traits)]
-        return cls(tuple(keys[counts >= MIN_COUNT] for keys, counts in counted))
+        return cls(
+            tuple(keys[counts >= MIN_COUNT] for keys, counts in counted), ngrams, n_tags if DRAWS[0] in traits else 0
+        )
+
+    def without(self, names: tuple[str, ...]) -> TraitIndex:
+        kept = (keys[:0] if name in names else keys for name, keys in zip(TRAITS, self.keys, strict=True))
+        return replace(self, keys=tuple(kept))
 
     @property
     def n_rows(self) -> int:
+        return self._first_ngram + (0 if self.ngrams is None else len(self.ngrams)) + self.n_tags
+
+    @property
+    def _first_ngram(self) -> int:
         return 1 + sum(map(len, self.keys))
 
     @cached_property
     def _table(self) -> tuple[Ints, Ints]:
         """All traits' keys, each mixed with its trait's number. Any other key gets row 0, which is absent."""
         columns = np.repeat(np.arange(len(self.keys)), [len(known) for known in self.keys])
-        return table_of(hash_onto(np.concatenate(self.keys), columns), np.arange(1, self.n_rows, dtype=np.int32))
+        return table_of(hash_onto(np.concatenate(self.keys), columns), np.arange(1, self._first_ngram, dtype=np.int32))
 
-    def rows(self, traits: dict[str, Ints]) -> Ints:
-        return _look_up(_values(traits), *self._table)
+    @cached_property
+    def _table_of_ngrams(self) -> tuple[Ints, Ints]:
+        assert self.ngrams is not None
+        return table_of(self.ngrams, self._first_ngram + np.arange(len(self.ngrams), dtype=np.int32))
+
+    def rows(self, words: Labels, traits: dict[str, Ints]) -> Ints:
+        """Tokens by traits."""
+        columns = [_look_up(_values(traits), *self._table)]
+        if self.ngrams is not None:
+            keys, rows = self._table_of_ngrams
+            ngrams = inner_ngrams(words.names)
+            columns.append(rows[slots_of(keys, ngrams.ravel())].reshape(ngrams.shape)[words.ids])
+        if self.n_tags:
+            draws = np.column_stack([traits[name] for name in DRAWS])
+            columns.append(np.where(draws == NO_ANSWER, ABSENT, self.n_rows - self.n_tags + draws))
+        return np.hstack(columns, dtype=np.int32)
+
+
+def _common_ngrams(words: Labels) -> Ints:
+    keys, counts = np.unique(inner_ngrams(words.names), return_counts=True)
+    return keys[(counts >= MIN_WORDS_WITH_NGRAM) & (keys != FREE)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,13 +130,15 @@ class LstmModel(GuidedModel):
     hinted: bool = False
 
     @classmethod
-    def train(cls, corpus: Corpus, vectors: Floats, recipe: Recipe, seed: int) -> LstmModel:
+    def train(cls, corpus: Corpus, vectors: Floats, settings: Lstm, seed: int) -> LstmModel:
         tagset = corpus.gold.names
-        ambiguity = Ambiguity.of(corpus)
+        ambiguity = Ambiguity.of(corpus, settings.guessing)
         traits = _token_traits(corpus.text, ambiguity.out_of_fold(corpus))
-        index = TraitIndex.of(traits)
-        inputs = Inputs(corpus.text.offsets, index.rows(traits), vectors)
-        network = train(inputs, index.n_rows, corpus.gold, recipe, seed)
+        index = TraitIndex.of(traits, _common_ngrams(corpus.text.words) if settings.letters else None, len(tagset))
+        if not settings.classes:
+            index = index.without(CLASSES)
+        inputs = Inputs(corpus.text.offsets, index.rows(corpus.text.words, traits), vectors)
+        network = train(inputs, index.n_rows, corpus.gold, settings.recipe(corpus), seed)
         return cls(tagset, ambiguity, index, network)
 
     def decode(self, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
@@ -113,7 +155,7 @@ class LstmModel(GuidedModel):
         if allowed is not None:
             ambiguity = with_given_tags(ambiguity, allowed.given.ids_in(self.tagset))
             rows, options = allowed.narrow(rows, options, self.tagset, most=0)
-        inputs = Inputs(text.offsets, self.index.rows(_token_traits(text, ambiguity)), vectors)
+        inputs = Inputs(text.offsets, self.index.rows(text.words, _token_traits(text, ambiguity)), vectors)
         tags, scores = self.network.rank(inputs, candidates_of(rows, options), max(n_best, 1))
         return ranked(Labels(tags[:, 0].copy(), self.tagset), Ranking(tags[:, :n_best], scores[:, :n_best]))
 
@@ -128,8 +170,12 @@ class Lstm(Tagger):
 
     It sees the whole sentence, and so errs in other places than the linear taggers. Ties go to the tag first seen
     in training. Without `epochs`, it makes 8 over 150,000 tokens: up to 25 over fewer, and down to 4 over more.
-    Without `hidden`, it has 128 units, or 64 for over 100 tags, where scoring the tags takes most of the time.
+    Without `hidden`, it has 128 units, or 64 for over 100 tags, where scoring the tags takes most of the time,
+    and for fewer tokens than `wide_from`.
     In training, the two directions take turns to guess the next tag as well, a task with the weight `look_ahead`.
+
+    `effort` is a factor on those epochs. `guessing` adds what a `Speller` makes of each word, and `letters` its letter
+    n-grams (Bojanowski et al. 2017). Without `classes` it is not told which tags a word had in training.
     """
 
     width: int = 64
@@ -141,11 +187,24 @@ class Lstm(Tagger):
     dropout: float = 0.2
     trait_dropout: float = 0.2
     look_ahead: float = 0.4
+    guessing: bool = False
+    letters: bool = False
+    classes: bool = True
+    effort: float = 1.0
+    wide_from: int = 0
     handles_blanks = True
     reads_hints = True
 
     def __post_init__(self) -> None:
-        sizes = self.width, self.hidden or 1, self.epochs or 1, self.batch_tokens, self.rate, self.embedding_rate
+        sizes = (
+            self.width,
+            self.hidden or 1,
+            self.epochs or 1,
+            self.batch_tokens,
+            self.rate,
+            self.embedding_rate,
+            self.effort,
+        )
         require(min(sizes) > 0, "Its sizes and rates must be above 0.")
         require(0 <= self.dropout < 1 and 0 <= self.trait_dropout < 1, "Dropout is a share below 1.")
         require(self.look_ahead >= 0, "look_ahead is a weight of 0 or more.")
@@ -153,14 +212,15 @@ class Lstm(Tagger):
     def _fit(self, corpus: Corpus, seed: int) -> TaggerModel:
         hints = hints_of(corpus.text)
         vectors = hints.vectors() if hints else np.zeros((corpus.text.n_tokens, 0), np.float32)
-        return replace(LstmModel.train(corpus, vectors, self.recipe(corpus), seed), hinted=bool(hints))
+        return replace(LstmModel.train(corpus, vectors, self, seed), hinted=bool(hints))
 
     def recipe(self, corpus: Corpus) -> Recipe:
         n_annotated = corpus.gold.present().sum()
-        epochs = self.epochs or int(np.clip(round(8 * (150_000 / n_annotated) ** 0.4), 4, 25))
+        epochs = self.epochs or math.ceil(self.effort * np.clip(round(8 * (150_000 / n_annotated) ** 0.4), 4, 25))
+        is_wide = len(corpus.gold.names) <= MANY_TAGS and n_annotated >= self.wide_from
         return Recipe(
             self.width,
-            self.hidden or (128 if len(corpus.gold.names) <= MANY_TAGS else 64),
+            self.hidden or (128 if is_wide else 64),
             epochs,
             self.batch_tokens,
             self.rate,

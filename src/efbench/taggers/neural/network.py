@@ -12,7 +12,7 @@ import numpy as np
 
 from efbench.arrays import Bools, Floats, Ints, rank_in_group
 from efbench.corpus.labels import NO_ANSWER
-from efbench.runtime.compiled import kernel
+from efbench.runtime.compiled import kernel, kernel_with
 
 Parameters = dict[str, Floats]
 
@@ -110,7 +110,6 @@ class Pass:
         _, steps, width = self.batch.grid.shape
         n = self.n_hidden
         from_inputs = self.read @ self.parameters["input"]
-        from_inputs += self.parameters["gate_bias"]
         states = _States(
             gates=from_inputs.reshape(2, steps, width, 3 * n),
             memory=np.zeros((2, steps + 1, width, n), np.float32),
@@ -118,12 +117,7 @@ class Pass:
             hidden=np.zeros((2, steps + 1, width, n), np.float32),
         )
         for t in range(steps):
-            gates = states.gates[:, t]
-            gates += states.hidden[:, t] @ self.parameters["recurrent"]
-            np.tanh(gates, out=gates)
-            _remember(states.gates, states.memory, t)
-            np.tanh(states.memory[:, t + 1], out=states.squashed[:, t])
-            _emit(states.gates, states.squashed, states.hidden, t)
+            _step(states, states.hidden[:, t] @ self.parameters["recurrent"], self.parameters["gate_bias"], t)
         return states
 
     def gradients(self, gold: Ints, look_ahead: float, direction: int) -> tuple[Parameters, Floats]:
@@ -185,31 +179,63 @@ class Pass:
 
 HALF = np.float32(0.5)
 ONE = np.float32(1)
+# Of Eigen's rational function for tanh, which is as exact as float32, from the highest power down.
+_NUMERATOR = tuple(
+    map(
+        np.float32,
+        (
+            -2.76076848e-16,
+            2.0001879e-13,
+            -8.60467152e-11,
+            5.12229709e-08,
+            1.48572236e-05,
+            6.37261929e-04,
+            4.89352456e-03,
+        ),
+    )
+)
+_DENOMINATOR = tuple(map(np.float32, (1.19825839e-06, 1.18534706e-04, 2.26843463e-03, 4.89352519e-03)))
+_SATURATED = np.float32(7.9)
 
 
-@kernel
-def _remember(gates: Floats, memory: Floats, t: int) -> None:
-    n = memory.shape[3]
+@kernel_with(forceinline=True, fastmath={"contract"})
+def tanh(x: np.float32) -> np.float32:
+    """Unlike the C library's, it compiles to vector instructions."""
+    x = min(max(x, -_SATURATED), _SATURATED)
+    square = x * x
+    numerator = denominator = np.float32(0)
+    for coefficient in _NUMERATOR:
+        numerator = numerator * square + coefficient
+    for coefficient in _DENOMINATOR:
+        denominator = denominator * square + coefficient
+    return x * numerator / denominator
+
+
+@kernel_with(_nrt=False)
+def _step(states: _States, from_hidden: Floats, bias: Floats, t: int) -> None:
+    """Fill in step t, whose gates so far hold what comes from the inputs."""
+    n = states.memory.shape[3]
     for d in range(2):
-        for s in range(memory.shape[2]):
-            kept = gates[d, t, s, :n]
-            candidate = gates[d, t, s, 2 * n :]
-            old = memory[d, t, s]
-            new = memory[d, t + 1, s]
+        for s in range(states.memory.shape[2]):
+            gates = states.gates[d, t, s]
+            for u in range(3 * n):
+                gates[u] = tanh(gates[u] + bias[d, 0, u] + from_hidden[d, s, u])
+
+            kept = gates[:n]
+            candidate = gates[2 * n :]
+            old = states.memory[d, t, s]
+            new = states.memory[d, t + 1, s]
             for u in range(n):
                 new[u] = HALF * ((ONE + kept[u]) * old[u] + (ONE - kept[u]) * candidate[u])
 
-
-@kernel
-def _emit(gates: Floats, squashed: Floats, hidden: Floats, t: int) -> None:
-    n = hidden.shape[3]
-    for d in range(2):
-        for s in range(hidden.shape[2]):
-            let_out = gates[d, t, s, n : 2 * n]
-            content = squashed[d, t, s]
-            new = hidden[d, t + 1, s]
+            content = states.squashed[d, t, s]
             for u in range(n):
-                new[u] = HALF * (ONE + let_out[u]) * content[u]
+                content[u] = tanh(new[u])
+
+            let_out = gates[n : 2 * n]
+            output = states.hidden[d, t + 1, s]
+            for u in range(n):
+                output[u] = HALF * (ONE + let_out[u]) * content[u]
 
 
 @kernel

@@ -1,0 +1,26 @@
+# The members of `best`: a perceptron, two LSTMs and a trigram HMM, three of them with a speller
+left_to_right:
+  _target_: efbench.taggers.linear.RichPerceptron
+  backwards: false
+  epochs: 6
+  margin: 40.0
+  guessing: true
+lstm:
+  _target_: efbench.taggers.neural.lstm.Lstm
+  epochs: null
+  wide_from: 50000
+  guessing: true
+# It is not told the tags that a word had, so that it errs in other places than the rest.
+letter_lstm:
+  _target_: efbench.taggers.neural.lstm.Lstm
+  epochs: null
+  effort: 0.8
+  hidden: 64
+  look_ahead: 0.0
+  letters: true
+  classes: false
+trigram:
+  _target_: efbench.taggers.trigram.Trigram
+  lexicalised: 100
+  min_count: 20
+  guessing: true
