@@ -7,7 +7,7 @@ from support import accuracy, configured
 
 import efbench
 from efbench.corpus.datasets.brown import Brown
-from efbench.corpus.datasets.treebanks import Ewt, Italian, Vietnamese
+from efbench.corpus.datasets.treebanks import Ewt, Italian, Ud, Vietnamese
 from efbench.experiment.runner import run_experiment
 from efbench.taggers.brill import Brill
 from efbench.taggers.crf import Crf
@@ -64,6 +64,13 @@ def test_the_best_stack_for_italian_beats_its_inputs(data_dir, tmp_path):
     tests = [row for row in run.counts["significance"] if row["system"] == "sogaard_best"]
     assert run.accuracies()["sogaard_best"] >= 0.953
     assert [(row["gain"] > 0, row["p"] < 0.05) for row in tests] == [(True, True)] * 2
+
+
+@pytest.mark.parametrize(("preset", "floor"), [("best", 0.855), ("fast", 0.82)])
+def test_presets_on_a_small_corpus_with_long_words(data_dir, preset, floor):
+    data = Ud("Tamil-TTB").load()
+    model = efbench.train(data.corpus, preset, folds=2, seed=0)
+    assert accuracy(model.predict(data.test.text), data.test.gold) >= floor
 
 
 def test_combining_eight_german_taggers(data_dir):

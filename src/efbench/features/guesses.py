@@ -22,7 +22,6 @@ _SURENESS = (0.5, 0.7, 0.9, 0.97)
 _LEAST_SECOND = 0.05
 _LEAST_THIRD = 0.03
 _LEAST_IN_SET = 0.1
-_LEAST_POSSIBLE = 0.002
 _FLATTENING = 0.75
 _N_TRAITS = len(GUESS_TRAITS)
 _N_DRAWS = len(DRAWS)
@@ -55,10 +54,13 @@ class Guesses(NamedTuple):
         _blend(self, SparseRows.of(counts), rows.astype(np.int64), np.zeros(counts.shape[1], np.float32), blended)
         return blended
 
-    def shares(self, n_tags: int) -> csr_array:
-        """As a matrix of words by tags."""
-        words, ranks = np.nonzero((self.tags != NO_ANSWER) & (self.scores >= _LEAST_POSSIBLE))
-        return csr_array((self.scores[words, ranks], (words, self.tags[words, ranks])), (len(self.tags), n_tags))
+    def joined(self, other: Guesses) -> Guesses:
+        """These rows, and then the other's."""
+        both = Guesses.empty(len(self.tags) + len(other.tags))
+        for rows, (tags, scores) in ((slice(len(self.tags)), self), (slice(len(self.tags), None), other)):
+            both.tags[rows, : tags.shape[1]] = tags[:, :N_GUESSES]
+            both.scores[rows, : tags.shape[1]] = scores[:, :N_GUESSES]
+        return both
 
     def traits(self) -> dict[str, Ints]:
         return dict(zip(GUESS_TRAITS, _describe(self), strict=True))

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from efbench.arrays import Bools, Floats, Ints
 from efbench.corpus.labels import NO_ANSWER, Labels
@@ -67,11 +66,7 @@ class Hints:
         """A row per token."""
         return np.hstack([self.of_words.vectors[self.rows], self.of_tokens.vectors], dtype=np.float16)
 
-    def shares(self, tagset: tuple[str, ...]) -> csr_array:
-        """The guesses as a matrix of rows by these tags."""
-        return Guesses(*self._guesses_in(tagset)).shares(len(tagset))
-
-    def _guesses_in(self, tagset: tuple[str, ...]) -> tuple[Ints, Floats]:
+    def guesses_in(self, tagset: tuple[str, ...]) -> tuple[Ints, Floats]:
         tags, scores = self.guesses.scored()
         return Labels(tags, self.guesses.tags.names).ids_in(tagset), scores
 
@@ -80,7 +75,7 @@ class Hints:
 
         That is how a model which learned without hints can take them.
         """
-        tags, scores = self._guesses_in(tagset)
+        tags, scores = self.guesses_in(tagset)
         likely = np.sort(np.where(scores >= np.minimum(scores[:, :1], LIKELY_GUESS), tags, NO_ANSWER), axis=1)
         present = likely != NO_ANSWER
         classes = hash_runs(likely[present], np.append(0, present.sum(axis=1).cumsum()))

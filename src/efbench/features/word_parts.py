@@ -42,8 +42,9 @@ class Spelled(NamedTuple):
 
     @classmethod
     def of(cls, words: Sequence[str]) -> Spelled:
-        marked = [_START + _shortened(word.lower()) + _END for word in words]
-        bare = (word if word.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", word)) for word in marked)
+        lower = map(str.lower, words)
+        marked = [f"{_START}{word if len(word) <= LONGEST_WORD else _shortened(word)}{_END}" for word in lower]
+        bare = [word if word.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", word)) for word in marked]
         lengths = np.fromiter(map(len, marked), np.int64, len(marked))
         return cls(offsets_of(lengths), code_points("".join(marked)), hash_strings(bare))
 
@@ -95,7 +96,7 @@ def inner_ngrams(words: Sequence[str]) -> Ints:
 
 
 def _shortened(word: str) -> str:
-    return word if len(word) <= LONGEST_WORD else word[: LONGEST_WORD // 2] + word[-LONGEST_WORD // 2 :]
+    return word[: LONGEST_WORD // 2] + word[-LONGEST_WORD // 2 :]
 
 
 @kernel

@@ -4,15 +4,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
 from efbench.arrays import Floats, Ints, distinct_rows
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, Labels, look_up
 from efbench.corpus.text import Text
+from efbench.features.guesses import Guesses
 from efbench.features.hints import hints_of
 from efbench.features.lexicon import most_frequent_tags
-from efbench.features.sparse import scale_rows
+from efbench.features.sparse import row_of_entry
 from efbench.features.speller import Speller
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.blanks import learnable
@@ -28,6 +29,7 @@ from efbench.taggers.schmid.tagger import Emitted, SecondOrderModel
 MIN_CONTEXT_COUNT = 5
 SMOOTHING = 5.0
 GUESSED_BELOW = 20  # For a rarer word, a guess counts as one more occurrence.
+POSSIBLE_GUESS = 0.002
 WEIGHT_OF_ENDING = 0.1
 USUAL_COUNT = 3  # Stands in for the counts, which older models lack.
 
@@ -46,11 +48,8 @@ class TrigramModel(GuidedModel):
 
     def decode(self, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
         emitted = Emitted(self.states.lexicon.rows(text), self.states.emissions)
-        if hints := hints_of(text):
-            emitted = self._with_guesses(text, emitted, hints.shares(self.tagset), hints.rows)
-        elif self.speller:
-            shares = self.speller.guess(text.words).shares(len(self.tagset))
-            emitted = self._with_guesses(text, emitted, shares, text.words.ids)
+        if guessed := self._guesses(text):
+            emitted = self._with_guesses(text, emitted, *guessed)
         states = self.states.decode_states(text, emitted, allowed, self._names_of_states, n_best)
         tags = Labels(self.tag_of_state[states.tags.ids], self.tagset)
         ranking = empty_ranking(text.n_tokens, n_best)
@@ -58,30 +57,55 @@ class TrigramModel(GuidedModel):
             _merge_states(Ranking(*states.scored()), self.tag_of_state, ranking)
         return ranked(tags, ranking)
 
-    def _with_guesses(self, text: Text, emitted: Emitted, shares: csr_array, rows_of_shares: Ints) -> Emitted:
-        """Token i's word is guessed to have the tags `shares[rows_of_shares[i]]`."""
-        vocabulary = self.states.lexicon.words
-        known = np.full(len(vocabulary), USUAL_COUNT) if self.word_counts is None else self.word_counts
-        counts = np.append(known, 0)[look_up(text.words.names, vocabulary)][text.words.ids]
-        rare = np.flatnonzero(counts < GUESSED_BELOW)
-        first, kind_of_token = distinct_rows(np.column_stack([emitted.rows[rare], rows_of_shares[rare]]))
-        examples = rare[first]
-        own = scale_rows(emitted.emissions[emitted.rows[examples]], counts[examples] + WEIGHT_OF_ENDING)
-        guessed = shares[rows_of_shares[examples]] @ self._emissions_of_tags
-        rows = emitted.rows.copy()
-        rows[rare] = emitted.emissions.shape[0] + kind_of_token
-        return Emitted(rows, vstack([emitted.emissions, own + guessed], "csr").sorted_indices())
+    def _guesses(self, text: Text) -> tuple[Guesses, Ints] | None:
+        """Guesses, and each token's row in them. The hints' come before the speller's."""
+        hints = hints_of(text)
+        spelled = self.speller and self.speller.guess(text.words)
+        if not hints:
+            return spelled and (spelled, text.words.ids)
+        hinted = Guesses(*hints.guesses_in(self.tagset))
+        if not spelled:
+            return hinted, hints.rows
+        is_hinted = hinted.tags[hints.rows, 0] != NO_ANSWER
+        return hinted.joined(spelled), np.where(is_hinted, hints.rows, len(hinted.tags) + text.words.ids)
+
+    def _with_guesses(self, text: Text, emitted: Emitted, guesses: Guesses, guess_of_token: Ints) -> Emitted:
+        """Emissions for this text alone."""
+        examples, kind_of_token = distinct_rows(np.column_stack([emitted.rows, guess_of_token]))
+        counts = self._counts[look_up(text.words.names, self.states.lexicon.words)][text.words.ids[examples]]
+        is_rare = counts < GUESSED_BELOW
+        own = emitted.emissions[emitted.rows[examples]]
+        own_kinds = row_of_entry(own)
+        own_values = own.data * np.where(is_rare, counts + WEIGHT_OF_ENDING, 1)[own_kinds]
+
+        tags, scores = guesses.take(guess_of_token[examples])
+        kinds, ranks = np.nonzero(is_rare[:, None] & (tags != NO_ANSWER) & (scores >= POSSIBLE_GUESS))
+        state_of_tag, inverse_prior_of_tag = self._shared_states
+        guessed = tags[kinds, ranks]
+        values = np.append(own_values, scores[kinds, ranks] * inverse_prior_of_tag[guessed])
+        places = np.append(own_kinds, kinds), np.append(own.indices, state_of_tag[guessed])
+        emissions = csr_array((values, places), own.shape)
+        emissions.eliminate_zeros()
+        return Emitted(kind_of_token.astype(emitted.rows.dtype), emissions)
 
     @cached_property
-    def _emissions_of_tags(self) -> csr_array:
-        """Tags by states: the emissions of a word that surely has the tag, in the state that most words share."""
+    def _counts(self) -> Ints:
+        """Of each known word, and last of any other."""
+        n_words = len(self.states.lexicon.words)
+        return np.append(np.full(n_words, USUAL_COUNT) if self.word_counts is None else self.word_counts, 0)
+
+    @cached_property
+    def _shared_states(self) -> tuple[Ints, Floats]:
+        """For each tag, the state that most words share, and its emission of a word that surely has the tag."""
         probabilities = self.states.lexicon.probabilities
         states, first, n_words = np.unique(probabilities.indices, return_index=True, return_counts=True)
         inverse_priors = self.states.emissions.data[first] / probabilities.data[first]
         widest_first = np.argsort(-n_words, kind="stable")
         tags, places = np.unique(self.tag_of_state[states[widest_first]], return_index=True)
         shared = widest_first[places]
-        return csr_array((inverse_priors[shared], (tags, states[shared])), (len(self.tagset), len(self.tag_of_state)))
+        state_of_tag = np.zeros(len(self.tagset), np.int32)
+        state_of_tag[tags] = states[shared]
+        return state_of_tag, np.bincount(tags, inverse_priors[shared], len(self.tagset))
 
 
 @dataclass(frozen=True)

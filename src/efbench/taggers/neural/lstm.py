@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from efbench.arrays import Floats, Ints
+from efbench.arrays import Floats, Ints, distinct_rows
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.corpus.text import Text
@@ -18,7 +18,7 @@ from efbench.features.ambiguity import Ambiguity, with_given_tags
 from efbench.features.guesses import DRAWS
 from efbench.features.hashing import EMPTY, FREE, hash_onto, hash_rows, mix, slot_of, slots_of, table_of
 from efbench.features.hints import hints_of
-from efbench.features.traits import trait
+from efbench.features.traits import spelling, trait
 from efbench.features.word_parts import inner_ngrams
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
@@ -147,17 +147,33 @@ class LstmModel(GuidedModel):
         return self.predict_with(text, vectors, n_best, allowed)
 
     def predict_with(self, text: Text, vectors: Floats, n_best: int, allowed: Allowed | None = None) -> Prediction:
-        ambiguity = self.ambiguity.traits(text.words)
-        if not self.hinted and (hints := hints_of(text)):
-            ambiguity = hints.fill_in(ambiguity, self.tagset)
         rows = np.zeros(text.n_tokens, np.int32)
         options = self._all_tags
         if allowed is not None:
-            ambiguity = with_given_tags(ambiguity, allowed.given.ids_in(self.tagset))
             rows, options = allowed.narrow(rows, options, self.tagset, most=0)
-        inputs = Inputs(text.offsets, self.index.rows(text.words, _token_traits(text, ambiguity)), vectors)
+        is_plain = allowed is None and not hints_of(text) and not vectors.shape[1]
+        inputs = self._by_word(text) if is_plain else self._by_token(text, vectors, allowed)
         tags, scores = self.network.rank(inputs, candidates_of(rows, options), max(n_best, 1))
         return ranked(Labels(tags[:, 0].copy(), self.tagset), Ranking(tags[:, :n_best], scores[:, :n_best]))
+
+    def _by_token(self, text: Text, vectors: Floats, allowed: Allowed | None) -> Inputs:
+        ambiguity = self.ambiguity.traits(text.words)
+        if not self.hinted and (hints := hints_of(text)):
+            ambiguity = hints.fill_in(ambiguity, self.tagset)
+        if allowed is not None:
+            ambiguity = with_given_tags(ambiguity, allowed.given.ids_in(self.tagset))
+        return Inputs(text.offsets, self.index.rows(text.words, _token_traits(text, ambiguity)), vectors)
+
+    def _by_word(self, text: Text) -> Inputs:
+        """One input for all tokens of a word in sentences of one style."""
+        styles, style_of_sentence = np.unique(trait(text, "style")[text.offsets[:-1]], return_inverse=True)
+        style_of_token = style_of_sentence.repeat(text.lengths)
+        examples, kinds = distinct_rows(np.column_stack([text.words.ids, style_of_token]))
+        words = Labels(text.words.ids[examples], text.words.names)
+        by_word = spelling(text.words) | self.ambiguity.by_word(text.words)
+        traits = {name: by_word[name][words.ids] for name in (*TRAITS, *DRAWS, "known") if name in by_word}
+        rows = self.index.rows(words, traits | {"style": styles[style_of_token[examples]]})
+        return Inputs(text.offsets, rows, np.zeros((len(rows), 0), np.float32), kinds)
 
     @cached_property
     def _all_tags(self) -> csr_array:

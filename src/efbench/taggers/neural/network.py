@@ -12,7 +12,7 @@ import numpy as np
 
 from efbench.arrays import Bools, Floats, Ints, rank_in_group
 from efbench.corpus.labels import NO_ANSWER
-from efbench.runtime.compiled import kernel, kernel_with
+from efbench.runtime.compiled import inner_kernel, kernel, kernel_with
 
 Parameters = dict[str, Floats]
 
@@ -177,6 +177,32 @@ class Pass:
         return slopes.gates
 
 
+def scores_of(parameters: Parameters, batch: Batch, inputs: Floats, input_of_token: Ints) -> Floats:
+    """The scores of a `Pass`, sooner: nothing is kept for a way back, and tokens share their rows of `inputs`."""
+    _, steps, width = batch.grid.shape
+    n = parameters["recurrent"].shape[1]
+    from_inputs = inputs @ parameters["input"]
+    from_inputs += parameters["gate_bias"]
+    read = input_of_token[batch.grid]
+    now = _States(
+        gates=np.empty((2, width, 3 * n), np.float32),
+        memory=np.zeros((2, 2, width, n), np.float32),
+        squashed=np.empty(n, np.float32),
+        hidden=np.empty((2, steps + 1, width, n), np.float32),
+    )
+    now.hidden[:, 0] = 0
+    for t in range(steps):
+        np.matmul(now.hidden[:, t], parameters["recurrent"], out=now.gates)
+        _read_step(now, from_inputs, read, t)
+
+    weights = parameters["output"]
+    scores = (inputs @ weights[2 * n :] + parameters["tag_bias"]).take(input_of_token, axis=0)
+    for d in range(2):
+        outputs = now.hidden[d, 1:].reshape(-1, n)
+        scores += (outputs @ weights[d * n : (d + 1) * n]).take(batch.cells[d], axis=0)
+    return scores
+
+
 HALF = np.float32(0.5)
 ONE = np.float32(1)
 # Of Eigen's rational function for tanh, which is as exact as float32, from the highest power down.
@@ -211,31 +237,46 @@ def tanh(x: np.float32) -> np.float32:
     return x * numerator / denominator
 
 
+@inner_kernel
+def _cell(gates: Floats, old: Floats, new: Floats, content: Floats, output: Floats) -> None:
+    """From the gates before their tanh and the `old` memory, to the `new` memory, its tanh and the output."""
+    n = len(old)
+    for u in range(3 * n):
+        gates[u] = tanh(gates[u])
+    kept = gates[:n]
+    candidate = gates[2 * n :]
+    for u in range(n):
+        new[u] = HALF * ((ONE + kept[u]) * old[u] + (ONE - kept[u]) * candidate[u])
+    for u in range(n):
+        content[u] = tanh(new[u])
+    let_out = gates[n : 2 * n]
+    for u in range(n):
+        output[u] = HALF * (ONE + let_out[u]) * content[u]
+
+
 @kernel_with(_nrt=False)
 def _step(states: _States, from_hidden: Floats, bias: Floats, t: int) -> None:
     """Fill in step t, whose gates so far hold what comes from the inputs."""
-    n = states.memory.shape[3]
     for d in range(2):
         for s in range(states.memory.shape[2]):
             gates = states.gates[d, t, s]
-            for u in range(3 * n):
-                gates[u] = tanh(gates[u] + bias[d, 0, u] + from_hidden[d, s, u])
+            for u in range(len(gates)):
+                gates[u] = gates[u] + bias[d, 0, u] + from_hidden[d, s, u]
+            memory = states.memory[d]
+            _cell(gates, memory[t, s], memory[t + 1, s], states.squashed[d, t, s], states.hidden[d, t + 1, s])
 
-            kept = gates[:n]
-            candidate = gates[2 * n :]
-            old = states.memory[d, t, s]
-            new = states.memory[d, t + 1, s]
-            for u in range(n):
-                new[u] = HALF * ((ONE + kept[u]) * old[u] + (ONE - kept[u]) * candidate[u])
 
-            content = states.squashed[d, t, s]
-            for u in range(n):
-                content[u] = tanh(new[u])
-
-            let_out = gates[n : 2 * n]
-            output = states.hidden[d, t + 1, s]
-            for u in range(n):
-                output[u] = HALF * (ONE + let_out[u]) * content[u]
+@kernel_with(_nrt=False)
+def _read_step(now: _States, from_inputs: Floats, read: Ints, t: int) -> None:
+    """Like `_step`, but with only two steps of memory. The gates so far hold what comes from the last output."""
+    for d in range(2):
+        for s in range(now.gates.shape[1]):
+            gates = now.gates[d, s]
+            own = from_inputs[d, read[d, t, s]]
+            for u in range(len(gates)):
+                gates[u] += own[u]
+            memory = now.memory[d]
+            _cell(gates, memory[t % 2, s], memory[1 - t % 2, s], now.squashed, now.hidden[d, t + 1, s])
 
 
 @kernel

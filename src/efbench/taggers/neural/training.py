@@ -23,11 +23,11 @@ from efbench.taggers.kernels.ranking import (
     softmax,
 )
 from efbench.taggers.kernels.scoring import Candidates, allowed_tags
-from efbench.taggers.neural.network import Batch, Parameters, Pass, initial_parameters
+from efbench.taggers.neural.network import Batch, Parameters, Pass, initial_parameters, scores_of
 
 LONGEST_PIECE = 128  # A longer sentence is read in equal pieces.
 ABSENT = 0  # The embedding of a trait that is unknown or dropped. It stays zero.
-TOKENS_AT_ONCE = 1024
+TOKENS_AT_ONCE = 2048
 PROJECTION_SLOWDOWN = 10
 _NOISE = 1 << 21
 
@@ -47,11 +47,15 @@ class Recipe:
 
 @dataclass(frozen=True, eq=False)
 class Inputs:
-    """Per token: rows of the embedding table, and a vector, which may be empty."""
+    """Per token: rows of the embedding table, and a vector, which may be empty.
+
+    For tagging, equal tokens may share these: token i then has `rows[kinds[i]]` and `vectors[kinds[i]]`.
+    """
 
     offsets: Ints
     rows: Ints
     vectors: Floats
+    kinds: Ints | None = None
 
     def batches(self, n_tokens: int, random: np.random.Generator | None = None) -> Iterator[Batch]:
         """Sentences of about the same length go together."""
@@ -81,12 +85,14 @@ class Network:
         return inputs + vectors @ self.parameters["projection"] if vectors.shape[1] else inputs
 
     def rank(self, inputs: Inputs, candidates: Candidates, n_best: int) -> Ranking:
-        ranking = empty_ranking(len(inputs.rows), n_best)
+        ranking = empty_ranking(inputs.offsets[-1], n_best)
         chances = empty_chances(len(self.parameters["tag_bias"]))
         with _one_thread():
             for batch in inputs.batches(TOKENS_AT_ONCE):
-                embedded = self.embed(inputs.rows[batch.tokens], inputs.vectors[batch.tokens].astype(np.float32))
-                scores = Pass(self.parameters, batch, embedded).scores
+                kinds = batch.tokens if inputs.kinds is None else inputs.kinds[batch.tokens]
+                distinct, place_of_token = np.unique(kinds, return_inverse=True)
+                embedded = self.embed(inputs.rows[distinct], inputs.vectors[distinct].astype(np.float32))
+                scores = scores_of(self.parameters, batch, embedded, place_of_token)
                 _rank(scores, batch.tokens, candidates, chances, ranking)
         return ranking
 
