@@ -59,11 +59,14 @@ best: $(VENV)/core
 	$(EFBENCH) run -m +experiment=best dataset=brown,brown_learned 'seed=range(3)' $(LAUNCHER)
 	$(EFBENCH) run +experiment=best dataset=ewt dataset.column=xpos
 	$(EFBENCH) run -m +experiment=best dataset=ewt,italian,dta_18th_sample,dta_19th_sample,vietnamese $(LAUNCHER)
+	$(EFBENCH) run +experiment=best_treebanks $(LAUNCHER)
+	$(EFBENCH) run +experiment=best_masakhapos $(LAUNCHER)
 	$(EFBENCH) run +experiment=all_combiners $(LAUNCHER)
 	$(EFBENCH) run +experiment=boosted_forest_ablation
 
 best-neural: $(VENV)/neural
 	$(EFBENCH) run -m +experiment=best_neural dataset.column=upos,xpos
+	$(EFBENCH) run -m +experiment=neural dataset.treebank=Tamil-TTB,Vietnamese-VTB
 
 # Both take one experiment as EXPERIMENT=name, and else all that are committed.
 verify: $(VENV)/core

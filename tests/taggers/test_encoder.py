@@ -1,16 +1,20 @@
 """Which weights the encoder takes, and which it refuses."""
 
 import json
+import sys
 import zipfile
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from support import corpus
 
+import efbench
 from efbench.errors import EfbenchError, InputError
 from efbench.model import storage
 from efbench.taggers.neural.encoder import PINNED, Encoder
 from efbench.taggers.neural.pretrained import Checkpoint, locate, version_of
+from efbench.taggers.neural.transformer import Transformer
 
 SMALL = Encoder(model="sentence-transformers/all-MiniLM-L6-v2", layers=(1,), width=8, hidden=8, epochs=1)
 TRAIN = corpus("a/D dog/N barks/V", "the/D cat/N sleeps/V")
@@ -74,3 +78,32 @@ def test_a_damaged_cache_of_vectors_is_named(tmp_path, monkeypatch):
     file.write_text("damaged " * 100)
     with pytest.raises(EfbenchError, match=file.name):
         SMALL.prepare([TRAIN.text])
+
+
+@pytest.mark.neural
+def test_quantised_vectors_are_near_the_exact_ones_whatever_else_is_read(tmp_path, monkeypatch, sample):
+    monkeypatch.setenv("EFBENCH_CACHE", str(tmp_path))
+    text = sample[1].text.select(np.arange(30))
+    quantised = Transformer(SMALL.model, (3,), quantised=True)
+    vectors = quantised.vectors(text, keep=False).astype(float)
+    exact = Transformer(SMALL.model, (3,)).vectors(text).astype(float)
+    assert np.std(vectors - exact) < 0.1 * np.std(exact)
+    alone = [quantised.vectors(text.select(np.array([number])), keep=False) for number in range(30)]
+    assert np.array_equal(np.vstack(alone), vectors)
+
+
+@pytest.mark.neural
+def test_tagging_leaves_nothing_in_the_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("EFBENCH_CACHE", str(tmp_path))
+    model = SMALL.fit(TRAIN)
+    (file,) = (tmp_path / "vectors").iterdir()
+    before = file.read_bytes()
+    assert len(model.tag([["a", "new", "sentence"]] * 2)) == 2
+    assert file.read_bytes() == before
+
+
+def test_without_the_extra_the_preset_says_what_to_install(monkeypatch, sample):
+    monkeypatch.setitem(sys.modules, "transformers", None)
+    locate.cache_clear()
+    with pytest.raises(InputError, match=r"pip install '\.\[neural\]'"):
+        efbench.train(sample[1], "neural")

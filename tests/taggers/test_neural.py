@@ -5,8 +5,8 @@ import pytest
 from scipy.special import log_softmax
 
 from efbench.corpus.text import Text
-from efbench.taggers.neural.network import Batch, Pass, initial_parameters, tanh
-from efbench.taggers.neural.transformer import cut_into_windows
+from efbench.taggers.neural.network import Batch, Pass, initial_parameters, scores_of, tanh
+from efbench.taggers.neural.transformer import PIECES_AT_ONCE, batches_by_length, cut_into_windows
 
 
 @pytest.mark.parametrize(
@@ -32,6 +32,23 @@ def test_lstm_gradients_agree_with_differences(look_ahead, direction, here, ahea
         array -= 2 * nudge
         assert (above - loss()) / 2 == pytest.approx((gradient * nudge).sum(), rel=0.02, abs=1e-5)
         array += nudge
+
+
+def test_tagging_gets_the_scores_of_training():
+    random = np.random.default_rng(0)
+    parameters = initial_parameters(5, 3, 4, random)
+    for name in ("gate_bias", "tag_bias"):
+        parameters[name] += random.normal(size=parameters[name].shape)
+    batch = Batch.of(np.array([0, 5]), np.array([5, 2]))
+    inputs = random.normal(size=(3, 5)).astype(np.float32)
+    input_of_token = np.array([0, 2, 1, 0, 0, 2, 2])
+    expected = Pass(parameters, batch, inputs[input_of_token]).scores
+    np.testing.assert_allclose(scores_of(parameters, batch, inputs, input_of_token), expected, atol=1e-5)
+
+
+def test_batches_hold_every_input_once_and_need_no_padding():
+    lengths = [3, 400, 3, 400, 400, 7, 2 * PIECES_AT_ONCE]
+    assert list(batches_by_length(lengths)) == [[0, 2], [5], [1, 3], [4], [6]]
 
 
 def test_our_tanh_is_as_exact_as_float32():

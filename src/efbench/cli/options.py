@@ -46,7 +46,7 @@ TagMap = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
 Report = Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write all tables and figures as one page.")]
-Preset = Annotated[str, typer.Option(help="best, fast, distilled or thesis; or the systems of any experiment.")]
+Preset = Annotated[str, typer.Option(help="best, fast, neural, distilled or thesis; or the systems of any experiment.")]
 Overrides = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change the preset, as in `efbench run`.")
 ]

@@ -24,6 +24,7 @@ class Options(NamedTuple):
 PRESET_OPTIONS = {
     "best": Options(taggers=["best"], combiners=["boosted_forest"]),
     "fast": Options(taggers=["lean_perceptron"], combiners=[]),
+    "neural": Options(taggers=["neural"], combiners=["boosted_forest"]),
     "distilled": Options(taggers=["best"], combiners=["boosted_forest"]),
     "thesis": Options(taggers=["thesis"], combiners=["ensemble_forest"]),
 }
@@ -47,7 +48,8 @@ def _systems(group: str, options: Sequence[str]) -> dict[str, Any]:
     systems = {}
     for option in options:
         config = yaml.safe_load((bundled_configs() / group / f"{option}.yaml").read_bytes())
-        systems.update(_systems(group, config.pop("defaults", [])))
+        included = [name for name in config.pop("defaults", []) if name != "_self_"]
+        systems.update(_systems(group, included))
         systems.update({name: _built(node) for name, node in config.items()})
     return systems
 

@@ -41,7 +41,8 @@ class EncoderModel(TaggerModel):
             self.transformer.version() == self.version,
             f"{self.transformer.model} has changed since this model was trained.",
         )
-        vectors = _standardise(self.transformer.vectors(text), self.mean, self.spread)
+        # Kept, the vectors of a million tagged words would fill gigabytes.
+        vectors = _standardise(self.transformer.vectors(text, keep=False), self.mean, self.spread)
         return self.classifier.predict_with(text, vectors, n_best)
 
 
@@ -51,6 +52,7 @@ class Encoder(Lstm):
 
     The default is multilingual. Vectors are cached by sentence, so folds and seeds share them. Without `revision`, the
     default model is taken at a pinned commit, and any other at its newest. A trained model keeps to its commit.
+    `quantised` runs it on 8-bit integers, if it has an x86 processor and no GPU.
     """
 
     model: str = DEFAULT_MODEL
@@ -62,6 +64,7 @@ class Encoder(Lstm):
     dropout: float = 0.3
     trait_dropout: float = 0.3
     revision: str | None = None
+    quantised: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -71,7 +74,7 @@ class Encoder(Lstm):
     def _transformer(self) -> Transformer:
         checkpoint = locate(self.model, self.revision or PINNED.get(self.model))
         check_suitable(checkpoint, max(self.layers))
-        return Transformer(self.model, self.layers, checkpoint.commit)
+        return Transformer(self.model, self.layers, checkpoint.commit, self.quantised)
 
     def outside_state(self) -> str:
         return self._transformer.version()

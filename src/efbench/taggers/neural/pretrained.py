@@ -9,7 +9,17 @@ from typing import Any, NamedTuple
 from efbench.errors import InputError, require
 from efbench.runtime.digest import digest, file_checksum
 
+_DOWNLOAD_ADVICE = (
+    "A model from the hub is downloaded on first use. Without a connection, run `hf download {} --local-dir FOLDER` "
+    "on another machine, and give the folder as taggers.encoder.model."
+)
 _ADVICE = "Choose a text encoder such as FacebookAI/xlm-roberta-base."
+# Quantising looks at what each layer gets from this. Stored models depend on it.
+_USUAL_TEXT = (
+    "She said that the 3 old ferries wouldn't leave before Monday, and nobody (not even Anna) asked why. "
+    "Il treno è arrivato tardi. Wir haben lange darauf gewartet! Мы читали эту книгу вчера. "
+    "Watoto wanacheza nje ya nyumba. Tôi muốn uống nước. ذهب الولد إلى المدرسة. बच्चे बाहर खेल रहे हैं। 今天天气很好。"
+)
 
 
 class Checkpoint(NamedTuple):
@@ -82,22 +92,31 @@ def check_suitable(checkpoint: Checkpoint, depth: int) -> None:
 
 
 @cache
-def network_of(checkpoint: Checkpoint, depth: int) -> Any:
-    """The first `depth` layers, only from safetensors, which cannot hold code."""
+def network_of(checkpoint: Checkpoint, depth: int, quantised: bool = False) -> Any:
+    """The first `depth` layers, only from safetensors, which cannot hold code.
+
+    They are `quantised` only on a processor that gains from it.
+    """
     check_suitable(checkpoint, depth)
     import torch
     from transformers import AutoModel
 
+    from efbench.taggers.neural import int8
+
     device = "cuda" if torch.cuda.is_available() else "cpu"
+    quantised = quantised and device == "cpu" and int8.is_available()
     # A processor with instructions for bfloat16 is several times faster with it, and any other far slower.
-    halved = device == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
+    halved = device == "cpu" and not quantised and torch.cpu.get_capabilities().get("avx512_bf16")
     dtype = torch.bfloat16 if halved else torch.float32
     network = _from_pretrained(AutoModel, checkpoint, use_safetensors=True, num_hidden_layers=depth, dtype=dtype)
     require(
         network.main_input_name == "input_ids",
         f"{checkpoint.model} cannot serve as the encoder: it does not read text. {_ADVICE}",
     )
-    return network.eval().to(device)
+    network = network.eval().to(device)
+    if quantised:
+        int8.quantise(network, tokenizer_of(checkpoint)(_USUAL_TEXT, truncation=True, return_tensors="pt"))
+    return network
 
 
 def _from_pretrained(kind: Any, checkpoint: Checkpoint, **options: Any) -> Any:
@@ -110,4 +129,4 @@ def _from_pretrained(kind: Any, checkpoint: Checkpoint, **options: Any) -> Any:
 def _cannot_load(model: str, revision: str | None, error: Exception) -> InputError:
     name = f"{model} at revision {revision}" if revision else model
     cause = str(error).strip().partition("\n")[0]
-    return InputError(f"Cannot load the transformer {name}: {cause}")
+    return InputError(f"Cannot load the transformer {name}: {cause.rstrip('.')}. {_DOWNLOAD_ADVICE.format(model)}")

@@ -5,10 +5,11 @@ from __future__ import annotations
 import logging
 import sqlite3
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import chain, groupby, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,7 +28,7 @@ log = logging.getLogger(__name__)
 LONGEST_WINDOW = 256  # Word pieces.
 MOST_PIECES_OF_WORD = 16
 PIECES_AT_ONCE = 1024
-SENTENCES_AT_ONCE = 256
+SENTENCES_AT_ONCE = 512
 SECONDS_BETWEEN_REPORTS = 30
 
 
@@ -50,11 +51,15 @@ class _Passage(NamedTuple):
 
 @dataclass(frozen=True)
 class Transformer:
-    """`model` is a hub id or a folder. A word's vector joins, for each of `layers`, the mean of its pieces."""
+    """`model` is a hub id or a folder. A word's vector joins, for each of `layers`, the mean of its pieces.
+
+    A `quantised` one runs on 8-bit integers where that is faster.
+    """
 
     model: str
     layers: tuple[int, ...]
     revision: str | None = None
+    quantised: bool = False
 
     @property
     def checkpoint(self) -> Checkpoint:
@@ -68,24 +73,43 @@ class Transformer:
         """Changes with the weights."""
         return version_of(self.checkpoint)
 
-    def vectors(self, text: Text) -> Floats:
-        sentences = text.sentences()
-        keys = [digest(words) for words in sentences]
+    def vectors(self, text: Text, keep: bool = True) -> Floats:
+        """With `keep`, new sentences' vectors go into the cache."""
+        sentences = {}
+        starts = defaultdict(list)
+        for words, start in zip(text.sentences(), text.offsets[:-1].tolist(), strict=True):
+            key = digest(words)
+            sentences[key] = words
+            starts[key].append(start)
+
         vectors = np.empty((text.n_tokens, self.width), np.float16)
         with self._database() as database:
-            stored = {key for (key,) in database.execute("SELECT key FROM vectors")}
-            missing = {key: words for key, words in zip(keys, sentences, strict=True) if key not in stored}
-            for encoded in self._encode(missing) if missing else ():
+            for key, blob in self._fetch(sentences, database, keep):
+                rows = np.frombuffer(blob, "<f2").reshape(-1, self.width)
+                for start in starts[key]:
+                    vectors[start : start + len(rows)] = rows
+        return vectors
+
+    def _fetch(
+        self, sentences: dict[str, list[str]], database: sqlite3.Connection, keep: bool
+    ) -> Iterator[tuple[str, bytes]]:
+        missing = {}
+        for key, words in sentences.items():
+            if stored := database.execute("SELECT bytes FROM vectors WHERE key = ?", [key]).fetchone():
+                yield key, stored[0]
+            else:
+                missing[key] = words
+        for encoded in self._encode(missing) if missing else ():
+            if keep:
                 with database:
                     database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", encoded)
-            for key, (start, end) in zip(keys, pairwise(text.offsets.tolist()), strict=True):
-                (blob,) = database.execute("SELECT bytes FROM vectors WHERE key = ?", [key]).fetchone()
-                vectors[start:end] = np.frombuffer(blob, "<f2").reshape(end - start, -1)
-        return vectors
+            yield from encoded
 
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
-        name = digest([self.version(), self.layers, source_checksum(__name__), library_versions(__name__)])
+        name = digest(
+            [self.version(), self.layers, self.quantised, source_checksum(__name__), library_versions(__name__)]
+        )
         file = user_cache() / "vectors" / f"{name}.sqlite"
         file.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -97,7 +121,7 @@ class Transformer:
 
     def _encode(self, sentences: dict[str, list[str]]) -> Iterator[list[tuple[str, bytes]]]:
         with clock.paused():
-            network = network_of(self.checkpoint, max(self.layers))
+            network = network_of(self.checkpoint, max(self.layers), self.quantised)
         keys = sorted(sentences, key=lambda key: len(sentences[key]))
         log.info("Encoding %s sentences with %s on %s", f"{len(keys):,}", self.model, network.device)
         reported = time.monotonic()
@@ -115,23 +139,22 @@ class Transformer:
         frame = tokenizer("")["input_ids"]
         inputs = [[frame[0], *chain.from_iterable(passage.pieces), frame[-1]] for passage in passages]
         lengths = [len(ids) for ids in inputs]
-        n_batches = min(len(inputs), 1 + sum(lengths) // PIECES_AT_ONCE)
         vectors = [np.empty((len(words), self.width), np.float32) for words in sentences]
-        for batch in np.array_split(np.argsort(lengths, kind="stable"), n_batches):
-            states = self._states([inputs[number] for number in batch], tokenizer, network)
+        for batch in batches_by_length(lengths):
+            states = self._states([inputs[number] for number in batch], network)
             for number, of_pieces in zip(batch, states, strict=True):
                 sentence, (start, _, first, last), pieces = passages[number]
                 of_words = _mean_per_word(of_pieces[1:], pieces)
                 vectors[sentence][first:last] = of_words[first - start : last - start]
         return vectors
 
-    def _states(self, inputs: list[list[int]], tokenizer: Any, network: Any) -> Floats:
+    def _states(self, inputs: list[list[int]], network: Any) -> Floats:
         """An array of inputs by pieces by `width`."""
         import torch
 
-        padded = tokenizer.pad({"input_ids": inputs}, padding_side="right", return_tensors="pt")
+        pieces = torch.tensor(inputs, device=network.device)
         with torch.inference_mode():
-            states = network(**padded.to(network.device), output_hidden_states=True).hidden_states
+            states = network(input_ids=pieces, output_hidden_states=True).hidden_states
             return torch.cat([states[layer] for layer in self.layers], dim=2).float().cpu().numpy()
 
 
@@ -145,6 +168,13 @@ def _passages(sentences: list[list[str]], tokenizer: Any) -> Iterator[_Passage]:
         pieces = [ids[:most_pieces] or [unknown] for ids in split]
         for window in cut_into_windows([len(ids) for ids in pieces], room):
             yield _Passage(number, window, pieces[window.start : window.end])
+
+
+def batches_by_length(lengths: Sequence[int]) -> Iterator[list[int]]:
+    """The numbers of inputs that go together. They are equally long: padding costs time, and changes the rounding."""
+    for length, numbers in groupby(sorted(range(len(lengths)), key=lengths.__getitem__), lengths.__getitem__):
+        while batch := list(islice(numbers, max(PIECES_AT_ONCE // length, 1))):
+            yield batch
 
 
 def _mean_per_word(states: Floats, pieces: list[list[int]]) -> Floats:

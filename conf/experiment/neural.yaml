@@ -1,0 +1,14 @@
+# @package _global_
+# The preset neural, beside the members of best; needs the extra `neural`
+# What does a pretrained encoder add on small treebanks?
+defaults:
+  - override /dataset: ud
+  - override /taggers: neural
+  - override /combiners: [boosted_forest]
+
+dataset:
+  treebank: Tamil-TTB
+combiners:
+  without_encoder:
+    _target_: efbench.combiners.boosted_forest.BoostedForest
+    inputs: [left_to_right, lstm, letter_lstm, trigram]

@@ -1,0 +1,13 @@
+# The members of `neural`: those of `best`, and a quicker encoder; needs the extra `neural`
+defaults:
+  - best
+  - _self_
+
+encoder:
+  _target_: efbench.taggers.neural.encoder.Encoder
+  model: FacebookAI/xlm-roberta-large
+  layers: [6, 10, 14]
+  quantised: true
+  guessing: true
+  epochs: null
+  effort: 0.6
