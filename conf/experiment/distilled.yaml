@@ -9,3 +9,4 @@ defaults:
 
 study:
   _target_: efbench.experiment.distillation.Distillation
+  folds: 3

@@ -3,7 +3,7 @@
 # How much gold is raw text worth?
 defaults:
   - override /dataset: brown
-  - override /taggers: [left_to_right, right_to_left, trigram]
+  - override /taggers: best
   - override /combiners: sum_rule
   - override /protocol: in_sample
 

@@ -5,9 +5,11 @@ defaults:
   - /dataset@knowledge.also: dta_19th_sample
   - override /dataset: dta_18th_sample
   - override /taggers: [left_to_right, right_to_left, trigram]
-  - override /combiners: sum_rule
-  - override /protocol: in_sample
+  - override /combiners: boosted_forest
+
+protocol:
+  folds: 3
 
 study:
   _target_: efbench.experiment.knowledge_curve.KnowledgeCurve
-  tokens: [2500, 5000, 10000, 20000]
+  tokens: [2500, 5000]

@@ -13,6 +13,7 @@ from support import SAMPLE, as_tsv, assert_refused
 import efbench
 from efbench.corpus.text import Text
 from efbench.knowledge import contexts
+from efbench.knowledge.joint import JointModel
 from efbench.knowledge.leaks import Copies
 from efbench.lemmas.lexicon import Lexicon
 from efbench.model.pipeline import Pipeline
@@ -67,11 +68,15 @@ def test_each_source_teaches_new_words_in_the_gold_s_tagset_and_stays_in_the_mod
     assert set(model.tag([[word for word, _ in TELLING[-1]]])[0]) <= set("NVXP")
 
 
-def test_the_sources_combine_under_best(files, tmp_path):
-    model = efbench.train(GOLD, lexicon=files["lexicon"], raw=files["raw"], also=files["also"], folds=2)
-    model.save(tmp_path / "model")
-    assert set(model.record["knowledge"]) == {"lexicon_words", "raw_tokens", "related_tokens"}
-    assert on_new_words(efbench.load(tmp_path / "model")) == on_new_words(model) > 0.95
+@pytest.mark.parametrize("preset", ["fast", "best"])
+def test_a_corpus_of_the_same_tagset_is_learned_together_with_the_gold(files, write, tmp_path, preset):
+    related = [[("z", "X"), pair, (".", "P")] for pair in NEW] + [[("odd", "OTHER")]]
+    also = write("alike.tsv", as_tsv(related))
+    efbench.train(GOLD, preset, also=also, lexicon=files["lexicon"], raw=files["raw"], folds=2).save(tmp_path / "model")
+    model = efbench.load(tmp_path / "model")
+    assert sum(isinstance(member, JointModel) for member in model.members.values()) == {"fast": 1, "best": 4}[preset]
+    assert on_new_words(model) > 0.95
+    assert model.tag([["odd"]]) != [["OTHER"]]
 
 
 def test_the_sources_combine_with_several_layers_and_running_text(cli, files, write):

@@ -31,7 +31,7 @@ def run_systems(
     if knowledge:
         require_readers(taggers)
         learned = knowledge.learn(train, [test, *([development.text] if development else [])], seed)
-        taggers = {**taggers, **learned.taggers} if combiners else taggers
+        taggers = learned.members(taggers, combined=bool(combiners))
         train = learned.corpus
         development = development and replace(development, text=learned.knowledge.hinted(development.text))
         test = learned.knowledge.hinted(test)

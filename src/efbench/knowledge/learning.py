@@ -14,9 +14,10 @@ from efbench.errors import require
 from efbench.features.lexicon import tag_counts
 from efbench.knowledge.contexts import count_usage
 from efbench.knowledge.guesser import GoldWords
+from efbench.knowledge.joint import with_joint_members
 from efbench.knowledge.knowledge import LEXICON, RAW, RELATED, Knowledge, Source
 from efbench.knowledge.leaks import NOTHING_NEW, Copies, as_for_new_text
-from efbench.knowledge.related import Guide, joint_taggers
+from efbench.knowledge.related import Guide, same_tagset
 from efbench.knowledge.word_list import WordList
 from efbench.knowledge.word_vectors import WordVectors
 from efbench.lemmas.lexicon import Lexicon
@@ -47,16 +48,20 @@ class Sources:
 
 
 class Learned(NamedTuple):
-    """`corpus` is the gold with its hints, and `taggers` are further members for an ensemble.
+    """`corpus` is the gold with its hints, and `related` is the related corpus if it has much the same tagset.
 
     `lexicon` is the one behind those hints. `record` says how much of each source there was.
     """
 
     knowledge: Knowledge
     corpus: Corpus
-    taggers: dict[str, Tagger]
+    related: Corpus | None
     lexicon: Lexicon | None
     record: dict[str, Any]
+
+    def members(self, taggers: Mapping[str, Tagger], combined: bool) -> Mapping[str, Tagger]:
+        """The taggers to train in place of these."""
+        return with_joint_members(taggers, self.related, combined) if self.related else taggers
 
 
 def require_readers(taggers: Mapping[str, Tagger]) -> None:
@@ -87,13 +92,13 @@ def learn_knowledge(corpus: Corpus, given: Sources, folds: Ints, seed: int) -> L
         record["raw_tokens"] = int(usage.occurrences.sum())
 
     guide = None
-    taggers = {}
+    alike = None
     if given.also:
         related = _related(given.also, copies)
         log.info("Learning from the related corpus")
         sources[RELATED] = WordList.of(RELATED, lexicon_of(related))
         guide = Guide.learn(related, seed)
-        taggers = joint_taggers(corpus, related)
+        alike = related if same_tagset(corpus.gold, related.gold) else None
         record["related_tokens"] = related.text.n_tokens
 
     gold = GoldWords(corpus.text.words, corpus.gold.names, tag_counts(corpus))
@@ -104,7 +109,7 @@ def learn_knowledge(corpus: Corpus, given: Sources, folds: Ints, seed: int) -> L
     hinted = replace(corpus, text=knowledge.hinted(corpus.text))
     if given.lexicon and given.lexicon is not lexicon and given.lexicon.tags.names:
         knowledge = knowledge.with_whole_lexicon(given.lexicon, gold)
-    return Learned(knowledge, hinted, taggers, lexicon, record)
+    return Learned(knowledge, hinted, alike, lexicon, record)
 
 
 def lexicon_of(corpus: Corpus) -> Lexicon:

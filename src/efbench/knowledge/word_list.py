@@ -9,39 +9,42 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from efbench.arrays import Ints
+from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, Labels, look_up
+from efbench.corpus.text import Text
 from efbench.features.hashing import hash_rows
 from efbench.features.hints import Evidence
 from efbench.features.shape import is_capitalised
 from efbench.features.sparse import normalise_rows, only_entries, top_entries
-from efbench.features.suffixes import SuffixTree
-from efbench.knowledge.codes import SURENESS, encode_shares, tag_hashes
+from efbench.features.speller import Speller
+from efbench.knowledge.codes import SURENESS, describe_prediction, encode_shares, tag_hashes
 from efbench.lemmas.lexicon import Lexicon
+from efbench.predictions.prediction import Prediction
 
 MIN_SHARE = 0.02
-MOST_WORDS_FOR_ENDINGS = 50_000
+MOST_SPELLED_WORDS = 30_000
 
 
 @dataclass(frozen=True, eq=False)
 class WordList:
     """The tags may be of any tagset. A line that is repeated counts more.
 
-    A word that is not listed gets the tags of the listed words that end like it. The traits start with `name`.
+    The `speller` learns from the list what tags a word of any spelling would have in it.
+    The traits start with `name`.
     """
 
     name: str
     lexicon: Lexicon
-    endings: SuffixTree
+    speller: Speller
 
     @classmethod
     def of(cls, name: str, lexicon: Lexicon) -> WordList:
-        counts = _tag_counts(lexicon)
-        tagged = np.flatnonzero(np.diff(counts.indptr))
-        sample = tagged[:: 1 + len(tagged) // MOST_WORDS_FOR_ENDINGS]
-        words = tuple(lexicon.vocabulary)
-        sampled_words = [words[word] for word in sample.tolist()]
-        endings = SuffixTree.grow(sampled_words, counts[sample].sign(), max_length=5, min_gain=2.0, smoothing=2.0)
-        return cls(name, lexicon, endings)
+        tagged = np.flatnonzero(lexicon.tags.present())
+        words = np.unique(lexicon.words.ids[tagged])
+        sample = words[:: 1 + len(words) // MOST_SPELLED_WORDS]
+        lines = tagged[np.isin(lexicon.words.ids[tagged], sample)]
+        text = Text(lexicon.words.take(lines), np.arange(len(lines) + 1))
+        return cls(name, lexicon, Speller.of(Corpus(text, Labels(lexicon.tags.ids[lines], lexicon.tags.names))))
 
     @cached_property
     def _counts(self) -> csr_array:
@@ -62,13 +65,11 @@ class WordList:
         own_class, lower_class, any_class = map(self._classes, (own, lower, any_case))
         capital = np.fromiter(map(is_capitalised, words.names), bool, len(words.names))
 
-        unlisted = np.flatnonzero(any_class == 0)
-        nodes = [self.endings.row_of(words.names[word]) for word in unlisted.tolist()]
-        placed = csr_array((np.ones(len(nodes)), (unlisted, nodes)), (len(words.names), len(self.endings.nodes)))
-        by_ending = placed @ self.endings.probabilities
-
         tags = self.lexicon.tags.names
-        best, shares = top_entries(normalise_rows(own + (any_case + by_ending) / 1000), 2)
+        guesses = self.speller.guess(words)
+        spelled = describe_prediction(Prediction(Labels(guesses.tags[:, 0], tags), *guesses), f"{self.name}_spelled")
+
+        best, shares = top_entries(normalise_rows(own + any_case / 1000 + guesses.shares(len(tags)) / 1e6), 2)
         traits = {
             "class": np.where(own_class != 0, own_class, any_class),
             "lower": hash_rows(lower_class, capital),
@@ -78,8 +79,9 @@ class WordList:
             "sure": hash_rows(np.searchsorted(SURENESS, shares[:, 0]), any_class != 0),
             "second": hash_rows(tag_hashes(tags)[best[:, 1]], any_class != 0),
         }
-        vectors = [encode_shares(normalise_rows(counts), tags) for counts in (own, any_case, by_ending)]
-        return Evidence({f"{self.name}_{trait}": values for trait, values in traits.items()}, np.hstack(vectors))
+        vectors = [encode_shares(normalise_rows(counts), tags) for counts in (own, any_case)]
+        named = {f"{self.name}_{trait}": values for trait, values in traits.items()}
+        return Evidence(named, np.hstack(vectors)) | spelled
 
     def _classes(self, counts: csr_array) -> Ints:
         """A hash of each row's tags, or 0 if it has none."""

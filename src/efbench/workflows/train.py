@@ -113,7 +113,7 @@ def train_and_validate(
         require_readers(chosen.taggers)
         learned = learn_knowledge(corpus, sources, fold_of_word, seed)
         corpus = learned.corpus
-        chosen = replace(chosen, taggers={**chosen.taggers, **learned.taggers}) if chosen.combiners else chosen
+        chosen = replace(chosen, taggers=learned.members(chosen.taggers, combined=bool(chosen.combiners)))
 
     stack, table = cross_validated(corpus, chosen, folds, seed, jobs, keep_models=True)
     record = provenance(chosen, table, column=column, folds=folds, seed=seed, **_about(whole, corpus))

@@ -59,6 +59,8 @@ HINTED = {
         *("lexicon_class", "lexicon_class class", "lexicon_class likely", "lexicon_any shape", "lexicon_class+1"),
         *("lexicon_class guess-1", "lexicon_class lower-1", "lexicon_class lower+1", "lexicon_first"),
         *("lexicon_first lexicon_sure", "lexicon_first lexicon_sure guess-1", "lexicon_first+1 lexicon_sure+1"),
+        *("lexicon_spelled", "lexicon_spelled lexicon_spelled_sure lexicon_where", "lexicon_spelled_set"),
+        *("lexicon_spelled lexicon_spelled_second", "lexicon_spelled guess-1"),
     ),
     "raw_fine": (
         *("raw_coarse", "raw_fine", "raw_case", "raw_coarse-1", "raw_coarse+1", "raw_fine-1", "raw_fine+1"),

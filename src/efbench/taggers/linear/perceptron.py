@@ -86,11 +86,14 @@ class RichPerceptron(Tagger):
     def __post_init__(self) -> None:
         require(min(self.epochs, self.margin) > 0, "epochs and margin must be above 0.")
 
+    def templates(self, n_tags: int) -> tuple[str, ...]:
+        templates = lean_templates(n_tags) if self.lean else (*STATIC, *HISTORY)
+        return (*GUESSED, *templates, "tag-1 likely_set") if self.guessing else templates
+
     def _fit(self, corpus: Corpus, seed: int) -> RichPerceptronModel:
-        templates = lean_templates(len(corpus.gold.names)) if self.lean else (*STATIC, *HISTORY)
-        if self.guessing:
-            templates = (*GUESSED, *templates, "tag-1 likely_set")
-        return self.fit_with(corpus, (*templates, *hinted_templates(corpus.text)), {}, seed)
+        return self.fit_with(
+            corpus, (*self.templates(len(corpus.gold.names)), *hinted_templates(corpus.text)), {}, seed
+        )
 
     def fit_with(
         self, corpus: Corpus, templates: tuple[str, ...], more_traits: dict[str, Ints], seed: int

@@ -1,0 +1,107 @@
+"""Members that learn from the gold and a related corpus together. All but the HMM know which a token is from."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import InitVar, dataclass, replace
+from typing import cast
+
+import numpy as np
+
+from efbench.arrays import Ints
+from efbench.corpus.corpus import Corpus
+from efbench.corpus.labels import NO_ANSWER
+from efbench.corpus.text import Text
+from efbench.features.hints import Evidence, hints_of
+from efbench.knowledge.codes import CODE_WIDTH
+from efbench.knowledge.related import interleaved, thinned
+from efbench.predictions.allowed import Allowed
+from efbench.predictions.prediction import Prediction
+from efbench.taggers.contract import GuidedModel, Tagger
+from efbench.taggers.linear.features import HINTED
+from efbench.taggers.linear.perceptron import RichPerceptron, RichPerceptronModel
+from efbench.taggers.neural.lstm import Lstm, LstmModel
+from efbench.taggers.trigram import Trigram
+
+MOST_RELATED_TOKENS = 200_000
+GOLD_TOKENS_WANTED = 60_000  # A smaller gold corpus is repeated, up to `MOST_REPEATS` times.
+MOST_REPEATS = 3
+OWN_WIDTH = 8
+LSTM_EPOCHS = 6
+LSTM_UNITS = 64
+# `own` says which corpus a token is from, so these templates learn where the two differ (Daumé 2007).
+PER_CORPUS = (
+    *("own", "own lower", "own shape", "own class", "own prefix2", "own prefix3", "own suffix2", "own suffix3 shape"),
+    *("own tag-1", "own lower-1", "own lower+1", "guess guess_sure", "guess_set", "guess+1", "guess guess_sure class"),
+)
+
+Method = RichPerceptron | Lstm | Trigram
+
+
+@dataclass(frozen=True, eq=False)
+class JointModel(GuidedModel):
+    tagger: GuidedModel
+
+    def decode(self, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
+        plain = Text(text.words, text.offsets)
+        evidence = _evidence(text, np.arange(text.n_tokens))
+        if isinstance(self.tagger, LstmModel):
+            return self.tagger.predict_with(plain, evidence.vectors, n_best, allowed)
+        if isinstance(self.tagger, RichPerceptronModel):
+            return self.tagger.predict_with(plain, evidence.traits, n_best, allowed)
+        return self.tagger.decode(plain, allowed, n_best)
+
+
+@dataclass(frozen=True)
+class Joint(Tagger):
+    """It needs a text with hints, and does not learn the tags that the gold lacks."""
+
+    related: InitVar[Corpus]
+    method: Method
+    handles_blanks = True
+
+    def __post_init__(self, related: Corpus) -> None:
+        object.__setattr__(self, "_related", related)
+
+    def outside_state(self) -> str:
+        return str(vars(self)["_related"].checksum)
+
+    def _fit(self, corpus: Corpus, seed: int) -> JointModel:
+        repeats = int(np.clip(GOLD_TOKENS_WANTED // corpus.text.n_tokens, 1, MOST_REPEATS))
+        both, in_gold = interleaved(corpus, repeats, vars(self)["_related"])
+        evidence = _evidence(corpus.text, in_gold)
+        if isinstance(self.method, Lstm):
+            return JointModel(LstmModel.train(both, evidence.vectors, self.method, seed))
+        if isinstance(self.method, RichPerceptron):
+            others = [
+                template
+                for name in ("lexicon_class", "raw_fine")
+                if name in evidence.traits
+                for template in HINTED[name]
+            ]
+            templates = (*self.method.templates(len(both.gold.names)), *PER_CORPUS, *others)
+            return JointModel(self.method.fit_with(both, templates, evidence.traits, seed))
+        return JointModel(cast(GuidedModel, self.method.fit(both, seed)))
+
+
+def with_joint_members(taggers: Mapping[str, Tagger], related: Corpus, combined: bool) -> dict[str, Tagger]:
+    """Each member gets a twin that learns from both corpora. A tagger that is not `combined` gives way to its twin."""
+    related = thinned(related, MOST_RELATED_TOKENS)
+    members = dict(taggers)
+    for name, tagger in taggers.items():
+        if isinstance(tagger, Lstm):
+            tagger = replace(tagger, epochs=LSTM_EPOCHS, hidden=LSTM_UNITS)
+        if isinstance(tagger, Method):
+            members[f"joint_{name}" if combined else name] = Joint(related, tagger)
+    return members
+
+
+def _evidence(own_text: Text, tokens: Ints) -> Evidence:
+    """For each of these tokens of the text: that it is one, and the hints about its word. `NO_ANSWER` gets zeros."""
+    hints = hints_of(own_text)
+    assert hints
+    is_own = tokens != NO_ANSWER
+    rows = hints.rows[tokens]
+    traits = {name: values[rows] * is_own for name, values in hints.of_words.traits.items()}
+    vectors = np.hstack([np.ones((len(rows), OWN_WIDTH), np.float16), hints.of_words.vectors[rows, :CODE_WIDTH]])
+    return Evidence({"own": is_own.astype(np.int64), **traits}, vectors * is_own[:, None])
