@@ -17,7 +17,7 @@ from efbench.features.hints import Evidence
 from efbench.features.shape import is_capitalised
 from efbench.features.sparse import normalise_rows, only_entries, top_entries
 from efbench.features.speller import Speller
-from efbench.knowledge.codes import SURENESS, describe_prediction, encode_shares, tag_hashes
+from efbench.knowledge.codes import SURENESS, describe_prediction, encode_shares, shares_of, tag_hashes
 from efbench.lemmas.lexicon import Lexicon
 from efbench.predictions.prediction import Prediction
 
@@ -67,9 +67,9 @@ class WordList:
 
         tags = self.lexicon.tags.names
         guesses = self.speller.guess(words)
-        spelled = describe_prediction(Prediction(Labels(guesses.tags[:, 0], tags), *guesses), f"{self.name}_spelled")
+        spelled = Prediction(Labels(guesses.tags[:, 0], tags), *guesses)
 
-        best, shares = top_entries(normalise_rows(own + any_case / 1000 + guesses.shares(len(tags)) / 1e6), 2)
+        best, shares = top_entries(normalise_rows(own + any_case / 1000 + shares_of(spelled) / 1e6), 2)
         traits = {
             "class": np.where(own_class != 0, own_class, any_class),
             "lower": hash_rows(lower_class, capital),
@@ -81,7 +81,7 @@ class WordList:
         }
         vectors = [encode_shares(normalise_rows(counts), tags) for counts in (own, any_case)]
         named = {f"{self.name}_{trait}": values for trait, values in traits.items()}
-        return Evidence(named, np.hstack(vectors)) | spelled
+        return Evidence(named, np.hstack(vectors)) | describe_prediction(spelled, f"{self.name}_spelled")
 
     def _classes(self, counts: csr_array) -> Ints:
         """A hash of each row's tags, or 0 if it has none."""
