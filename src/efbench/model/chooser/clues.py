@@ -105,6 +105,8 @@ class Clues:
         yield _amount(ENSEMBLE, "coarse trust", rows, np.log(np.bincount(like, trust)[like] + 0.001), 0.0)
         if self._readings.effort.neighbours:
             yield from self._of_neighbours(self._parts(rows))
+        else:
+            yield from self._of_coarse_neighbours(rows, tokens, coarse)
 
         # The ensemble cannot tell the bundles of one tag apart, so their endings must.
         shared = self._parts(rows[self._bundles.shares_tag[bundles]])
@@ -120,13 +122,27 @@ class Clues:
         parts = table[bundles, attributes]
         return _Parts(rows[owners], tokens, bundles, attributes, parts, parts * table.shape[1] + attributes)
 
+    def _likeliest_bundles(self) -> Ints:
+        options = self._readings.options
+        return options.bundles[offsets_of(np.bincount(options.tokens))[:-1]]
+
+    def _of_coarse_neighbours(self, rows: Ints, tokens: Ints, coarse: Ints) -> Iterator[Clue]:
+        """A tagger that goes from left to right has not seen the next tag."""
+        text = self._readings.text
+        likeliest = self._bundles.coarse[self._likeliest_bundles()]
+        before = text.neighbours(likeliest, -1, OUTSIDE)[tokens]
+        after = text.neighbours(likeliest, 1, OUTSIDE)[tokens]
+        words = self._word_keys["lower"][self._words.ids[tokens]]
+        yield _kind(CONTEXT, "next tag", rows, coarse, after)
+        yield _kind(CONTEXT, "tags around", rows, coarse, after, before)
+        yield _kind(CONTEXT, "word, next tag", rows, coarse, after, words)
+
     def _of_neighbours(self, own: _Parts) -> Iterator[Clue]:
         text = self._readings.text
-        options = self._readings.options
         table = self._bundles.parts
         words = self._word_keys["lower"][self._words.ids]
         attribute_keys = self._bundles.coarse[own.bundles] * table.shape[1] + own.attributes
-        likeliest = options.bundles[np.searchsorted(options.tokens, np.arange(text.n_tokens))]
+        likeliest = self._likeliest_bundles()
         for distance in (-1, 1):
             neighbours = text.neighbours(likeliest, distance, NO_ANSWER)[own.tokens]
             their_coarse = np.append(self._bundles.coarse, OUTSIDE)[neighbours]

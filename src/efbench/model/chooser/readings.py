@@ -25,8 +25,9 @@ MOST_BUNDLES_PER_TAG = 6
 class Effort(NamedTuple):
     """Which readings are weighed, and how carefully.
 
-    A seen word keeps the tags that have `least_trust`, and a rare word the new lemmas whose edit has `least_share`.
+    A word keeps the tags that have `least_trust`, and a rare word the new lemmas whose edit has `least_share`.
     With `analogies`, an unseen word also gets the bundles that its known lemma suggests.
+    With `neighbours`, each part of a bundle is weighed against the neighbours, and else only its first layer.
     """
 
     least_trust: float
@@ -36,7 +37,7 @@ class Effort(NamedTuple):
 
 
 THOROUGH = Effort(least_trust=LEAST_TRUST, least_share=0.005, analogies=True, neighbours=True)
-QUICK = Effort(least_trust=0.05, least_share=0.1, analogies=True, neighbours=False)
+QUICK = Effort(least_trust=0.02, least_share=0.1, analogies=True, neighbours=False)
 
 
 class Options(NamedTuple):
@@ -171,8 +172,7 @@ class Readings:
 def _options(text: Text, prediction: Prediction, keys: Keys, memory: Memory, effort: Effort) -> Options:
     bundles = memory.bundles
     tags, trust = prediction.scored()
-    least = np.where(memory.count("word", keys.words) > 0, effort.least_trust, LEAST_TRUST)[text.words.ids]
-    likely = (tags != NO_ANSWER) & (trust >= least[:, None])
+    likely = (tags != NO_ANSWER) & (trust >= effort.least_trust)
     likely[:, 0] = True
     tokens, ranks = np.nonzero(likely)
     # Where the ensemble has no answer, the most frequent bundle stands in.
