@@ -8,12 +8,13 @@ from scipy.sparse import csr_array
 
 from efbench.features.hashing import hash_rows
 from efbench.runtime.compiled import kernel
-from efbench.taggers.kernels import lattice, trigram_lattice, weights
+from efbench.taggers.kernels import lattice, ranking, trigram_lattice, weights
 from efbench.taggers.kernels.ranking import best_tag as uncompiled_best_tag
 from efbench.taggers.kernels.ranking import empty_ranking
 
 add_scores = kernel(weights.add_scores)
 best_tag = kernel(uncompiled_best_tag)
+offer_softmax = kernel(ranking.offer_softmax)
 
 
 @pytest.mark.parametrize("order", [1, 2])
@@ -80,3 +81,19 @@ def test_the_best_tag_is_the_lowest_with_the_highest_score(seed):
     best = allowed[scores[allowed].argmax()]
     rest = allowed[allowed != best]
     assert (best_tag(scores, allowed, -1), best_tag(scores, allowed, best)) == (best, rest[scores[rest].argmax()])
+
+
+@pytest.mark.parametrize(("n_allowed", "n_best"), [(1, 3), (2, 3), (40, 1), (40, 6), (300, 6)])
+def test_the_quick_ranking_is_the_top_of_a_softmax(n_allowed, n_best):
+    random = np.random.default_rng(n_allowed)
+    scores = random.normal(0, 4, 300).astype(np.float32)
+    allowed = np.sort(random.permutation(300)[:n_allowed]).astype(np.int32)
+    in_order = allowed[np.argsort(-scores[allowed])]
+    gaps = (scores[in_order].astype(float) - scores[in_order[0]]) / 2
+    odds = np.exp(gaps[gaps > -ranking.NEGLIGIBLE])
+    expected = odds[:n_best] / odds.sum()
+
+    found = empty_ranking(1, n_best)
+    offer_softmax(found, 0, scores, allowed, int(in_order[0]), 2.0)
+    assert found.tags[0, : len(expected)].tolist() == in_order[: len(expected)].tolist()
+    assert found.scores[0].tolist() == pytest.approx([*expected, 0, 0][:n_best])

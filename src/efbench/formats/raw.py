@@ -23,7 +23,6 @@ _PARAGRAPH_END = re.compile(r"(?s:.*)\n[ \t\r]*\n")
 _SENTENCE_END = re.compile(r"(?s:.*)(?:\w{4}[.!?]\s+(?=[^\sa-z])|[。।።](?=\s*\w))")
 _WORD_END = re.compile(r"(?s:.*)\w\s+(?=\S)")
 _SPACE = re.compile(r"(?s:.*)\s")
-_LATIN_RUN = re.compile(rf"(?<![!-~])[!-~]{{{LONGEST_WORD + 1}}}")
 
 
 class Passage(NamedTuple):
@@ -73,23 +72,29 @@ def passages_block(source: Source, options: ReadOptions, passages: Sequence[Pass
     texts = [passage.text.replace("\ufeff", " ").replace("\r\n", "\n").replace("\r", "\n") for passage in passages]
     text = "\n\n".join(texts)
     starts = offsets_of(np.array([len(text) + 2 for text in texts], np.int64))[:-1]
-    line_ends = np.flatnonzero(np.frombuffer(text.encode("utf-32-le"), np.uint32) == ord("\n"))
+    codes = np.frombuffer(text.encode("utf-32-le"), np.uint32)
+    line_ends = np.flatnonzero(codes == ord("\n"))
     first_lines = np.array([passage.line for passage in passages], np.int64) - np.searchsorted(line_ends, starts)
 
     def line_of(places: Ints) -> Ints:
         return first_lines[np.searchsorted(starts, places, side="right") - 1] + np.searchsorted(line_ends, places)
 
-    # A segmenter might cut such a run into pieces that are within the limit.
-    if found := _LATIN_RUN.search(text):
-        raise source.error(
-            line_of(np.array([found.start()]))[0], f"the word is longer than {LONGEST_WORD:,} characters."
-        )
+    if len(overlong := _overlong_runs(codes)):
+        raise source.error(line_of(overlong)[0], f"the word is longer than {LONGEST_WORD:,} characters.")
     segmented = segment(source, options, text, by_line)
     sentence_starts = segmented.starts[segmented.surface.sentence_offsets(segmented.text)[:-1]]
     n_sentences = len(sentence_starts)
     names = Labels.of(passage.document for passage in passages)
     documents = placed(names, np.searchsorted(sentence_starts, starts), n_sentences + 1).take(np.arange(n_sentences))
     return segmented_block(source, segmented, line_of(segmented.starts), documents=documents, format="raw")
+
+
+def _overlong_runs(codes: Ints) -> Ints:
+    """Where visible ASCII goes on past the limit for a word. A segmenter might cut it into pieces within the limit."""
+    others = np.flatnonzero((codes < ord("!")) | (codes > ord("~")))
+    starts = np.append(0, others + 1)
+    ends = np.append(others, len(codes))
+    return starts[ends - starts > LONGEST_WORD]
 
 
 def segmented_block(source: Source, segmented: Segmented, token_lines: Ints, **known: Any) -> Block:

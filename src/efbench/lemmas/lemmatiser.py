@@ -10,11 +10,12 @@ import numpy as np
 
 from efbench.arrays import Bools, Floats, Ints, distinct_rows, offsets_of, rank_in_group, spans
 from efbench.corpus.labels import Labels
-from efbench.features.hashing import code_points, hash_runs, hash_strings
+from efbench.features.hashing import EMPTY, code_points, hash_strings, mix
 from efbench.features.sparse import row_of_entry
 from efbench.lemmas.changes import SMALLEST_SHARE, Changes, change_keys
 from efbench.lemmas.edits import AS_WRITTEN, CAPITALISED, CASINGS, LOWER, UNCHANGED, edit_between
 from efbench.lemmas.lexicon import Lexicon
+from efbench.runtime.compiled import kernel
 
 HEAD_CONTEXT = 2
 TAIL_CONTEXT = 4
@@ -175,13 +176,23 @@ class Lemmatiser:
         """What `hash_strings` would give for the lemmas, most of which are never spelt out."""
         strings = [*forms, *self.heads.new, *self.tails.new]
         letters = code_points("".join(strings))
-        lengths = np.fromiter(map(len, strings), np.int64)
-        places = offsets_of(lengths)
+        places = offsets_of(np.fromiter(map(len, strings), np.int64))
         heads = len(forms) + guesses.heads
         tails = len(forms) + len(self.heads.new) + guesses.tails
-        starts = np.column_stack([places[heads], places[guesses.forms] + guesses.starts, places[tails]])
-        sizes = np.column_stack([lengths[heads], guesses.ends - guesses.starts, lengths[tails]])
-        return hash_runs(letters[spans(starts.ravel(), sizes.ravel())], offsets_of(sizes.sum(axis=1)))
+        stems = places[guesses.forms]
+        hashes = np.full(len(stems), EMPTY, np.int64)
+        _hash_on(hashes, letters, places[heads], places[heads + 1])
+        _hash_on(hashes, letters, stems + guesses.starts, stems + guesses.ends)
+        _hash_on(hashes, letters, places[tails], places[tails + 1])
+        return hashes
+
+
+@kernel
+def _hash_on(hashes: Ints, letters: Ints, starts: Ints, ends: Ints) -> None:
+    """Let each hash go on with a stretch of the letters."""
+    for row in range(len(hashes)):
+        for place in range(starts[row], ends[row]):
+            hashes[row] = mix(hashes[row], letters[place])
 
 
 def _listed(words: Sequence[str], lexicon: Lexicon, least_share: float) -> Proposals:

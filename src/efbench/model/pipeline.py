@@ -113,15 +113,15 @@ class Pipeline(TaggerModel):
         require(isinstance(raw, str), "analyse takes a string. For lists of words, use tag or annotate.")
         text, surface, starts, ends, seen = self.segment(raw, by_line)
         predictions = self.annotate(text if seen is None else Text(seen, text.offsets), RERANKED_TAGS)
-        values = zip(*(prediction.tags.strings() for prediction in predictions.values()), strict=True)
-        trust = zip(*(prediction.trust().tolist() for prediction in predictions.values()), strict=True)
+        values = {layer: prediction.tags.strings() for layer, prediction in predictions.items()}
+        trust = {layer: prediction.trust().tolist() for layer, prediction in predictions.items()}
         words = map(
             Word,
             [text.words.names[word] for word in text.words.ids.tolist()],
             np.repeat(starts, surface.lengths).tolist(),
             np.repeat(ends, surface.lengths).tolist(),
-            (dict(zip(predictions, row, strict=True)) for row in values),
-            (dict(zip(predictions, row, strict=True)) for row in trust),
+            _by_word(values),
+            _by_word(trust),
         )
         return text.by_sentence(list(words))
 
@@ -190,6 +190,10 @@ class Pipeline(TaggerModel):
         for layer, labels in given.items():
             chosen[layer] = Allowed.of(labels).enforce(chosen[layer], n_best)
         return {layer: chosen[layer] for layer in layers}
+
+
+def _by_word(layers: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
+    return [dict(zip(layers, row, strict=True)) for row in zip(*layers.values(), strict=True)]
 
 
 def _normalised(layers: Mapping[str, Labels]) -> dict[str, Labels]:

@@ -62,6 +62,5 @@ def _greek_questions(tokens: Units) -> Bools:
 def _begin_with(tokens: Units, places: Ints, pattern: regex.Pattern[str]) -> Bools:
     types, inverse = np.unique(tokens.forms.ids[places], return_inverse=True)
     folded = tokens.types.folded
-    return np.array([bool(pattern.match(folded.lines, start)) for start in folded.starts[types].tolist()], bool)[
-        inverse
-    ]
+    matches = [bool(pattern.match(folded.lines, start)) for start in folded.starts[types].tolist()]
+    return np.array(matches, bool)[inverse]

@@ -120,7 +120,7 @@ class Readings:
 
         first_proposals = offsets_of(np.bincount(proposals.words, minlength=len(text.words.names)))
         sizes = np.diff(first_proposals)[kinds[:, 0]]
-        words, at_start, bundles = np.repeat(kinds, sizes, axis=0).T.copy()
+        words, at_start, bundles = np.repeat(kinds.T, sizes, axis=1)
         entries = Entries(words, at_start.astype(bool), bundles, spans(first_proposals[kinds[:, 0]], sizes))
 
         option_of = np.repeat(np.arange(len(rows)), sizes[kind_of_option])

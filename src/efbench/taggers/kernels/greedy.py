@@ -7,7 +7,7 @@ import numpy as np
 from efbench.arrays import Floats, Ints
 from efbench.corpus.labels import NO_ANSWER
 from efbench.runtime.compiled import inner_kernel, kernel
-from efbench.taggers.kernels.ranking import Ranking, best_tag, offer_chances, softmax
+from efbench.taggers.kernels.ranking import Ranking, best_tag, offer_softmax, softmax
 from efbench.taggers.kernels.scoring import Candidates, Scratch, allowed_tags, has_choice, score_token, scratch_for
 from efbench.taggers.kernels.templates import Tape, Tokens, extract, lay_out, write_tag
 from efbench.taggers.kernels.weights import (
@@ -217,8 +217,7 @@ def _decode(tokens: Tokens, candidates: Candidates, scorer: _Scorer, temperature
             tags[token] = tag
             write_tag(tokens.tape, place, tag)
             if ranking.tags.shape[1]:
-                n = softmax(scratch.scores, allowed, tag, temperature, scratch.chances)
-                offer_chances(ranking, token, scratch.chances, n)
+                offer_softmax(ranking, token, scratch.scores, allowed, tag, temperature)
     return tags
 
 

@@ -7,10 +7,11 @@ import numpy as np
 from efbench.arrays import Floats, Ints
 from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.predictions.prediction import Prediction
-from efbench.runtime.compiled import inner_kernel
+from efbench.runtime.compiled import inner_kernel, kernel_with
 
 NEGLIGIBLE = 8.0  # A tag this far below the best has a probability under 0.0004.
 _LOWEST = -(2**63)
+_RECIPROCALS = tuple(1 / n for n in range(10, 0, -1))  # For the Taylor series of `exp`.
 
 
 class Ranking(NamedTuple):
@@ -100,3 +101,56 @@ def offer(ranking: Ranking, token: int, tag: int, score: float) -> None:
 def offer_chances(ranking: Ranking, token: int, chances: Chances, n: int) -> None:
     for k in range(n):
         offer(ranking, token, chances.tags[k], chances.probabilities[k])
+
+
+@inner_kernel
+def offer_softmax(ranking: Ranking, token: int, scores: Floats, allowed: Ints, best: int, temperature: float) -> None:
+    """As `softmax` and then `offer_chances`, but quicker with hundreds of tags, most of which earn no place."""
+    if len(allowed) == 1:
+        offer(ranking, token, best, 1.0)
+        return
+    tags, probabilities = ranking
+    n_best = tags.shape[1]
+    tags[token, 0] = best
+    n_ranked = 1
+    to_beat = scores[best] - NEGLIGIBLE * temperature
+    for k in range(len(allowed)):
+        tag = allowed[k]
+        if scores[np.uint32(tag)] > to_beat and tag != best and n_best > 1:
+            place = min(n_ranked, n_best - 1)
+            while place > 1 and scores[tag] > scores[tags[token, place - 1]]:
+                tags[token, place] = tags[token, place - 1]
+                place -= 1
+            tags[token, place] = tag
+            n_ranked = min(n_ranked + 1, n_best)
+            if n_ranked == n_best:
+                to_beat = scores[tags[token, n_best - 1]]
+
+    total = _sum_of_odds(scores, allowed, scores[best], temperature)
+    for place in range(n_ranked):
+        probabilities[token, place] = _odds((scores[tags[token, place]] - scores[best]) / temperature) / total
+
+
+@kernel_with(fastmath={"reassoc"}, _nrt=False)  # So the sum compiles to vector instructions.
+def _sum_of_odds(scores: Floats, allowed: Ints, highest: float, temperature: float) -> float:
+    scale = 1 / temperature
+    total = 0.0
+    if len(allowed) == len(scores):  # Spares the look-ups.
+        for tag in range(len(scores)):
+            total += _odds((scores[tag] - highest) * scale)
+    else:
+        for k in range(len(allowed)):
+            total += _odds((scores[np.uint32(allowed[k])] - highest) * scale)
+    return total
+
+
+@inner_kernel
+def _odds(gap: float) -> float:
+    """`exp(gap)` to twelve digits for a gap up to 0, and 0 if that is negligible. Unlike `exp`, it is no call."""
+    step = max(gap, -NEGLIGIBLE) / 32
+    series = 1.0
+    for coefficient in _RECIPROCALS:
+        series = 1 + series * (step * coefficient)
+    for _ in range(5):
+        series *= series
+    return series if gap > -NEGLIGIBLE else 0.0
