@@ -14,7 +14,8 @@ class _ToStderr(logging.Handler):
 
 def show_progress() -> None:
     logger = logging.getLogger("efbench")
-    logger.handlers, logger.propagate = [_ToStderr()], False
+    logger.handlers = [_ToStderr()]
+    logger.propagate = False
     logger.setLevel(logging.INFO)
 
 

@@ -5,10 +5,20 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 # From Okabe and Ito's and from Tol's palettes for colour-blind readers, without those that fade in grey.
-VERMILION, BLUE, GREEN, ORANGE = "#D55E00", "#0072B2", "#009E73", "#E69F00"
-PINK, SKY, INDIGO, WINE = "#CC79A7", "#56B4E9", "#332288", "#882255"
-OLIVE, TEAL, PURPLE, BLACK = "#999933", "#44AA99", "#AA4499", "#000000"
-GREY, FAINT = "#6b6b6b", "#cfcfcf"
+VERMILION = "#D55E00"
+BLUE = "#0072B2"
+GREEN = "#009E73"
+ORANGE = "#E69F00"
+PINK = "#CC79A7"
+SKY = "#56B4E9"
+INDIGO = "#332288"
+WINE = "#882255"
+OLIVE = "#999933"
+TEAL = "#44AA99"
+PURPLE = "#AA4499"
+BLACK = "#000000"
+GREY = "#6b6b6b"
+FAINT = "#cfcfcf"
 
 Dashes = tuple[float, ...]
 SOLID: Dashes = ()
