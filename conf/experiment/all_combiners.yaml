@@ -5,6 +5,9 @@ defaults:
   - override /dataset: brown_learned
   - override /combiners: all
 
+split:
+  repeats_together: false  # The split of the thesis's experiments.
+
 hydra:
   mode: MULTIRUN
   sweeper:

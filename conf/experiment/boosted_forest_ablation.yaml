@@ -6,6 +6,9 @@ defaults:
   - override /taggers: strong
   - override /combiners: []
 
+split:
+  repeats_together: false  # The split of the thesis's experiments.
+
 combiners:
   boosted_forest: {_target_: &forest efbench.combiners.boosted_forest.BoostedForest}
   without_scores: {_target_: *forest, evidence: [lexicon, context]}
