@@ -106,6 +106,7 @@ settings:
   best_fold: Best fold
   thesis: Thesis set
   thesis_six: Thesis set with CRF
+  best: Best set
   strong: Strong set
   sogaard: Søgaard set
 
