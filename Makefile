@@ -10,7 +10,7 @@ ifneq ($(wildcard ../shared/data),)
 export EFBENCH_DATA ?= $(abspath ../shared/data)
 endif
 
-.PHONY: run test lint test-ray test-neural test-install test-faults thesis sogaard best best-neural bench bench-quick verify archive
+.PHONY: run test lint test-ray test-neural test-install test-faults thesis sogaard best best-neural small-corpora bench bench-quick verify archive
 
 run: $(VENV)/core
 	@if $(EFBENCH) fetch brown_learned; then \
@@ -67,6 +67,17 @@ best: $(VENV)/core
 best-neural: $(VENV)/neural
 	$(EFBENCH) run -m +experiment=best_neural dataset.column=upos,xpos
 	$(EFBENCH) run -m +experiment=neural dataset.treebank=Tamil-TTB,Vietnamese-VTB
+
+small-corpora: $(VENV)/core
+	for name in lexicon_curve raw_text_curve related_corpus_curve distilled; do \
+		$(EFBENCH) run +experiment=$$name || exit; done
+	$(EFBENCH) run +experiment=lexicon_curve 'study.tokens=[20000]' knowledge.dropped=0.5 knowledge.wrong=0.05
+	$(EFBENCH) run +experiment=raw_text_curve 'study.tokens=[20000]' dataset=italian split.test=0.2 \
+		knowledge.raw=$(EFBENCH_DATA)/italian/raw/eltec-ita.txt.gz
+	$(EFBENCH) run +experiment=related_corpus_curve 'study.tokens=[5000]' dataset=masakhapos dataset.language=xho \
+		dataset@knowledge.also=masakhapos knowledge.also.language=zul
+	$(EFBENCH) run +experiment=related_corpus_curve 'study.tokens=[20000]' dataset=ewt dataset@knowledge.also=brown \
+		combiners=sum_rule protocol=in_sample '~protocol.folds'
 
 # Both take one experiment as EXPERIMENT=name, and else all that are committed.
 verify: $(VENV)/core

@@ -12,4 +12,4 @@ knowledge:
 
 study:
   _target_: efbench.experiment.knowledge_curve.KnowledgeCurve
-  tokens: [2500, 5000, 10000, 20000]
+  tokens: [2500, 7500, 20000]

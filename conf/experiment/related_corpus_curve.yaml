@@ -12,4 +12,4 @@ protocol:
 
 study:
   _target_: efbench.experiment.knowledge_curve.KnowledgeCurve
-  tokens: [2500, 5000]
+  tokens: [2000, 5000]

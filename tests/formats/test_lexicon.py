@@ -61,7 +61,12 @@ def test_columns_are_told_apart(write, content, entries):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("oar\nboat\n", "line 1"), ("word\ttag\n", "empty"), ("é\tN\n".encode("latin-1"), "Save it as UTF-8")],
+    [
+        ("oar\nboat\n", "line 1"),
+        ("This is just some running text.\n", "line 1"),
+        ("word\ttag\n", "empty"),
+        ("é\tN\n".encode("latin-1"), "Save it as UTF-8"),
+    ],
 )
 def test_what_is_no_lexicon_is_refused(write, content, message):
     with pytest.raises(InputError, match=message):

@@ -18,6 +18,7 @@ _EXPECTED = "a lexicon has lines of word TAB tag, perhaps with TAB lemma"
 _NO_VALUE = ("", "_")
 _NUMBER = re.compile(r"\d+([.,]\d+)?(e-?\d+)?")
 _SAMPLE_ROWS = 2_000
+_MOST_CELLS = 4  # On average, in a file without tabs
 _TAG_HEADINGS = (*headings.TAGS, *headings.LAYERS["feats"])
 
 Rows = Mapping[int, list[str]]
@@ -72,7 +73,9 @@ def _rows(path: str | Path) -> dict[int, list[str]]:
     if any(len(row) > 1 for row in rows.values()):
         return rows
     delimiter = next((sign for sign in ";," if all(sign in row[0] for row in rows.values())), None)
-    return {number: row[0].split(delimiter) for number, row in rows.items()}
+    parted = {number: row[0].split(delimiter) for number, row in rows.items()}
+    is_prose = sum(map(len, parted.values())) > _MOST_CELLS * len(parted)
+    return rows if is_prose else parted
 
 
 def _encoding(path: Path) -> str:

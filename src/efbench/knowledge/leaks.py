@@ -22,7 +22,7 @@ COPIED_FROM = 0.4
 ALL_RARE_WORDS = 0.98
 FEWEST_RARE_WORDS = 20
 LEAST_KEPT_SHARE = 0.3
-NOTHING_NEW = "has no sentence that the gold corpus lacks, so there is nothing to learn from it."
+NOTHING_NEW = "is empty, or has no sentence that the gold corpus lacks. There is nothing to learn from it."
 
 
 class Copies:

@@ -43,7 +43,7 @@ def text_to_teach(raw: Iterable[Text], own_texts: Iterable[Text]) -> Text:
         if len(runs) * TOKENS_IN_A_RUN > MOST_TOKENS:
             runs = runs[::2]
             stride *= 2
-    require(runs, "The raw text is empty.")
+    require(runs, f"The raw text {NOTHING_NEW}")
     text = Text.join(runs).normalised()
     kept = np.intersect1d(text.first_equal(), Copies(own_texts).others(text))
     require(len(kept), f"The raw text {NOTHING_NEW}")
