@@ -56,16 +56,15 @@ sogaard: $(VENV)/core $(if $(wildcard $(EFBENCH_DATA)/italian/semfields.tsv*),,$
 		$(EFBENCH) run +experiment=$$name $(LAUNCHER) || exit; done
 
 best: $(VENV)/core
-	$(EFBENCH) run -m +experiment=best dataset=brown,brown_learned 'seed=range(3)' $(LAUNCHER)
-	$(EFBENCH) run +experiment=best dataset=ewt dataset.column=xpos
-	$(EFBENCH) run -m +experiment=best dataset=ewt,italian,dta_18th_sample,dta_19th_sample,vietnamese $(LAUNCHER)
+	$(EFBENCH) run -m +experiment=best dataset=brown_learned,ewt,vietnamese $(LAUNCHER)
+	$(EFBENCH) run -m +experiment=best taggers=strong split.repeats_together=false 'seed=range(3)' $(LAUNCHER)
 	$(EFBENCH) run +experiment=best_treebanks $(LAUNCHER)
 	$(EFBENCH) run +experiment=best_masakhapos $(LAUNCHER)
 	$(EFBENCH) run +experiment=all_combiners $(LAUNCHER)
 	$(EFBENCH) run +experiment=boosted_forest_ablation
 
 best-neural: $(VENV)/neural
-	$(EFBENCH) run -m +experiment=best_neural dataset.column=upos,xpos
+	$(EFBENCH) run -m +experiment=best_neural dataset.column=upos,xpos split.repeats_together=false
 	$(EFBENCH) run -m +experiment=neural dataset.treebank=Tamil-TTB,Vietnamese-VTB
 
 small-corpora: $(VENV)/core
