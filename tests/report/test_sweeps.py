@@ -20,6 +20,7 @@ from efbench.experiment.study import Study
 from efbench.report.drawing import draw
 from efbench.report.exhibits import Figure
 from efbench.report.names import readable_keys
+from efbench.report.overview import write_overview
 from efbench.report.render import to_text
 from efbench.report.writer import read_sections
 from efbench.taggers.hmm import Hmm
@@ -124,6 +125,16 @@ def test_datasets_give_mean_ranks(store, tmp_path):
     assert list(found["comparison"].frame) == ["upos", "xpos", "Mean", "Mean rank"]
     assert found["comparison"].frame.to_numpy().tolist() == [[80, 40, 60, 1.5], [50, 50, 50, 1.5]]
     assert draw(found["comparison", "figure"])["png"]
+
+
+def test_the_front_page_shows_the_mean_over_datasets(store, tmp_path):
+    for column in ("upos", "xpos"):
+        store(study(column=column), {"dataset.column": column})
+    experiment = tmp_path / "results/mine"
+    experiment.mkdir(parents=True)
+    (tmp_path / "runs").rename(experiment / "runs")
+    page = write_overview(experiment.parent, {"mine": "Why?"}).read_text()
+    assert "| Why? | Recall: **fixed 60.00** against moved 50.00 on the mean of 2 corpora |" in page
 
 
 def test_different_combiners_meet_on_the_same_sentences(store, tmp_path):

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
+import pandas as pd
+
 from efbench.errors import require
 from efbench.experiment.archive import update_archive
 from efbench.experiment.store import ARCHIVE, RunStore, experiment_folders
@@ -17,6 +19,8 @@ from efbench.report.groups import Group, group_runs, heading
 from efbench.report.names import readable
 from efbench.report.render import markdown_grid, markdown_text
 from efbench.report.sections import sections
+from efbench.report.sweeps.sweep import find_sweeps
+from efbench.report.sweeps.tables import measure_name
 from efbench.report.writer import PAGE
 from efbench.runtime.atomic import write_atomically
 
@@ -69,7 +73,7 @@ def write_overview(root: Path, questions: Mapping[str, str], with_tables: bool =
     claims = write_claims(root, {e.folder.name: e.groups for e in experiments}, links)
     introduction = sentences(
         "Scores are in percent, on the test part, and means over the seeds.",
-        "Where an experiment has no settings of its own but compares several, the best of them is shown.",
+        "Where an experiment compares several settings and has none of its own, the best of them is shown.",
         f"[Do the papers' claims hold?]({claims.name})" if claims else "",
     )
     rows = [_row(experiment, links[experiment.folder.name]) for experiment in experiments]
@@ -144,19 +148,30 @@ def _row(experiment: _Experiment, link: str) -> str:
 
 
 def _headline(groups: Sequence[Group]) -> str:
-    def means(group: Group) -> dict[str, float]:
-        return group.results.percent(group.results.measure).mean(axis=1).to_dict()
+    shown = _headline_groups([group for group in groups if not group.superseded])
+    scores = pd.DataFrame(map(_means, shown)).dropna(axis=1).mean()
+    results = shown[0].results
+    taggers = scores.filter(results.taggers)
+    combiners = scores.filter(results.combiners)
+    has_both = len(taggers) and len(combiners)
+    systems = [combiners.idxmax(), taggers.idxmax()] if has_both else scores.nlargest(2).index
+    first, *others = (markdown_text(f"{readable(system)} {scores[system]:.2f}") for system in systems)
 
-    current = [group for group in groups if not group.superseded]
-    own = [group for group in current if not group.overrides]
-    group = max(own or current, key=lambda group: max(means(group).values()))
-    scores = means(group)
-    results = group.results
-    if results.taggers and results.combiners:
-        shown = [max(results.combiners, key=scores.__getitem__), max(results.taggers, key=scores.__getitem__)]
-    else:
-        shown = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
-    first, *others = (markdown_text(f"{readable(system)} {scores[system]:.2f}") for system in shown)
-    settings = {key: value for key, value in group.overrides.items() if not key.startswith("dataset")}
-    place = f"{group.corpus}, {heading(settings)}" if settings else group.corpus
-    return " against ".join([f"**{first}**", *others]) + f" on {markdown_text(place)}"
+    settings = {key: value for key, value in shown[0].overrides.items() if not key.startswith("dataset")}
+    corpora = shown[0].corpus if len(shown) == 1 else f"the mean of {len(shown)} corpora"
+    place = f"{corpora}, {heading(settings)}" if settings else corpora
+    measure = "" if results.measure == "accuracy" else f"{measure_name(results.measure)}: "
+    return markdown_text(measure) + " against ".join([f"**{first}**", *others]) + f" on {markdown_text(place)}"
+
+
+def _headline_groups(groups: Sequence[Group]) -> list[Group]:
+    """The widest sweep over datasets, or else the experiment's own settings, or else the best ones."""
+    sweeps = [list(sweep.groups.values()) for sweep in find_sweeps(groups) if sweep.keys == sweep.data_keys]
+    if sweeps:
+        return max(sweeps, key=len)
+    own = [group for group in groups if not group.overrides]
+    return own or [max(groups, key=lambda group: _means(group).max())]
+
+
+def _means(group: Group) -> pd.Series:
+    return group.results.percent(group.results.measure).mean(axis=1)
