@@ -92,7 +92,7 @@ def test_only_the_decided_cell_changes(correct, write, tmp_path, name):
     [
         ("ours.tsv", tsv),
         ("excel.csv", lambda rows: saved(rows, "utf-8-sig", delimiter=";")),
-        ("unicode.txt", lambda rows: saved(rows, "utf-16", delimiter="\t")),
+        ("tabs.txt", lambda rows: saved(rows, "utf-8", delimiter="\t")),
         ("all quoted.csv", lambda rows: saved(rows, "utf-8", quoting=csv.QUOTE_ALL)),
         ("sorted.csv", lambda rows: saved([row[::-1] for row in [rows[0], *rows[:0:-1]]], "utf-8")),
         ("book.xlsx", workbook),
@@ -121,7 +121,6 @@ def test_the_table_may_come_from_a_spreadsheet(cli, write, tmp_path, name, save)
         ("é", "e\u0301", True),
         ("#NAME?", "-LRB-", True),
         ("#NAME?", "sail", False),
-        ("Ã©tÃ©", "été", True),
         ("1999", "2000", False),
         ("The", "the", False),
         ("sail", "1/2", False),
@@ -129,6 +128,16 @@ def test_the_table_may_come_from_a_spreadsheet(cli, write, tmp_path, name, save)
 )
 def test_what_a_spreadsheet_makes_of_a_word(cell, text, fits):
     assert stands_for(cell, text) == fits
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_table_in_another_encoding_needs_its_name(cli, write, tmp_path, encoding):
+    path = write("a.conllu", CONLLU)
+    table = write("saved.txt", saved(rows_for([path], (1, "lemma", "säil")), encoding, delimiter="\t"))
+    command = ["correct", path, "--decisions", table, "-o", "out.conllu"]
+    assert_refused(cli(*command), "--decisions-encoding")
+    assert cli(*command, "--decisions-encoding", encoding).returncode == 0
+    assert (tmp_path / "out.conllu").read_text("utf-8") == CONLLU.replace("sail\tNOUN", "säil\tNOUN")
 
 
 def test_a_quotation_mark_beside_a_suspect_swallows_no_rows_in_a_spreadsheet(write):

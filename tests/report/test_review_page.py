@@ -147,9 +147,12 @@ def test_any_word_and_value_stays_text_through_export_and_import(page, show, wri
     expected = {f"1.{suspect.token}": suspect.suggested for suspect in review.suspects()}
     assert decisions(page) == expected
     header, *rows = suspects_table(review.suspects(), for_spreadsheet=True).split("\n")[:-1]
-    saved = "\r\n".join([f"\ufeff{header}", *(f"{row}V" for row in rows)])
+    assert header.startswith("\ufeff")
+    saved = "\r\n".join([header, *(f"{row}V" for row in rows)])
     page.set_input_files("#file", write("saved.csv", saved))
     expect(page.locator("#message")).to_have_text(f"Imported {len(words)} decisions.")
+    page.set_input_files("#file", write("corpus.tsv", BOATS))
+    expect(page.locator("#message")).to_contain_text("no table of suspects in UTF-8")
 
 
 def test_a_sentence_runs_in_the_direction_of_most_of_its_letters(page, show):

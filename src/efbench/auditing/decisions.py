@@ -1,6 +1,5 @@
 """A reviewer's decisions, from the table of suspects as the page exports it or a spreadsheet saves it."""
 
-import codecs
 import re
 import unicodedata
 from collections import defaultdict
@@ -17,12 +16,10 @@ from efbench.formats.tables import read_table
 
 NEEDED = ("sentence", "token", "word", "gold", "column", "decision")
 _SLIPPED = "Have its cells slipped, perhaps at a quotation mark? For a spreadsheet, let `audit` write a .csv."
-_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)  # Excel's "Unicode text".
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 _NUMBER = re.compile(r"[-+$€£]?[\d.,]*\d[\d.,]*%?")
 _DATE_OR_TIME = re.compile(r"\d+([-/:]\d+)+|\d+(\.\d+){2}")
 _FAILED_FORMULA = re.compile(r"#[\w/]+[?!]|Err:\d+")
-_CONTROL = re.compile(r"[\x80-\x9f]")
 
 
 class Decision(NamedTuple):
@@ -57,15 +54,12 @@ def _decisions_in(path: str | Path, encoding: str, alone: bool) -> list[Decision
 
 
 def _rows(path: str | Path, encoding: str) -> dict[int, list[str]]:
-    if Path(path).is_file():
-        with Path(path).open("rb") as file:
-            encoding = "utf-16" if file.read(2) in _UTF16_MARKS else encoding
     try:
         return read_table(path, encoding)
     except InputError as error:
         if "--encoding" not in str(error):  # That option is the corpus's.
             raise
-        advice = "Save it as CSV UTF-8 or as a workbook, or give `correct` its --decisions-encoding."
+        advice = "Save it as CSV UTF-8 or as a workbook, or give --decisions-encoding, such as cp1252 or utf-16."
         raise InputError(f"{path} is not {encoding} text. {advice}") from error
 
 
@@ -105,10 +99,9 @@ def composed(text: str) -> str:
 
 def stands_for(cell: str, text: str) -> bool:
     """Whether a cell holds this text, or what a spreadsheet makes of it: `007` becomes 7, and `1/2` a date."""
-    misread = text.encode().decode("cp1252", "ignore")  # Excel takes a CSV file for the local code page.
     cell = composed(cell)
     text = composed(text)
-    if text in (cell, _plain(cell)) or _CONTROL.sub("", _plain(cell)) == misread:
+    if text in (cell, _plain(cell)):
         return True
     if text.startswith(("=", "+", "-", "@")) and _FAILED_FORMULA.fullmatch(cell):
         return True

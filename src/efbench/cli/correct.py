@@ -7,6 +7,7 @@ import typer
 
 from efbench.cli import options as o
 from efbench.cli.paths import check_output
+from efbench.cli.review_files import DecisionsEncoding
 from efbench.errors import require
 
 
@@ -22,7 +23,7 @@ def correct(
     format: o.Format = None,
     encoding: o.Encoding = "utf-8",
     header: o.Header = None,
-    decisions_encoding: Annotated[str, typer.Option(help="The encoding of the table, if not Unicode.")] = "utf-8",
+    decisions_encoding: DecisionsEncoding = "utf-8",
     force: o.Force = False,
 ) -> None:
     """Write a review's decisions into a copy of the corpus, and print what changed."""

@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from efbench.cli import options as o
-from efbench.cli.audit import Page, page_beside
 from efbench.cli.console import working
 from efbench.cli.paths import check_output, guarded
+from efbench.cli.review_files import Page, ReviewFiles, page_beside
 
 log = logging.getLogger(__name__)
 
@@ -20,6 +20,9 @@ def select(
     tokens: Annotated[int, typer.Option(min=1, metavar="N", help="How many words you will annotate, at most.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Such as batch.conllu.")],
     report: Page = None,
+    table: Annotated[
+        Path | None, typer.Option(metavar="FILE.csv", help="The page's questions as a table, like the audit's.")
+    ] = None,
     exclude: Annotated[
         list[Path] | None, typer.Option(metavar="CORPUS", help="Leave out its sentences too, such as your test set.")
     ] = None,
@@ -36,14 +39,12 @@ def select(
     force: o.Force = False,
 ) -> None:
     """Choose the sentences most worth annotating, pre-annotated and with a page to review them."""
-    from efbench.report.review import review_page
-    from efbench.runtime.atomic import write_atomically
     from efbench.workflows import select as selecting
 
-    report = report or page_beside(output)
+    to_review = ReviewFiles(table, report or page_beside(output))
     inputs = [model, *files, *(exclude or [])]
     check_output(output, inputs)
-    guard = guarded("select", [report], [*inputs, output], force)
+    guard = guarded("select", [to_review.table, to_review.page], [*inputs, output], force)
     with working():
         review = selecting.select(
             model,
@@ -59,7 +60,4 @@ def select(
             force=force,
         )
     log.info("Wrote %s", output)
-    if report:
-        write_atomically(report, review_page(review, output.name, f"{output.stem}-decisions.tsv"))
-        guard.remember(report)
-        log.info("Wrote %s", report)
+    to_review.write(review, guard, output.name, f"{output.stem}-decisions.tsv")

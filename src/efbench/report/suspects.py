@@ -22,7 +22,8 @@ def suspects_table(suspects: Sequence[Suspect], for_spreadsheet: bool = False) -
     rows = [HEADER, *map(_cells, suspects)]
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(spreadsheet_text, row) for row in rows)
-    return text.getvalue()
+    table = text.getvalue()
+    return table if table.isascii() else f"\ufeff{table}"  # Without the mark, Excel assumes the local code page.
 
 
 def _spaced(context: str) -> str:

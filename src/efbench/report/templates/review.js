@@ -203,13 +203,14 @@ function exportTable() {
 }
 
 async function importTable(file) {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const { pairs, misfits } = readTable(new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes));
+  const text = await file.text();
+  $("file").value = "";
+  if (!/^.*\bdecision\b/i.test(text)) return say(`${file.name} is no table of suspects in UTF-8, as TSV or CSV.`);
+  const { pairs, misfits } = readTable(text);
   const rows = `${misfits.slice(0, 10).join(", ")}${misfits.length > 10 ? " …" : ""}`;
   const skipped = misfits.length ? ` Left out ${counted(misfits.length)} that do not fit this page: rows ${rows}.` : "";
   say(`Imported ${counted(pairs.length)} decisions.${skipped}`);
   record(pairs);
-  $("file").value = "";
   filter();
 }
 
