@@ -210,12 +210,13 @@ def test_a_folder_gets_every_file_under_its_name(correct, write, tmp_path):
     assert gzip.decompress((tmp_path / "new/z.conllu.gz").read_bytes()).decode() == CONLLU.replace("NOUN", "AUX")
 
 
-def test_a_value_keeps_the_corpus_s_unicode_form(correct, write, tmp_path):
+@pytest.mark.parametrize("value", ["É", "Ñ"])
+def test_a_value_keeps_the_corpus_s_unicode_form(correct, write, tmp_path, value):
     text = unicodedata.normalize("NFD", "été\tÉ\nété\tN\n")
     path = write("a.tsv", text)
-    rows = [[unicodedata.normalize("NFC", cell) for cell in row] for row in rows_for([path], (1, None, "É"))]
+    rows = [[unicodedata.normalize("NFC", cell) for cell in row] for row in rows_for([path], (1, None, value))]
     assert correct(rows, path, output="b.tsv").returncode == 0
-    assert (tmp_path / "b.tsv").read_text("utf-8") == text.replace("N", "E\u0301")
+    assert (tmp_path / "b.tsv").read_text("utf-8") == text.replace("N", unicodedata.normalize("NFD", value))
 
 
 def test_no_slip_in_the_output_costs_a_file(correct, write):

@@ -1,5 +1,6 @@
 """What decisions mean for a corpus: the cells to change, and the questions not to ask again."""
 
+import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -33,11 +34,13 @@ def changes_for(block: Block, decisions: Sequence[Decision]) -> list[Change]:
     """In the corpus's order. If any decision does not fit, the error names the rows."""
     # A value is written with the characters that the corpus has for it.
     spellings = {column: {composed(name): name for name in layer.names} for column, layer in block.layers.items()}
+    is_decomposed = _is_decomposed(block.text.words.names)
     sentence_of_word = block.text.sentence_of_token()
     changes = []
     for (word, column), decision in sorted(_by_cell(block, decisions).items()):
         old = name_at(block.layers[column], word)
         value = composed(decision.value)
+        spelt = unicodedata.normalize("NFD", value) if is_decomposed else decision.value
         if value != composed(old):
             change = Change(
                 file=name_at(block.files, sentence_of_word[word]),
@@ -45,7 +48,7 @@ def changes_for(block: Block, decisions: Sequence[Decision]) -> list[Change]:
                 word=name_at(block.text.words, word),
                 column=column,
                 old=old,
-                new=spellings[column].get(value, decision.value),
+                new=spellings[column].get(value, spelt),
                 is_new=value not in spellings[column],
                 position=word,
             )
@@ -64,6 +67,11 @@ def settled_cells(block: Block, decisions: Sequence[Decision]) -> set[tuple[int,
             if stands_for(value, present) or stands_for(suspect.gold, present):
                 settled.add((word, suspect.column))
     return settled
+
+
+def _is_decomposed(words: Sequence[str]) -> bool:
+    text = " ".join(words)
+    return unicodedata.is_normalized("NFD", text) and not unicodedata.is_normalized("NFC", text)
 
 
 def _by_cell(block: Block, decisions: Sequence[Decision]) -> dict[tuple[int, str], Decision]:

@@ -53,7 +53,7 @@ def audit(
     What a table of `decisions` has settled is left out.
     """
     auditor = Auditor(preset_of(preset), folds, seed, jobs)
-    given = [corpus] if isinstance(corpus, str | PathLike) else corpus
+    given: Any = [corpus] if isinstance(corpus, str | PathLike) else corpus
     if isinstance(given, Sequence) and given and all(isinstance(item, str | PathLike) for item in given):
         review = auditor.review_files(given, ReadOptions(column))
     else:
