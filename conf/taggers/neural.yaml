@@ -11,3 +11,6 @@ encoder:
   guessing: true
   epochs: null
   effort: 0.6
+  width: 96
+  hidden: null
+  wide_from: 50000
