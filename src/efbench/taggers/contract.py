@@ -18,6 +18,9 @@ TAGGER_N_BEST = 3  # How many scored tags each tagger hands on to the combiners.
 class TaggerModel(ABC):
     """A trained tagger. Its tags for a sentence depend on that sentence alone."""
 
+    # Whether it keeps all cores busy by itself, so that more processes would only multiply its memory.
+    uses_all_cores: ClassVar[bool] = False
+
     @abstractmethod
     def predict(self, text: Text, n_best: int = 0) -> Prediction:
         """Tag a text and, if the method has scores, give those of each token's `n_best` best tags."""

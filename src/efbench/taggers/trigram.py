@@ -60,9 +60,9 @@ class TrigramModel(GuidedModel):
     def _guesses(self, text: Text) -> tuple[Guesses, Ints] | None:
         """Guesses, and each token's row in them. The hints' come before the speller's."""
         hints = hints_of(text)
-        spelled = self.speller and self.speller.guess(text.words)
+        spelled = self.speller.guess(text.words) if self.speller else None
         if not hints:
-            return spelled and (spelled, text.words.ids)
+            return (spelled, text.words.ids) if spelled else None
         hinted = Guesses(*hints.guesses_in(self.tagset))
         if not spelled:
             return hinted, hints.rows
@@ -165,7 +165,7 @@ def _merge_states(states: Ranking, tag_of_state: Ints, ranking: Ranking) -> None
                     total += states.scores[token, other]
                     repeated |= other < rank
             if not repeated:
-                offer(ranking, token, tag, total)
+                offer(ranking, token, tag, float(total))
 
 
 def _transitions(corpus: Corpus) -> Trigrams:

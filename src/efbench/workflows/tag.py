@@ -121,7 +121,10 @@ def tag_files(
         n_bytes = sum(file.source.size for file in files)
         # A pipe's writer may wait for each answer, so nothing may wait for a worker.
         has_pipe = any(file.source.pipe for file in files)
-        for batch, annotation in in_order(annotate, tasks, 1 if has_pipe and jobs < 0 else jobs, tagging.model.load):
+        members = tagging.model.load().ensemble.members.values()
+        is_best_alone = has_pipe or any(member.uses_all_cores for member in members)
+        n_jobs = 1 if is_best_alone and jobs < 0 else jobs
+        for batch, annotation in in_order(annotate, tasks, n_jobs, tagging.model.load):
             yield from _shared_out(batch, annotation)
             n_words += sum(item.block.text.n_tokens for item in batch if isinstance(item.block, Block))
             advance(n_words, None if has_pipe else batch[-1].bytes_read / max(n_bytes, 1))

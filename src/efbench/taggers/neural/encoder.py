@@ -35,6 +35,7 @@ class EncoderModel(TaggerModel):
     mean: Floats
     spread: Floats
     classifier: LstmModel
+    uses_all_cores = True
 
     def predict(self, text: Text, n_best: int = 0) -> Prediction:
         require(
