@@ -3,6 +3,8 @@ from pathlib import Path
 import pandas as pd
 from support import SAMPLE
 
+from efbench.experiment.raw_text import _running_text
+
 RUN = ("run", "taggers=lean_perceptron", "combiners=[]", "jobs=1", "cache_dir=cache")
 STUDY = "study._target_=efbench.experiment.raw_text.RawText"
 
@@ -23,6 +25,11 @@ def test_a_sweep_over_corpora_gets_a_table_of_all_scores_from_raw_text(cli):
     assert cli(*RUN, STUDY, "-m", "dataset=file", f"dataset.train={SAMPLE}", "dataset.column=upos,xpos").returncode == 0
     tables = [file.read_text("utf-8") for file in Path("results").glob("*/tables/**/scores.md")]
     assert any("From raw text: all scores" in table and "Sentences" in table for table in tables)
+
+
+def test_running_text_comes_from_comments_however_they_are_spaced(write):
+    file = write("a.conllu", "# text =One.\n# text_en = No.\n# text = Two.\n# newpar\n#text= Three.\n")
+    assert _running_text([file]) == "One. Two. \n\nThree. "
 
 
 def test_all_layers_of_a_real_treebank_stay_above_their_floors(cli, data_dir):

@@ -1,5 +1,6 @@
 """How much of the gold annotation a pipeline recovers from running text."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,7 +26,7 @@ from efbench.model.presets import Preset
 from efbench.segmentation.passages import natural_spacing
 from efbench.workflows.train_pipeline import train_pipeline
 
-_TEXT_COMMENT = "# text = "
+_TEXT_COMMENT = re.compile(r"#\s*text\s*=\s*(.*)")
 
 
 class Material(NamedTuple):
@@ -69,7 +70,9 @@ def treebank_material(treebank: Ud, part: str) -> Material:
     for needed in ("train", part):
         require(treebank.files(needed), f"The treebank {treebank.treebank} has no {needed} file.")
     train, test = (read_annotated(treebank.files(name), ReadOptions(), several=True) for name in ("train", part))
-    return Material(train, test, _running_text(treebank.files(part)))
+    raw = _running_text(treebank.files(part))
+    require(raw.strip(), f"The {part} file of {treebank.treebank} has no `# text` comments.")
+    return Material(train, test, raw)
 
 
 def annotated_raw(pipeline: Pipeline, raw: str) -> Block:
@@ -93,8 +96,8 @@ def _running_text(files: Sequence[Path]) -> str:
     for line in (line for file in files for source in sources(file) for _, line in source.lines()):
         if line.startswith(("# newdoc", "# newpar")):
             pieces.append("\n\n")
-        elif line.startswith(_TEXT_COMMENT):
-            pieces.append(line.removeprefix(_TEXT_COMMENT) + " ")
+        elif comment := _TEXT_COMMENT.match(line):
+            pieces.append(f"{comment[1]} ")
     return "".join(pieces)
 
 

@@ -11,6 +11,8 @@ from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.errors import require
 from efbench.formats.scanner import Spans, gather, splice
 
+_ROWS_AT_ONCE = 8192  # Their spans stay in the processor's cache.
+
 
 class Edits(NamedTuple):
     """Each span is to hold its value, or to stay as it is if it has none."""
@@ -37,9 +39,13 @@ def framed(labels: Labels, before: str = "", after: str = "") -> Labels:
 def interleave(columns: Sequence[Labels]) -> bytes:
     """The first label of each column, then the second of each, and so on."""
     pool, spans = _pooled(columns)
-    starts = np.column_stack([column.starts for column in spans])
-    ends = np.column_stack([column.ends for column in spans])
-    return gather(pool, Spans(starts.ravel(), ends.ravel()))
+    pieces = []
+    for first in range(0, len(columns[0]), _ROWS_AT_ONCE):
+        rows = slice(first, first + _ROWS_AT_ONCE)
+        starts = np.column_stack([column.starts[rows] for column in spans])
+        ends = np.column_stack([column.ends[rows] for column in spans])
+        pieces.append(gather(pool, Spans(starts.ravel(), ends.ravel())))
+    return b"".join(pieces)
 
 
 def concatenated(columns: Sequence[Labels]) -> Labels:

@@ -86,7 +86,9 @@ def from_right_to_left(tokens: Tokens) -> Tokens:
 
 
 def _side_by_side(columns: list[Ints], n_rows: int) -> Ints:
-    return np.array(columns, np.int64).reshape(len(columns), n_rows).T.copy()
+    if not columns:
+        return np.empty((n_rows, 0), np.int64)
+    return np.stack(columns, axis=1, dtype=np.int64, casting="unsafe")
 
 
 def _parse(template: str) -> list[tuple[str, int]]:
