@@ -125,6 +125,23 @@ def test_every_layer_is_judged_with_the_help_of_the_others_and_of_the_tree(write
     assert first == {"upos": ("s11", 1, "PRON"), "lemma": ("s21", 2, plural[:-1]), "feats": ("s32", 2, "Number=Plur")}
 
 
+def test_without_a_tree_a_tag_that_contradicts_the_other_layer_comes_first(write):
+    text = SAMPLE.read_text("utf-8").replace("\tand\t_\tCCONJ", "\tand\t_\tSCONJ", 1)
+    first = efbench.audit(write("a.conllu", text), column="upos")[0]
+    assert (first.word, first.gold, first.suggested) == ("and", "SCONJ", "CCONJ")
+
+
+def test_features_that_were_added_on_purpose_are_less_suspect_than_wrong_ones(write):
+    def confidence(features):
+        sentences = treebank()
+        sentences[31][1][4] = features
+        first = efbench.audit(write("a.conllu", as_conllu(sentences)), column="feats")[0]
+        assert (first.sent_id, first.suggested) == ("s32", "Number=Plur")
+        return first.confidence
+
+    assert confidence("Number=Plur|Typo=Yes") < confidence("Number=Dual") - 0.1
+
+
 def test_equal_confidences_are_parted():
     doubts = [Doubt(word, "tag", "A", confidence, {}) for word, confidence in enumerate([0.2, 0.9, 0.9, 0.899999])]
     found = [(doubt.word, doubt.confidence) for doubt in ranked(doubts)]

@@ -24,11 +24,13 @@ LIKE_WORDS = {
     "word_before word word_after": 0.4,
 }
 LIKE_PLACES = {"role": 0.4, "role layers": 0.2, "value_before value_after": 0.2, "lemma": 0.3}
+LAYERS_WEIGHT_WITHOUT_TREE = 0.5
 ASSUMED_PRECEDENTS = 0.5
 # In log odds.
 UNATTESTED_COST = 2.0
 HABIT_WEIGHT = 1.5
 CONFUSION_WEIGHT = 0.6
+FEATURES_COST = 3.0  # Against the other layers: a sentence often does not show its genders and moods.
 DROPPING_COST = 3.0
 RARITY_WEIGHT = 0.5
 LEMMA_PRIOR = 2.0  # About what the confusion adds in the other layers.
@@ -56,7 +58,9 @@ def plausibility(corpus: Corpus, column: str, rivals: Rivals, guesses: Ints) -> 
     odds += sum(weight * counts.log_odds(clues) for clues, weight in LIKE_PLACES.items())
     if column == FEATURES:
         # Nobody adds Typo=Yes or Foreign=Yes by accident, and no model foresees it.
-        odds -= DROPPING_COST * _only_drops_features(corpus.gold, rivals)
+        odds -= FEATURES_COST + DROPPING_COST * _only_drops_features(corpus.gold, rivals)
+    elif not has_roles(corpus):
+        odds += LAYERS_WEIGHT_WITHOUT_TREE * counts.log_odds("layers")
     confusion = (counts.confused(guesses) + 1) / (counts.with_present("") + ASSUMED_WORDS)
     return odds - CONFUSION_WEIGHT * np.log(confusion)
 
