@@ -48,8 +48,9 @@ def audit(
     from efbench.report.suspects import suspects_table
     from efbench.workflows.audit import Auditor, without_settled
 
-    files = ReviewFiles(output, report or page_beside(output))
-    guard = guarded("audit", [files.table, files.page], [*corpora, *(decisions or [])], force)
+    report = report or page_beside(output)
+    guard = guarded("audit", [output, report], [*corpora, *(decisions or [])], force)
+    files = ReviewFiles(output, report)
     decided = read_decisions(decisions or [], decisions_encoding)
     with working():
         auditor = Auditor(find_preset(preset, None, None), folds, seed, jobs, by_document)

@@ -31,7 +31,10 @@ class ReviewFiles:
     page: Path | None
 
     def __post_init__(self) -> None:
-        is_table = not self.table or self.table.suffix.lower() in (".tsv", ".csv", ".txt", "")
+        from efbench.formats.registry import BY_EXTENSION
+
+        extension = self.table.suffix.lower().removeprefix(".") if self.table else ""
+        is_table = BY_EXTENSION.get(extension, "tsv") in ("tsv", "csv")
         require(is_table, f"The table cannot be written as {self.table}: name a .tsv or .csv file.")
 
     def write(self, review: Review, guard: Guard, title: str, export_name: str) -> None:
