@@ -78,6 +78,7 @@ def timed(folder, sentences, n_gold):
         if code:
             seconds = cost_of([sys.executable, "-c", textwrap.dedent(TIMED).format(code)], cwd=folder).output
             cells[name] += f" / {float(seconds):.1f}"
+        print(f"{len(sentences):,} sentences, {name}: {cells[name]}", file=sys.stderr)
     return cells
 
 
