@@ -10,7 +10,7 @@ from efbench.cli.options import Force
 
 
 def cluster(
-    texts: Annotated[list[Path], typer.Argument(metavar="TEXT...", help="Raw text: files, folders or zips.")],
+    texts: Annotated[list[Path], typer.Argument(metavar="TEXT", help="Raw text: files, folders or zips.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="Where to write lines of word TAB cluster.")],
     encoding: Annotated[str, typer.Option(help="The encoding of the texts.")] = "utf-8",
     force: Force = False,

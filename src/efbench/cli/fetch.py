@@ -10,7 +10,7 @@ from efbench.cli.console import working
 def fetch(
     name: Annotated[str, typer.Argument(help="A dataset from `efbench list`, italian_text or italian_fields.")],
     overrides: Annotated[
-        list[str] | None, typer.Argument(metavar="[KEY=VALUE]...", help="Such as dataset.treebank=Gothic-PROIEL.")
+        list[str] | None, typer.Argument(metavar="KEY=VALUE", help="Such as dataset.treebank=Gothic-PROIEL.")
     ] = None,
 ) -> None:
     """Find a dataset on this machine, or else download or build it."""

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-Corpora = Annotated[list[Path], typer.Argument(metavar="CORPUS...", help="Tagged files, folders or archives.")]
+Corpora = Annotated[list[Path], typer.Argument(metavar="CORPUS", help="Tagged files, folders or archives.")]
 Predictions = Annotated[
-    list[str], typer.Argument(metavar="PREDICTION...", help="Each system's file or folder; NAME=PATH names it.")
+    list[str], typer.Argument(metavar="PREDICTION", help="Each system's file or folder; NAME=PATH names it.")
 ]
 Column = Annotated[
     list[str] | None,

@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 def select(
     model: Annotated[Path, typer.Argument(help="A file from `efbench train`.")],
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Raw or tokenised text to choose from.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="Raw or tokenised text to choose from.")],
     tokens: Annotated[int, typer.Option(min=1, metavar="N", help="How many words you will annotate, at most.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Such as batch.conllu.")],
     report: Page = None,

@@ -12,7 +12,7 @@ from efbench.errors import require
 
 def tag(
     model: Annotated[Path, typer.Argument(help="A file from `efbench train`.")],
-    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", help="By default, standard input.")] = None,
+    files: Annotated[list[Path] | None, typer.Argument(metavar="FILE", help="By default, standard input.")] = None,
     output: o.Output = None,
     format: Annotated[
         str | None,
