@@ -219,6 +219,19 @@ def test_a_value_keeps_the_corpus_s_unicode_form(correct, write, tmp_path, value
     assert (tmp_path / "b.tsv").read_text("utf-8") == text.replace("N", unicodedata.normalize("NFD", value))
 
 
+def test_a_file_may_lack_a_layer_that_another_has(correct, write, tmp_path):
+    paths = [
+        write("a.conllup", "# global.columns = FORM LEMMA UPOS\nsail\tsale\tNOUN\n"),
+        write("b.tsv", "row\tNOUN\n"),
+    ]
+    assert correct(rows_for(paths, (0, "lemma", "sail"), (1, "upos", "VERB")), *paths, output="new/").returncode == 0
+    assert (tmp_path / "new/a.conllup").read_text().endswith("sail\tsail\tNOUN\n")
+    assert (tmp_path / "new/b.tsv").read_text() == "row\tVERB\n"
+    header, row = rows_for(paths, (0, "lemma", "sail"))
+    row[header.index("column")] = "gloss"
+    assert_refused(correct([header, row], paths[0], output="c.conllup"), "no column 'gloss'")
+
+
 def test_no_slip_in_the_output_costs_a_file(correct, write):
     paths = [write(f"{name}.conllu", CONLLU) for name in "ab"]
     rows = rows_for(paths[1:], (1, "upos", "VERB"))

@@ -3,6 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -12,7 +13,7 @@ from efbench.auditing.changes import Change, changes_for
 from efbench.auditing.decisions import read_decisions
 from efbench.corpus.block import Block
 from efbench.corpus.labels import Labels
-from efbench.errors import require
+from efbench.errors import InputError, require
 from efbench.formats.collection import CorpusFile, Paths, corpus_files
 from efbench.formats.layers import columns_to_read, values_of
 from efbench.formats.options import ReadOptions
@@ -69,6 +70,8 @@ def correct(
     pieces = [piece for file in files for piece in _pieces(file, options)]
     with_words = [piece.with_layers() for piece in pieces if piece.block.text.n_tokens]
     require(with_words, f"{files[0].source.name} is empty: it has no words.")
+    for layer in layers:
+        require(any(layer in piece.columns for piece in pieces), f"The corpus has no column {layer!r} to correct.")
     changes = changes_for(Block.join(with_words), decided)
     contents = _rewritten(pieces, changes)
     for file, path in destinations.items():
@@ -110,10 +113,19 @@ def _pieces(file: CorpusFile, options: ReadOptions) -> list[_Piece]:
     columns: dict[str, str] = {}
     for block in file.blocks(options):
         require(block.original, f"{file.source.name} is {FORMATS[file.format].description}, which we cannot write.")
-        if options.columns and block.text.n_tokens and not columns:
-            columns = columns_to_read(block, options.columns, several=True)
+        if block.text.n_tokens and not columns:
+            columns = _columns(block, options.columns)
         pieces.append(_Piece(file, block, columns))
     return pieces
+
+
+def _columns(block: Block, layers: Sequence[str]) -> dict[str, str]:
+    """Files of several formats may each lack some of the layers."""
+    columns = {}
+    for layer in layers:
+        with suppress(InputError):
+            (columns[layer],) = columns_to_read(block, [layer]).values()
+    return columns
 
 
 def _rewritten(pieces: list[_Piece], changes: list[Change]) -> dict[CorpusFile, list[bytes]]:
