@@ -291,3 +291,14 @@ def test_no_chunk_ends_within_a_hyphenated_word(cli, write, monkeypatch):
 
 def test_an_explanation_shows_the_word_as_it_is_written(cli, write):
     assert "\nn’t\t" in cli("tag", MODEL, write("a.txt", "We didn’t row."), "--explain").stdout
+
+
+@pytest.mark.parametrize(("options", "jobs"), [([], 1), (["--jobs", "2"], 2)])
+def test_a_member_that_uses_all_cores_gets_no_further_process_unasked(cli, write, monkeypatch, options, jobs):
+    member, *_ = library.load(MODEL).members.values()
+    monkeypatch.setattr(type(member), "uses_all_cores", True)
+    asked = []
+    in_order = tagging.in_order
+    monkeypatch.setattr(tagging, "in_order", lambda *arguments: asked.append(arguments[2]) or in_order(*arguments))
+    assert cli("tag", MODEL, write("text.txt", "We wait ."), *options).returncode == 0
+    assert asked == [jobs]
