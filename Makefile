@@ -56,7 +56,7 @@ sogaard: $(VENV)/core $(if $(wildcard $(EFBENCH_DATA)/italian/semfields.tsv*),,$
 		$(EFBENCH) run +experiment=$$name $(LAUNCHER) || exit; done
 
 best: $(VENV)/core
-	$(EFBENCH) run -m +experiment=best dataset=brown_learned,ewt,vietnamese $(LAUNCHER)
+	$(EFBENCH) run -m +experiment=best dataset=brown_learned,vietnamese $(LAUNCHER)
 	$(EFBENCH) run -m +experiment=best taggers=strong split.repeats_together=false 'seed=range(3)' $(LAUNCHER)
 	$(EFBENCH) run +experiment=best_treebanks $(LAUNCHER)
 	$(EFBENCH) run +experiment=best_masakhapos $(LAUNCHER)
