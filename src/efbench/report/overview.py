@@ -19,7 +19,7 @@ from efbench.report.groups import Group, group_runs, heading
 from efbench.report.names import readable
 from efbench.report.render import markdown_grid, markdown_text
 from efbench.report.sections import sections
-from efbench.report.sweeps.sweep import find_sweeps
+from efbench.report.sweeps.sweep import Sweep, find_sweeps
 from efbench.report.sweeps.tables import measure_name
 from efbench.report.writer import PAGE
 from efbench.runtime.atomic import write_atomically
@@ -149,7 +149,7 @@ def _row(experiment: _Experiment, link: str) -> str:
 
 def _headline(groups: Sequence[Group]) -> str:
     shown = _headline_groups([group for group in groups if not group.superseded])
-    scores = pd.DataFrame(map(_means, shown)).dropna(axis=1).mean()
+    scores = _means(shown)
     results = shown[0].results
     taggers = scores.filter(results.taggers)
     combiners = scores.filter(results.combiners)
@@ -165,13 +165,24 @@ def _headline(groups: Sequence[Group]) -> str:
 
 
 def _headline_groups(groups: Sequence[Group]) -> list[Group]:
-    """The widest sweep over datasets, or else the experiment's own settings, or else the best ones."""
-    sweeps = [list(sweep.groups.values()) for sweep in find_sweeps(groups) if sweep.keys == sweep.data_keys]
-    if sweeps:
-        return max(sweeps, key=len)
-    own = [group for group in groups if not group.overrides]
-    return own or [max(groups, key=lambda group: _means(group).max())]
+    """The best setting of a sweep over datasets, or else the experiment's own settings, or else the best ones."""
+    candidates = [row for sweep in find_sweeps(groups) if sweep.data_keys for row in _across_datasets(sweep)]
+    if not candidates:
+        own = [group for group in groups if not group.overrides]
+        candidates = [[group] for group in own or groups]
+    return max(candidates, key=lambda row: (len(row), _means(row).max()))
 
 
-def _means(group: Group) -> pd.Series:
-    return group.results.percent(group.results.measure).mean(axis=1)
+def _across_datasets(sweep: Sweep) -> list[list[Group]]:
+    """For each setting of the other keys, its groups on all datasets."""
+    rows: dict[tuple[str, ...], list[Group]] = {}
+    for setting, group in sweep.groups.items():
+        others = tuple(value for key, value in zip(sweep.keys, setting, strict=True) if key not in sweep.data_keys)
+        rows.setdefault(others, []).append(group)
+    return list(rows.values())
+
+
+def _means(groups: Sequence[Group]) -> pd.Series:
+    """Of each system that all groups have."""
+    by_group = [group.results.percent(group.results.measure).mean(axis=1) for group in groups]
+    return pd.DataFrame(by_group).dropna(axis=1).mean()
