@@ -84,7 +84,7 @@ def timed(folder, sentences, n_gold):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--large", type=int, default=1_000_000, help="tokens of text; the gold is a tenth")
+    parser.add_argument("--large", type=int, default=500_000, help="tokens of text; the gold is a tenth")
     options = parser.parse_args()
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     small = brown_sentences(options.large // 20)

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from efbench.cli import options as o
+from efbench.cli.console import progress_bar
 from efbench.cli.paths import check_not_stdin, check_output
 from efbench.errors import require
 
@@ -39,7 +40,6 @@ def tag(
     force: o.Force = False,
 ) -> None:
     """Annotate raw or tokenised files of any size."""
-    from efbench.cli.progress import progress_bar
     from efbench.formats.options import ReadOptions
     from efbench.workflows.guard import Guard
     from efbench.workflows.output import Output

@@ -59,7 +59,7 @@ class Ambiguity:
 
     def by_word(self, words: Labels) -> dict[str, Ints]:
         """A value per distinct word."""
-        return _describe(self._profiles, self._rows(words), self.speller and self.speller.guess(words))
+        return _describe(self._profiles, self._rows(words), self._guesses(words))
 
     def traits(self, words: Labels) -> dict[str, Ints]:
         """A value per token."""
@@ -69,7 +69,7 @@ class Ambiguity:
         """The training tokens' traits without their own fold, so that rare words look as they will in new text."""
         words = corpus.text.words
         rows = self._rows(words)
-        guesses = self.speller and self.speller.guess(words)
+        guesses = self._guesses(words)
         traits: dict[str, Ints] = defaultdict(lambda: np.empty(len(words), np.int64))
         for tokens in _folds(corpus.text):
             rest = self.counts - count_tags(words.ids[tokens], corpus.gold.ids[tokens], self.counts.shape)
@@ -78,6 +78,9 @@ class Ambiguity:
             for name, values in _describe(_profiles(rest[needed]), forms, own_guesses).items():
                 traits[name][tokens] = values
         return dict(traits)
+
+    def _guesses(self, words: Labels) -> Guesses | None:
+        return self.speller.guess(words) if self.speller else None
 
     @cached_property
     def _profiles(self) -> _Profiles:

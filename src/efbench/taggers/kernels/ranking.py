@@ -44,7 +44,7 @@ def ranked(tags: Labels, ranking: Ranking) -> Prediction:
 def best_tag(scores: Floats, allowed: Ints, other_than: int | np.int64) -> int:
     """The lowest tag with the highest float32 score. As a maximum of integers, it compiles to vector instructions."""
     bits = scores.view(np.int32)
-    highest = _LOWEST
+    highest: int | np.int64 = _LOWEST
     if len(allowed) == len(scores):  # Spares the look-ups.
         for tag in range(len(bits)):
             highest = max(highest, _merit(bits[tag], tag) if tag != other_than else _LOWEST)
@@ -52,7 +52,7 @@ def best_tag(scores: Floats, allowed: Ints, other_than: int | np.int64) -> int:
         for k in range(len(allowed)):
             tag = allowed[k]
             highest = max(highest, _merit(bits[np.uint32(tag)], tag) if tag != other_than else _LOWEST)
-    return -highest & 0xFFFFFFFF
+    return -highest & 0xFFFFFFFF  # type: ignore[return-value]
 
 
 @inner_kernel

@@ -81,8 +81,8 @@ def add_rows(weights: Weights, found: Ints, wanted: Ints, scores: Floats) -> Non
                 scores[np.uint16(weights.tags[entry])] += weights.values[entry]
         elif few_wanted:
             for place in range(len(wanted)):
-                tag = np.uint32(wanted[place])
-                scores[tag] += weights.values[start + tag]
+                picked = np.uint32(wanted[place])
+                scores[picked] += weights.values[start + picked]
         else:
             row = weights.values[start : start + size]
             for tag in range(len(row)):
