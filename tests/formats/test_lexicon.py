@@ -22,7 +22,6 @@ PLAIN = lines("{word}\t{tag}\t{lemma}\n")
 SAVED = {
     "plain.tsv": PLAIN,
     "windows.txt": "\ufeff" + PLAIN.replace("\n", "\r\n"),
-    "unicode text.txt": PLAIN.encode("utf-16"),
     "packed.tsv.gz": gzip.compress(PLAIN.encode()),
     "decomposed.tsv": PLAIN.replace("ö", "o\u0308"),
     "comments.tsv": "# Made in a hurry\n\n" + PLAIN,
@@ -66,6 +65,7 @@ def test_columns_are_told_apart(write, content, entries):
         ("This is just some running text.\n", "line 1"),
         ("word\ttag\n", "empty"),
         ("é\tN\n".encode("latin-1"), "Save it as UTF-8"),
+        (PLAIN.encode("utf-16"), "Save it as UTF-8"),
     ],
 )
 def test_what_is_no_lexicon_is_refused(write, content, message):

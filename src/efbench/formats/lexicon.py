@@ -1,6 +1,5 @@
 """Lists of words with their tags and lemmas, as people and other tools save them."""
 
-import codecs
 import re
 from collections.abc import Iterator, Mapping
 from itertools import chain
@@ -64,7 +63,7 @@ def read_lexicon(path: str | Path) -> Entries:
 def _rows(path: str | Path) -> dict[int, list[str]]:
     """Without comments. If the file has no tabs, its cells are parted by whatever most lines have."""
     try:
-        rows = read_table(path, _encoding(Path(path).expanduser()))
+        rows = read_table(path)
     except InputError as error:
         if not isinstance(error.__cause__, UnicodeError):
             raise
@@ -76,14 +75,6 @@ def _rows(path: str | Path) -> dict[int, list[str]]:
     parted = {number: row[0].split(delimiter) for number, row in rows.items()}
     is_prose = sum(map(len, parted.values())) > _MOST_CELLS * len(parted)
     return rows if is_prose else parted
-
-
-def _encoding(path: Path) -> str:
-    """Spreadsheets save what they call Unicode text as UTF-16."""
-    if not path.is_file():
-        return "utf-8"
-    with path.open("rb") as file:
-        return "utf-16" if file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8"
 
 
 def _is_comment(row: list[str]) -> bool:
