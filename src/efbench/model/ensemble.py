@@ -48,7 +48,7 @@ class Ensemble(TaggerModel):
     @classmethod
     def load(cls, path: str | Path) -> Ensemble:
         model = storage.load(path)
-        require(isinstance(model, cls), f"{path} combines other taggers' files: use it with `efbench combine --model`.")
+        require(isinstance(model, cls), f"{path} holds a {type(model).__name__}. Open it with `efbench.load`.")
         return model
 
     def save(self, path: str | Path) -> None:
