@@ -9,10 +9,10 @@ from support import accuracy
 
 from efbench.combiners.boosted_forest import BoostedForest
 from efbench.combiners.boosted_forest.plain_cases import PlainCases
-from efbench.combiners.boosted_forest.tally import out_of_fold
 from efbench.combiners.boosted_forest.trees import BoostedTrees
 from efbench.combiners.score_rules import ScoreRule
 from efbench.features.hashing import hash_rows
+from efbench.features.tally import out_of_fold
 
 
 def test_our_copy_of_the_boosted_trees_predicts_like_scikit_learn(monkeypatch):

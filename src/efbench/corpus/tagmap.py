@@ -10,8 +10,8 @@ import numpy as np
 from efbench.corpus.labels import Labels
 from efbench.corpus.lookup import NLTK_PACKAGES, Resource
 from efbench.errors import InputError, require
-from efbench.formats.pairs import read_pairs
 from efbench.formats.sources import Source, sources
+from efbench.formats.tables import read_pairs
 
 UNIVERSAL_MAPS = Resource(
     title="the universal tag maps",

@@ -10,6 +10,7 @@ from efbench.arrays import Floats, Ints
 from efbench.features.hashing import first_slot, slot_of, table_of
 from efbench.runtime.compiled import kernel, prefetch
 
+FOLDS = 5
 _ROWS_AHEAD = 16
 
 
@@ -42,3 +43,14 @@ def _look_up(keys: Ints, sums: Floats, wanted: Ints) -> Floats:
         found[row, 0] = sums[slot, 0]
         found[row, 1] = sums[slot, 1]
     return found
+
+
+def out_of_fold(keys: Ints, values: Floats | None, folds: Ints, queries: Ints, query_folds: Ints) -> Floats:
+    """What a tally of the other folds says about each query. So training rows look as they will on new text."""
+    sums = np.empty((len(queries), 2), np.float32)
+    for fold in range(FOLDS):
+        rest = folds != fold
+        own = query_folds == fold
+        tally = Tally.count(keys[rest], None if values is None else values[rest])
+        sums[own] = tally.look_up(queries[own])
+    return sums

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from efbench.formats.pairs import read_pairs
 from efbench.formats.sources import sources
+from efbench.formats.tables import read_pairs
 from efbench.runtime.atomic import write_atomically
 
 

@@ -1,12 +1,13 @@
-"""A small table with a header, however a spreadsheet saved it."""
+"""Small tables that are no corpora: as a spreadsheet saved them, or of two columns, such as tag maps."""
 
 import csv
 import io
+from collections.abc import Iterable
 from pathlib import Path
 
 from efbench.errors import InputError
 from efbench.formats.registry import FORMATS
-from efbench.formats.sources import sources
+from efbench.formats.sources import Source, sources
 from efbench.formats.spreadsheet import is_quoted, likeliest_delimiter, sheets, unguarded
 
 
@@ -32,3 +33,16 @@ def read_table(path: str | Path, encoding: str = "utf-8") -> dict[int, list[str]
             raise InputError(f"{source.name}: {error}. Is a quotation mark left open?") from error
         rows = [list(map(unguarded, row)) for row in rows]
     return {number: row for number, row in enumerate(rows, 1) if any(row)}
+
+
+def read_pairs(files: Iterable[Source], expected: str) -> dict[str, str]:
+    """A tab parts the columns, or else spaces do. A key that is listed twice keeps its first value."""
+    pairs: dict[str, str] = {}
+    for source in files:
+        for number, line in source.lines():
+            cells = [cell.strip(" ") for cell in line.split("\t" if "\t" in line else " ") if cell.strip(" ")]
+            if len(cells) not in (0, 2):
+                raise source.error(number, f"expected {expected}, found {len(cells)} columns.")
+            if cells:
+                pairs.setdefault(*cells)
+    return pairs

@@ -22,14 +22,13 @@ from efbench.combiners.boosted_forest.suggestions import (
     count_suggestions,
     suggest_out_of_fold,
 )
-from efbench.combiners.boosted_forest.tally import FOLDS, out_of_fold
 from efbench.combiners.boosted_forest.trees import BoostedTrees
 from efbench.combiners.conditional import Conditional
 from efbench.combiners.contract import CombinerModel
 from efbench.combiners.learned import FeatureSpace, LearnedCombiner
 from efbench.corpus.split import fold_of_sentence
 from efbench.errors import require
-from efbench.features.tally import Tally
+from efbench.features.tally import FOLDS, Tally, out_of_fold
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.table import GoldTable, PredictionTable
 from efbench.predictions.voting import elect

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from efbench.arrays import Ints
-from efbench.combiners.boosted_forest.tally import FOLDS
 from efbench.combiners.conditional import Conditional
 from efbench.combiners.examples import Examples
 from efbench.corpus.labels import NO_ANSWER
 from efbench.features.hashing import hash_rows, slots_of, table_of
 from efbench.features.sparse import top_entries
+from efbench.features.tally import FOLDS
 from efbench.predictions.voting import majority
 
 MIN_SUGGESTED_SHARE = 0.15

@@ -10,8 +10,8 @@ from efbench.corpus.lookup import NLTK_PACKAGES, Resource
 from efbench.errors import require
 from efbench.formats.collection import CorpusFile
 from efbench.formats.options import ReadOptions
-from efbench.formats.pairs import read_pairs
 from efbench.formats.sources import sources
+from efbench.formats.tables import read_pairs
 
 BROWN = Resource(
     title="the Brown corpus",
