@@ -87,6 +87,17 @@ def works(folder, n_tokens):
     }
 
 
+def compare_jobs(version, folder):
+    """By the clock, so on an idle machine only."""
+    print_header("Seconds by the clock", "Work", "One job", "Two jobs", "Times as fast")
+    for preset, file, copies in (("fast", "all.tokens", 4), ("best", "fewer.tokens", 3)):
+        text = folder / "copies.tokens"
+        text.write_bytes((folder / file).read_bytes() * copies)
+        command = ("tag", f"{preset}.model", text, "-o", os.devnull, "--output-format", "tsv", "--jobs")
+        one, two = (version.efbench(*command, jobs).clock for jobs in (1, 2))
+        print_row(f"`{preset}`, {copies} times its text", f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f}")
+
+
 def prepare(version, folder):
     """Train the models, `best` on the smaller development part, and compile what the other work needs."""
     version.folder.mkdir(exist_ok=True)
@@ -115,6 +126,7 @@ def main():
             before = measure(released)
             now = measure(current)
             print_row(name, f"{before:.3g}", f"{now:.3g}", f"{before / now:.1f}")
+        compare_jobs(current, folder)
 
 
 if __name__ == "__main__":
