@@ -15,6 +15,7 @@ import psutil
 import pytest
 
 from efbench.runtime.atomic import replacing
+from efbench.runtime.in_order import in_order
 from efbench.runtime.processes import share, worker
 from efbench.runtime.worker import Worker
 
@@ -143,3 +144,19 @@ def test_a_full_disk_names_the_file_that_was_asked_for(tmp_path):
     with pytest.raises(FileNotFoundError, match="input"), replacing(tmp_path / "out"):
         (tmp_path / "input").read_text()
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("n_tasks", [0, 1, 2, 40])
+def test_a_stream_keeps_its_order_whoever_does_each_task(n_tasks):
+    worker(0).submit(int).result()
+    tasks = ((number, -number) for number in range(n_tasks))
+    assert list(in_order(abs, tasks, 2, int)) == [(number, number) for number in range(n_tasks)]
+
+
+def test_a_stream_does_not_wait_for_a_worker_that_is_not_ready():
+    def own_process(_):
+        return os.getpid()
+
+    results = list(in_order(own_process, enumerate(range(5)), 2, partial(time.sleep, 600)))
+    worker(0).stop()
+    assert results == [(number, os.getpid()) for number in range(5)]

@@ -3,7 +3,9 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any, Generic, TypeVar
 
 from efbench.runtime.processes import number_of, worker
 
@@ -14,25 +16,33 @@ Result = TypeVar("Result")
 _QUEUED = 2  # Per worker, so that it never waits for this process.
 
 
+@dataclass
+class _Pending(Generic[Key, Input, Result]):
+    key: Key
+    task: Input
+    future: Future[Result]
+
+
 def in_order(
     function: Callable[[Input], Result], tasks: Iterable[tuple[Key, Input]], jobs: int, prepare: Callable[[], Any]
 ) -> Iterator[tuple[Key, Result]]:
     """Each task's key with its result. This process is one of the jobs.
 
-    Workers start with the second task, and get none until they have run `prepare`, so a short stream never waits.
+    Workers start only if there is a second task, and first run `prepare`. A short stream does not wait for that,
+    since this process takes back what they have not begun.
     """
-    queues: list[deque[Future[Any]]] = []
-    pending: deque[tuple[Key, Future[Result]]] = deque()
-    for number, (key, task) in enumerate(tasks):
-        if number == 1 and jobs != 1:
-            n_workers = number_of(jobs) - 1
-            queues = [deque([worker(n).submit(_quietly, prepare)] * _QUEUED) for n in range(n_workers)]
-        pending.append((key, _submit(function, task, queues)))
-        while pending and (pending[0][1].done() or len(pending) > (_QUEUED + 1) * (len(queues) + 1)):
-            key, future = pending.popleft()
-            yield key, future.result()
-    for key, future in pending:
-        yield key, future.result()
+    tasks = iter(tasks)
+    first_tasks = deque(islice(tasks, 0 if jobs == 1 else 2))
+    n_workers = number_of(jobs) - 1 if len(first_tasks) > 1 else 0
+    queues = [deque([worker(number).submit(_quietly, prepare)]) for number in range(n_workers)]
+    most_pending = 2 * _QUEUED * (n_workers + 1)
+    pending: deque[_Pending[Key, Input, Result]] = deque()
+    for key, task in chain((first_tasks.popleft() for _ in range(len(first_tasks))), tasks):
+        pending.append(_Pending(key, task, _submit(function, task, queues)))
+        while pending and (pending[0].future.done() or len(pending) > most_pending):
+            yield _next_result(function, pending)
+    while pending:
+        yield _next_result(function, pending)
 
 
 def _submit(function: Callable[[Input], Result], task: Input, queues: list[deque[Future[Any]]]) -> Future[Result]:
@@ -42,6 +52,21 @@ def _submit(function: Callable[[Input], Result], task: Input, queues: list[deque
         if len(queue) < _QUEUED:
             queue.append(worker(number).submit(function, task))
             return queue[-1]
+    return _done_here(function, task)
+
+
+def _next_result(
+    function: Callable[[Input], Result], pending: deque[_Pending[Key, Input, Result]]
+) -> tuple[Key, Result]:
+    """Rather than wait for it, take back the tasks that no worker has begun."""
+    for item in reversed(pending):
+        if not pending[0].future.done() and item.future.cancel():
+            item.future = _done_here(function, item.task)
+    first = pending.popleft()
+    return first.key, first.future.result()
+
+
+def _done_here(function: Callable[[Input], Result], task: Input) -> Future[Result]:
     done: Future[Result] = Future()
     done.set_result(function(task))
     return done
