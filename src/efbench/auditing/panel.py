@@ -10,12 +10,10 @@ from efbench.auditing.clues import FEATURES, LEMMA, has_roles, other_layers
 from efbench.auditing.proofreader import Proofreader
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, Labels
-from efbench.corpus.split import folds
 from efbench.fitting.pool import Pool
-from efbench.fitting.tasks import Task
+from efbench.fitting.stack import cross_validate
 from efbench.lemmas.edits import Edit, edit_between
 from efbench.predictions.prediction import Prediction
-from efbench.predictions.resampling import reassemble
 from efbench.taggers.linear.features import STATIC
 
 # Given the tags, these layers are nearly settled. Judged without them, they would only repeat the tags' doubts.
@@ -97,17 +95,8 @@ def _layer_names(layers: tuple[str, ...]) -> list[str]:
 
 
 def _out_of_fold(panel: Panel, corpus: Corpus, n_folds: int, seed: int, pool: Pool) -> Opinions:
-    parts = folds(corpus.text, n_folds, seed)
-    rounds = [(corpus.select(rest), corpus.select(own)) for rest, own in parts]
     proofreaders = panel.judges | panel.witnesses
-    tasks = [
-        Task(f"{name}, fold {number}", proofreader, learned, seed, [(judged, N_BEST)])
-        for name, proofreader in proofreaders.items()
-        for number, (learned, judged) in enumerate(rounds, 1)
-    ]
-    pieces = (outcome.predictions[0] for outcome in pool.run("Proofreaders", tasks))
-    held_out = [own for _, own in parts]
-    said = [reassemble(corpus.text, held_out, [next(pieces) for _ in parts]) for _ in proofreaders]
+    said = list(cross_validate("Proofreaders", proofreaders, corpus, corpus, N_BEST, n_folds, seed, pool).values())
     return Opinions(said[: len(panel.judges)], said[len(panel.judges) :])
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -106,15 +107,29 @@ def cross_validate_combiners(
     combiners: Mapping[str, Combiner], examples: GoldTable, n_folds: int, seed: int, workers: TaskRunner
 ) -> dict[str, Prediction]:
     """Each combiner's tags for every sentence, from a model that has not seen that sentence's gold."""
+    return cross_validate("Combiners", combiners, examples, examples.inputs, COMBINER_N_BEST, n_folds, seed, workers)
+
+
+def cross_validate(
+    stage: str,
+    learners: Mapping[str, Any],
+    examples: Any,
+    inputs: Any,
+    n_best: int,
+    n_folds: int,
+    seed: int,
+    workers: TaskRunner,
+) -> dict[str, Prediction]:
+    """Each learner's output for the `inputs` of each fold, after learning from the `examples` of the others."""
     parts = folds(examples.text, n_folds, seed)
-    if not combiners:
+    if not learners:
         return {}
-    rounds = [(examples.select(rest), examples.inputs.select(held_out)) for rest, held_out in parts]
+    rounds = [(examples.select(rest), inputs.select(held_out)) for rest, held_out in parts]
     tasks = [
-        Task(f"{name}, fold {k}", combiner, learned, seed, [(tagged, COMBINER_N_BEST)])
-        for name, combiner in combiners.items()
+        Task(f"{name}, fold {k}", learner, learned, seed, [(tagged, n_best)])
+        for name, learner in learners.items()
         for k, (learned, tagged) in enumerate(rounds, 1)
     ]
-    pieces = (outcome.predictions[0] for outcome in workers.run("Combiners", tasks))
+    pieces = (outcome.predictions[0] for outcome in workers.run(stage, tasks))
     sentences = [held_out for _, held_out in parts]
-    return {name: reassemble(examples.text, sentences, [next(pieces) for _ in parts]) for name in combiners}
+    return {name: reassemble(examples.text, sentences, [next(pieces) for _ in parts]) for name in learners}

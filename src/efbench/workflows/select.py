@@ -26,6 +26,7 @@ from efbench.predictions.prediction import Prediction
 from efbench.selection import choose_sentences, doubt_in, new_sentences
 from efbench.workflows.guard import Guard
 from efbench.workflows.output import WRITABLE, Output
+from efbench.workflows.tag import targets_of
 from efbench.workflows.writer import Targets
 from efbench.workflows.writing import Annotated, Scores, write_annotated
 
@@ -58,7 +59,7 @@ def select(
     require(isinstance(paths, Sequence) and paths, "Expected the paths of the files to choose from.")
     require(tokens > 0, f"The number of tokens must be above 0, not {tokens}.")
     pipeline = _as_pipeline(model)
-    targets = _targets(pipeline, ReadOptions(column).columns)
+    targets = targets_of(pipeline, ReadOptions(column))
     layers = tuple(targets.tagsets)
     options = ReadOptions(None, word_column, format, encoding, header, pipeline.segmenter)
     files = corpus_files(paths, options)
@@ -89,12 +90,6 @@ def _as_pipeline(model: str | Path | Pipeline | Ensemble) -> Pipeline:
         return Pipeline.load(model)
     require(isinstance(model, Pipeline | Ensemble), "Expected a trained model, or the path of one.")
     return model if isinstance(model, Pipeline) else Pipeline.of(model)
-
-
-def _targets(pipeline: Pipeline, asked: Sequence[str]) -> Targets:
-    if len(pipeline.layers) == 1:
-        return Targets(pipeline.tagsets, ",".join(asked) or None)
-    return Targets({layer: pipeline.tagsets.get(layer, ()) for layer in asked or pipeline.layers})
 
 
 def _destination(output: str | Path, files: list[CorpusFile], guard: Guard) -> Output:

@@ -56,14 +56,7 @@ class Tagging:
     keep: bool = False
 
     def targets(self) -> Targets:
-        model = self.model.load()
-        asked = self.options.columns
-        if len(model.layers) == 1:
-            require(len(asked) < 2, f"The model has one layer, so name one column, not {self.options.column}.")
-            return Targets(model.tagsets, next(iter(asked), None))
-        for name in asked:
-            require(name in model.layers, f"The model has no layer {name!r}. It has: {', '.join(model.layers)}.")
-        return Targets({layer: model.tagsets[layer] for layer in asked or model.layers})
+        return targets_of(self.model.load(), self.options)
 
     def reading(self) -> ReadOptions:
         return replace(self.options, segmenter=self.model.load())
@@ -73,6 +66,16 @@ class Tagging:
         path = Path(file.source.name)
         holder = next(place for place in (path, *path.parents) if place.exists())
         return digest([repr(self), self.model.stamps(), str(path.resolve()), stamp(holder), file.format, output.format])
+
+
+def targets_of(model: Pipeline, options: ReadOptions) -> Targets:
+    asked = options.columns
+    if len(model.layers) == 1:
+        require(len(asked) < 2, f"The model has one layer, so name one column, not {options.column}.")
+        return Targets(model.tagsets, next(iter(asked), None))
+    for name in asked:
+        require(name in model.layers, f"The model has no layer {name!r}. It has: {', '.join(model.layers)}.")
+    return Targets({layer: model.tagsets[layer] for layer in asked or model.layers})
 
 
 class Shard(NamedTuple):
