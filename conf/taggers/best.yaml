@@ -9,6 +9,7 @@ lstm:
   _target_: efbench.taggers.neural.lstm.Lstm
   epochs: null
   wide_from: 50000
+  factored: true
   guessing: true
 # It is not told the tags that a word had, so that it errs in other places than the rest.
 letter_lstm:
@@ -19,6 +20,7 @@ letter_lstm:
   look_ahead: 0.0
   letters: true
   classes: false
+  factored: true
 trigram:
   _target_: efbench.taggers.trigram.Trigram
   lexicalised: 100

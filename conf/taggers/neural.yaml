@@ -9,6 +9,7 @@ encoder:
   layers: [6, 10, 14]
   quantised: true
   guessing: true
+  factored: true
   epochs: null
   effort: 0.6
   width: 96

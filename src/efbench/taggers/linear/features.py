@@ -8,6 +8,7 @@ from efbench.corpus.corpus import Corpus
 from efbench.corpus.text import Text
 from efbench.features.ambiguity import Ambiguity, with_given_tags
 from efbench.features.hints import hints_of
+from efbench.features.tag_parts import MOST_COARSE_TAGS
 from efbench.features.traits import spelling, trait
 from efbench.taggers.kernels.templates import Tokens, tokens_of
 
@@ -46,7 +47,6 @@ COARSE_CONTEXT = (
     *("lower-1", "lower+1", "lower lower+1", "shape-1 shape shape+1", "class likely+1", "likely+1 likely+2"),
     *("tag-2 tag-1", "tag-1 lower", "tag-1 class likely+1"),
 )
-MOST_COARSE_TAGS = 25
 # For a text with hints, by a trait that the hints must have.
 HINTED = {
     "guess": (

@@ -192,6 +192,7 @@ class Lstm(Tagger):
 
     `effort` is a factor on those epochs. `guessing` adds what a `Speller` makes of each word, and `letters` its letter
     n-grams (Bojanowski et al. 2017). Without `classes` it is not told which tags a word had in training.
+    If `factored`, tags that have a part in common, such as `Case=Gen`, learn from each other.
     """
 
     width: int = 64
@@ -208,6 +209,7 @@ class Lstm(Tagger):
     classes: bool = True
     effort: float = 1.0
     wide_from: int = 0
+    factored: bool = False
     handles_blanks = True
     reads_hints = True
 
@@ -244,4 +246,5 @@ class Lstm(Tagger):
             self.dropout,
             self.trait_dropout,
             self.look_ahead,
+            self.factored,
         )

@@ -12,6 +12,7 @@ from threadpoolctl import ThreadpoolController
 
 from efbench.arrays import Floats, Ints, rank_in_group
 from efbench.corpus.labels import NO_ANSWER, Labels
+from efbench.features.tag_parts import shared_parts
 from efbench.runtime.compiled import kernel
 from efbench.taggers.kernels.ranking import (
     Chances,
@@ -29,6 +30,7 @@ LONGEST_PIECE = 128  # A longer sentence is read in equal pieces.
 ABSENT = 0  # The embedding of a trait that is unknown or dropped. It stays zero.
 TOKENS_AT_ONCE = 2048
 PROJECTION_SLOWDOWN = 10
+PARTS_SLOWDOWN = 2
 _NOISE = 1 << 21
 
 
@@ -43,6 +45,7 @@ class Recipe:
     dropout: float
     trait_dropout: float
     look_ahead: float
+    factored: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +106,8 @@ def train(inputs: Inputs, n_rows: int, gold: Labels, recipe: Recipe, seed: int) 
     parameters = initial_parameters(recipe.width, recipe.hidden, len(gold.names), random)
     parameters["projection"] = np.zeros((inputs.vectors.shape[1], recipe.width), np.float32)
     network = Network(np.zeros((n_rows, recipe.width), np.float32), parameters)
-    trainer = _Trainer(network, recipe, random)
+    parts = shared_parts(gold.names) if recipe.factored else np.zeros((0, len(gold.names)), np.float32)
+    trainer = _Trainer(network, recipe, parts, random)
     seen = 0
     with _one_thread():
         for _ in range(recipe.epochs):
@@ -116,9 +120,11 @@ def train(inputs: Inputs, n_rows: int, gold: Labels, recipe: Recipe, seed: int) 
 
 
 class _Trainer:
-    def __init__(self, network: Network, recipe: Recipe, random: np.random.Generator) -> None:
+    def __init__(self, network: Network, recipe: Recipe, parts: Floats, random: np.random.Generator) -> None:
         self.network = network
         self.recipe = recipe
+        self.parts = parts
+        self.moments_of_parts = np.zeros((2, len(network.parameters["output"]) * len(parts)), np.float32)
         self.random = random
         self.steps = 0
         self.moments = {name: np.zeros((2, array.size), np.float32) for name, array in network.parameters.items()}
@@ -147,7 +153,17 @@ class _Trainer:
             own_rate = rate / PROJECTION_SLOWDOWN if name == "projection" else rate
             mean, square = self.moments[name]
             _adam(array.reshape(-1), gradients[name].reshape(-1), mean, square, np.float32(own_rate))
+        if len(self.parts):
+            self._learn_parts(gradients["output"], rate / PARTS_SLOWDOWN)
         _adagrad(self.network.embeddings, self.squares, rows, by_inputs, np.float32(pace * self.recipe.embedding_rate))
+
+    def _learn_parts(self, by_output: Floats, rate: float) -> None:
+        """A tag's weights are its own plus those of its parts. Only that sum is kept, so tagging is no slower."""
+        by_parts = by_output @ self.parts.T
+        change = np.zeros_like(by_parts)
+        mean, square = self.moments_of_parts
+        _adam(change.reshape(-1), by_parts.reshape(-1), mean, square, np.float32(rate))
+        self.network.parameters["output"] += change @ self.parts
 
     def _mask(self, n_tokens: int, width: int) -> Floats:
         start = self.random.integers(_NOISE)
