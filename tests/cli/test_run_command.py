@@ -45,7 +45,7 @@ def test_the_thesis_s_defaults():
 def test_help_imports_nothing_heavy():
     done = subprocess.run([sys.executable, "-X", "importtime", *EFBENCH[1:], "--help"], capture_output=True, text=True)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "typer" in imported
+    assert "click" in imported
     assert not imported & {"numba", "nltk", "pandas", "matplotlib", "numpy", "hydra"}
 
 

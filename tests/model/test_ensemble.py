@@ -101,7 +101,7 @@ def test_overrides_change_a_preset():
 
 def test_an_unknown_preset_is_told_the_choices():
     with pytest.raises(InputError, match=r"no preset 'fats'\. Choose from: best, fast"):
-        find_preset("fats", None, None)
+        find_preset("fats", [], None)
 
 
 def test_a_plain_preset_needs_no_hydra():

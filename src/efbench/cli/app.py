@@ -4,9 +4,8 @@ import atexit
 import gc
 import io
 import sys
-from typing import Annotated
 
-import typer
+import click
 
 from efbench.cli import (
     audit,
@@ -28,45 +27,25 @@ from efbench.cli.list import list_options
 from efbench.errors import EfbenchError, InputError
 from efbench.runtime.termination import exit_tidily_on_sigterm
 
-app = typer.Typer(
-    help="Combine part-of-speech taggers into a better one, and see where and why it is better.",
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        """In the order of use, not of the alphabet."""
+        return list(self.commands)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[
+        *(train.train, tag.tag, evaluate.evaluate, combine.combine, audit.audit, correct.correct, select.select),
+        *(run.run, report.report, verify.verify, list_options, fetch.fetch, cluster.cluster, cache.cache),
+    ],
     epilog="Start with: efbench run +experiment=sample",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110, "show_default": True},
 )
-app.command()(train.train)
-app.command()(tag.tag)
-app.command()(evaluate.evaluate)
-app.command()(combine.combine)
-app.command()(audit.audit)
-app.command()(correct.correct)
-app.command()(select.select)
-app.command(cls=run.RunCommand)(run.run)
-app.command()(report.report)
-app.command()(verify.verify)
-app.command("list")(list_options)
-app.command()(fetch.fetch)
-app.command()(cluster.cluster)
-app.command()(cache.cache)
-
-
-def _show_version(asked: bool) -> None:
-    if asked:
-        import importlib.metadata
-
-        print(f"efbench {importlib.metadata.version('efbench')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", help="Show the version.", is_eager=True, callback=_show_version)
-    ] = False,
-) -> None:
+@click.version_option(package_name="efbench", message="efbench %(version)s", help="Show the version.")
+def app() -> None:
+    """Combine part-of-speech taggers into a better one, and see where and why it is better."""
     show_progress()
 
 

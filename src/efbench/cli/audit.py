@@ -3,44 +3,54 @@
 import logging
 import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from efbench.cli import options as o
 from efbench.cli.console import working
 from efbench.cli.paths import guarded
 from efbench.cli.presets import find_preset
-from efbench.cli.review_files import DecisionsEncoding, Page, ReviewFiles, page_beside
+from efbench.cli.review_files import ReviewFiles, page_beside
 
 log = logging.getLogger(__name__)
 
 
+@click.command()
+@o.corpora
+@click.option(
+    "--output", "-o", type=Path, metavar="OUT.tsv", help="Or .csv, for a spreadsheet. By default, standard output."
+)
+@o.page
+@o.column
+@click.option("--decisions", multiple=True, type=Path, metavar="FILE", help="Do not ask again what this table decides.")
+@o.preset(default="fast")
+@o.word_column
+@o.format
+@o.encoding
+@o.header
+@o.decisions_encoding
+@o.folds(default=5)
+@o.by_document
+@o.seed
+@o.jobs
+@o.force
 def audit(
-    corpora: o.Corpora,
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output", "-o", metavar="OUT.tsv", help="Or .csv, for a spreadsheet. By default, standard output."
-        ),
-    ] = None,
-    report: Page = None,
-    column: o.Column = None,
-    decisions: Annotated[
-        list[Path] | None,
-        typer.Option(metavar="FILE", help="Do not ask again what this table decides."),
-    ] = None,
-    preset: o.Preset = "fast",
-    word_column: o.WordColumn = None,
-    format: o.Format = None,
-    encoding: o.Encoding = "utf-8",
-    header: o.Header = None,
-    decisions_encoding: DecisionsEncoding = "utf-8",
-    folds: o.Folds = 5,
-    by_document: o.ByDocument = False,
-    seed: o.Seed = 0,
-    jobs: o.Jobs = -1,
-    force: o.Force = False,
+    corpora: tuple[Path, ...],
+    output: Path | None,
+    report: Path | None,
+    column: tuple[str, ...],
+    decisions: tuple[Path, ...],
+    preset: str,
+    word_column: str | None,
+    format: str | None,
+    encoding: str,
+    header: bool | None,
+    decisions_encoding: str,
+    folds: int,
+    by_document: bool,
+    seed: int,
+    jobs: int,
+    force: bool,
 ) -> None:
     """List the tags, features and lemmas that are probably wrong, with a page to review them."""
     from efbench.auditing.decisions import read_decisions
@@ -49,11 +59,11 @@ def audit(
     from efbench.workflows.audit import Auditor, without_settled
 
     report = report or page_beside(output)
-    guard = guarded("audit", [output, report], [*corpora, *(decisions or [])], force)
+    guard = guarded("audit", [output, report], [*corpora, *decisions], force)
     files = ReviewFiles(output, report)
-    decided = read_decisions(decisions or [], decisions_encoding)
+    decided = read_decisions(decisions, decisions_encoding)
     with working():
-        auditor = Auditor(find_preset(preset, None, None), folds, seed, jobs, by_document)
+        auditor = Auditor(find_preset(preset, (), None), folds, seed, jobs, by_document)
         review = auditor.review_files(corpora, ReadOptions(o.joined(column), word_column, format, encoding, header))
         review = without_settled(review, decided)
     n_words = review.block.text.n_tokens

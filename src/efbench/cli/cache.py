@@ -3,9 +3,9 @@
 import re
 import shutil
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal
 
-import typer
+import click
 
 from efbench.errors import require
 
@@ -13,10 +13,10 @@ from efbench.errors import require
 _OWN_NAME = re.compile(r"[0-9a-f]{16,64}(\.\w+)?|\.\w{32}\.partial")
 
 
-def cache(
-    action: Annotated[Literal["show", "clear"], typer.Argument()] = "show",
-    cache_dir: Annotated[Path | None, typer.Option(help="The cache_dir of your runs, if you set one.")] = None,
-) -> None:
+@click.command()
+@click.argument("action", type=click.Choice(["show", "clear"]), default="show")
+@click.option("--cache-dir", type=Path, help="The cache_dir of your runs, if you set one.")
+def cache(action: Literal["show", "clear"], cache_dir: Path | None) -> None:
     """Show or clear what has been computed and kept. Downloads stay."""
     from efbench.runtime.locations import prediction_folder, user_cache
 

@@ -1,20 +1,21 @@
 """`efbench cluster`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
+from efbench.cli import options as o
 from efbench.cli.console import working
-from efbench.cli.options import Force
 
 
-def cluster(
-    texts: Annotated[list[Path], typer.Argument(metavar="TEXT", help="Raw text: files, folders or zips.")],
-    output: Annotated[Path, typer.Option("--output", "-o", help="Where to write lines of word TAB cluster.")],
-    encoding: Annotated[str, typer.Option(help="The encoding of the texts.")] = "utf-8",
-    force: Force = False,
-) -> None:
+@click.command()
+@click.argument(
+    "texts", nargs=-1, type=Path, required=True, metavar="TEXT...", help="Raw text: files, folders or zips."
+)
+@click.option("--output", "-o", type=Path, required=True, help="Where to write lines of word TAB cluster.")
+@click.option("--encoding", default="utf-8", help="The encoding of the texts.")
+@o.force
+def cluster(texts: tuple[Path, ...], output: Path, encoding: str, force: bool) -> None:
     """Induce word clusters from raw text, for the feature classes:FILE."""
     from efbench.cli.paths import guarded
     from efbench.features.clusters import cached_clusters

@@ -3,9 +3,9 @@
 import json
 import logging
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 from efbench.cli import options as o
 from efbench.cli.console import working
@@ -16,30 +16,50 @@ from efbench.errors import require
 log = logging.getLogger(__name__)
 
 
+@click.command()
+@o.predictions
+@click.option("--gold", type=Path, help="The right tags, to learn from and to cross-validate on.")
+@o.output
+@click.option("--method", help="The combiner. By default the best; without gold, dawid_skene, or else majvote.")
+@click.option("--save", type=Path, metavar="FILE", help="Save the combiner for new files.")
+@click.option("--model", type=Path, metavar="FILE", help="Apply a saved combiner.")
+@o.column
+@o.word_column
+@o.format
+@o.encoding
+@o.header
+@o.tag_map
+@o.output_format
+@o.trust
+@o.n_best
+@o.folds(default=10)
+@o.seed
+@o.jobs
+@o.report
+@o.json
+@o.force
 def combine(
-    predictions: o.Predictions,
-    gold: Annotated[Path | None, typer.Option(help="The right tags, to learn from and to cross-validate on.")] = None,
-    output: o.Output = None,
-    method: Annotated[
-        str | None, typer.Option(help="The combiner. By default the best; without gold, dawid_skene, or else majvote.")
-    ] = None,
-    save: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the combiner for new files.")] = None,
-    model: Annotated[Path | None, typer.Option(metavar="FILE", help="Apply a saved combiner.")] = None,
-    column: o.Column = None,
-    word_column: o.WordColumn = None,
-    format: o.Format = None,
-    encoding: o.Encoding = "utf-8",
-    header: o.Header = None,
-    tag_map: o.TagMap = None,
-    output_format: o.OutputFormat = None,
-    trust: o.Trust = False,
-    n_best: o.NBest = 0,
-    folds: o.Folds = 10,
-    seed: o.Seed = 0,
-    jobs: o.Jobs = -1,
-    report: o.Report = None,
-    as_json: o.Json = False,
-    force: o.Force = False,
+    predictions: tuple[str, ...],
+    gold: Path | None,
+    output: str | None,
+    method: str | None,
+    save: Path | None,
+    model: Path | None,
+    column: tuple[str, ...],
+    word_column: str | None,
+    format: str | None,
+    encoding: str,
+    header: bool | None,
+    tag_map: str | None,
+    output_format: str | None,
+    trust: bool,
+    n_best: int,
+    folds: int,
+    seed: int,
+    jobs: int,
+    report: Path | None,
+    as_json: bool,
+    force: bool,
 ) -> None:
     """Merge several taggers' output into one that is better."""
     from efbench.model.saved_combiner import SavedCombiner

@@ -1,30 +1,41 @@
 """`efbench correct`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from efbench.cli import options as o
 from efbench.cli.paths import check_output
-from efbench.cli.review_files import DecisionsEncoding
 from efbench.errors import require
 
 
+@click.command()
+@o.corpora
+@click.option(
+    "--decisions",
+    multiple=True,
+    type=Path,
+    required=True,
+    metavar="FILE",
+    help="The review page's export, or the audit's table with decisions.",
+)
+@click.option("--output", "-o", required=True, metavar="FILE|FOLDER/", help="A file, or a folder for a file per input.")
+@o.word_column
+@o.format
+@o.encoding
+@o.header
+@o.decisions_encoding
+@o.force
 def correct(
-    corpora: o.Corpora,
-    decisions: Annotated[
-        list[Path], typer.Option(metavar="FILE", help="The review page's export, or the audit's table with decisions.")
-    ],
-    output: Annotated[
-        str, typer.Option("--output", "-o", metavar="FILE|FOLDER/", help="A file, or a folder for a file per input.")
-    ],
-    word_column: o.WordColumn = None,
-    format: o.Format = None,
-    encoding: o.Encoding = "utf-8",
-    header: o.Header = None,
-    decisions_encoding: DecisionsEncoding = "utf-8",
-    force: o.Force = False,
+    corpora: tuple[Path, ...],
+    decisions: tuple[Path, ...],
+    output: str,
+    word_column: str | None,
+    format: str | None,
+    encoding: str,
+    header: bool | None,
+    decisions_encoding: str,
+    force: bool,
 ) -> None:
     """Write a review's decisions into a copy of the corpus, and print what changed."""
     from efbench.workflows import correct as correcting

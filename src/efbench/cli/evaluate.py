@@ -2,27 +2,39 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 from efbench.cli import options as o
 from efbench.cli.console import working
 from efbench.cli.paths import guarded
 
 
+@click.command()
+@click.argument("gold", type=Path, help="The right tags: a file, folder or archive.")
+@o.predictions
+@o.column
+@o.word_column
+@o.format
+@o.encoding
+@o.header
+@o.tag_map
+@o.report
+@o.json
+@o.force
 def evaluate(
-    gold: Annotated[Path, typer.Argument(help="The right tags: a file, folder or archive.")],
-    predictions: o.Predictions,
-    column: o.Column = None,
-    word_column: o.WordColumn = None,
-    format: o.Format = None,
-    encoding: o.Encoding = "utf-8",
-    header: o.Header = None,
-    tag_map: o.TagMap = None,
-    report: o.Report = None,
-    as_json: o.Json = False,
-    force: o.Force = False,
+    gold: Path,
+    predictions: tuple[str, ...],
+    column: tuple[str, ...],
+    word_column: str | None,
+    format: str | None,
+    encoding: str,
+    header: bool | None,
+    tag_map: str | None,
+    report: Path | None,
+    as_json: bool,
+    force: bool,
 ) -> None:
     """Compare any taggers' output with the gold and with each other."""
     from efbench.workflows import evaluate as workflow

@@ -1,18 +1,14 @@
 """`efbench fetch`."""
 
-from typing import Annotated
-
-import typer
+import click
 
 from efbench.cli.console import working
 
 
-def fetch(
-    name: Annotated[str, typer.Argument(help="A dataset from `efbench list`, italian_text or italian_fields.")],
-    overrides: Annotated[
-        list[str] | None, typer.Argument(metavar="KEY=VALUE", help="Such as dataset.treebank=Gothic-PROIEL.")
-    ] = None,
-) -> None:
+@click.command()
+@click.argument("name", help="A dataset from `efbench list`, italian_text or italian_fields.")
+@click.argument("overrides", nargs=-1, metavar="[KEY=VALUE]...", help="Such as dataset.treebank=Gothic-PROIEL.")
+def fetch(name: str, overrides: tuple[str, ...]) -> None:
     """Find a dataset on this machine, or else download or build it."""
     from efbench.features import italian
 
@@ -22,11 +18,11 @@ def fetch(
         elif name == "italian_fields":
             found = f"Semantic fields for {len(italian.semantic_fields()):,} lemmas"
         else:
-            found = _dataset(name, overrides or [])
+            found = _dataset(name, overrides)
     print(found)
 
 
-def _dataset(name: str, overrides: list[str]) -> str:
+def _dataset(name: str, overrides: tuple[str, ...]) -> str:
     from efbench.cli.config.compose import as_hydra_reads, compose, explained, start_hydra
     from efbench.cli.config.schema import build_experiment
 

@@ -1,10 +1,16 @@
 """`efbench list`."""
 
+from pathlib import Path
+
+import click
+
+from efbench.cli import options as o
 from efbench.cli.config.catalogue import GROUPS, options
-from efbench.cli.options import ConfigDir
 
 
-def list_options(config_dir: ConfigDir = None) -> None:
+@click.command("list")
+@o.config_dir
+def list_options(config_dir: Path | None) -> None:
     """List the experiments, datasets, taggers, combiners and protocols."""
     for group, heading in GROUPS.items():
         print(heading)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
     from efbench.model.presets import Preset
 
 
-def find_preset(name: str, overrides: list[str] | None, config_dir: Path | None) -> Preset:
+def find_preset(name: str, overrides: Sequence[str], config_dir: Path | None) -> Preset:
     """The name is a preset's or an experiment's. Only an experiment or a change needs Hydra."""
     from efbench.model.presets import PRESETS, Preset
 
@@ -22,7 +23,7 @@ def find_preset(name: str, overrides: list[str] | None, config_dir: Path | None)
 
     with explained(config_dir):
         hydra = start_hydra(config_dir)
-        arguments = [*_as_overrides(name, config_dir), "dataset=sample", *(overrides or [])]
+        arguments = [*_as_overrides(name, config_dir), "dataset=sample", *overrides]
         experiment = build_experiment(compose(hydra, as_hydra_reads(arguments, multirun=False)))
     return Preset(experiment.taggers, experiment.combiners, distilled=name in PRESETS and PRESETS[name].distilled)
 

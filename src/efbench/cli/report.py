@@ -2,27 +2,22 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
+from efbench.cli import options as o
 from efbench.cli.config.catalogue import questions
 from efbench.cli.console import working
-from efbench.cli.options import ConfigDir, Jobs
 from efbench.errors import require
 
 
-def report(
-    folder: Annotated[Path, typer.Argument(help="An experiment's folder, or the folder of all.")] = Path("results"),
-    archive: Annotated[
-        bool, typer.Option("--archive", help="Also pack the runs into one file, with Markdown pages, to be committed.")
-    ] = False,
-    figures: Annotated[
-        list[str] | None, typer.Option("--figure", help="With --archive: keep this figure beside the archive.")
-    ] = None,
-    jobs: Jobs = -1,
-    config_dir: ConfigDir = None,
-) -> None:
+@click.command()
+@click.argument("folder", type=Path, default=Path("results"), help="An experiment's folder, or the folder of all.")
+@click.option("--archive", is_flag=True, help="Also pack the runs into one file, with Markdown pages, to be committed.")
+@click.option("--figure", "figures", multiple=True, help="With --archive: keep this figure beside the archive.")
+@o.jobs
+@o.config_dir
+def report(folder: Path, archive: bool, figures: tuple[str, ...], jobs: int, config_dir: Path | None) -> None:
     """Write tables, figures, scores.csv and report.html from stored runs. Trains nothing."""
     from efbench.experiment.store import experiment_folders, has_runs
     from efbench.report.overview import write_archive, write_overview

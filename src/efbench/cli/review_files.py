@@ -5,9 +5,7 @@ from __future__ import annotations
 import logging
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import TYPE_CHECKING
 
 from efbench.errors import require
 from efbench.runtime.atomic import write_atomically
@@ -17,12 +15,6 @@ if TYPE_CHECKING:
     from efbench.workflows.guard import Guard
 
 log = logging.getLogger(__name__)
-
-Page = Annotated[
-    Path | None,
-    typer.Option("--report", metavar="FILE.html", help="The page to review; by default, beside -o."),
-]
-DecisionsEncoding = Annotated[str, typer.Option(help="The encoding of the table of decisions.")]
 
 
 @dataclass(frozen=True)

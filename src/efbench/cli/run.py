@@ -2,10 +2,9 @@
 
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
+from typing import TYPE_CHECKING, Literal, get_args
 
-import typer
-from typer.core import TyperCommand
+import click
 
 from efbench.cli.console import working
 from efbench.errors import EfbenchError, InputError, require
@@ -18,10 +17,10 @@ Info = Literal["all", "config", "defaults", "defaults-tree", "plugins", "searchp
 _OPTIONAL_VALUES = {"--cfg": Shown, "-c": Shown, "--info": Info, "-i": Info}
 
 
-class RunCommand(TyperCommand):
+class RunCommand(click.Command):
     """--cfg and --info may go without a value, and then take their first."""
 
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         completed = []
         for argument, following in zip(args, [*args[1:], None], strict=False):
             completed.append(argument)
@@ -31,24 +30,38 @@ class RunCommand(TyperCommand):
         return super().parse_args(ctx, completed)
 
 
+@click.command(cls=RunCommand)
+@click.argument("overrides", nargs=-1, metavar="[KEY=VALUE]...", help="Hydra overrides.")
+@click.option("--multirun", "-m", is_flag=True, help="Sweep over values parted by commas.")
+@click.option("--cfg", "-c", "shown", type=click.Choice(get_args(Shown)), help="Show the config and run nothing.")
+@click.option("--package", "-p", help="With --cfg: show only this key.")
+@click.option("--resolve", is_flag=True, help="With --cfg: fill in interpolations.")
+@click.option("--info", "-i", type=click.Choice(get_args(Info)), help="Show how Hydra composes the config.")
+@click.option(
+    "--config-dir",
+    "-cd",
+    "--config-path",
+    "-cp",
+    "config_dir",
+    type=Path,
+    help="A folder of your own options and configs.",
+)
+@click.option(
+    "--config-name", "-cn", default="config", help="A config in that folder, with `defaults: [config, _self_]`."
+)
+@click.option(
+    "--shell-completion", "-sc", "completion", help='For the tab key: eval "$(efbench run -sc install=bash)".'
+)
 def run(
-    overrides: Annotated[list[str] | None, typer.Argument(metavar="KEY=VALUE", help="Hydra overrides.")] = None,
-    multirun: Annotated[bool, typer.Option("--multirun", "-m", help="Sweep over values parted by commas.")] = False,
-    shown: Annotated[Shown | None, typer.Option("--cfg", "-c", help="Show the config and run nothing.")] = None,
-    package: Annotated[str | None, typer.Option("--package", "-p", help="With --cfg: show only this key.")] = None,
-    resolve: Annotated[bool, typer.Option("--resolve", help="With --cfg: fill in interpolations.")] = False,
-    info: Annotated[Info | None, typer.Option("--info", "-i", help="Show how Hydra composes the config.")] = None,
-    config_dir: Annotated[
-        Path | None,
-        typer.Option("--config-dir", "-cd", "--config-path", "-cp", help="A folder of your own options and configs."),
-    ] = None,
-    config_name: Annotated[
-        str, typer.Option("--config-name", "-cn", help="A config in that folder, with `defaults: [config, _self_]`.")
-    ] = "config",
-    completion: Annotated[
-        str | None,
-        typer.Option("--shell-completion", "-sc", help='For the tab key: eval "$(efbench run -sc install=bash)".'),
-    ] = None,
+    overrides: tuple[str, ...],
+    multirun: bool,
+    shown: Shown | None,
+    package: str | None,
+    resolve: bool,
+    info: Info | None,
+    config_dir: Path | None,
+    config_name: str,
+    completion: str | None,
 ) -> None:
     """Train taggers, combine them, and write tables to results/.
 
@@ -67,7 +80,7 @@ def run(
 
     require(shown or not (package or resolve), "--package and --resolve go with --cfg.")
     with explained(config_dir):
-        arguments = as_hydra_reads(overrides or [], multirun)
+        arguments = as_hydra_reads(list(overrides), multirun)
         if multirun:
             arguments.append("hydra.mode=MULTIRUN")
         launch = Launch(start_hydra(config_dir), arguments, config_name)

@@ -2,47 +2,57 @@
 
 import logging
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from efbench.cli import options as o
 from efbench.cli.console import working
 from efbench.cli.paths import check_output, guarded
-from efbench.cli.review_files import Page, ReviewFiles, page_beside
+from efbench.cli.review_files import ReviewFiles, page_beside
 
 log = logging.getLogger(__name__)
 
 
+@click.command()
+@click.argument("model", type=Path, help="A file from `efbench train`.")
+@click.argument(
+    "files", nargs=-1, type=Path, required=True, metavar="FILE...", help="Raw or tokenised text to choose from."
+)
+@click.option(
+    "--tokens", type=click.IntRange(1), required=True, metavar="N", help="How many words you will annotate, at most."
+)
+@click.option("--output", "-o", type=Path, required=True, metavar="FILE", help="Such as batch.conllu.")
+@o.page
+@click.option("--table", type=Path, metavar="FILE.csv", help="The page's questions as a table, like the audit's.")
+@click.option(
+    "--exclude", multiple=True, type=Path, metavar="CORPUS", help="Leave out its sentences too, such as your test set."
+)
+@click.option("--column", multiple=True, help="Where a model's one layer goes; or which of its layers to annotate.")
+@o.word_column
+@click.option("--format", help="raw, lines (a sentence each), sentences (tokenised), tokens, or a corpus format.")
+@o.encoding
+@o.header
+@o.force
 def select(
-    model: Annotated[Path, typer.Argument(help="A file from `efbench train`.")],
-    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="Raw or tokenised text to choose from.")],
-    tokens: Annotated[int, typer.Option(min=1, metavar="N", help="How many words you will annotate, at most.")],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Such as batch.conllu.")],
-    report: Page = None,
-    table: Annotated[
-        Path | None, typer.Option(metavar="FILE.csv", help="The page's questions as a table, like the audit's.")
-    ] = None,
-    exclude: Annotated[
-        list[Path] | None, typer.Option(metavar="CORPUS", help="Leave out its sentences too, such as your test set.")
-    ] = None,
-    column: Annotated[
-        list[str] | None, typer.Option(help="Where a model's one layer goes; or which of its layers to annotate.")
-    ] = None,
-    word_column: o.WordColumn = None,
-    format: Annotated[
-        str | None,
-        typer.Option(help="raw, lines (a sentence each), sentences (tokenised), tokens, or a corpus format."),
-    ] = None,
-    encoding: o.Encoding = "utf-8",
-    header: o.Header = None,
-    force: o.Force = False,
+    model: Path,
+    files: tuple[Path, ...],
+    tokens: int,
+    output: Path,
+    report: Path | None,
+    table: Path | None,
+    exclude: tuple[Path, ...],
+    column: tuple[str, ...],
+    word_column: str | None,
+    format: str | None,
+    encoding: str,
+    header: bool | None,
+    force: bool,
 ) -> None:
     """Choose the sentences most worth annotating, pre-annotated and with a page to review them."""
     from efbench.workflows import select as selecting
 
     to_review = ReviewFiles(table, report or page_beside(output))
-    inputs = [model, *files, *(exclude or [])]
+    inputs = [model, *files, *exclude]
     check_output(output, inputs)
     guard = guarded("select", [to_review.table, to_review.page], [*inputs, output], force)
     with working():
@@ -51,7 +61,7 @@ def select(
             files,
             tokens,
             output,
-            exclude=exclude or [],
+            exclude=exclude,
             column=o.joined(column),
             word_column=word_column,
             format=format,

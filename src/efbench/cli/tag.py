@@ -1,9 +1,8 @@
 """`efbench tag`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from efbench.cli import options as o
 from efbench.cli.console import progress_bar
@@ -11,33 +10,44 @@ from efbench.cli.paths import check_not_stdin, check_output
 from efbench.errors import require
 
 
+@click.command()
+@click.argument("model", type=Path, help="A file from `efbench train`.")
+@click.argument("files", nargs=-1, type=Path, metavar="[FILE]...", help="By default, standard input.")
+@o.output
+@click.option("--format", help="raw, lines (a sentence each), sentences (tokenised), tokens, or a corpus format.")
+@o.output_format
+@click.option("--column", multiple=True, help="Where a model's one layer goes; or which of its layers to write.")
+@click.option("--keep", is_flag=True, help="Fill only the blanks, with the rest as context.")
+@o.lexicon
+@o.word_column
+@o.encoding
+@o.header
+@o.trust
+@o.n_best
+@click.option("--explain", is_flag=True, help="Show what each member said, and why the winner won.")
+@o.jobs
+@click.option(
+    "--shard", default="1/1", metavar="K/N", help="With -o FOLDER/, do only the K-th of N shares of the files."
+)
+@o.force
 def tag(
-    model: Annotated[Path, typer.Argument(help="A file from `efbench train`.")],
-    files: Annotated[list[Path] | None, typer.Argument(metavar="FILE", help="By default, standard input.")] = None,
-    output: o.Output = None,
-    format: Annotated[
-        str | None,
-        typer.Option(help="raw, lines (a sentence each), sentences (tokenised), tokens, or a corpus format."),
-    ] = None,
-    output_format: o.OutputFormat = None,
-    column: Annotated[
-        list[str] | None, typer.Option(help="Where a model's one layer goes; or which of its layers to write.")
-    ] = None,
-    keep: Annotated[bool, typer.Option("--keep", help="Fill only the blanks, with the rest as context.")] = False,
-    lexicon: o.Lexicon = None,
-    word_column: o.WordColumn = None,
-    encoding: o.Encoding = "utf-8",
-    header: o.Header = None,
-    trust: o.Trust = False,
-    n_best: o.NBest = 0,
-    explain: Annotated[
-        bool, typer.Option("--explain", help="Show what each member said, and why the winner won.")
-    ] = False,
-    jobs: o.Jobs = -1,
-    shard: Annotated[
-        str, typer.Option(metavar="K/N", help="With -o FOLDER/, do only the K-th of N shares of the files.")
-    ] = "1/1",
-    force: o.Force = False,
+    model: Path,
+    files: tuple[Path, ...],
+    output: str | None,
+    format: str | None,
+    output_format: str | None,
+    column: tuple[str, ...],
+    keep: bool,
+    lexicon: Path | None,
+    word_column: str | None,
+    encoding: str,
+    header: bool | None,
+    trust: bool,
+    n_best: int,
+    explain: bool,
+    jobs: int,
+    shard: str,
+    force: bool,
 ) -> None:
     """Annotate raw or tokenised files of any size."""
     from efbench.formats.options import ReadOptions
@@ -46,7 +56,7 @@ def tag(
     from efbench.workflows.tag import ModelFile, Shard, Tagging, explain_files, tag_files
     from efbench.workflows.writing import Scores
 
-    paths = [] if files == [Path("-")] else files or []
+    paths = [] if files == (Path("-"),) else list(files)
     target = Output.of(output, output_format)
     check_output(target.path, [model, lexicon, *paths], target.is_folder)
     if not paths:

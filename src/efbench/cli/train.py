@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import logging
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from efbench.cli import options as o
 from efbench.cli.console import working
@@ -27,33 +27,53 @@ _SOURCES = {
 }
 
 
+@click.command()
+@o.corpora
+@click.option("--output", "-o", type=Path, required=True, metavar="MODEL", help="The model file to write.")
+@o.column
+@o.preset(default="best")
+@o.lexicon
+@click.option("--raw", multiple=True, type=Path, metavar="PATH", help="Untagged text to learn from too.")
+@click.option(
+    "--also", multiple=True, type=Path, metavar="CORPUS", help="A related corpus, of any tagset, to learn from too."
+)
+@click.option(
+    "--teacher", type=Path, metavar="MODEL", help="For the preset distilled: the model that tags the raw text."
+)
+@o.overrides
+@o.config_dir
+@o.word_column
+@o.format
+@o.encoding
+@o.header
+@o.folds(default=5)
+@o.by_document
+@o.seed
+@o.jobs
+@o.force
 def train(
-    corpora: o.Corpora,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
-    column: o.Column = None,
-    preset: o.Preset = "best",
-    lexicon: o.Lexicon = None,
-    raw: Annotated[list[Path] | None, typer.Option(metavar="PATH", help="Untagged text to learn from too.")] = None,
-    also: Annotated[
-        list[Path] | None, typer.Option(metavar="CORPUS", help="A related corpus, of any tagset, to learn from too.")
-    ] = None,
-    teacher: Annotated[
-        Path | None, typer.Option(metavar="MODEL", help="For the preset distilled: the model that tags the raw text.")
-    ] = None,
-    overrides: o.Overrides = None,
-    config_dir: o.ConfigDir = None,
-    word_column: o.WordColumn = None,
-    format: o.Format = None,
-    encoding: o.Encoding = "utf-8",
-    header: o.Header = None,
-    folds: o.Folds = 5,
-    by_document: o.ByDocument = False,
-    seed: o.Seed = 0,
-    jobs: o.Jobs = -1,
-    force: o.Force = False,
+    corpora: tuple[Path, ...],
+    output: Path,
+    column: tuple[str, ...],
+    preset: str,
+    lexicon: Path | None,
+    raw: tuple[Path, ...],
+    also: tuple[Path, ...],
+    teacher: Path | None,
+    overrides: tuple[str, ...],
+    config_dir: Path | None,
+    word_column: str | None,
+    format: str | None,
+    encoding: str,
+    header: bool | None,
+    folds: int,
+    by_document: bool,
+    seed: int,
+    jobs: int,
+    force: bool,
 ) -> None:
     """Learn your corpus's tokens, sentences and layers, report the accuracy, and save the model."""
-    guard = guarded("train", [output], [*corpora, lexicon, teacher, *(raw or []), *(also or [])], force)
+    guard = guarded("train", [output], [*corpora, lexicon, teacher, *raw, *also], force)
     with working():
         from efbench.corpus.files import read_annotated
         from efbench.formats.conllu import TAG_COLUMNS

@@ -1,12 +1,12 @@
 """`efbench verify`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
+from efbench.cli import options as o
 from efbench.cli.console import working
-from efbench.cli.options import ConfigDir, Jobs
 from efbench.errors import EfbenchError, require
 
 if TYPE_CHECKING:
@@ -15,11 +15,11 @@ if TYPE_CHECKING:
     from efbench.experiment.store import StoredRun
 
 
-def verify(
-    folder: Annotated[Path, typer.Argument(help="An experiment's folder, or the folder of all.")] = Path("results"),
-    jobs: Jobs = -1,
-    config_dir: ConfigDir = None,
-) -> None:
+@click.command()
+@click.argument("folder", type=Path, default=Path("results"), help="An experiment's folder, or the folder of all.")
+@o.jobs
+@o.config_dir
+def verify(folder: Path, jobs: int, config_dir: Path | None) -> None:
     """Run the archived runs again, and list the figures that moved. The archives stay as they are."""
     from efbench.cli.config.compose import explained, start_hydra
     from efbench.experiment.archive import changes
