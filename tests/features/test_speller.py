@@ -8,6 +8,7 @@ from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.features.ambiguity import Ambiguity, with_given_tags
 from efbench.features.guesses import DRAWS, Guesses
+from efbench.features.sparse import SparseRows
 from efbench.features.speller import Speller
 
 
@@ -48,7 +49,7 @@ def test_a_guess_counts_as_one_occurrence():
     guesses = Guesses.empty(1)
     guesses.tags[0, :2] = 2, 0
     guesses.scores[0, :2] = 0.8, 0.2
-    blended = guesses.with_counts(csr_array([[1.0, 2.0, 0.0]]), np.array([0]))
+    blended = guesses.with_counts(SparseRows.of(csr_array([[1.0, 2.0, 0.0]])), np.array([0]), n_tags=3)
     assert blended.tags[0].tolist() == [1, 0, 2, NO_ANSWER, NO_ANSWER, NO_ANSWER]
     assert blended.scores[0, :3] == pytest.approx([2 / 4, 1.2 / 4, 0.8 / 4])
     assert [blended.traits()[name].item() for name in DRAWS] == [1, 1, 1, 0, 0, 2]

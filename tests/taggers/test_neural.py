@@ -5,7 +5,7 @@ import pytest
 from scipy.special import log_softmax
 
 from efbench.corpus.text import Text
-from efbench.taggers.neural.network import Batch, Pass, initial_parameters, scores_of, tanh
+from efbench.taggers.neural.network import Batch, Direct, Pass, initial_parameters, scores_of, tanh
 from efbench.taggers.neural.transformer import PIECES_AT_ONCE, batches_by_length, cut_into_windows
 
 
@@ -43,7 +43,9 @@ def test_tagging_gets_the_scores_of_training():
     inputs = random.normal(size=(3, 5)).astype(np.float32)
     input_of_token = np.array([0, 2, 1, 0, 0, 2, 2])
     expected = Pass(parameters, batch, inputs[input_of_token]).scores
-    np.testing.assert_allclose(scores_of(parameters, batch, inputs, input_of_token), expected, atol=1e-5)
+    np.testing.assert_allclose(
+        scores_of(parameters, batch, Direct.of(parameters, inputs), input_of_token), expected, atol=1e-5
+    )
 
 
 def test_batches_hold_every_input_once_and_need_no_padding():

@@ -28,9 +28,9 @@ def ends_of_sentences(words: Labels) -> Bools:
 
 def cut_long_text(text: Text) -> Text:
     """The same tokens, with any sentence past the limit cut at its full stops, and else at the limit."""
-    is_long = text.lengths > LONGEST_SENTENCE
-    if not is_long.any():
+    if text.n_tokens <= LONGEST_SENTENCE or text.lengths.max() <= LONGEST_SENTENCE:
         return text
+    is_long = text.lengths > LONGEST_SENTENCE
     ends = np.flatnonzero(ends_of_sentences(text.words) & np.repeat(is_long, text.lengths)) + 1
     bounds = np.union1d(text.offsets, ends).tolist()
     starts = [start for first, end in pairwise(bounds) for start in range(first, end, LONGEST_SENTENCE)]

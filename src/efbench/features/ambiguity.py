@@ -6,22 +6,24 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from efbench.arrays import Ints
+from efbench.arrays import Ints, offsets_of
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, Labels, index_of
 from efbench.corpus.text import Text
 from efbench.features.guesses import Guesses, overruled
 from efbench.features.hashing import hash_rows, hash_runs, hash_strings, slots_of, table_of
 from efbench.features.lexicon import count_tags
-from efbench.features.sparse import best_per_row, normalise_rows, only_entries, top_entries
+from efbench.features.sparse import Packed, SparseRows, row_of_entry, top_entries
 from efbench.features.speller import Speller
 from efbench.features.traits import spelling
 from efbench.predictions.resampling import originals_of
+
+if TYPE_CHECKING:
+    pass
 
 FOLDS = 10
 MIN_SHARE = 0.02
@@ -32,7 +34,8 @@ _FORMS = ("word", "lower_with_digits", "compound_start", "compound_end")
 class _Profiles(NamedTuple):
     """Per row of counts: their sum, a hash of the set of tags, and the likeliest tag."""
 
-    counts: csr_array
+    counts: SparseRows
+    n_tags: int
     totals: Ints
     classes: Ints
     likely: Ints
@@ -47,7 +50,7 @@ class Ambiguity:
     """
 
     vocabulary: dict[str, int]
-    counts: csr_array
+    counts: Packed
     speller: Speller | None = None
 
     @classmethod
@@ -55,7 +58,7 @@ class Ambiguity:
         words = corpus.text.words
         shape = (len(words.names) + 1, len(corpus.gold.names))
         counts = count_tags(words.ids, corpus.gold.ids, shape)
-        return cls(index_of(words.names), counts, Speller.of(corpus) if guessing else None)
+        return cls(index_of(words.names), Packed.of(counts), Speller.of(corpus) if guessing else None)
 
     def by_word(self, words: Labels) -> dict[str, Ints]:
         """A value per distinct word."""
@@ -72,10 +75,10 @@ class Ambiguity:
         guesses = self._guesses(words)
         traits: dict[str, Ints] = defaultdict(lambda: np.empty(len(words), np.int64))
         for tokens in _folds(corpus.text):
-            rest = self.counts - count_tags(words.ids[tokens], corpus.gold.ids[tokens], self.counts.shape)
+            rest = self.counts.matrix - count_tags(words.ids[tokens], corpus.gold.ids[tokens], self.counts.shape)
             needed, forms = np.unique(rows[:, words.ids[tokens]], return_inverse=True)
             own_guesses = guesses and guesses.take(words.ids[tokens])
-            for name, values in _describe(_profiles(rest[needed]), forms, own_guesses).items():
+            for name, values in _describe(_profiles(Packed.of(rest[needed])), forms, own_guesses).items():
                 traits[name][tokens] = values
         return dict(traits)
 
@@ -114,15 +117,17 @@ def _folds(text: Text) -> Iterator[Ints]:
     return (np.flatnonzero(fold == k) for k in np.unique(fold))
 
 
-def _profiles(counts: csr_array) -> _Profiles:
-    shares = normalise_rows(counts)
-    common = best_per_row(only_entries(shares, shares.data >= MIN_SHARE), MOST_TAGS).sorted_indices()
-    likeliest, _ = top_entries(counts, 1)
+def _profiles(counts: Packed) -> _Profiles:
+    totals = np.bincount(row_of_entry(counts), counts.data, counts.shape[0])
+    tags, times = top_entries(counts, MOST_TAGS)
+    is_common = times / totals.clip(min=1)[:, None] >= MIN_SHARE
+    common = np.sort(np.where(is_common, tags, NO_ANSWER), axis=1)
     return _Profiles(
-        counts=counts.astype(np.float32),
-        totals=counts.sum(axis=1).astype(np.int64),
-        classes=hash_runs(common.indices, common.indptr),
-        likely=likeliest[:, 0].astype(np.int64),
+        counts=SparseRows.of(counts),
+        n_tags=counts.shape[1],
+        totals=totals.astype(np.int64),
+        classes=hash_runs(common[common != NO_ANSWER], offsets_of(is_common.sum(axis=1))),
+        likely=tags[:, 0].astype(np.int64),
     )
 
 
@@ -141,5 +146,5 @@ def _describe(profiles: _Profiles, forms: Ints, guesses: Guesses | None) -> dict
     }
     if guesses is None:
         return traits
-    blended = guesses.with_counts(profiles.counts, own % len(profiles.totals))
+    blended = guesses.with_counts(profiles.counts, own % len(profiles.totals), profiles.n_tags)
     return traits | blended.traits() | {"known": (traits["likely"] != NO_ANSWER).astype(np.int64)}

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from efbench.arrays import Bools, Floats, Ints
 from efbench.corpus.labels import NO_ANSWER
 from efbench.features.hashing import EMPTY, mix
 from efbench.features.sparse import SparseRows
 from efbench.runtime.compiled import inner_kernel, kernel
+
+if TYPE_CHECKING:
+    pass
 
 N_GUESSES = 6
 # A tag is among the draws about as often as it is likely, so the sum of their embeddings is a weighted one.
@@ -48,10 +50,10 @@ class Guesses(NamedTuple):
     def take(self, rows: Ints | Bools) -> Guesses:
         return Guesses(self.tags[rows], self.scores[rows])
 
-    def with_counts(self, counts: csr_array, rows: Ints) -> Guesses:
+    def with_counts(self, counts: SparseRows, rows: Ints, n_tags: int) -> Guesses:
         """Each guess as one more occurrence of the word, beside its row of `counts`."""
         blended = Guesses.empty(len(rows))
-        _blend(self, SparseRows.of(counts), rows.astype(np.int64), np.zeros(counts.shape[1], np.float32), blended)
+        _blend(self, counts, rows.astype(np.int64), np.zeros(n_tags, np.float32), blended)
         return blended
 
     def joined(self, other: Guesses) -> Guesses:

@@ -1,12 +1,18 @@
 """How often each word has each tag."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
-from scipy.sparse import csr_array
 
 from efbench.arrays import Ints
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER
 from efbench.features.sparse import count_pairs
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 
 def count_tags(words: Ints, tags: Ints, shape: tuple[int, int]) -> csr_array:

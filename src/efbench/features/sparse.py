@@ -1,16 +1,23 @@
-"""Sparse matrices of words, features and tags."""
+"""Sparse matrices of words, features and tags.
+
+scipy is imported only to make one. That takes a fifth of the start of `tag`, and the preset `fast` needs none.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from efbench.arrays import Bools, Floats, Ints, rank_in_group
 from efbench.corpus.labels import look_up
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 
 class SparseRows(NamedTuple):
@@ -21,14 +28,39 @@ class SparseRows(NamedTuple):
     values: Floats
 
     @classmethod
-    def of(cls, matrix: csr_array) -> SparseRows:
+    def of(cls, matrix: csr_array | Packed) -> SparseRows:
         starts = matrix.indptr.astype(np.int32, copy=False)
         columns = matrix.indices.astype(np.int32, copy=False)
         return cls(starts, columns, matrix.data.astype(np.float32, copy=False))
 
 
+@dataclass(frozen=True, eq=False)
+class Packed:
+    """A sparse matrix as its bare arrays, under scipy's names."""
+
+    data: Floats
+    indices: Ints
+    indptr: Ints
+    shape: tuple[int, int]
+
+    @classmethod
+    def of(cls, matrix: csr_array) -> Packed:
+        """With 32-bit indices, as kernels want them."""
+        return cls(matrix.data, matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32), matrix.shape)
+
+    @cached_property
+    def matrix(self) -> csr_array:
+        return sparse_matrix((self.data, self.indices, self.indptr), self.shape)
+
+
+def sparse_matrix(content: Any, shape: tuple[int, int]) -> csr_array:
+    from scipy.sparse import csr_array
+
+    return csr_array(content, shape)
+
+
 def count_pairs(rows: Ints, columns: Ints, shape: tuple[int, int]) -> csr_array:
-    return csr_array((np.ones(len(rows)), (rows, columns)), shape=shape)
+    return sparse_matrix((np.ones(len(rows)), (rows, columns)), shape)
 
 
 def indicator_matrix(features: Iterable[Sequence[str]], index: dict[str, int]) -> csr_array:
@@ -39,12 +71,12 @@ def indicator_matrix(features: Iterable[Sequence[str]], index: dict[str, int]) -
     return count_pairs(rows[columns >= 0], columns[columns >= 0], (len(features), len(index)))
 
 
-def row_of_entry(matrix: csr_array) -> Ints:
+def row_of_entry(matrix: csr_array | Packed) -> Ints:
     return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
 
 
 def only_entries(matrix: csr_array, kept: Bools | Ints) -> csr_array:
-    return csr_array((matrix.data[kept], (row_of_entry(matrix)[kept], matrix.indices[kept])), matrix.shape)
+    return sparse_matrix((matrix.data[kept], (row_of_entry(matrix)[kept], matrix.indices[kept])), matrix.shape)
 
 
 def best_per_row(matrix: csr_array, n: int) -> csr_array:
@@ -55,15 +87,15 @@ def best_per_row(matrix: csr_array, n: int) -> csr_array:
 
 def normalise_rows(matrix: csr_array) -> csr_array:
     shares = matrix.data / matrix.sum(axis=1)[row_of_entry(matrix)]
-    return csr_array((shares, matrix.indices, matrix.indptr), matrix.shape)
+    return sparse_matrix((shares, matrix.indices, matrix.indptr), matrix.shape)
 
 
 def scale_rows(matrix: csr_array, factors: Floats) -> csr_array:
     scaled = matrix.data * factors[row_of_entry(matrix)]
-    return csr_array((scaled, matrix.indices, matrix.indptr), matrix.shape)
+    return sparse_matrix((scaled, matrix.indices, matrix.indptr), matrix.shape)
 
 
-def top_entries(matrix: csr_array, n: int) -> tuple[Ints, Floats]:
+def top_entries(matrix: csr_array | Packed, n: int) -> tuple[Ints, Floats]:
     """The columns and values of each row's n largest entries, largest first, padded with -1 and 0."""
     rows = row_of_entry(matrix)
     rank = rank_in_group(rows)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import add
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from efbench.arrays import Bools, Floats, Ints
 from efbench.corpus.corpus import Corpus
@@ -15,10 +16,13 @@ from efbench.corpus.labels import NO_ANSWER, Labels, index_of, look_up
 from efbench.features.guesses import Guesses, offer_guess
 from efbench.features.hashing import slots_of, table_of
 from efbench.features.lexicon import count_tags
-from efbench.features.sparse import SparseRows, normalise_rows, top_entries
+from efbench.features.sparse import SparseRows, normalise_rows, sparse_matrix, top_entries
 from efbench.features.traits import word_trait
 from efbench.features.word_parts import Relatives, parts_of
 from efbench.runtime.compiled import kernel
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 FOLDS = 5
 EPOCHS = 6
@@ -65,20 +69,20 @@ class Speller:
         parts = parts_of(words.names, word_trait(words, "shape"), Relatives.of(words.names, usual_tags))
         keys, columns = np.unique(parts.keys, return_inverse=True)
         ones = np.ones(len(columns), np.float32)
-        features = csr_array((ones, columns + 1, parts.offsets), (len(words.names), len(keys) + 1))
+        features = sparse_matrix((ones, columns + 1, parts.offsets), (len(words.names), len(keys) + 1))
         shares = normalise_rows(counts).astype(np.float32)
 
         fold_of_word = (word_trait(words, "lower") >> 8) % FOLDS
         stored = Guesses.empty(len(fold_of_word))
-        total = csr_array((len(keys) + 1, n_tags), dtype=np.float32)
+        of_folds = []
         for fold in range(FOLDS):
             own = np.flatnonzero(fold_of_word == fold)
             others = np.flatnonzero((fold_of_word != fold) & (usual_tags != NO_ANSWER))
             weights = _regress(features[others], shares[others], seed=fold)
             asked = SparseRows.of(features[own])
             _guess(asked.starts, asked.columns, SparseRows.of(weights), n_tags, own, stored)
-            total += weights
-        mean = (total / FOLDS).astype(np.float32)
+            of_folds.append(weights)
+        mean = (reduce(add, of_folds) / FOLDS).astype(np.float32)
         return cls(corpus.checksum, index_of(words.names), usual_tags, keys, mean, *stored)
 
     def guess(self, words: Labels) -> Guesses:
@@ -97,8 +101,12 @@ class Speller:
             parts = parts_of(names, word_trait(words, "shape")[new], self._relatives)
             keys, row_of_slot = self._table
             features = row_of_slot[slots_of(keys, parts.keys)]
-            _guess(parts.offsets, features, SparseRows.of(self.weights), self.weights.shape[1], new, guesses)
+            _guess(parts.offsets, features, self._weights, self.weights.shape[1], new, guesses)
         return guesses
+
+    @cached_property
+    def _weights(self) -> SparseRows:
+        return SparseRows.of(self.weights)
 
     @cached_property
     def _relatives(self) -> Relatives:

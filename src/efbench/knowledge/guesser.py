@@ -47,7 +47,7 @@ class GoldWords(NamedTuple):
         for member in members:
             if isinstance(member, RichPerceptronModel | RichCrfModel | LstmModel):
                 names = tuple(member.ambiguity.vocabulary)
-                return cls(Labels(np.arange(len(names)), names), member.tagset, member.ambiguity.counts[:-1])
+                return cls(Labels(np.arange(len(names)), names), member.tagset, member.ambiguity.counts.matrix[:-1])
         return None
 
 

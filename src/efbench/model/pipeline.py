@@ -62,9 +62,9 @@ class Pipeline(TaggerModel):
         return cls((layer,), segmenter, ensemble, None, record)
 
     @classmethod
-    def load(cls, path: str | Path) -> Pipeline:
-        """Also from the file of an ensemble."""
-        model = storage.load(path)
+    def load(cls, path: str | Path, segmenter_later: bool = False) -> Pipeline:
+        """Also from the file of an ensemble. With `segmenter_later` it starts sooner, but cannot be saved again."""
+        model = storage.load_but(path, ["learned_segmenter"] if segmenter_later else [])
         if isinstance(model, Ensemble):
             return cls.of(model)
         require(isinstance(model, cls), f"{path} combines other taggers' files: use it with `efbench combine --model`.")

@@ -6,13 +6,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
 
 from efbench.arrays import Bools, Ints, distinct_rows, offsets_of
 from efbench.corpus.labels import NO_ANSWER, Labels, merge_names
 from efbench.predictions.prediction import Prediction
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 RUNNERS_UP = 6  # How many further tags to ask a model for, if its best ones may be ruled out.
 
@@ -52,6 +55,8 @@ class Allowed:
 
     def matrix(self, tagset: Sequence[str]) -> csr_array:
         """Sets by tags: 1 where the set has the tag. The last row is empty. A tag may stand in `tagset` twice."""
+        from scipy.sparse import csr_array  # Late: tagging without given tags may need no scipy.
+
         tags = Labels.of(tagset)
         columns = self._entries.ids_in(tags.names)
         rows = np.repeat(np.arange(len(self._set_sizes)), self._set_sizes)
@@ -66,6 +71,8 @@ class Allowed:
         A token whose options are all ruled out gets the first `most` allowed tags of `tagset` instead.
         One that is allowed none of those keeps its options.
         """
+        from scipy.sparse import vstack
+
         matrix = self.matrix(tagset)
         tokens = np.flatnonzero(np.diff(matrix.indptr)[self.rows])
         first, pair_of_token = distinct_rows(np.column_stack([rows[tokens], self.rows[tokens]]))

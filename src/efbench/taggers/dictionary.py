@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
 
 from efbench.arrays import Bools, Ints
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import index_of, look_up
 from efbench.corpus.text import Text
 from efbench.features.lexicon import most_frequent_tags, tag_counts
-from efbench.features.sparse import count_pairs, normalise_rows, only_entries, row_of_entry, top_entries
+from efbench.features.sparse import Packed, count_pairs, normalise_rows, only_entries, row_of_entry, top_entries
 from efbench.predictions.allowed import Allowed
 from efbench.taggers.kernels.scoring import Candidates, candidates_of
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,13 +25,15 @@ class TagDictionary:
     """`allowed` has a row per listed word, and a last row for all others."""
 
     words: dict[str, int]
-    allowed: csr_array
+    allowed: Packed
 
     @classmethod
     def of(cls, corpus: Corpus, listed: Ints, tags: csr_array, others: Ints) -> TagDictionary:
+        from scipy.sparse import vstack
+
         last_row = count_pairs(np.zeros_like(others), others, (1, len(corpus.gold.names)))
         words = index_of(corpus.text.words.names[word] for word in listed)
-        return cls(words, vstack([tags, last_row], "csr").sorted_indices())
+        return cls(words, Packed.of(vstack([tags, last_row], "csr").sorted_indices()))
 
     @classmethod
     def settled(cls, corpus: Corpus, min_count: int, min_share: float) -> TagDictionary:
@@ -66,7 +71,7 @@ class TagDictionary:
         rows = row_of_word.take(text.words.ids)
         if within is None:
             return candidates_of(rows, self.allowed)
-        return candidates_of(*within.narrow(rows, self.allowed, tagset, most=len(tagset)))
+        return candidates_of(*within.narrow(rows, self.allowed.matrix, tagset, most=len(tagset)))
 
     def lists(self, text: Text) -> Bools:
         """For each token, whether its word has a row of its own."""

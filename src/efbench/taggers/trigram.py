@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from efbench.arrays import Floats, Ints, distinct_rows
 from efbench.corpus.corpus import Corpus
@@ -13,13 +13,14 @@ from efbench.corpus.text import Text
 from efbench.features.guesses import Guesses
 from efbench.features.hints import hints_of
 from efbench.features.lexicon import most_frequent_tags
-from efbench.features.sparse import row_of_entry
+from efbench.features.sparse import Packed
 from efbench.features.speller import Speller
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.blanks import learnable
 from efbench.predictions.prediction import Prediction
-from efbench.runtime.compiled import kernel
+from efbench.runtime.compiled import inner_kernel, kernel
 from efbench.taggers.contract import GuidedModel, Tagger
+from efbench.taggers.kernels.lattice import Lattice, lattice_of, n_candidates
 from efbench.taggers.kernels.ranking import Ranking, empty_ranking, offer, ranked
 from efbench.taggers.kernels.trigram_lattice import Trigrams
 from efbench.taggers.schmid.context_tree import count_trigrams
@@ -32,6 +33,13 @@ GUESSED_BELOW = 20  # For a rarer word, a guess counts as one more occurrence.
 POSSIBLE_GUESS = 0.002
 WEIGHT_OF_ENDING = 0.1
 USUAL_COUNT = 3  # Stands in for the counts, which older models lack.
+
+
+class _SharedStates(NamedTuple):
+    """For each tag, the state that most words share, and its emission of a word that surely has the tag."""
+
+    states: Ints
+    inverse_priors: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +55,7 @@ class TrigramModel(GuidedModel):
         return [self.tagset[tag] for tag in self.tag_of_state]
 
     def decode(self, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
-        emitted = Emitted(self.states.lexicon.rows(text), self.states.emissions)
+        emitted = self.states.emitted(text)
         if guessed := self._guesses(text):
             emitted = self._with_guesses(text, emitted, *guessed)
         states = self.states.decode_states(text, emitted, allowed, self._names_of_states, n_best)
@@ -70,23 +78,11 @@ class TrigramModel(GuidedModel):
         return hinted.joined(spelled), np.where(is_hinted, hints.rows, len(hinted.tags) + text.words.ids)
 
     def _with_guesses(self, text: Text, emitted: Emitted, guesses: Guesses, guess_of_token: Ints) -> Emitted:
-        """Emissions for this text alone."""
-        examples, kind_of_token = distinct_rows(np.column_stack([emitted.rows, guess_of_token]))
-        counts = self._counts[look_up(text.words.names, self.states.lexicon.words)][text.words.ids[examples]]
-        is_rare = counts < GUESSED_BELOW
-        own = emitted.emissions[emitted.rows[examples]]
-        own_kinds = row_of_entry(own)
-        own_values = own.data * np.where(is_rare, counts + WEIGHT_OF_ENDING, 1)[own_kinds]
-
-        tags, scores = guesses.take(guess_of_token[examples])
-        kinds, ranks = np.nonzero(is_rare[:, None] & (tags != NO_ANSWER) & (scores >= POSSIBLE_GUESS))
-        state_of_tag, inverse_prior_of_tag = self._shared_states
-        guessed = tags[kinds, ranks]
-        values = np.append(own_values, scores[kinds, ranks] * inverse_prior_of_tag[guessed])
-        places = np.append(own_kinds, kinds), np.append(own.indices, state_of_tag[guessed])
-        emissions = csr_array((values, places), own.shape)
-        emissions.eliminate_zeros()
-        return Emitted(kind_of_token.astype(emitted.rows.dtype), emissions)
+        """Emissions for this text alone, with a row per token."""
+        counts = self._counts[look_up(text.words.names, self.states.lexicon.words)][text.words.ids]
+        own = lattice_of(text.offsets, *emitted)
+        arrays = _add_guesses(own, counts, guesses, guess_of_token.astype(np.int32, copy=False), self._shared_states)
+        return Emitted(np.arange(text.n_tokens), Packed(*arrays, (text.n_tokens, len(self.states.tagset))))
 
     @cached_property
     def _counts(self) -> Ints:
@@ -95,8 +91,7 @@ class TrigramModel(GuidedModel):
         return np.append(np.full(n_words, USUAL_COUNT) if self.word_counts is None else self.word_counts, 0)
 
     @cached_property
-    def _shared_states(self) -> tuple[Ints, Floats]:
-        """For each tag, the state that most words share, and its emission of a word that surely has the tag."""
+    def _shared_states(self) -> _SharedStates:
         probabilities = self.states.lexicon.probabilities
         states, first, n_words = np.unique(probabilities.indices, return_index=True, return_counts=True)
         inverse_priors = self.states.emissions.data[first] / probabilities.data[first]
@@ -105,7 +100,7 @@ class TrigramModel(GuidedModel):
         shared = widest_first[places]
         state_of_tag = np.zeros(len(self.tagset), np.int32)
         state_of_tag[tags] = states[shared]
-        return state_of_tag, np.bincount(tags, inverse_priors[shared], len(self.tagset))
+        return _SharedStates(state_of_tag, np.bincount(tags, inverse_priors[shared], len(self.tagset)))
 
 
 @dataclass(frozen=True)
@@ -147,6 +142,50 @@ class Trigram(Tagger):
         departures = np.where(totals >= self.min_count, totals - usual + totals // 20, 0)
         chosen = np.argsort(-departures, kind="stable")[: max(self.lexicalised, 0)]
         return np.where(np.isin(words, chosen[departures[chosen] > 0]), words, -1)
+
+
+@kernel
+def _add_guesses(
+    own: Lattice, counts: Ints, guesses: Guesses, guess_of_token: Ints, shared: _SharedStates
+) -> tuple[Floats, Ints, Ints]:
+    """The weights, states and starts of a row of emissions per token. `counts` are those of the tokens' words."""
+    size = 0
+    for token, count in enumerate(counts):
+        size += n_candidates(own, token) + guesses.tags.shape[1] * (count < GUESSED_BELOW)
+    weights = np.empty(size)
+    states = np.empty(size, np.int32)
+    starts = np.zeros(len(counts) + 1, np.int32)
+    end = 0
+    for token, count in enumerate(counts):
+        is_rare = count < GUESSED_BELOW
+        for entry in range(own.starts[own.rows[token]], own.starts[own.rows[token] + 1]):
+            states[end] = own.tags[entry]
+            weights[end] = own.weights[entry] * (count + WEIGHT_OF_ENDING if is_rare else 1)
+            end += 1
+        for rank in range(guesses.tags.shape[1] if is_rare else 0):
+            tag = guesses.tags[guess_of_token[token], rank]
+            score = guesses.scores[guess_of_token[token], rank]
+            if tag != NO_ANSWER and score >= POSSIBLE_GUESS and shared.inverse_priors[tag]:
+                end = _add(states, weights, starts[token], end, shared.states[tag], score * shared.inverse_priors[tag])
+        starts[token + 1] = end
+    return weights[:end], states[:end], starts
+
+
+@inner_kernel
+def _add(states: Ints, weights: Floats, start: int, end: int, state: int, weight: float) -> int:
+    """To the last row, whose states are in order. Returns its new end."""
+    place = start
+    while place < end and states[place] < state:
+        place += 1
+    if place < end and states[place] == state:
+        weights[place] += weight
+        return end
+    for later in range(end, place, -1):
+        states[later] = states[later - 1]
+        weights[later] = weights[later - 1]
+    states[place] = state
+    weights[place] = weight
+    return end + 1
 
 
 @kernel

@@ -164,7 +164,7 @@ def _explained(as_written: Text, by_layer: Mapping[str, list[Explanation]]) -> s
 
 @lru_cache(maxsize=1)
 def _load(model: ModelFile, _version: str) -> Pipeline:
-    pipeline = Pipeline.load(model.path)
+    pipeline = Pipeline.load(model.path, segmenter_later=True)
     return pipeline.with_lexicon(model.lexicon) if model.lexicon else pipeline
 
 

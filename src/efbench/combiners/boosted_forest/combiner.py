@@ -10,6 +10,7 @@ import numpy as np
 from efbench.arrays import Floats
 from efbench.combiners.boosted_forest.evidence import (
     EVIDENCE,
+    FAMILIAR,
     Cases,
     Kind,
     Poll,
@@ -50,10 +51,11 @@ class BoostedForestModel(CombinerModel):
     def _suggesters(self) -> list[Suggester]:
         return [Suggester.of(counted) for counted in self.suggestions]
 
-    def _cases(self, table: PredictionTable) -> Cases:
+    def _cases(self, table: PredictionTable, with_trust: bool = True) -> Cases:
         poll = Poll.of(table, self.space, self.evidence)
         suggested = list(map(Suggester.suggest, self._suggesters, poll.suggestion_keys()))
-        word_counts = self.tallies["word"].look_up(poll.traits["word"])[:, 0]
+        # A lone candidate wins anyway. Only its trust needs the trees, and only if the word is not familiar.
+        word_counts = self.tallies["word"].look_up(poll.traits["word"])[:, 0] if with_trust else FAMILIAR
         return Cases.of(poll, suggested, word_counts)
 
     def _describe(self, cases: Cases) -> tuple[Floats, list[Kind]]:
@@ -74,12 +76,12 @@ class BoostedForestModel(CombinerModel):
         return lines
 
     def _predict(self, table: PredictionTable, n_best: int) -> Prediction:
-        cases = self._cases(table)
-        rows, _ = self._describe(cases)
-        learned = self.trees.probabilities(rows)
+        cases = self._cases(table, with_trust=n_best > 0)
         trust = np.zeros(cases.shortlist.shape, np.float32)
         trust[:, 0] = self.plain_cases.trust_at(cases.means[:, 0])
-        trust[cases.tokens, cases.ranks] = self.weight_of_trees * learned + (1 - self.weight_of_trees) * cases.mean
+        for part in cases.in_parts():
+            learned = self.trees.probabilities(self._describe(part)[0])
+            trust[part.tokens, part.ranks] = self.weight_of_trees * learned + (1 - self.weight_of_trees) * part.mean
         trust /= trust.sum(axis=1, keepdims=True).clip(min=1)
         return elect(cases.shortlist, trust, cases.poll.tagset, n_best)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ EVIDENCE = ("scores", "lexicon", "context")
 PRIOR_WEIGHT = 4.0
 NO_RIVAL = -5.0  # Below any value that a candidate can have.
 FAMILIAR = 3  # A word seen this often, with a single candidate, needs no trees.
+ROWS_AT_ONCE = 16_384
 
 LEXICON_KEYS = ("word", "lower")
 # Besides the candidate itself. `guess` is the members' best tag, and `rival` the best one that is not the candidate.
@@ -81,12 +83,18 @@ class Cases:
     ranks: Ints
 
     @classmethod
-    def of(cls, poll: Poll, suggested: list[Ints], word_counts: Floats, wanted: Bools | bool = True) -> Cases:
+    def of(cls, poll: Poll, suggested: list[Ints], word_counts: Floats | int, wanted: Bools | bool = True) -> Cases:
         """Only `wanted` tokens get rows."""
         shortlist, means = poll.ballot.shortlist(np.column_stack(suggested), len(poll.tagset))
         doubtful = (shortlist[:, 1] != NO_ANSWER) | (word_counts < FAMILIAR)
         tokens, ranks = np.nonzero((shortlist != NO_ANSWER) & (doubtful & wanted)[:, None])
         return cls(poll, shortlist, means, tokens, ranks)
+
+    def in_parts(self) -> Iterator[Cases]:
+        """So few rows at a time that their columns stay in the processor's cache. A token's rows stay together."""
+        starts = self.tokens.searchsorted(self.tokens[::ROWS_AT_ONCE]).tolist()
+        for start, end in pairwise([*starts, len(self.tokens)]):
+            yield Cases(self.poll, self.shortlist, self.means, self.tokens[start:end], self.ranks[start:end])
 
     @cached_property
     def tags(self) -> Ints:
@@ -104,18 +112,18 @@ class Cases:
         return offsets[following - 1], offsets[following]
 
     def near(self, values: Floats, distance: int, outside: int) -> Floats:
-        """For each row, the value of a token this far from its own."""
+        """For each row, the value of the best candidate of a token this far from its own."""
         start, end = self._bounds
         places = self.tokens + distance
         inside = places >= start if distance < 0 else places < end
-        return np.where(inside, values.take(places, mode="clip"), outside)
+        return np.where(inside, values.take(places * MOST_CANDIDATES, mode="clip"), outside)
 
     def part(self, name: str) -> Ints:
         """A trait of each row's token or, as in `guess-1`, the best tag of a neighbour."""
         if name == "rival":
             return self.shortlist[self.tokens, (self.ranks == 0).astype(int)]
         if name.startswith("guess"):
-            return self.near(self.shortlist[:, 0], int(name.removeprefix("guess")), OUTSIDE)
+            return self.near(self.shortlist, int(name.removeprefix("guess")), OUTSIDE)
         return self.poll.traits[name][self.tokens]
 
     def lexicon_keys(self) -> dict[str, Ints]:
@@ -155,8 +163,8 @@ def describe(cases: Cases, evidence: Sequence[str], recalled: Mapping[str, Float
             columns.append((Kind(_LEXICON, in_favour=False), total))
             columns += [(Kind(_LEXICON), column) for column in (own, (own + 0.1) / (total + 0.5))]
     if "context" in evidence:
-        doubts = 1 - cases.means[:, 0]
-        columns += [(Kind(_CONTEXT, in_favour=False), cases.near(doubts, distance, -1)) for distance in (-1, 1)]
+        for distance in (-1, 1):  # The neighbours' doubt, which is -1 outside the sentence.
+            columns.append((Kind(_CONTEXT, in_favour=False), 1 - cases.near(cases.means, distance, outside=2)))
     surprises = []
     for name, sums in recalled.items():
         if name.startswith(_SURPRISE):

@@ -6,7 +6,9 @@ older files up to date.
 
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +17,7 @@ from efbench.model.storage.archive import ArchiveReader, ArchiveWriter
 from efbench.model.storage.encoding import Decoder, Encoder, IncompatibleError
 from efbench.model.storage.migrations import FORMAT_VERSION, migrate
 
-__all__ = ["FORMAT_VERSION", "check_savable", "load", "save"]
+__all__ = ["FORMAT_VERSION", "check_savable", "load", "load_but", "save"]
 
 FORMAT = "efbench model"
 HEADER = "model.json"
@@ -53,11 +55,34 @@ def save(model: Any, path: str | Path) -> None:
 
 def load(path: str | Path) -> Any:
     """What `save` stored, in this or any earlier release."""
+    return load_but(path, ())
+
+
+def load_but(path: str | Path, late_parts: Collection[str]) -> Any:
+    """The parts of these names, and their code, are loaded only when they are first used."""
     require(Path(path).is_file(), f"There is no model file {path}.")
-    try:
+    with _explained(path):
         archive = ArchiveReader(Path(path))
         header = _current_header(archive)
-        return Decoder(archive, header["features"]).decode(header["model"])
+        stand_ins = dict.fromkeys(late_parts, partial(_Late, path))
+        return Decoder(archive, header["features"], stand_ins).decode(header["model"])
+
+
+class _Late:
+    def __init__(self, path: str | Path, build: Callable[[], Any]) -> None:
+        self._path = path
+        self._part = cache(build)
+
+    def __getattr__(self, name: str) -> Any:
+        with _explained(self._path):
+            part = self._part()
+        return getattr(part, name)
+
+
+@contextmanager
+def _explained(path: str | Path) -> Iterator[None]:
+    try:
+        yield
     except IncompatibleError as error:
         raise InputError(f"{path} {error}") from error
     except OSError as error:

@@ -18,20 +18,22 @@ from efbench.runtime.digest import digest
 @dataclass(frozen=True)
 class Part:
     """`settings` are plain values, `arrays` are arrays and vocabularies, and `parts` are other parts, each perhaps in
-    containers. `attributes` has the class's name for a field where that differs from the stored one.
+    containers. `packed` are sparse matrices that stay bare arrays. `attributes` has the class's name for a field
+    where that differs from the stored one.
     """
 
     name: str
     class_path: str
     settings: Sequence[str] = ()
     arrays: Sequence[str] = ()
+    packed: Sequence[str] = ()
     parts: Sequence[str] = ()
     features: Sequence[str] = ()
     attributes: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def fields(self) -> list[str]:
-        return [*self.settings, *self.arrays, *self.parts]
+        return [*self.settings, *self.arrays, *self.packed, *self.parts]
 
     def attribute(self, stored_name: str) -> str:
         return self.attributes.get(stored_name, stored_name)

@@ -6,16 +6,20 @@ Plain values and lists stand for themselves. Anything else is a JSON object whos
     {"vocabulary": "4.json", "numbers": array or null for 0, 1, 2...}    {"part": "hmm_tagger", "fields": {...}}
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from efbench.errors import InputError, require
+from efbench.features.sparse import Packed
 from efbench.model.storage.archive import ArchiveReader, ArchiveWriter
 from efbench.model.storage.catalogue import Part, catalogue
+
+StandIn = Callable[[Callable[[], Any]], Any]
 
 _PLAIN = (str, int, float, type(None))
 _FEWEST_WORDS_APART = 32  # A smaller vocabulary stays in the header.
@@ -34,7 +38,7 @@ class Encoder:
     def encode(self, value: Any) -> Any:
         if isinstance(value, np.ndarray):
             return {"array": self._archive.add_array(value)}
-        if type(value).__name__ == "csr_array":  # By name, so that only a model which has one imports scipy.
+        if isinstance(value, Packed) or type(value).__name__ == "csr_array":  # By name, so as not to import scipy.
             return {"sparse": self.encode([value.data, value.indices, value.indptr, value.shape])}
         if _is_vocabulary(value):
             return self._encode_vocabulary(value)
@@ -94,7 +98,12 @@ def _encode_plain(value: Any, encode_item: Callable[[Any], Any]) -> Any:
 
 
 class Decoder:
-    def __init__(self, archive: ArchiveReader, feature_versions: dict[str, int | str]) -> None:
+    """Where it meets one of the parts named in `stand_ins`, it calls that function with a way to decode the part."""
+
+    def __init__(
+        self, archive: ArchiveReader, feature_versions: dict[str, int | str], stand_ins: Mapping[str, StandIn]
+    ) -> None:
+        self._stand_ins = stand_ins
         self._archive = archive
         self._feature_versions = feature_versions
         self._plain_vocabularies: dict[str, dict[str, int]] = {}
@@ -122,11 +131,11 @@ class Decoder:
     def _decode_dict(self, items: dict[str, Any]) -> dict[str, Any]:
         return {key: self.decode(item) for key, item in items.items()}
 
-    def _decode_sparse(self, pieces: list[Any]) -> Any:
-        from scipy.sparse import csr_array
+    def _decode_packed(self, pieces: list[Any]) -> Packed:
+        return Packed(*self.decode(pieces))
 
-        data, indices, indptr, shape = self.decode(pieces)
-        return csr_array((data, indices, indptr), shape)
+    def _decode_sparse(self, pieces: list[Any]) -> Any:
+        return self._decode_packed(pieces).matrix
 
     def _decode_vocabulary(self, member: str, numbers: Any) -> dict[str, int]:
         if numbers is not None:
@@ -138,6 +147,10 @@ class Decoder:
         return self._plain_vocabularies[member]
 
     def _decode_part(self, name: str, fields: dict[str, Any]) -> Any:
+        build = partial(self._build, name, fields)
+        return self._stand_ins[name](build) if name in self._stand_ins else build()
+
+    def _build(self, name: str, fields: dict[str, Any]) -> Any:
         """A field that an older file lacks takes its default."""
         part = catalogue().parts.get(name)
         if part is None:
@@ -148,7 +161,10 @@ class Decoder:
             )
         for feature in part.features:
             self._check_version(feature)
-        values = {part.attribute(stored_name): self.decode(value) for stored_name, value in fields.items()}
+        values = {}
+        for stored_name, value in fields.items():
+            decoded = self._decode_packed(value["sparse"]) if stored_name in part.packed else self.decode(value)
+            values[part.attribute(stored_name)] = decoded
         return part.import_class()(**values)
 
     def _check_version(self, feature: str) -> None:

@@ -4,14 +4,19 @@ Weights multiply along a path. `transitions[a, b]` weighs tag b after tag a; its
 tag of a sentence. Weights are rescaled at each token, so sentences of any length are safe.
 """
 
-from typing import NamedTuple
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from efbench.arrays import Floats, Ints
+from efbench.features.sparse import Packed
 from efbench.runtime.compiled import inner_kernel, kernel
 from efbench.taggers.kernels.ranking import Ranking, offer
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 
 class Lattice(NamedTuple):
@@ -44,7 +49,7 @@ class _Trellis(NamedTuple):
     scales: Floats
 
 
-def lattice_of(offsets: Ints, rows: Ints, candidates: csr_array) -> Lattice:
+def lattice_of(offsets: Ints, rows: Ints, candidates: csr_array | Packed) -> Lattice:
     """A lattice from a sparse matrix of rows by tags, in the types that the kernels are compiled for."""
     return Lattice(
         offsets,

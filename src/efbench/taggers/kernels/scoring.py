@@ -1,15 +1,20 @@
 """Scoring the tags that a token may take under a linear model."""
 
-from typing import NamedTuple
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from efbench.arrays import Floats, Ints
+from efbench.features.sparse import Packed
 from efbench.runtime.compiled import inner_kernel, kernel
 from efbench.taggers.kernels.ranking import Chances, empty_chances
 from efbench.taggers.kernels.templates import Tape, Tokens, extract
 from efbench.taggers.kernels.weights import Weights, add_scores
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 
 class Candidates(NamedTuple):
@@ -29,7 +34,7 @@ class Scratch(NamedTuple):
     chances: Chances
 
 
-def candidates_of(rows: Ints, allowed: csr_array) -> Candidates:
+def candidates_of(rows: Ints, allowed: csr_array | Packed) -> Candidates:
     return Candidates(
         rows.astype(np.int32, copy=False),
         allowed.indptr.astype(np.int32, copy=False),

@@ -88,7 +88,7 @@ def from_right_to_left(tokens: Tokens) -> Tokens:
 def _side_by_side(columns: list[Ints], n_rows: int) -> Ints:
     if not columns:
         return np.empty((n_rows, 0), np.int64)
-    return np.stack(columns, axis=1, dtype=np.int64, casting="unsafe")
+    return np.array(columns).T.astype(np.int64, order="C")
 
 
 def _parse(template: str) -> list[tuple[str, int]]:

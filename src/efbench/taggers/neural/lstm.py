@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from efbench.arrays import Floats, Ints, distinct_rows
+from efbench.arrays import Floats, Ints
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.corpus.text import Text
@@ -101,6 +101,10 @@ class TraitIndex:
         assert self.ngrams is not None
         return table_of(self.ngrams, self._first_ngram + np.arange(len(self.ngrams), dtype=np.int32))
 
+    def rows_of(self, name: str, values: Ints) -> Ints:
+        keys, rows = self._table
+        return rows[slots_of(keys, hash_rows(values, np.full(len(values), TRAITS.index(name))))]
+
     def rows(self, words: Labels, traits: dict[str, Ints]) -> Ints:
         """Tokens by traits."""
         columns = [_look_up(_values(traits), *self._table)]
@@ -109,9 +113,9 @@ class TraitIndex:
             ngrams = inner_ngrams(words.names)
             columns.append(rows[slots_of(keys, ngrams.ravel())].reshape(ngrams.shape)[words.ids])
         if self.n_tags:
-            draws = np.column_stack([traits[name] for name in DRAWS])
+            draws = np.array([traits[name] for name in DRAWS]).T
             columns.append(np.where(draws == NO_ANSWER, ABSENT, self.n_rows - self.n_tags + draws))
-        return np.hstack(columns, dtype=np.int32)
+        return np.ascontiguousarray(np.hstack(columns), np.int32)
 
 
 def _common_ngrams(words: Labels) -> Ints:
@@ -165,15 +169,12 @@ class LstmModel(GuidedModel):
         return Inputs(text.offsets, self.index.rows(text.words, _token_traits(text, ambiguity)), vectors)
 
     def _by_word(self, text: Text) -> Inputs:
-        """One input for all tokens of a word in sentences of one style."""
-        styles, style_of_sentence = np.unique(trait(text, "style")[text.offsets[:-1]], return_inverse=True)
-        style_of_token = style_of_sentence.repeat(text.lengths)
-        examples, kinds = distinct_rows(np.column_stack([text.words.ids, style_of_token]))
-        words = Labels(text.words.ids[examples], text.words.names)
-        by_word = spelling(text.words) | self.ambiguity.by_word(text.words)
-        traits = {name: by_word[name][words.ids] for name in (*TRAITS, *DRAWS, "known") if name in by_word}
-        rows = self.index.rows(words, traits | {"style": styles[style_of_token[examples]]})
-        return Inputs(text.offsets, rows, np.zeros((len(rows), 0), np.float32), kinds)
+        """One input for all tokens of a word, but for the style of their sentences."""
+        no_style = np.full(len(text.words.names), FREE)
+        traits = spelling(text.words) | self.ambiguity.by_word(text.words) | {"style": no_style}
+        rows = self.index.rows(Labels(np.arange(len(no_style)), text.words.names), traits)
+        styles = self.index.rows_of("style", trait(text, "style")[text.offsets[:-1]]).repeat(text.lengths)
+        return Inputs(text.offsets, rows, np.zeros((len(rows), 0), np.float32), text.words.ids, styles)
 
     @cached_property
     def _all_tags(self) -> csr_array:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from efbench.arrays import Bools, Floats, Ints, rank_in_group
+from efbench.arrays import Bools, Floats, Ints
 from efbench.corpus.labels import NO_ANSWER
 from efbench.runtime.compiled import inner_kernel, kernel, kernel_with
 
@@ -57,16 +57,28 @@ class Batch:
 
     @classmethod
     def of(cls, starts: Ints, lengths: Ints) -> Batch:
-        sentence = np.repeat(np.arange(len(lengths)), lengths)
-        step = rank_in_group(sentence)
-        cells = np.stack([step, lengths[sentence] - 1 - step]) * len(lengths) + sentence
-        grid = np.zeros((2, lengths.max() * len(lengths)), np.int64)
-        np.put_along_axis(grid, cells, np.arange(len(step))[None], axis=1)
-        return cls(starts[sentence] + step, grid.reshape(2, -1, len(lengths)), cells)
+        return cls(*_lay_out(starts, lengths))
 
     def is_last(self, direction: int) -> Bools:
         """A direction ends a sentence where the other one starts it."""
         return self.cells[1 - direction] < self.grid.shape[2]
+
+
+@kernel
+def _lay_out(starts: Ints, lengths: Ints) -> tuple[Ints, Ints, Ints]:
+    width = len(lengths)
+    tokens = np.empty(lengths.sum(), np.int64)
+    grid = np.zeros((2, lengths.max(), width), np.int64)
+    cells = np.empty((2, len(tokens)), np.int64)
+    place = 0
+    for sentence, length in enumerate(lengths):
+        for word in range(length):
+            tokens[place] = starts[sentence] + word
+            for direction, step in enumerate((word, length - 1 - word)):
+                grid[direction, step, sentence] = place
+                cells[direction, place] = step * width + sentence
+            place += 1
+    return tokens, grid, cells
 
 
 class _States(NamedTuple):
@@ -177,12 +189,23 @@ class Pass:
         return slopes.gates
 
 
-def scores_of(parameters: Parameters, batch: Batch, inputs: Floats, input_of_token: Ints) -> Floats:
-    """The scores of a `Pass`, sooner: nothing is kept for a way back, and tokens share their rows of `inputs`."""
+class Direct(NamedTuple):
+    """What each of some inputs adds to the gates and to the scores, wherever it stands."""
+
+    gates: Floats
+    scores: Floats
+
+    @classmethod
+    def of(cls, parameters: Parameters, inputs: Floats) -> Direct:
+        gates = inputs @ parameters["input"]
+        gates += parameters["gate_bias"]
+        return cls(gates, inputs @ parameters["output"][-inputs.shape[1] :] + parameters["tag_bias"])
+
+
+def scores_of(parameters: Parameters, batch: Batch, direct: Direct, input_of_token: Ints) -> Floats:
+    """The scores of a `Pass`, sooner: nothing is kept for a way back, and tokens share their inputs."""
     _, steps, width = batch.grid.shape
     n = parameters["recurrent"].shape[1]
-    from_inputs = inputs @ parameters["input"]
-    from_inputs += parameters["gate_bias"]
     read = input_of_token[batch.grid]
     now = _States(
         gates=np.empty((2, width, 3 * n), np.float32),
@@ -193,10 +216,10 @@ def scores_of(parameters: Parameters, batch: Batch, inputs: Floats, input_of_tok
     now.hidden[:, 0] = 0
     for t in range(steps):
         np.matmul(now.hidden[:, t], parameters["recurrent"], out=now.gates)
-        _read_step(now, from_inputs, read, t)
+        _read_step(now, direct.gates, read, t)
 
     weights = parameters["output"]
-    scores = (inputs @ weights[2 * n :] + parameters["tag_bias"]).take(input_of_token, axis=0)
+    scores = direct.scores.take(input_of_token, axis=0)
     for d in range(2):
         outputs = now.hidden[d, 1:].reshape(-1, n)
         scores += (outputs @ weights[d * n : (d + 1) * n]).take(batch.cells[d], axis=0)

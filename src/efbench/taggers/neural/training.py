@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice, pairwise
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -24,11 +25,12 @@ from efbench.taggers.kernels.ranking import (
     softmax,
 )
 from efbench.taggers.kernels.scoring import Candidates, allowed_tags
-from efbench.taggers.neural.network import Batch, Parameters, Pass, initial_parameters, scores_of
+from efbench.taggers.neural.network import Batch, Direct, Parameters, Pass, initial_parameters, scores_of
 
 LONGEST_PIECE = 128  # A longer sentence is read in equal pieces.
 ABSENT = 0  # The embedding of a trait that is unknown or dropped. It stays zero.
 TOKENS_AT_ONCE = 2048
+BATCHES_THAT_SHARE = 16
 PROJECTION_SLOWDOWN = 10
 PARTS_SLOWDOWN = 2
 _NOISE = 1 << 21
@@ -52,28 +54,35 @@ class Recipe:
 class Inputs:
     """Per token: rows of the embedding table, and a vector, which may be empty.
 
-    For tagging, equal tokens may share these: token i then has `rows[kinds[i]]` and `vectors[kinds[i]]`.
+    For tagging, tokens may share these: token i then has `rows[words[i]]`, and one more row, `styles[i]`.
     """
 
     offsets: Ints
     rows: Ints
     vectors: Floats
-    kinds: Ints | None = None
+    words: Ints | None = None
+    styles: Ints | None = None
 
     def batches(self, n_tokens: int, random: np.random.Generator | None = None) -> Iterator[Batch]:
         """Sentences of about the same length go together."""
-        whole = np.diff(self.offsets)
-        pieces = -(-whole // LONGEST_PIECE)
-        sentence = np.repeat(np.arange(len(whole)), pieces)
-        starts = self.offsets[sentence] + rank_in_group(sentence) * whole[sentence] // pieces[sentence]
-        lengths = np.diff(starts, append=self.offsets[-1])
+        starts, lengths = self._pieces()
         jitter = random.uniform(0.9, 1.1, len(lengths)) if random else 1
-        order = np.argsort(lengths * jitter, kind="stable")
-        batch_of_piece = np.cumsum(lengths[order]) // n_tokens
-        groups = np.split(order, np.flatnonzero(np.diff(batch_of_piece)) + 1)
+        order = (lengths * jitter).argsort(kind="stable")
+        batch_of_piece = lengths[order].cumsum() // n_tokens
+        changes = np.flatnonzero(batch_of_piece[1:] != batch_of_piece[:-1]) + 1
+        groups = [order[start:end] for start, end in pairwise([0, *changes.tolist(), len(order)])]
         if random:
             groups = [groups[number] for number in random.permutation(len(groups))]
         return (Batch.of(starts[group], lengths[group]) for group in groups if len(group))
+
+    def _pieces(self) -> tuple[Ints, Ints]:
+        whole = self.offsets[1:] - self.offsets[:-1]
+        if whole.max(initial=0) <= LONGEST_PIECE:
+            return self.offsets[:-1], whole
+        pieces = -(-whole // LONGEST_PIECE)
+        sentence = np.repeat(np.arange(len(whole)), pieces)
+        starts = self.offsets[sentence] + rank_in_group(sentence) * whole[sentence] // pieces[sentence]
+        return starts, np.diff(starts, append=self.offsets[-1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,14 +99,26 @@ class Network:
     def rank(self, inputs: Inputs, candidates: Candidates, n_best: int) -> Ranking:
         ranking = empty_ranking(inputs.offsets[-1], n_best)
         chances = empty_chances(len(self.parameters["tag_bias"]))
+        batches = inputs.batches(TOKENS_AT_ONCE)
         with _one_thread():
-            for batch in inputs.batches(TOKENS_AT_ONCE):
-                kinds = batch.tokens if inputs.kinds is None else inputs.kinds[batch.tokens]
-                distinct, place_of_token = np.unique(kinds, return_inverse=True)
-                embedded = self.embed(inputs.rows[distinct], inputs.vectors[distinct].astype(np.float32))
-                scores = scores_of(self.parameters, batch, embedded, place_of_token)
-                _rank(scores, batch.tokens, candidates, chances, ranking)
+            while group := list(islice(batches, 1 if inputs.words is None else BATCHES_THAT_SHARE)):
+                embedded, places = self._distinct(inputs, np.concatenate([batch.tokens for batch in group]))
+                direct = Direct.of(self.parameters, embedded)
+                for batch in group:
+                    scores = scores_of(self.parameters, batch, direct, places[: len(batch.tokens)])
+                    _rank(scores, batch.tokens, candidates, chances, ranking)
+                    places = places[len(batch.tokens) :]
         return ranking
+
+    def _distinct(self, inputs: Inputs, tokens: Ints) -> tuple[Floats, Ints]:
+        """These tokens' distinct inputs, and which of them each has."""
+        if inputs.words is None or inputs.styles is None:
+            return self.embed(inputs.rows[tokens], inputs.vectors[tokens].astype(np.float32)), np.arange(len(tokens))
+        n_rows = len(self.embeddings)
+        keys = inputs.words[tokens].astype(np.int64) * n_rows + inputs.styles[tokens]
+        pairs, places = np.unique(keys, return_inverse=True)
+        words, styles = np.divmod(pairs, n_rows)
+        return _sum_rows(self.embeddings, inputs.rows[words]) + self.embeddings[styles], places
 
 
 def train(inputs: Inputs, n_rows: int, gold: Labels, recipe: Recipe, seed: int) -> Network:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.errors import require
+from efbench.features.sparse import Packed
 from efbench.features.suffixes import MAX_GUESSES
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
@@ -29,7 +31,7 @@ class Emitted(NamedTuple):
     """Token i's word comes from each state with the weights `emissions[rows[i]]`."""
 
     rows: Ints
-    emissions: csr_array
+    emissions: Packed
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,16 +51,21 @@ class SecondOrderModel(GuidedModel):
         return cls(corpus.gold.names, lexicon, emissions, context, transitions)
 
     def decode(self, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
-        return self.decode_states(text, Emitted(self.lexicon.rows(text), self.emissions), allowed, self.tagset, n_best)
+        return self.decode_states(text, self.emitted(text), allowed, self.tagset, n_best)
+
+    def emitted(self, text: Text) -> Emitted:
+        return Emitted(self.lexicon.rows(text), self._packed)
+
+    @cached_property
+    def _packed(self) -> Packed:
+        return Packed.of(self.emissions)
 
     def decode_states(
         self, text: Text, emitted: Emitted, allowed: Allowed | None, tags: Sequence[str], n_best: int
     ) -> Prediction:
         """The model's own tags are states, which `allowed` knows by the names in `tags`."""
-        rows, emissions = emitted
-        if allowed is not None:
-            rows, emissions = allowed.narrow(rows, emissions, tags, most=MAX_GUESSES)
-        lattice = lattice_of(text.offsets, rows, emissions)
+        narrowed = allowed and allowed.narrow(emitted.rows, emitted.emissions.matrix, tags, most=MAX_GUESSES)
+        lattice = lattice_of(text.offsets, *(narrowed or emitted))
         trigrams = Trigrams(self.context, self.transitions)
         ranking = empty_ranking(text.n_tokens, n_best)
         rank_candidates(lattice, trigrams, ranking)
