@@ -55,7 +55,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Tags and names must not depend on the locale.
     # Else Python spends a second on looking for garbage, during imports and as it exits.
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
     try:
         app(prog_name="efbench")

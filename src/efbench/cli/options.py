@@ -57,7 +57,7 @@ config_dir = click.option("--config-dir", type=Path, help="A folder of your own 
 folds = partial(click.option, "--folds", type=click.IntRange(2), help="Folds of the cross-validation.")
 by_document = click.option("--by-document", is_flag=True, help="Keep even very large documents whole in the folds.")
 seed = click.option("--seed", type=click.IntRange(0), default=0, help="The seed of all random choices.")
-jobs = click.option("--jobs", default=-1, help="Processes to use; -1 is one per core.")
+jobs = click.option("--jobs", default=-1, help="Cores to use; -1 is all.")
 page = click.option("--report", type=Path, metavar="FILE.html", help="The page to review; by default, beside -o.")
 decisions_encoding = click.option(
     "--decisions-encoding", default="utf-8", help="The encoding of the table of decisions."

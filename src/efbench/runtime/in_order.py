@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, Generic, TypeVar
@@ -24,17 +24,22 @@ class _Pending(Generic[Key, Input, Result]):
 
 
 def in_order(
-    function: Callable[[Input], Result], tasks: Iterable[tuple[Key, Input]], jobs: int, prepare: Callable[[], Any]
+    function: Callable[[Input], Result],
+    tasks: Iterable[tuple[Key, Input]],
+    jobs: int,
+    prepare: Callable[[], Any],
+    threads: bool = False,
 ) -> Iterator[tuple[Key, Result]]:
-    """Each task's key with its result. This process is one of the jobs.
+    """Each task's key with its result. The caller is one of the jobs, and the others are processes or `threads`.
 
     Workers start only if there is a second task, and first run `prepare`. A short stream does not wait for that,
-    since this process takes back what they have not begun.
+    since the caller takes back what they have not begun.
     """
     tasks = iter(tasks)
     first_tasks = deque(islice(tasks, 0 if jobs == 1 else 2))
     n_workers = number_of(jobs) - 1 if len(first_tasks) > 1 else 0
-    queues = [deque([worker(number).submit(_quietly, prepare)]) for number in range(n_workers)]
+    workers = [ThreadPoolExecutor(1) if threads else worker(number) for number in range(n_workers)]
+    queues = {helper: deque([helper.submit(_quietly, prepare)]) for helper in workers}
     most_pending = 2 * _QUEUED * (n_workers + 1)
     pending: deque[_Pending[Key, Input, Result]] = deque()
     for key, task in chain((first_tasks.popleft() for _ in range(len(first_tasks))), tasks):
@@ -45,12 +50,12 @@ def in_order(
         yield _next_result(function, pending)
 
 
-def _submit(function: Callable[[Input], Result], task: Input, queues: list[deque[Future[Any]]]) -> Future[Result]:
-    for number, queue in enumerate(queues):
+def _submit(function: Callable[[Input], Result], task: Input, queues: dict[Any, deque[Future[Any]]]) -> Future[Result]:
+    for helper, queue in queues.items():
         while queue and queue[0].done():
             queue.popleft()
         if len(queue) < _QUEUED:
-            queue.append(worker(number).submit(function, task))
+            queue.append(helper.submit(function, task))
             return queue[-1]
     return _done_here(function, task)
 

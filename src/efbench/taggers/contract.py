@@ -20,6 +20,8 @@ class TaggerModel(ABC):
 
     # Whether it keeps all cores busy by itself, so that more processes would only multiply its memory.
     uses_all_cores: ClassVar[bool] = False
+    # Whether several threads can use it at once, and hardly wait for each other.
+    suits_threads: ClassVar[bool] = False
 
     @abstractmethod
     def predict(self, text: Text, n_best: int = 0) -> Prediction:

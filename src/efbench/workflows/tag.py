@@ -124,15 +124,23 @@ def tag_files(
         n_bytes = sum(file.source.size for file in files)
         # A pipe's writer may wait for each answer, so nothing may wait for a worker.
         has_pipe = any(file.source.pipe for file in files)
-        members = tagging.model.load().ensemble.members.values()
+        model = tagging.model.load()
+        members = model.ensemble.members.values()
         is_best_alone = has_pipe or any(member.uses_all_cores for member in members)
         n_jobs = 1 if is_best_alone and jobs < 0 else jobs
-        for batch, annotation in in_order(annotate, tasks, n_jobs, tagging.model.load):
+        for batch, annotation in in_order(annotate, tasks, n_jobs, tagging.model.load, _suits_threads(model)):
             yield from _shared_out(batch, annotation)
             n_words += sum(item.block.text.n_tokens for item in batch if isinstance(item.block, Block))
             advance(n_words, None if has_pipe else batch[-1].bytes_read / max(n_bytes, 1))
 
     write_annotated(annotated(), files, output, targets, guard, tagging.options.encoding, recipe)
+
+
+def _suits_threads(model: Pipeline) -> bool:
+    """A lone perceptron's work is in kernels, which run side by side, and too quick to be worth sending elsewhere."""
+    ensemble = model.ensemble
+    is_alone = not (model.chooser or ensemble.combiner or ensemble.knowledge)
+    return is_alone and all(member.suits_threads for member in ensemble.members.values())
 
 
 def explain_files(tagging: Tagging, paths: Paths, output: Output, guard: Guard) -> None:

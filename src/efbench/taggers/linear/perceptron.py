@@ -47,6 +47,7 @@ class RichPerceptronModel(GuidedModel):
     weights: Weights
     backwards: bool
     temperature: float
+    suits_threads = True
 
     def decode(self, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
         return self.predict_with(text, {}, n_best, allowed)
