@@ -1,11 +1,10 @@
 # @package _global_
-# The members of best on the 18 languages of the MasakhaPOS paper; the sum rule needs no folds
+# best on the 18 languages of the MasakhaPOS paper; also try taggers=neural
 # How close to large pretrained models does a corpus alone get?
 defaults:
   - override /dataset: masakhapos
   - override /taggers: best
-  - override /combiners: [sum_rule]
-  - override /protocol: in_sample
+  - override /combiners: [sum_rule, boosted_forest]
 
 dataset:
   language: swa

@@ -1,11 +1,10 @@
 # @package _global_
-# The members of best against the strong set, on ten treebanks; the sum rule needs no folds
+# best against the strong set, on eleven treebanks
 # What do the speller and the second LSTM add in other languages?
 defaults:
   - override /dataset: ud
   - override /taggers: best
-  - override /combiners: [sum_rule]
-  - override /protocol: in_sample
+  - override /combiners: [boosted_forest]
 
 dataset:
   treebank: Tamil-TTB
@@ -13,5 +12,5 @@ hydra:
   mode: MULTIRUN
   sweeper:
     params:
-      dataset.treebank: Tamil-TTB,Italian-ParlaMint,Uyghur-UDT,Italian-MarkIT,Vietnamese-VTB,Welsh-CCG,Gothic-PROIEL,Coptic-Scriptorium,Italian-ParTUT,Thai-TUD
+      dataset.treebank: Tamil-TTB,Italian-ParlaMint,Uyghur-UDT,Italian-MarkIT,Vietnamese-VTB,Welsh-CCG,Gothic-PROIEL,Coptic-Scriptorium,Italian-ParTUT,Thai-TUD,English-EWT
       taggers: strong,best

@@ -4,8 +4,7 @@
 defaults:
   - override /dataset: ewt
   - override /taggers: best
-  - override /combiners: sum_rule
-  - override /protocol: in_sample
+  - override /combiners: boosted_forest
 
 knowledge:
   lexicon: ${dataset}

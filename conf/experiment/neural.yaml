@@ -1,6 +1,6 @@
 # @package _global_
 # The preset neural, beside the members of best; needs the extra `neural`
-# What does a pretrained encoder add on small treebanks?
+# What does a pretrained encoder add on treebanks?
 defaults:
   - override /dataset: ud
   - override /taggers: neural

@@ -4,8 +4,7 @@
 defaults:
   - override /dataset: brown
   - override /taggers: best
-  - override /combiners: sum_rule
-  - override /protocol: in_sample
+  - override /combiners: boosted_forest
 
 split:
   test: 0.05

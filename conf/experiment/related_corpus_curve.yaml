@@ -4,11 +4,8 @@
 defaults:
   - /dataset@knowledge.also: dta_19th_sample
   - override /dataset: dta_18th_sample
-  - override /taggers: [left_to_right, right_to_left, trigram]
+  - override /taggers: best
   - override /combiners: boosted_forest
-
-protocol:
-  folds: 3
 
 study:
   _target_: efbench.experiment.knowledge_curve.KnowledgeCurve

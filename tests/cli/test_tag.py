@@ -5,6 +5,7 @@ import os
 import re
 import select
 import subprocess
+import sys
 import textwrap
 import unicodedata
 from pathlib import Path
@@ -246,12 +247,22 @@ def test_a_word_past_the_limit_is_refused_in_raw_text(cli, write):
     )
 
 
-def test_several_processes_give_the_same_output(cli, write, monkeypatch):
+@pytest.mark.parametrize("model", [MODEL, FIXTURES / "format1-fast.model"], ids=["processes", "threads"])
+def test_several_jobs_give_the_same_output(cli, monkeypatch, model):
     monkeypatch.setattr(chunks, "CHUNK_BYTES", 9000)
     monkeypatch.setattr(tagging, "BATCH_WORDS", 100)
-    alone = cli("tag", MODEL, SAMPLE, "--trust", "--jobs", 1).stdout
+    alone = cli("tag", model, SAMPLE, "--trust", "--jobs", 1).stdout
     worker(0).submit(tagging.ModelFile(MODEL).stamps).result()
-    assert cli("tag", MODEL, SAMPLE, "--trust", "--jobs", 2).stdout == alone
+    assert cli("tag", model, SAMPLE, "--trust", "--jobs", 2).stdout == alone
+
+
+def test_fast_tags_tokens_without_importing_the_segmenter_or_sparse_matrices(cli, write):
+    assert cli("train", SAMPLE, "--column", "upos", "--preset", "fast", "--jobs", 1, "-o", "model").returncode == 0
+    code = "import atexit, sys, efbench.cli; atexit.register(lambda: print(*sys.modules)); efbench.cli.main()"
+    command = [sys.executable, "-c", code, "tag", "model", write("a.tsv", "We\nrow\n"), "-o", "tagged.tsv"]
+    modules = subprocess.check_output(command, text=True).split()
+    assert "efbench.taggers.linear.perceptron" in modules
+    assert not [module for module in modules if module.startswith(("scipy.sparse", "efbench.segmentation"))]
 
 
 def test_as_a_co_process_each_sentence_is_answered_at_once():

@@ -7,7 +7,7 @@ import pytest
 from sklearn.ensemble import HistGradientBoostingClassifier
 from support import accuracy
 
-from efbench.combiners.boosted_forest import BoostedForest
+from efbench.combiners.boosted_forest import BoostedForest, evidence
 from efbench.combiners.boosted_forest.plain_cases import PlainCases
 from efbench.combiners.boosted_forest.trees import BoostedTrees
 from efbench.combiners.score_rules import ScoreRule
@@ -61,3 +61,12 @@ def test_what_the_members_say_of_blank_words_is_not_learned_from(sample_stack):
     assert model.tallies["word"].sums[:, 0].sum() == annotated.sum()
     vote = ScoreRule("sum").fit(stack.examples)
     assert accuracy(model.predict(stack.test), gold) > accuracy(vote.predict(stack.test), gold) - 0.01
+
+
+def test_tags_depend_neither_on_asking_for_trust_nor_on_how_many_rows_go_at_once(sample_stack, monkeypatch):
+    stack, _ = sample_stack
+    model = BoostedForest().fit(stack.examples)
+    whole = model.predict(stack.test, n_best=3)
+    assert model.predict(stack.test).tags.strings() == whole.tags.strings()
+    monkeypatch.setattr(evidence, "ROWS_AT_ONCE", 7)
+    np.testing.assert_array_equal(model.predict(stack.test, n_best=3).best_scores, whole.best_scores)

@@ -217,3 +217,13 @@ def test_loading_imports_only_what_the_model_needs():
     assert "efbench.taggers.linear.perceptron" in modules
     unneeded = ("efbench.fitting", "efbench.taggers.neural", "efbench.combiners.boosted", "sklearn", "hydra", "joblib")
     assert not [module for module in modules if module.startswith(unneeded)]
+
+
+def test_a_late_part_is_built_when_it_is_first_used_and_its_faults_are_explained_then(path, monkeypatch):
+    model = Perceptron().fit(TRAIN)
+    storage.save(model, path)
+    assert storage.load_but(path, ["perceptron_tagger"]).tag([["the", "dog"]]) == model.tag([["the", "dog"]])
+    monkeypatch.setitem(catalogue().features, "hashing", 99)
+    late = storage.load_but(path, ["perceptron_tagger"])
+    with pytest.raises(InputError, match="train it again"):
+        late.tag([["the", "dog"]])

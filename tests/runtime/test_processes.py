@@ -147,10 +147,11 @@ def test_a_full_disk_names_the_file_that_was_asked_for(tmp_path):
 
 
 @pytest.mark.parametrize("n_tasks", [0, 1, 2, 40])
-def test_a_stream_keeps_its_order_whoever_does_each_task(n_tasks):
+@pytest.mark.parametrize("threads", [False, True])
+def test_a_stream_keeps_its_order_whoever_does_each_task(n_tasks, threads):
     worker(0).submit(int).result()
     tasks = ((number, -number) for number in range(n_tasks))
-    assert list(in_order(abs, tasks, 2, int)) == [(number, number) for number in range(n_tasks)]
+    assert list(in_order(abs, tasks, 2, int, threads)) == [(number, number) for number in range(n_tasks)]
 
 
 def test_a_stream_does_not_wait_for_a_worker_that_is_not_ready():

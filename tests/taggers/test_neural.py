@@ -1,10 +1,15 @@
 """The LSTM and the transformer under it."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 from scipy.special import log_softmax
 
+from efbench.corpus.corpus import Corpus
 from efbench.corpus.text import Text
+from efbench.features.tag_parts import MOST_COARSE_TAGS, shared_parts
+from efbench.taggers.neural.lstm import Lstm
 from efbench.taggers.neural.network import Batch, Direct, Pass, initial_parameters, scores_of, tanh
 from efbench.taggers.neural.transformer import PIECES_AT_ONCE, batches_by_length, cut_into_windows
 
@@ -46,6 +51,32 @@ def test_tagging_gets_the_scores_of_training():
     np.testing.assert_allclose(
         scores_of(parameters, batch, Direct.of(parameters, inputs), input_of_token), expected, atol=1e-5
     )
+
+
+def test_fine_tags_share_their_features_values_and_characters():
+    others = [chr(0x400 + number) for number in range(MOST_COARSE_TAGS)]
+    tags = ["VVFIN\tMood=Ind|Person=3", "VAFIN\tMood=Sub|Person=3", "VVFIN\tMood=Sub|Person=1"]
+    sharers = sorted(tuple(np.flatnonzero(row)) for row in shared_parts([*tags, *others]))
+    # Person=3; V, F, I and N in their places; the value VVFIN and its second V; Mood=Sub.
+    assert sharers == [(0, 1), *[(0, 1, 2)] * 4, (0, 2), (0, 2), (1, 2)]
+    assert not len(shared_parts(tags))
+
+
+def test_a_factored_lstm_gives_a_rare_tag_what_its_parts_have_learned():
+    def sentence(case, stem):
+        return [(f"p{case}", "P"), (f"w{stem}", f"Case={case}|Stem={stem}")]
+
+    pairs = list(product("abcdef", repeat=2))
+    rare = [sentence(case, stem) for case, stem in pairs if case == stem]
+    train = Corpus.of([sentence(case, stem) for case, stem in pairs if case != stem] * 40 + rare)
+    test = Corpus.of(rare)
+
+    def trust(factored):
+        model = Lstm(factored=factored, classes=False, epochs=15, batch_tokens=100).fit(train)
+        tags, scores = model.predict(test.text, n_best=len(model.tagset)).scored()
+        return (scores * (tags == test.gold.ids_in(model.tagset)[:, None]))[1::2].sum()
+
+    assert trust(factored=True) > 1.5 * trust(factored=False)
 
 
 def test_batches_hold_every_input_once_and_need_no_padding():
