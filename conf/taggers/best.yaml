@@ -5,6 +5,7 @@ left_to_right:
   epochs: 6
   margin: 40.0
   guessing: true
+  agreement: true
 lstm:
   _target_: efbench.taggers.neural.lstm.Lstm
   epochs: null

@@ -71,12 +71,12 @@ def test_a_factored_lstm_gives_a_rare_tag_what_its_parts_have_learned():
     train = Corpus.of([sentence(case, stem) for case, stem in pairs if case != stem] * 40 + rare)
     test = Corpus.of(rare)
 
-    def trust(factored):
+    def doubt(factored):
         model = Lstm(factored=factored, classes=False, epochs=15, batch_tokens=100).fit(train)
         tags, scores = model.predict(test.text, n_best=len(model.tagset)).scored()
-        return (scores * (tags == test.gold.ids_in(model.tagset)[:, None]))[1::2].sum()
+        return 1 - (scores * (tags == test.gold.ids_in(model.tagset)[:, None])).sum(axis=1)[1::2].mean()
 
-    assert trust(factored=True) > 1.5 * trust(factored=False)
+    assert doubt(factored=True) < 0.7 * doubt(factored=False)
 
 
 def test_batches_hold_every_input_once_and_need_no_padding():

@@ -32,6 +32,13 @@ LOOKING_BACK = (
 )
 # With a speller.
 GUESSED = ("likely", "likely sure", "likely_set", "likely second", "second sure", "third", "likely_set class")
+# Neighbours agree at the start of a word in Bantu languages, and at its end in many others.
+BOTH_ENDS = ("prefix3 suffix2", "prefix2 suffix1")
+AGREEMENT = (
+    *("prefix2-1", "prefix2+1", "prefix2-1 prefix2", "prefix2 prefix2+1", "prefix2 likely+1"),
+    *("suffix2-1 suffix2", "suffix2 suffix2+1", "suffix2 likely+1"),
+)
+AGREEMENT_WITH_TAG = ("tag-1 prefix2", "tag-1 suffix2")
 # These come first: they are added up once per distinct word, and so cost next to nothing.
 LEAN_OWN = (
     *("word", "prefix1", "prefix2", "prefix3", "suffix1", "suffix2 shape", "suffix3", "suffix4", "suffix5"),

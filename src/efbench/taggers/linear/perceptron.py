@@ -20,6 +20,9 @@ from efbench.taggers.kernels.scoring import Candidates
 from efbench.taggers.kernels.templates import from_right_to_left
 from efbench.taggers.kernels.weights import Weights
 from efbench.taggers.linear.features import (
+    AGREEMENT,
+    AGREEMENT_WITH_TAG,
+    BOTH_ENDS,
     GUESSED,
     HISTORY,
     SETTLED,
@@ -73,7 +76,8 @@ class RichPerceptron(Tagger):
 
     It sees affixes, shapes, neighbours, the style of the sentence, and ambiguity classes counted out of fold.
     `backwards` tags from right to left; `lean` uses fewer features of context, for speed.
-    `guessing` adds what a `Speller` makes of each word. Ties go to the tag first seen in training.
+    `guessing` adds what a `Speller` makes of each word, and `agreement` the affixes of neighbours together.
+    Ties go to the tag first seen in training.
     """
 
     backwards: bool = False
@@ -81,6 +85,7 @@ class RichPerceptron(Tagger):
     margin: float = 40.0
     lean: bool = False
     guessing: bool = False
+    agreement: bool = False
     handles_blanks = True
     reads_hints = True
 
@@ -89,6 +94,9 @@ class RichPerceptron(Tagger):
 
     def templates(self, n_tags: int) -> tuple[str, ...]:
         templates = lean_templates(n_tags) if self.lean else (*STATIC, *HISTORY)
+        if self.agreement:
+            static = [template for template in templates if "tag-" not in template]
+            templates = (*BOTH_ENDS, *static, *AGREEMENT, *templates[len(static) :], *AGREEMENT_WITH_TAG)
         return (*GUESSED, *templates, "tag-1 likely_set") if self.guessing else templates
 
     def _fit(self, corpus: Corpus, seed: int) -> RichPerceptronModel:
