@@ -4,8 +4,11 @@
 defaults:
   - /dataset@knowledge.also: dta_19th_sample
   - override /dataset: dta_18th_sample
-  - override /taggers: best
+  - override /taggers: [left_to_right, right_to_left, trigram]
   - override /combiners: boosted_forest
+
+protocol:
+  folds: 3
 
 study:
   _target_: efbench.experiment.knowledge_curve.KnowledgeCurve
