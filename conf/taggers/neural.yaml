@@ -12,6 +12,7 @@ encoder:
   factored: true
   epochs: null
   effort: 0.6
+  fewest_epochs: 10
   width: 96
   hidden: null
   wide_from: 50000

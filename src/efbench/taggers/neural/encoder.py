@@ -1,7 +1,7 @@
 """The LSTM tagger on top of a frozen pretrained transformer."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from efbench.predictions.prediction import Prediction
 from efbench.taggers.contract import TaggerModel
 from efbench.taggers.neural.lstm import Lstm, LstmModel
 from efbench.taggers.neural.pretrained import check_suitable, locate
+from efbench.taggers.neural.training import Recipe
 from efbench.taggers.neural.transformer import Transformer
 
 DEFAULT_MODEL = "FacebookAI/xlm-roberta-large"
@@ -53,7 +54,8 @@ class Encoder(Lstm):
 
     The default is multilingual. Vectors are cached by sentence, so folds and seeds share them. Without `revision`, the
     default model is taken at a pinned commit, and any other at its newest. A trained model keeps to its commit.
-    `quantised` runs it on 8-bit integers, if it has an x86 processor and no GPU.
+    `quantised` runs it on 8-bit integers, if it has an x86 processor and no GPU. Without `epochs`, the classifier makes
+    at least `fewest_epochs`: even on a large corpus, they cost less than the transformer.
     """
 
     model: str = DEFAULT_MODEL
@@ -66,6 +68,7 @@ class Encoder(Lstm):
     trait_dropout: float = 0.3
     revision: str | None = None
     quantised: bool = False
+    fewest_epochs: int = 0
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -76,6 +79,10 @@ class Encoder(Lstm):
         checkpoint = locate(self.model, self.revision or PINNED.get(self.model))
         check_suitable(checkpoint, max(self.layers))
         return Transformer(self.model, self.layers, checkpoint.commit, self.quantised)
+
+    def recipe(self, corpus: Corpus) -> Recipe:
+        recipe = super().recipe(corpus)
+        return recipe if self.epochs else replace(recipe, epochs=max(recipe.epochs, self.fewest_epochs))
 
     def outside_state(self) -> str:
         return self._transformer.version()
