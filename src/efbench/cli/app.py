@@ -3,7 +3,9 @@
 import atexit
 import gc
 import io
+import signal
 import sys
+from typing import Any
 
 import click
 
@@ -32,6 +34,12 @@ class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         """In the order of use, not of the alphabet."""
         return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            ctx.exit(128 + signal.SIGINT)  # As shells expect; click would exit with 1.
 
 
 @click.group(
