@@ -58,6 +58,7 @@ sogaard: $(VENV)/core $(if $(wildcard $(EFBENCH_DATA)/italian/semfields.tsv*),,$
 best: $(VENV)/core
 	$(EFBENCH) run -m +experiment=best dataset=brown_learned,vietnamese $(LAUNCHER)
 	$(EFBENCH) run -m +experiment=best taggers=strong split.repeats_together=false 'seed=range(3)' $(LAUNCHER)
+	$(EFBENCH) run +experiment=best dataset=ewt split.train_sentences=1250
 	$(EFBENCH) run +experiment=best_treebanks $(LAUNCHER)
 	$(EFBENCH) run +experiment=best_masakhapos $(LAUNCHER)
 	$(EFBENCH) run +experiment=all_combiners $(LAUNCHER)
@@ -65,7 +66,10 @@ best: $(VENV)/core
 
 best-neural: $(VENV)/neural
 	$(EFBENCH) run -m +experiment=best_neural dataset.column=upos,xpos split.repeats_together=false
-	$(EFBENCH) run -m +experiment=neural dataset.treebank=Tamil-TTB,Vietnamese-VTB
+	$(EFBENCH) run -m +experiment=neural \
+		dataset.treebank=English-EWT,Italian-ParTUT,Thai-TUD,Tamil-TTB,Welsh-CCG,Uyghur-UDT,Vietnamese-VTB
+	$(EFBENCH) run +experiment=best_masakhapos taggers=neural
+	$(EFBENCH) run +experiment=distilled dataset=ewt dataset@knowledge.raw=ewt split.train_sentences=1250 taggers=neural
 
 small-corpora: $(VENV)/core
 	for name in lexicon_curve raw_text_curve related_corpus_curve distilled; do \
@@ -73,8 +77,9 @@ small-corpora: $(VENV)/core
 	$(EFBENCH) run +experiment=lexicon_curve 'study.tokens=[20000]' knowledge.dropped=0.5 knowledge.wrong=0.05
 	$(EFBENCH) run +experiment=raw_text_curve 'study.tokens=[20000]' dataset=italian split.test=0.2 \
 		knowledge.raw=$(EFBENCH_DATA)/italian/raw/eltec-ita.txt.gz
-	$(EFBENCH) run +experiment=related_corpus_curve 'study.tokens=[5000]' dataset=masakhapos dataset.language=xho \
-		dataset@knowledge.also=masakhapos knowledge.also.language=zul
+	$(EFBENCH) run +experiment=related_corpus_curve taggers=best 'study.tokens=[5000]'
+	$(EFBENCH) run +experiment=related_corpus_curve taggers=best 'study.tokens=[5000]' dataset=masakhapos \
+		dataset.language=xho dataset@knowledge.also=masakhapos knowledge.also.language=zul
 	$(EFBENCH) run +experiment=related_corpus_curve 'study.tokens=[20000]' dataset=ewt dataset@knowledge.also=brown \
 		combiners=sum_rule protocol=in_sample '~protocol.folds'
 
