@@ -24,10 +24,7 @@ log = logging.getLogger(__name__)
 @o.column
 @click.option("--decisions", multiple=True, type=Path, metavar="FILE", help="Do not ask again what this table decides.")
 @o.preset(default="fast")
-@o.word_column
-@o.format
-@o.encoding
-@o.header
+@o.corpus_layout
 @o.decisions_encoding
 @o.folds(default=5)
 @o.by_document

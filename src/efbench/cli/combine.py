@@ -24,10 +24,7 @@ log = logging.getLogger(__name__)
 @click.option("--save", type=Path, metavar="FILE", help="Save the combiner for new files.")
 @click.option("--model", type=Path, metavar="FILE", help="Apply a saved combiner.")
 @o.column
-@o.word_column
-@o.format
-@o.encoding
-@o.header
+@o.corpus_layout
 @o.tag_map
 @o.output_format
 @o.trust

@@ -20,10 +20,7 @@ from efbench.errors import require
     help="The review page's export, or the audit's table with decisions.",
 )
 @click.option("--output", "-o", required=True, metavar="FILE|FOLDER/", help="A file, or a folder for a file per input.")
-@o.word_column
-@o.format
-@o.encoding
-@o.header
+@o.corpus_layout
 @o.decisions_encoding
 @o.force
 def correct(

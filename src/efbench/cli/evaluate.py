@@ -15,10 +15,7 @@ from efbench.cli.paths import guarded
 @click.argument("gold", type=Path, help="The right tags: a file, folder or archive.")
 @o.predictions
 @o.column
-@o.word_column
-@o.format
-@o.encoding
-@o.header
+@o.corpus_layout
 @o.tag_map
 @o.report
 @o.json

@@ -1,6 +1,6 @@
 """Options that several commands share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -62,6 +62,11 @@ page = click.option("--report", type=Path, metavar="FILE.html", help="The page t
 decisions_encoding = click.option(
     "--decisions-encoding", default="utf-8", help="The encoding of the table of decisions."
 )
+
+
+def corpus_layout(command: Callable[..., None]) -> Callable[..., None]:
+    """The options that say how to read a corpus's files."""
+    return word_column(format(encoding(header(command))))
 
 
 def joined(columns: Sequence[str]) -> str | None:

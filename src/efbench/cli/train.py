@@ -42,10 +42,7 @@ _SOURCES = {
 )
 @o.overrides
 @o.config_dir
-@o.word_column
-@o.format
-@o.encoding
-@o.header
+@o.corpus_layout
 @o.folds(default=5)
 @o.by_document
 @o.seed

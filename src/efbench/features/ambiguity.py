@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,9 +21,6 @@ from efbench.features.sparse import Packed, SparseRows, row_of_entry, top_entrie
 from efbench.features.speller import Speller
 from efbench.features.traits import spelling
 from efbench.predictions.resampling import originals_of
-
-if TYPE_CHECKING:
-    pass
 
 FOLDS = 10
 MIN_SHARE = 0.02

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,9 +11,6 @@ from efbench.corpus.labels import NO_ANSWER
 from efbench.features.hashing import EMPTY, mix
 from efbench.features.sparse import SparseRows
 from efbench.runtime.compiled import inner_kernel, kernel
-
-if TYPE_CHECKING:
-    pass
 
 N_GUESSES = 6
 # A tag is among the draws about as often as it is likely, so the sum of their embeddings is a weighted one.
