@@ -16,7 +16,7 @@ from inputs import brown_sentences, with_errors, write_sentences
 from measure import cost_of, print_header, print_row
 
 import efbench
-from efbench.corpus.datasets.treebanks import Ewt
+from efbench.datasets.treebanks import Ewt
 
 MANY_TAGS = 2_000
 RUN = "dataset=file dataset.train=gold.tsv taggers=lean_perceptron combiners=[] jobs=1 cache_dir=cache"

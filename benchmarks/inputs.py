@@ -6,8 +6,8 @@ import random
 from itertools import cycle
 from pathlib import Path
 
-from efbench.corpus.datasets.brown import Brown
-from efbench.corpus.datasets.treebanks import Ud
+from efbench.datasets.brown import Brown
+from efbench.datasets.treebanks import Ud
 
 
 def brown_sentences(n_tokens):

@@ -18,7 +18,7 @@ from measure import cpu_seconds, print_header, print_row
 from threadpoolctl import threadpool_limits
 
 import efbench
-from efbench.corpus.datasets.treebanks import Ewt
+from efbench.datasets.treebanks import Ewt
 from efbench.report.style import GREY, VERMILION
 from efbench.taggers.nltk_taggers import NltkPerceptron
 

@@ -9,7 +9,7 @@ from measure import cpu_seconds, in_new_process, peak_megabytes, print_header, p
 
 from efbench.arrays import offsets_of
 from efbench.corpus.corpus import Corpus
-from efbench.corpus.datasets.brown import Brown
+from efbench.datasets.brown import Brown
 from efbench.corpus.labels import Labels
 from efbench.corpus.split import Split
 from efbench.corpus.text import Text

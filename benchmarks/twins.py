@@ -7,7 +7,7 @@ import numpy as np
 from measure import cpu_seconds, in_new_process, peak_megabytes, print_header, print_row
 
 from efbench.corpus.corpus import Corpus
-from efbench.corpus.datasets.brown import Brown
+from efbench.datasets.brown import Brown
 from efbench.corpus.split import Split
 from efbench.corpus.tagmap import TagMap
 from efbench.taggers.brill import Brill

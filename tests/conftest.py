@@ -10,7 +10,7 @@ from hypothesis import settings
 from support import FIXTURES
 
 from efbench.cli import main
-from efbench.corpus.datasets.brown import Brown
+from efbench.datasets.brown import Brown
 from efbench.corpus.datasets.sample import Sample
 from efbench.corpus.split import Split
 from efbench.experiment.protocols import OutOfFold

@@ -6,8 +6,8 @@ import pytest
 from support import accuracy, configured
 
 import efbench
-from efbench.corpus.datasets.brown import Brown
-from efbench.corpus.datasets.treebanks import Ewt, Italian, Ud, Vietnamese
+from efbench.datasets.brown import Brown
+from efbench.datasets.treebanks import Ewt, Italian, Ud, Vietnamese
 from efbench.experiment.runner import run_experiment
 from efbench.taggers.brill import Brill
 from efbench.taggers.crf import Crf

@@ -1,3 +1,3 @@
 # The Brown corpus, or one category of it
-_target_: efbench.corpus.datasets.brown.Brown
+_target_: efbench.datasets.brown.Brown
 category: null

@@ -1,3 +1,3 @@
 # Brown's category `learned`
-_target_: efbench.corpus.datasets.brown.Brown
+_target_: efbench.datasets.brown.Brown
 category: learned

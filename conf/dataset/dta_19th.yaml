@@ -1,5 +1,5 @@
 # The DTA from 1800 to 1829; needs its archive
-_target_: efbench.corpus.datasets.dta.Dta
+_target_: efbench.datasets.dta.Dta
 first_year: 1800
 last_year: 1829
 archive: null

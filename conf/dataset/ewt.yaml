@@ -1,3 +1,3 @@
 # The English Web Treebank, with its own test part
-_target_: efbench.corpus.datasets.treebanks.Ewt
+_target_: efbench.datasets.treebanks.Ewt
 column: upos

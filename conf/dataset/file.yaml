@@ -1,5 +1,5 @@
 # Your own files: dataset.train=PATH, and optionally dataset.test=PATH
-_target_: efbench.corpus.datasets.file.Files
+_target_: efbench.datasets.file.Files
 train: ???
 test: null
 dev: null

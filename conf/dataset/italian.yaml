@@ -1,3 +1,3 @@
 # Five Italian treebanks, pooled without duplicates
-_target_: efbench.corpus.datasets.treebanks.Italian
+_target_: efbench.datasets.treebanks.Italian
 column: xpos

@@ -1,3 +1,3 @@
 # News in one of 20 African languages: dataset.language=swa
-_target_: efbench.corpus.datasets.masakhapos.MasakhaPos
+_target_: efbench.datasets.masakhapos.MasakhaPos
 language: ???

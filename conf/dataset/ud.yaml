@@ -1,4 +1,4 @@
 # Any Universal Dependencies treebank: dataset.treebank=Gothic-PROIEL
-_target_: efbench.corpus.datasets.treebanks.Ud
+_target_: efbench.datasets.treebanks.Ud
 treebank: ???
 column: upos

@@ -1,3 +1,3 @@
 # The Vietnamese treebank VTB, with its own test part
-_target_: efbench.corpus.datasets.treebanks.Vietnamese
+_target_: efbench.datasets.treebanks.Vietnamese
 column: upos

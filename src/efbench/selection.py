@@ -14,7 +14,7 @@ from scipy.sparse import csr_array
 from efbench.arrays import Floats, Ints
 from efbench.corpus.text import Text
 from efbench.features.sparse import count_pairs
-from efbench.features.traits import trait
+from efbench.features.word_features import trait
 from efbench.predictions.prediction import Prediction
 
 DOUBT_OF_NEW_WORDS = 0.2  # Added to the model's own: a new word teaches something even if it is guessed right.

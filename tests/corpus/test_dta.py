@@ -3,7 +3,7 @@ import tracemalloc
 
 import pytest
 
-from efbench.corpus.datasets.dta import Dta, DtaSample
+from efbench.datasets.dta import Dta, DtaSample
 from efbench.corpus.files import read_corpus
 from efbench.errors import InputError
 from efbench.formats.sources import sources

@@ -10,8 +10,8 @@ import pytest
 from support import assert_refused
 
 from efbench.corpus.datasets import masakhapos, treebanks
-from efbench.corpus.datasets.brown import Brown
-from efbench.corpus.lookup import Resource
+from efbench.datasets.brown import Brown
+from efbench.datasets.lookup import Resource
 from efbench.errors import InputError
 from efbench.features import italian
 

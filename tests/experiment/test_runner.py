@@ -18,7 +18,7 @@ from efbench.combiners.sogaard.knn import Knn
 from efbench.combiners.weka import J48
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.datasets.contract import Data, Dataset
-from efbench.corpus.datasets.file import Files
+from efbench.datasets.file import Files
 from efbench.corpus.datasets.sample import Sample
 from efbench.corpus.labels import Labels
 from efbench.corpus.split import Split
@@ -29,7 +29,7 @@ from efbench.experiment.overlap import Overlap
 from efbench.experiment.protocols import BestFold, HeldOut, InSample, OutOfFold
 from efbench.experiment.runner import run_experiment
 from efbench.experiment.store import RunStore
-from efbench.fitting.plan import plan_taggers
+from efbench.training.plan import plan_taggers
 from efbench.taggers.foreign import Foreign
 from efbench.taggers.hmm import Hmm
 from efbench.taggers.perceptron import Perceptron
@@ -230,7 +230,7 @@ def test_a_class_without_a_source_file_is_never_confused_with_its_successor(run)
 
 def test_other_code_replaces_a_run_under_the_same_id(run, monkeypatch, tmp_path):
     before = run(SMALL)
-    monkeypatch.setattr("efbench.fitting.signature.source_checksum", lambda *modules: "edited")
+    monkeypatch.setattr("efbench.runtime.signature.source_checksum", lambda *modules: "edited")
     after = run(SMALL)
     assert len(run.trained) == 5
     assert (after.folder, after.record["code"]["source"]) == (before.folder, "edited")

@@ -16,7 +16,7 @@ from efbench.features.clusters import Clustering, chinese_whispers
 from efbench.features.extra import parse_feature
 from efbench.features.hashing import hash_strings
 from efbench.features.spelling import spelling_traits
-from efbench.features.traits import trait
+from efbench.features.word_features import trait
 from efbench.features.word_classes import read_word_classes
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.table import PredictionTable

@@ -15,7 +15,7 @@ from efbench.corpus.text import Text
 from efbench.knowledge import contexts
 from efbench.knowledge.joint import JointModel
 from efbench.knowledge.leaks import Copies
-from efbench.lemmas.lexicon import Lexicon
+from efbench.lexicon.lexicon import Lexicon
 from efbench.model.pipeline import Pipeline
 
 RANDOM = np.random.default_rng(0)

@@ -6,7 +6,7 @@ from efbench.corpus.labels import Labels
 from efbench.errors import InputError
 from efbench.lemmas.edits import edit_between
 from efbench.lemmas.lemmatiser import FAMILIAR, MOST_GUESSES, Lemmatiser
-from efbench.lemmas.lexicon import Lexicon
+from efbench.lexicon.lexicon import Lexicon
 
 
 def word_list(pairs):

@@ -13,7 +13,7 @@ from efbench.cli.presets import find_preset
 from efbench.corpus.labels import Labels, index_of
 from efbench.corpus.text import Text
 from efbench.errors import InputError
-from efbench.fitting.signature import settings
+from efbench.runtime.signature import settings
 from efbench.model.ensemble import Ensemble
 from efbench.model.presets import PRESETS
 from efbench.predictions.allowed import Allowed

@@ -13,7 +13,7 @@ from efbench.corpus.surface import Surface
 from efbench.corpus.text import Text
 from efbench.errors import InputError
 from efbench.model import bundles
-from efbench.model.chooser import training
+from efbench.model.reranker import training
 from efbench.model.pipeline import Pipeline
 from efbench.workflows.train_pipeline import train_pipeline
 

@@ -15,7 +15,7 @@ from support import FIXTURES
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.text import Text
 from efbench.features.ambiguity import Ambiguity
-from efbench.features.traits import trait
+from efbench.features.word_features import trait
 from efbench.model import storage
 from efbench.model.storage.catalogue import catalogue
 from efbench.model.storage.migrations import migrate

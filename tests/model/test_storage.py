@@ -215,7 +215,7 @@ def test_loading_imports_only_what_the_model_needs():
     code = "import efbench, json, sys; efbench.load(sys.argv[1]); print(json.dumps(list(sys.modules)))"
     modules = json.loads(subprocess.check_output([sys.executable, "-c", code, FIXTURES / "format1-fast.model"]))
     assert "efbench.taggers.linear.perceptron" in modules
-    unneeded = ("efbench.fitting", "efbench.taggers.neural", "efbench.combiners.boosted", "sklearn", "hydra", "joblib")
+    unneeded = ("efbench.training", "efbench.taggers.neural", "efbench.combiners.boosted", "sklearn", "hydra", "joblib")
     assert not [module for module in modules if module.startswith(unneeded)]
 
 

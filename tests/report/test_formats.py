@@ -11,7 +11,7 @@ import pytest
 from support import AWKWARD_TAGS, ROOT, as_tsv
 
 from efbench.combiners.ensemble_forest import EnsembleForest
-from efbench.corpus.datasets.file import Files
+from efbench.datasets.file import Files
 from efbench.experiment.experiment import Experiment
 from efbench.experiment.protocols import InSample
 from efbench.experiment.runner import run_experiment

@@ -45,7 +45,7 @@ def test_our_own_output_is_replaced_until_someone_edits_it(cli, write, tmp_path)
 
 def test_without_our_note_an_equal_output_is_still_accepted(cli, write, tmp_path, monkeypatch):
     for cache in ("one", "another"):
-        monkeypatch.setattr("efbench.workflows.guard.user_cache", lambda cache=cache: tmp_path / cache)
+        monkeypatch.setattr("efbench.output.overwriting.user_cache", lambda cache=cache: tmp_path / cache)
         assert cli("tag", MODEL, write("in.txt", "the boat"), "-o", "out.conllu.gz").returncode == 0
 
 

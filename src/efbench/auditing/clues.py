@@ -8,7 +8,7 @@ from efbench.arrays import Ints, offsets_of
 from efbench.corpus.corpus import DOCUMENT, Corpus
 from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.features.hashing import hash_runs, hash_strings
-from efbench.features.traits import trait
+from efbench.features.word_features import trait
 
 LEMMA = "lemma"
 FEATURES = "feats"

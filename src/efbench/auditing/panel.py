@@ -10,8 +10,8 @@ from efbench.auditing.clues import FEATURES, LEMMA, has_roles, other_layers
 from efbench.auditing.proofreader import Proofreader
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, Labels
-from efbench.fitting.pool import Pool
-from efbench.fitting.stack import cross_validate
+from efbench.training.pool import Pool
+from efbench.training.stack import cross_validate
 from efbench.lemmas.edits import Edit, edit_between
 from efbench.predictions.prediction import Prediction
 from efbench.taggers.linear.features import STATIC

@@ -13,7 +13,7 @@ from efbench.auditing.clues import FEATURES, LEMMA, has_roles, hashed, other_lay
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import Labels
 from efbench.features.hashing import hash_rows
-from efbench.features.traits import trait
+from efbench.features.word_features import trait
 
 # Words are alike if they share these clues. Each weight is that of the log odds of the two values among like words.
 LIKE_WORDS = {

@@ -11,7 +11,7 @@ from efbench.auditing.clues import hashed, role_clues
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import Labels
 from efbench.features.ambiguity import Ambiguity
-from efbench.features.traits import trait
+from efbench.features.word_features import trait
 from efbench.predictions.prediction import Prediction
 from efbench.taggers.kernels import greedy
 from efbench.taggers.kernels.ranking import empty_ranking

@@ -61,9 +61,9 @@ def combine(
     """Merge several taggers' output into one that is better."""
     from efbench.model.saved_combiner import SavedCombiner
     from efbench.workflows import combine as workflow
-    from efbench.workflows.output import Output
+    from efbench.output.destination import Output
     from efbench.workflows.systems import name_systems
-    from efbench.workflows.writing import Scores
+    from efbench.output.writing import Scores
 
     require(
         not (model and (gold or method or tag_map)), "A saved combiner brings its method and map, and takes no --gold."

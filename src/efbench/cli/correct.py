@@ -36,7 +36,7 @@ def correct(
 ) -> None:
     """Write a review's decisions into a copy of the corpus, and print what changed."""
     from efbench.workflows import correct as correcting
-    from efbench.workflows.output import Output
+    from efbench.output.destination import Output
 
     target = Output.of(output)
     require(target.path, "The changes go to standard output. Name a file or a folder for the corpus.")

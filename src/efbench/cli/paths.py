@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from efbench.errors import require
-from efbench.workflows.guard import Guard
+from efbench.output.overwriting import Guard
 
 Inputs = Sequence[str | Path | None]
 

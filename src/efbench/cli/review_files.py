@@ -12,7 +12,7 @@ from efbench.runtime.atomic import write_atomically
 
 if TYPE_CHECKING:
     from efbench.auditing.review import Review
-    from efbench.workflows.guard import Guard
+    from efbench.output.overwriting import Guard
 
 log = logging.getLogger(__name__)
 

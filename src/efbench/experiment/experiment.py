@@ -11,7 +11,7 @@ from efbench.errors import require
 from efbench.experiment.knowledge import MoreKnowledge
 from efbench.experiment.protocols import OutOfFold, Protocol
 from efbench.experiment.study import Study
-from efbench.fitting.systems import check_systems
+from efbench.model.systems import check_systems
 from efbench.taggers.contract import Tagger
 
 

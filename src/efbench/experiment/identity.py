@@ -10,7 +10,7 @@ from efbench.corpus.alternatives import taggings
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.datasets.contract import Data
 from efbench.experiment.experiment import Experiment
-from efbench.fitting.signature import settings
+from efbench.runtime.signature import settings
 from efbench.runtime.digest import digest
 
 ID_LENGTH = 12

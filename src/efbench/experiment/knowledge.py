@@ -16,7 +16,7 @@ from efbench.errors import require
 from efbench.formats.collection import corpus_sources
 from efbench.knowledge.leaks import Copies
 from efbench.knowledge.learning import Learned, Sources, learn_knowledge, lexicon_of
-from efbench.lemmas.lexicon import Lexicon
+from efbench.lexicon.lexicon import Lexicon
 from efbench.runtime.digest import digest
 from efbench.segmentation.untrained import UntrainedSegmenter
 from efbench.workflows.sources import raw_text, read_related

@@ -8,7 +8,7 @@ from efbench.arrays import Ints
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.split import folds, hold_out, require_groups
 from efbench.errors import require
-from efbench.fitting.plan import Plan
+from efbench.training.plan import Plan
 from efbench.predictions.resampling import Learner, Model, accuracy
 
 

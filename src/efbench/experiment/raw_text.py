@@ -10,7 +10,7 @@ import numpy as np
 
 from efbench.corpus.block import Block
 from efbench.corpus.corpus import Corpus
-from efbench.corpus.datasets.treebanks import Ud
+from efbench.datasets.treebanks import Ud
 from efbench.corpus.files import read_annotated
 from efbench.corpus.labels import Labels
 from efbench.corpus.surface import Surface

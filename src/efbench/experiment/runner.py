@@ -21,8 +21,8 @@ from efbench.experiment.scoring import score_systems
 from efbench.experiment.store import Findings, RunStore, StoredRun
 from efbench.experiment.study import Study, Trial
 from efbench.experiment.workers import Workers
-from efbench.fitting.cache import PredictionCache
-from efbench.fitting.signature import code, settings
+from efbench.training.cache import PredictionCache
+from efbench.runtime.signature import code, settings
 from efbench.runtime.digest import digest
 
 log = logging.getLogger(__name__)

@@ -9,9 +9,9 @@ from efbench.corpus.text import Text
 from efbench.experiment.knowledge import MoreKnowledge
 from efbench.experiment.protocols import Protocol
 from efbench.experiment.workers import Workers
-from efbench.fitting.plan import plan_taggers
-from efbench.fitting.stack import COMBINER_N_BEST, Stack, stack_taggers, unlabelled_text
-from efbench.fitting.tasks import Task
+from efbench.training.plan import plan_taggers
+from efbench.training.stack import COMBINER_N_BEST, Stack, stack_taggers, unlabelled_text
+from efbench.training.tasks import Task
 from efbench.knowledge.learning import require_readers
 from efbench.taggers.contract import Tagger
 

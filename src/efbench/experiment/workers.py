@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from efbench.fitting.cache import PredictionCache
-from efbench.fitting.pool import Pool, Store
-from efbench.fitting.tasks import Outcome, Task
+from efbench.training.cache import PredictionCache
+from efbench.training.pool import Pool, Store
+from efbench.training.tasks import Outcome, Task
 from efbench.runtime.processes import number_of
 
 log = logging.getLogger(__name__)

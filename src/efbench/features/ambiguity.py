@@ -18,8 +18,8 @@ from efbench.features.guesses import Guesses, overruled
 from efbench.features.hashing import hash_rows, hash_runs, hash_strings, slots_of, table_of
 from efbench.features.lexicon import count_tags
 from efbench.features.sparse import Packed, SparseRows, row_of_entry, top_entries
-from efbench.features.speller import Speller
-from efbench.features.traits import spelling
+from efbench.features.unknown_words import Speller
+from efbench.features.word_features import spelling
 from efbench.predictions.resampling import originals_of
 
 FOLDS = 10

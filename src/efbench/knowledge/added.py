@@ -10,7 +10,7 @@ from efbench.corpus.labels import NO_ANSWER, Labels, index_of, look_up
 from efbench.knowledge.face_value import FaceValue
 from efbench.knowledge.guesser import N_GUESSES, GoldWords, Guesser
 from efbench.knowledge.word_list import WordList
-from efbench.lemmas.lexicon import Lexicon
+from efbench.lexicon.lexicon import Lexicon
 from efbench.predictions.prediction import Prediction
 
 

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from efbench.arrays import Floats, Ints
 from efbench.corpus.labels import NO_ANSWER
 from efbench.features.hashing import hash_strings
-from efbench.features.hints import LIKELY_GUESS, Evidence
+from efbench.features.external import LIKELY_GUESS, Evidence
 from efbench.predictions.prediction import Prediction
 
 CODE_WIDTH = 32

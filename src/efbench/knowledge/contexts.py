@@ -15,7 +15,7 @@ from efbench.corpus.text import Text
 from efbench.features.hashing import slots_of, table_of
 from efbench.features.shape import is_capitalised
 from efbench.features.sparse import count_pairs
-from efbench.features.traits import word_trait
+from efbench.features.word_features import word_trait
 
 DISTANCES = (-1, 1, -2, 2)
 CONTEXT_WORDS = 300

@@ -13,9 +13,9 @@ from scipy.sparse import csr_array
 from efbench.arrays import Floats, Ints
 from efbench.corpus.labels import NO_ANSWER, Labels, index_of, look_up
 from efbench.features.hashing import hash_rows, hash_strings, slots_of, table_of
-from efbench.features.hints import Evidence
+from efbench.features.external import Evidence
 from efbench.features.sparse import row_of_entry
-from efbench.features.traits import word_trait
+from efbench.features.word_features import word_trait
 from efbench.predictions.prediction import Prediction
 from efbench.taggers.contract import TaggerModel
 from efbench.taggers.kernels.ranking import Ranking, empty_ranking

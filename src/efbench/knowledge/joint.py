@@ -12,7 +12,7 @@ from efbench.arrays import Ints
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER
 from efbench.corpus.text import Text
-from efbench.features.hints import Evidence, hints_of
+from efbench.features.external import Evidence, hints_of
 from efbench.knowledge.codes import CODE_WIDTH
 from efbench.knowledge.related import interleaved, thinned
 from efbench.predictions.allowed import Allowed

@@ -8,7 +8,7 @@ from operator import or_
 
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
-from efbench.features.hints import Evidence, HintedText, Hints
+from efbench.features.external import Evidence, HintedText, Hints
 from efbench.knowledge.added import AddedLexicon
 from efbench.knowledge.codes import describe_prediction
 from efbench.knowledge.face_value import FaceValue
@@ -16,7 +16,7 @@ from efbench.knowledge.guesser import GoldWords, Guesser
 from efbench.knowledge.related import Guide
 from efbench.knowledge.word_list import WordList
 from efbench.knowledge.word_vectors import WordVectors
-from efbench.lemmas.lexicon import Lexicon
+from efbench.lexicon.lexicon import Lexicon
 
 LEXICON, RAW, RELATED = "lexicon", "raw", "related"
 Source = WordList | WordVectors

@@ -12,8 +12,8 @@ from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, OUTSIDE, Labels, look_up
 from efbench.corpus.text import Text
 from efbench.features.hashing import hash_rows, hash_strings, slots_of, table_of
-from efbench.features.traits import word_trait
-from efbench.lemmas.lexicon import Lexicon
+from efbench.features.word_features import word_trait
+from efbench.lexicon.lexicon import Lexicon
 
 log = logging.getLogger(__name__)
 

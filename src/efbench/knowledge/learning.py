@@ -20,7 +20,7 @@ from efbench.knowledge.leaks import NOTHING_NEW, Copies, as_for_new_text
 from efbench.knowledge.related import Guide, same_tagset
 from efbench.knowledge.word_list import WordList
 from efbench.knowledge.word_vectors import WordVectors
-from efbench.lemmas.lexicon import Lexicon
+from efbench.lexicon.lexicon import Lexicon
 from efbench.predictions.blanks import learnable
 from efbench.taggers.contract import Tagger
 

@@ -10,7 +10,7 @@ from efbench.arrays import Ints
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.corpus.text import Text
-from efbench.features.hints import Evidence
+from efbench.features.external import Evidence
 from efbench.knowledge.codes import describe_prediction
 from efbench.taggers.contract import TAGGER_N_BEST
 from efbench.taggers.linear.features import HISTORY, STATIC

@@ -13,12 +13,12 @@ from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, Labels, look_up
 from efbench.corpus.text import Text
 from efbench.features.hashing import hash_rows
-from efbench.features.hints import Evidence
+from efbench.features.external import Evidence
 from efbench.features.shape import is_capitalised
 from efbench.features.sparse import normalise_rows, only_entries, top_entries
-from efbench.features.speller import Speller
+from efbench.features.unknown_words import Speller
 from efbench.knowledge.codes import SURENESS, describe_prediction, encode_shares, shares_of, tag_hashes
-from efbench.lemmas.lexicon import Lexicon
+from efbench.lexicon.lexicon import Lexicon
 from efbench.predictions.prediction import Prediction
 
 MIN_SHARE = 0.02

@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from efbench.arrays import Floats, Ints
 from efbench.corpus.labels import Labels, index_of, look_up
 from efbench.features.hashing import hash_rows
-from efbench.features.hints import Evidence
+from efbench.features.external import Evidence
 from efbench.features.shape import is_capitalised
 from efbench.features.sparse import normalise_rows, scale_rows
 from efbench.knowledge.contexts import DISTANCES, N_CONTEXTS, Usage

@@ -14,7 +14,7 @@ from efbench.features.hashing import EMPTY, code_points, hash_strings, mix
 from efbench.features.sparse import row_of_entry
 from efbench.lemmas.changes import SMALLEST_SHARE, Changes, change_keys
 from efbench.lemmas.edits import AS_WRITTEN, CAPITALISED, CASINGS, LOWER, UNCHANGED, edit_between
-from efbench.lemmas.lexicon import Lexicon
+from efbench.lexicon.lexicon import Lexicon
 from efbench.runtime.compiled import kernel
 
 HEAD_CONTEXT = 2

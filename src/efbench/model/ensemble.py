@@ -24,7 +24,7 @@ from efbench.taggers.contract import TAGGER_N_BEST, TaggerModel
 
 if TYPE_CHECKING:
     from efbench.knowledge.knowledge import Knowledge
-    from efbench.lemmas.lexicon import Lexicon
+    from efbench.lexicon.lexicon import Lexicon
     from efbench.predictions.calibration import Calibration
 
 EXPLAINED_TAGS = 4

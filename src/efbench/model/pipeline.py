@@ -23,8 +23,8 @@ from efbench.taggers.contract import TaggerModel
 
 # The chooser and the rules are imported where they are needed, so that a model without them starts quickly.
 if TYPE_CHECKING:
-    from efbench.model.chooser.chooser import Chooser
-    from efbench.model.chooser.readings import Readings
+    from efbench.model.reranker.reranker import Chooser
+    from efbench.model.reranker.analyses import Readings
 
 UNNAMED_LAYER = "tag"
 RERANKED_TAGS = 6
@@ -92,13 +92,13 @@ class Pipeline(TaggerModel):
 
     @cached_property
     def _chooser(self) -> Chooser:
-        from efbench.model.chooser.chooser import Chooser
+        from efbench.model.reranker.reranker import Chooser
 
         return self.chooser or Chooser.untrained(self.layers[0], self.record["tags"], self.vocabulary)
 
     def with_lexicon(self, path: str | Path) -> Pipeline:
         """The same model, which also consults these lines of word TAB tag, perhaps with TAB lemma."""
-        from efbench.lemmas.lexicon import Lexicon
+        from efbench.lexicon.lexicon import Lexicon
 
         lexicon = Lexicon.read(path)
         chooser = replace(self._chooser, lexicon=self._chooser.lexicon.joined(lexicon))
@@ -154,7 +154,7 @@ class Pipeline(TaggerModel):
         self, text: Text, given: Mapping[str, Labels] | None = None, layers: Sequence[str] | None = None
     ) -> dict[str, list[Explanation]]:
         """Why `annotate` gives what it gives."""
-        from efbench.model.chooser.explaining import explain_layers
+        from efbench.model.reranker.explaining import explain_layers
 
         layers = self._checked(layers)
         given = self._given(text, given)

@@ -9,7 +9,7 @@ import yaml
 
 from efbench.combiners.contract import Combiner
 from efbench.errors import require
-from efbench.fitting.systems import check_systems
+from efbench.model.systems import check_systems
 from efbench.runtime.locations import bundled_configs
 from efbench.taggers.contract import Tagger
 

@@ -18,7 +18,7 @@ from efbench.features.hashing import FREE, hash_rows, mix
 from efbench.features.sparse import count_pairs
 from efbench.runtime.compiled import kernel
 from efbench.segmentation.classifier import FEWEST_STEPS, among
-from efbench.segmentation.lexicon import Lexicon
+from efbench.segmentation.known_words import Lexicon
 from efbench.segmentation.units import BREAK, NO_GAP, Strings, following
 from efbench.taggers.kernels import greedy
 from efbench.taggers.kernels.ranking import empty_ranking

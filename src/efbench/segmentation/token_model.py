@@ -13,7 +13,7 @@ from efbench.features.hashing import hash_rows
 from efbench.segmentation.characters import FULL_STOP, is_punctuation
 from efbench.segmentation.classifier import Classifier, Lesson, Question, Settings
 from efbench.segmentation.conventions import Conventions
-from efbench.segmentation.lexicon import Lexicon
+from efbench.segmentation.known_words import Lexicon
 from efbench.segmentation.passages import Passage, without_each
 from efbench.segmentation.token_rules import cut_tokens, keep_addresses
 from efbench.segmentation.units import BREAK, Units, following

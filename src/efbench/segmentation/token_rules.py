@@ -19,7 +19,7 @@ from efbench.segmentation.characters import (
     is_punctuation,
 )
 from efbench.segmentation.conventions import Conventions
-from efbench.segmentation.lexicon import Matches, longest_first
+from efbench.segmentation.known_words import Matches, longest_first
 from efbench.segmentation.units import BREAK, NO_GAP, Units, following, preceding
 
 LONGEST_ABBREVIATION = 3

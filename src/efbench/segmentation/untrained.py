@@ -8,7 +8,7 @@ import numpy as np
 
 from efbench.arrays import Bools
 from efbench.segmentation.conventions import Conventions, Spelling
-from efbench.segmentation.lexicon import Lexicon
+from efbench.segmentation.known_words import Lexicon
 from efbench.segmentation.sentence_rules import end_sentences
 from efbench.segmentation.stages import StagedSegmenter
 from efbench.segmentation.token_rules import cut_tokens

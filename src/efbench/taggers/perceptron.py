@@ -7,7 +7,7 @@ from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.errors import require
-from efbench.features.traits import trait, word_trait
+from efbench.features.word_features import trait, word_trait
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
 from efbench.taggers.contract import GuidedModel, Tagger

@@ -11,7 +11,7 @@ from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.features.ambiguity import Ambiguity
-from efbench.features.traits import trait
+from efbench.features.word_features import trait
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
 from efbench.taggers.contract import GuidedModel, Tagger

@@ -11,10 +11,10 @@ from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, Labels, look_up
 from efbench.corpus.text import Text
 from efbench.features.guesses import Guesses
-from efbench.features.hints import hints_of
+from efbench.features.external import hints_of
 from efbench.features.lexicon import most_frequent_tags
 from efbench.features.sparse import Packed
-from efbench.features.speller import Speller
+from efbench.features.unknown_words import Speller
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.blanks import learnable
 from efbench.predictions.prediction import Prediction

@@ -24,7 +24,7 @@ from efbench.corpus.sentence_ends import cut_long_sentences
 from efbench.corpus.split import require_groups
 from efbench.corpus.surface import Surface
 from efbench.errors import require
-from efbench.fitting.pool import Pool
+from efbench.training.pool import Pool
 from efbench.formats.collection import Paths
 from efbench.formats.conllu import LAYERS
 from efbench.formats.headings import UNNAMED

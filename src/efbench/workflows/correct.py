@@ -19,10 +19,10 @@ from efbench.formats.layers import columns_to_read, values_of
 from efbench.formats.options import ReadOptions
 from efbench.formats.registry import BY_EXTENSION, FORMATS
 from efbench.formats.sources import extension_of
-from efbench.workflows.guard import Guard
-from efbench.workflows.output import Output
-from efbench.workflows.sink import opened
-from efbench.workflows.writing import check_destination
+from efbench.output.overwriting import Guard
+from efbench.output.destination import Output
+from efbench.output.stream import opened
+from efbench.output.writing import check_destination
 
 log = logging.getLogger(__name__)
 

@@ -24,11 +24,11 @@ from efbench.model.ensemble import Ensemble
 from efbench.model.pipeline import Pipeline
 from efbench.predictions.prediction import Prediction
 from efbench.selection import choose_sentences, doubt_in, new_sentences
-from efbench.workflows.guard import Guard
-from efbench.workflows.output import WRITABLE, Output
+from efbench.output.overwriting import Guard
+from efbench.output.destination import WRITABLE, Output
 from efbench.workflows.tag import targets_of
-from efbench.workflows.writer import Targets
-from efbench.workflows.writing import Annotated, Scores, write_annotated
+from efbench.output.writer import Targets
+from efbench.output.writing import Annotated, Scores, write_annotated
 
 log = logging.getLogger(__name__)
 

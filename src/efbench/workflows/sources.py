@@ -14,9 +14,9 @@ from efbench.formats.collection import corpus_files, read_blocks
 from efbench.formats.options import ReadOptions
 from efbench.knowledge.learning import Sources
 from efbench.knowledge.related import share_in
-from efbench.lemmas.lexicon import Lexicon
-from efbench.model.bundles import Bundles
-from efbench.model.chooser.memory import LEMMA
+from efbench.lexicon.lexicon import Lexicon
+from efbench.model.joint_tags import Bundles
+from efbench.model.reranker.memory import LEMMA
 from efbench.workflows.teacher import read_teacher
 
 Places = str | Path | Sequence[str | Path] | None

@@ -20,11 +20,11 @@ from efbench.model.explanation import Explanation
 from efbench.model.pipeline import Pipeline
 from efbench.runtime.digest import digest
 from efbench.runtime.in_order import in_order
-from efbench.workflows.guard import Guard, stamp
-from efbench.workflows.output import Output
-from efbench.workflows.sink import opened
-from efbench.workflows.writer import Annotation, Targets
-from efbench.workflows.writing import Annotated, Scores, check_destination, write_annotated
+from efbench.output.overwriting import Guard, stamp
+from efbench.output.destination import Output
+from efbench.output.stream import opened
+from efbench.output.writer import Annotation, Targets
+from efbench.output.writing import Annotated, Scores, check_destination, write_annotated
 
 log = logging.getLogger(__name__)
 

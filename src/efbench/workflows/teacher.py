@@ -8,7 +8,7 @@ from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.knowledge.learning import Teacher
 from efbench.knowledge.related import SAME_TAGSET_FROM, share_in
-from efbench.model.bundles import Bundles
+from efbench.model.joint_tags import Bundles
 from efbench.model.pipeline import Pipeline
 
 

@@ -20,14 +20,14 @@ from efbench.corpus.split import fold_of_sentence, require_groups, units_of
 from efbench.corpus.split import folds as folds_of
 from efbench.corpus.text import Text
 from efbench.errors import InputError, require
-from efbench.fitting.plan import Plan, plan_taggers
-from efbench.fitting.pool import Pool
-from efbench.fitting.signature import code, settings
-from efbench.fitting.stack import Stack, cross_validate_combiners, stack_taggers, unlabelled_text
-from efbench.fitting.tasks import Task
+from efbench.training.plan import Plan, plan_taggers
+from efbench.training.pool import Pool
+from efbench.runtime.signature import code, settings
+from efbench.training.stack import Stack, cross_validate_combiners, stack_taggers, unlabelled_text
+from efbench.training.tasks import Task
 from efbench.knowledge.learning import Sources, learn_knowledge, require_readers
 from efbench.knowledge.student import Student, taught_by, text_to_teach
-from efbench.lemmas.lexicon import Lexicon
+from efbench.lexicon.lexicon import Lexicon
 from efbench.model.ensemble import Ensemble
 from efbench.model.presets import Preset, preset_of
 from efbench.model.storage import check_savable

@@ -12,11 +12,11 @@ from efbench.corpus.surface import Segmenter
 from efbench.errors import require
 from efbench.knowledge.leaks import as_for_new_text
 from efbench.lemmas.edits import common_edits
-from efbench.lemmas.lexicon import Lexicon
-from efbench.model.bundles import Bundles
-from efbench.model.chooser.memory import LEMMA
-from efbench.model.chooser.readings import QUICK, THOROUGH
-from efbench.model.chooser.training import Examples, train_chooser
+from efbench.lexicon.lexicon import Lexicon
+from efbench.model.joint_tags import Bundles
+from efbench.model.reranker.memory import LEMMA
+from efbench.model.reranker.analyses import QUICK, THOROUGH
+from efbench.model.reranker.training import Examples, train_chooser
 from efbench.model.pipeline import Pipeline
 from efbench.model.presets import Preset, preset_of
 from efbench.segmentation.learned import train_segmenter

@@ -24,7 +24,7 @@ from efbench.experiment.experiment import Experiment
 from efbench.experiment.gaps import Gap
 from efbench.experiment.runner import run_experiment
 from efbench.experiment.settings import setting_at
-from efbench.fitting.signature import settings
+from efbench.runtime.signature import settings
 from efbench.runtime.atomic import write_atomically
 from efbench.runtime.processes import exit_with_parent, worker
 

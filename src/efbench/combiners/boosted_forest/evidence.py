@@ -17,7 +17,7 @@ from efbench.combiners.learned import FeatureSpace
 from efbench.corpus.labels import NO_ANSWER, OUTSIDE
 from efbench.corpus.text import Text
 from efbench.features.hashing import hash_onto, hash_rows
-from efbench.features.traits import trait
+from efbench.features.word_features import trait
 from efbench.predictions.table import PredictionTable
 from efbench.runtime.compiled import kernel
 

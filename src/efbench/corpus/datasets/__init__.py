@@ -1,1 +1,1 @@
-"""The corpora that an experiment can name."""
+"""What every dataset offers, and the sample that ships with efbench. `efbench.datasets` has the others."""

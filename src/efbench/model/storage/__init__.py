@@ -26,7 +26,7 @@ _DAMAGE = (AttributeError, EOFError, LookupError, RuntimeError, TypeError, Value
 
 def check_savable(learners: Mapping[str, Any]) -> None:
     """Refuse, before any training, the taggers and combiners whose models cannot go in a file."""
-    from efbench.fitting.signature import components  # Tagging need not wait for this import.
+    from efbench.runtime.signature import components  # Tagging need not wait for this import.
 
     for name, learner in learners.items():
         for component in components(learner):

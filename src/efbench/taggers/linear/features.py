@@ -7,9 +7,9 @@ from efbench.arrays import Ints
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.text import Text
 from efbench.features.ambiguity import Ambiguity, with_given_tags
-from efbench.features.hints import hints_of
+from efbench.features.external import hints_of
 from efbench.features.tag_parts import MOST_COARSE_TAGS
-from efbench.features.traits import spelling, trait
+from efbench.features.word_features import spelling, trait
 from efbench.taggers.kernels.templates import Tokens, tokens_of
 
 STATIC = (

@@ -17,8 +17,8 @@ from efbench.errors import require
 from efbench.features.ambiguity import Ambiguity, with_given_tags
 from efbench.features.guesses import DRAWS
 from efbench.features.hashing import EMPTY, FREE, hash_onto, hash_rows, mix, slot_of, slots_of, table_of
-from efbench.features.hints import hints_of
-from efbench.features.traits import spelling, trait
+from efbench.features.external import hints_of
+from efbench.features.word_features import spelling, trait
 from efbench.features.word_parts import inner_ngrams
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction

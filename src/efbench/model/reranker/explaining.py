@@ -9,13 +9,13 @@ from efbench.arrays import Floats, Ints
 from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.corpus.text import Text
 from efbench.lemmas.edits import edit_between
-from efbench.lemmas.lexicon import Lexicon
-from efbench.model.bundles import Bundles
-from efbench.model.chooser.chooser import Chooser
-from efbench.model.chooser.clues import SOURCES, score
-from efbench.model.chooser.memory import LEMMA
-from efbench.model.chooser.readings import Readings
-from efbench.model.chooser.verdict import pool, ranked_values
+from efbench.lexicon.lexicon import Lexicon
+from efbench.model.joint_tags import Bundles
+from efbench.model.reranker.reranker import Chooser
+from efbench.model.reranker.features import SOURCES, score
+from efbench.model.reranker.memory import LEMMA
+from efbench.model.reranker.analyses import Readings
+from efbench.model.reranker.verdict import pool, ranked_values
 from efbench.model.explanation import Explanation, explain
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.table import PredictionTable

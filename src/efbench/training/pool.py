@@ -8,7 +8,7 @@ from functools import partial
 from typing import Protocol
 
 from efbench.errors import EfbenchError
-from efbench.fitting.tasks import Outcome, Task
+from efbench.training.tasks import Outcome, Task
 from efbench.runtime.processes import number_of, share
 
 log = logging.getLogger(__name__)

@@ -13,10 +13,10 @@ from efbench.formats.cells import UNTAGGED
 from efbench.formats.collection import CorpusFile
 from efbench.formats.scores import n_best_texts, score_texts
 from efbench.predictions.prediction import Prediction
-from efbench.workflows.guard import Guard
-from efbench.workflows.output import Output
-from efbench.workflows.sink import opened
-from efbench.workflows.writer import Annotation, Targets, Writer
+from efbench.output.overwriting import Guard
+from efbench.output.destination import Output
+from efbench.output.stream import opened
+from efbench.output.writer import Annotation, Targets, Writer
 
 log = logging.getLogger(__name__)
 

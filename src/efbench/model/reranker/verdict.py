@@ -9,8 +9,8 @@ import numpy as np
 
 from efbench.arrays import Floats, Ints
 from efbench.corpus.labels import NO_ANSWER, Labels
-from efbench.model.chooser.memory import LEMMA
-from efbench.model.chooser.readings import Readings
+from efbench.model.reranker.memory import LEMMA
+from efbench.model.reranker.analyses import Readings
 from efbench.predictions.prediction import Prediction
 from efbench.runtime.compiled import kernel
 

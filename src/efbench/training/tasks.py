@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from efbench.errors import EfbenchError
-from efbench.fitting.signature import code, components, settings
+from efbench.runtime.signature import code, components, settings
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.resampling import Examples, Learner
 from efbench.runtime.clock import clock

@@ -8,7 +8,7 @@ import pytest
 
 import efbench
 from efbench.errors import InputError
-from efbench.fitting.signature import settings
+from efbench.runtime.signature import settings
 from efbench.taggers.unigram import Unigram
 
 
@@ -22,10 +22,10 @@ def test_settings_that_are_not_fields_are_refused():
 
 
 KEYS = """
-from efbench.fitting.signature import code
+from efbench.runtime.signature import code
 from efbench.runtime.fingerprint import own_source_checksum
 from efbench.taggers.hmm import Hmm
-print(code(Hmm(), "efbench.fitting.tasks")["source"], code(Hmm(), "efbench.experiment.runner")["source"])
+print(code(Hmm(), "efbench.training.tasks")["source"], code(Hmm(), "efbench.experiment.runner")["source"])
 print(own_source_checksum("efbench.taggers.hmm"))
 """
 

@@ -11,7 +11,7 @@ from typing import IO, Any
 from efbench.errors import InputError
 from efbench.formats.sources import COMPRESSIONS
 from efbench.runtime.atomic import replacing
-from efbench.workflows.guard import Guard
+from efbench.output.overwriting import Guard
 
 
 class Sink:

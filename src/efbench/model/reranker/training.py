@@ -12,14 +12,14 @@ import numpy as np
 from efbench.arrays import Bools, Ints
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
-from efbench.lemmas.lexicon import Lexicon
-from efbench.model.bundles import Bundles
-from efbench.model.chooser.chooser import Chooser
-from efbench.model.chooser.clues import score
-from efbench.model.chooser.learning import Lesson
-from efbench.model.chooser.memory import LEMMA, Memory
-from efbench.model.chooser.readings import Effort, Readings
-from efbench.model.chooser.verdict import decide
+from efbench.lexicon.lexicon import Lexicon
+from efbench.model.joint_tags import Bundles
+from efbench.model.reranker.reranker import Chooser
+from efbench.model.reranker.features import score
+from efbench.model.reranker.learning import Lesson
+from efbench.model.reranker.memory import LEMMA, Memory
+from efbench.model.reranker.analyses import Effort, Readings
+from efbench.model.reranker.verdict import decide
 from efbench.predictions.calibration import Calibration
 from efbench.predictions.prediction import Prediction
 

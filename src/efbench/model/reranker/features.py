@@ -13,9 +13,9 @@ from efbench.arrays import Floats, Ints, distinct_rows, offsets_of, spans
 from efbench.corpus.labels import NO_ANSWER, OUTSIDE, Labels
 from efbench.features.hashing import hash_rows, hash_strings
 from efbench.features.tally import Tally
-from efbench.features.traits import word_trait
+from efbench.features.word_features import word_trait
 from efbench.lemmas.lemmatiser import FAMILIAR
-from efbench.model.chooser.readings import Readings
+from efbench.model.reranker.analyses import Readings
 
 ENSEMBLE = "the ensemble"
 CONTEXT = "the neighbours"

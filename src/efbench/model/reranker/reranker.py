@@ -11,12 +11,12 @@ from efbench.arrays import Ints
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.features.tally import Tally
-from efbench.lemmas.lexicon import Lexicon
-from efbench.model.bundles import Bundles
-from efbench.model.chooser.clues import score
-from efbench.model.chooser.memory import Memory
-from efbench.model.chooser.readings import THOROUGH, Effort, Readings
-from efbench.model.chooser.verdict import decide
+from efbench.lexicon.lexicon import Lexicon
+from efbench.model.joint_tags import Bundles
+from efbench.model.reranker.features import score
+from efbench.model.reranker.memory import Memory
+from efbench.model.reranker.analyses import THOROUGH, Effort, Readings
+from efbench.model.reranker.verdict import decide
 from efbench.predictions.calibration import Calibration
 from efbench.predictions.prediction import Prediction
 

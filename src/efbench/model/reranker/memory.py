@@ -12,10 +12,10 @@ from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.features.hashing import hash_rows, hash_strings, slots_of, table_of
 from efbench.features.sparse import count_pairs, top_entries
 from efbench.features.tally import Tally
-from efbench.features.traits import word_trait
+from efbench.features.word_features import word_trait
 from efbench.lemmas.lemmatiser import Lemmatiser, Proposals
-from efbench.lemmas.lexicon import Lexicon
-from efbench.model.bundles import Bundles
+from efbench.lexicon.lexicon import Lexicon
+from efbench.model.joint_tags import Bundles
 
 LEMMA = "lemma"
 # Counted over running words.

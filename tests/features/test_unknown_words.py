@@ -9,7 +9,7 @@ from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.features.ambiguity import Ambiguity, with_given_tags
 from efbench.features.guesses import DRAWS, Guesses
 from efbench.features.sparse import SparseRows
-from efbench.features.speller import Speller
+from efbench.features.unknown_words import Speller
 
 
 def made_up_stems(n):

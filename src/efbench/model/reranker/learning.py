@@ -10,8 +10,8 @@ from scipy.sparse import csr_array, vstack
 
 from efbench.arrays import Bools, Floats, Ints, offsets_of
 from efbench.features.tally import Tally
-from efbench.model.chooser.clues import Clue, Clues
-from efbench.model.chooser.readings import Readings
+from efbench.model.reranker.features import Clue, Clues
+from efbench.model.reranker.analyses import Readings
 from efbench.runtime.compiled import kernel
 
 RATE = 0.04

@@ -7,7 +7,7 @@ from pathlib import Path
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.datasets.contract import Data, Dataset
 from efbench.corpus.files import read_treebank
-from efbench.corpus.lookup import Resource
+from efbench.datasets.lookup import Resource
 from efbench.errors import require
 from efbench.formats.options import ReadOptions
 

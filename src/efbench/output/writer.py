@@ -22,8 +22,8 @@ from efbench.formats.registry import FORMATS
 from efbench.formats.scores import score_name
 from efbench.formats.sources import extension_of
 from efbench.formats.vertical import text_element
-from efbench.workflows.output import Output
-from efbench.workflows.sink import Sink
+from efbench.output.destination import Output
+from efbench.output.stream import Sink
 
 log = logging.getLogger(__name__)
 

@@ -12,9 +12,9 @@ from efbench.corpus.corpus import Corpus
 from efbench.corpus.split import folds
 from efbench.corpus.text import Text
 from efbench.errors import require
-from efbench.fitting.plan import Plan
-from efbench.fitting.pool import TaskRunner
-from efbench.fitting.tasks import Outcome, Task
+from efbench.training.plan import Plan
+from efbench.training.pool import TaskRunner
+from efbench.training.tasks import Outcome, Task
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.resampling import Learner, reassemble
 from efbench.predictions.table import GoldTable, PredictionTable

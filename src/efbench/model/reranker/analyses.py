@@ -13,8 +13,8 @@ from efbench.arrays import Bools, Floats, Ints, distinct_rows, offsets_of, spans
 from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.corpus.text import Text
 from efbench.lemmas.lemmatiser import Proposals
-from efbench.lemmas.lexicon import Lexicon
-from efbench.model.chooser.memory import LEMMA, Memory, keys_at, lemma_keys, word_keys
+from efbench.lexicon.lexicon import Lexicon
+from efbench.model.reranker.memory import LEMMA, Memory, keys_at, lemma_keys, word_keys
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.voting import first_mentions
 

@@ -17,7 +17,7 @@ from efbench.features.guesses import Guesses, offer_guess
 from efbench.features.hashing import slots_of, table_of
 from efbench.features.lexicon import count_tags
 from efbench.features.sparse import SparseRows, normalise_rows, sparse_matrix, top_entries
-from efbench.features.traits import word_trait
+from efbench.features.word_features import word_trait
 from efbench.features.word_parts import Relatives, parts_of
 from efbench.runtime.compiled import kernel
 

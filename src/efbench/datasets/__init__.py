@@ -1,0 +1,1 @@
+"""Public corpora by name: where they lie, and how they are fetched."""

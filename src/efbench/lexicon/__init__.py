@@ -1,0 +1,1 @@
+"""Lists of words with their tags and lemmas."""

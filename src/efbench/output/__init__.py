@@ -1,0 +1,1 @@
+"""Where results go: destinations, the rule for what may be replaced, and streams."""

@@ -1,0 +1,1 @@
+"""The steps of training that `train` and `run` share: folds, tasks, stacking and the record."""
