@@ -9,13 +9,13 @@ from pathlib import Path
 from measure import cpu_seconds, print_header, print_row
 from ufal import udpipe
 
-from efbench.datasets.treebanks import Ud
 from efbench.corpus.files import read_annotated
+from efbench.datasets.treebanks import Ud
 from efbench.evaluation.conll2018 import f1_scores
 from efbench.experiment.raw_text import treebank_material
 from efbench.formats.options import ReadOptions
-from efbench.output.overwriting import Guard
 from efbench.output.destination import Output
+from efbench.output.overwriting import Guard
 from efbench.workflows.tag import ModelFile, Tagging, tag_files
 from efbench.workflows.train_pipeline import train_pipeline
 

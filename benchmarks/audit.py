@@ -13,9 +13,9 @@ from measure import print_header, print_row
 from efbench.auditing.doubts import find_doubts
 from efbench.auditing.review import ranked
 from efbench.corpus.corpus import DOCUMENT
-from efbench.datasets.treebanks import Ud
 from efbench.corpus.files import read_annotated
 from efbench.corpus.labels import Labels
+from efbench.datasets.treebanks import Ud
 from efbench.features.lexicon import tag_counts
 from efbench.formats.options import ReadOptions
 from efbench.model.presets import preset_of

@@ -9,10 +9,10 @@ from measure import cpu_seconds, in_new_process, peak_megabytes, print_header, p
 
 from efbench.arrays import offsets_of
 from efbench.corpus.corpus import Corpus
-from efbench.datasets.brown import Brown
 from efbench.corpus.labels import Labels
 from efbench.corpus.split import Split
 from efbench.corpus.text import Text
+from efbench.datasets.brown import Brown
 from efbench.model.presets import PRESETS
 from efbench.predictions.table import GoldTable, PredictionTable
 

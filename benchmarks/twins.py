@@ -7,9 +7,9 @@ import numpy as np
 from measure import cpu_seconds, in_new_process, peak_megabytes, print_header, print_row
 
 from efbench.corpus.corpus import Corpus
-from efbench.datasets.brown import Brown
 from efbench.corpus.split import Split
 from efbench.corpus.tagmap import TagMap
+from efbench.datasets.brown import Brown
 from efbench.taggers.brill import Brill
 from efbench.taggers.crf import Crf
 from efbench.taggers.hmm import Hmm

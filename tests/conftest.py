@@ -10,9 +10,9 @@ from hypothesis import settings
 from support import FIXTURES
 
 from efbench.cli import main
-from efbench.datasets.brown import Brown
 from efbench.corpus.datasets.sample import Sample
 from efbench.corpus.split import Split
+from efbench.datasets.brown import Brown
 from efbench.experiment.protocols import OutOfFold
 from efbench.experiment.stacking import run_taggers
 from efbench.experiment.workers import Workers

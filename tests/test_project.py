@@ -16,19 +16,24 @@ from support import QUICK, ROOT, SAMPLE
 # A package may import those on lower rows, and the plain modules at the top level.
 LAYERS = [
     ["cli"],
+    ["adapters"],
+    ["workflows"],
     ["report"],
     ["experiment"],
-    ["workflows", "adapters"],
+    ["output"],
     ["auditing", "selection"],
+    ["training"],
     ["model", "estimator"],
     ["knowledge"],
     ["segmentation", "lemmas"],
-    ["fitting"],
+    ["normalising"],
+    ["lexicon"],
     ["evaluation"],
     ["combiners"],
     ["taggers"],
     ["features"],
     ["predictions"],
+    ["datasets"],
     ["corpus.datasets"],
     ["corpus.files", "corpus.tagmap"],
     ["formats"],
@@ -104,8 +109,8 @@ def test_notebooks_run(notebook, monkeypatch):
     assert any("image/png" in output.get("data", {}) for cell in executed.cells for output in cell.get("outputs", []))
 
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-BLOCK = re.compile(r"^```(sh|python|yaml)(?: title=(\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+BLOCK = re.compile(r"^```(sh|python|yaml|text(?= title))(?: title=(\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 @pytest.mark.parametrize(

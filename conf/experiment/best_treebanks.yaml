@@ -1,6 +1,6 @@
 # @package _global_
 # best against the strong set, on eleven treebanks
-# What do the speller and the second LSTM add in other languages?
+# What do the unknown-word model and the second LSTM add in other languages?
 defaults:
   - override /dataset: ud
   - override /taggers: best

@@ -1,4 +1,4 @@
-# The members of `best`: a perceptron, two LSTMs and a trigram HMM, three of them with a speller
+# The members of `best`: a perceptron, two LSTMs and a trigram HMM, three of them with an unknown-word model
 left_to_right:
   _target_: efbench.taggers.linear.RichPerceptron
   backwards: false

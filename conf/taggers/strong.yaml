@@ -1,4 +1,4 @@
-# Two perceptrons, an LSTM and a trigram HMM, without a speller
+# Two perceptrons, an LSTM and a trigram HMM, without an unknown-word model
 defaults:
   - left_to_right
   - right_to_left

@@ -14,7 +14,7 @@ from scipy.sparse import csr_array
 from efbench.arrays import Floats, Ints
 from efbench.corpus.text import Text
 from efbench.features.sparse import count_pairs
-from efbench.features.word_features import trait
+from efbench.features.word_features import token_feature
 from efbench.predictions.prediction import Prediction
 
 DOUBT_OF_NEW_WORDS = 0.2  # Added to the model's own: a new word teaches something even if it is guessed right.
@@ -25,7 +25,7 @@ COST_OF_SENTENCE = 3
 
 def doubt_in(text: Text, predictions: Iterable[Prediction], vocabulary: Collection[str]) -> Floats:
     """For each word, over the layers that a model predicts."""
-    trust = np.mean([prediction.trust() for prediction in predictions], axis=0)
+    trust = np.mean([prediction.confidence() for prediction in predictions], axis=0)
     is_new = text.words.normalised().satisfy(lambda word: word not in vocabulary)
     return 1 - trust + DOUBT_OF_NEW_WORDS * is_new
 
@@ -65,7 +65,7 @@ def choose_sentences(text: Text, doubt: Floats, budget: int) -> Ints:
 
 def _worth_of_forms(text: Text, doubt: Floats) -> csr_array:
     """Sentences by forms. A form that a sentence repeats counts once."""
-    _, forms, frequencies = np.unique(trait(text, "lower"), return_inverse=True, return_counts=True)
+    _, forms, frequencies = np.unique(token_feature(text, "lower"), return_inverse=True, return_counts=True)
     mean_doubt = np.bincount(forms, doubt) / frequencies
     occurs = count_pairs(text.sentence_of_token(), forms, (text.n_sentences, len(frequencies))) > 0
     return csr_array(occurs * (mean_doubt * np.sqrt(frequencies)))

@@ -127,7 +127,7 @@ def test_trust_patterns():
     assert list(counts.values()) == [(1, 4), (1, 4), (0, 4), (1, 4), (1, 4), (1, 2), (1, 1), (0, 3)]
 
 
-def test_a_large_corpus_is_resampled_in_bundles_with_the_spread_of_its_sentences():
+def test_a_large_corpus_is_resampled_in_joint_tags_with_the_spread_of_its_sentences():
     n_sentences = 2 * significance.MOST_SENTENCES
     correct = np.random.default_rng(0).binomial(10, np.linspace(0.6, 1, n_sentences))
     samples = significance.resample(correct[:, None], np.full(n_sentences, 10))

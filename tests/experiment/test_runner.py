@@ -18,23 +18,23 @@ from efbench.combiners.sogaard.knn import Knn
 from efbench.combiners.weka import J48
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.datasets.contract import Data, Dataset
-from efbench.datasets.file import Files
 from efbench.corpus.datasets.sample import Sample
 from efbench.corpus.labels import Labels
 from efbench.corpus.split import Split
 from efbench.corpus.text import Text
+from efbench.datasets.file import Files
 from efbench.experiment.experiment import Experiment
 from efbench.experiment.identity import identify
 from efbench.experiment.overlap import Overlap
 from efbench.experiment.protocols import BestFold, HeldOut, InSample, OutOfFold
 from efbench.experiment.runner import run_experiment
 from efbench.experiment.store import RunStore
-from efbench.training.plan import plan_taggers
 from efbench.taggers.foreign import Foreign
 from efbench.taggers.hmm import Hmm
 from efbench.taggers.perceptron import Perceptron
 from efbench.taggers.schmid import Schmid
 from efbench.taggers.unigram import Unigram
+from efbench.training.plan import plan_taggers
 
 TAGGERS = {"unigram": Unigram(), "hmm": Hmm(), "perceptron": Perceptron()}
 SMALL = Experiment(Sample(), TAGGERS, {"majvote": MajVote(), "forest": EnsembleForest()}, InSample())

@@ -1,4 +1,4 @@
-"""Traits of words, ambiguity classes, extra features and clusters."""
+"""Features of words, ambiguity classes, extra features and clusters."""
 
 import re
 from dataclasses import replace
@@ -15,23 +15,23 @@ from efbench.features.ambiguity import Ambiguity
 from efbench.features.clusters import Clustering, chinese_whispers
 from efbench.features.extra import parse_feature
 from efbench.features.hashing import hash_strings
-from efbench.features.spelling import spelling_traits
-from efbench.features.word_features import trait
+from efbench.features.spelling import spelling_features
 from efbench.features.word_classes import read_word_classes
+from efbench.features.word_features import token_feature
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.table import PredictionTable
 
 
 def test_a_word_does_not_see_its_own_tag_in_its_ambiguity_class():
     train = corpus("once/A twice/B", "twice/C")
-    traits = Ambiguity.of(train).out_of_fold(train)
-    assert traits["count"].tolist() == [0, 1, 1]
-    assert traits["likely"].tolist() == [-1, 2, 1]
+    features = Ambiguity.of(train).out_of_fold(train)
+    assert features["count"].tolist() == [0, 1, 1]
+    assert features["likely"].tolist() == [-1, 2, 1]
 
 
 def test_an_unknown_compound_has_the_tags_of_its_parts():
-    traits = Ambiguity.of(corpus("red/A car/B")).traits(Text.of([["Red-car", "car red", "car"]]).words)
-    assert (traits["first_likely"].tolist(), traits["last_likely"].tolist()) == ([0, 1, -1], [1, 0, -1])
+    features = Ambiguity.of(corpus("red/A car/B")).features(Text.of([["Red-car", "car red", "car"]]).words)
+    assert (features["first_likely"].tolist(), features["last_likely"].tolist()) == ([0, 1, -1], [1, 0, -1])
 
 
 def test_neighbours_stop_at_the_sentence():
@@ -95,14 +95,14 @@ def spelled_out(word):
 
 @given(st.lists(st.text(max_size=8) | st.text("ΣΔδİa'.ʰ\u0301- 1²٣ǅ", max_size=8), max_size=30))
 @example(["McCoy-2", "ΟΔΟΣ", "Σ", "ΔΣ'Δ", "İZMİR", "", "\ud800", "New York"])
-def test_spelling_traits_are_the_hashes_of_what_python_spells(words):
-    found = spelling_traits(words)
+def test_spelling_features_are_the_hashes_of_what_python_spells(words):
+    found = spelling_features(words)
     for name in spelled_out(""):
         assert found[name].tolist() == hash_strings(spelled_out(word)[name] for word in words).tolist(), name
 
 
 def test_a_headline_has_another_style_than_a_sentence():
     text = Text.of([["Dogs", "Bite", "Man"], ["Cats", "Like", "it"], ["Dogs", "bite", "man"], ["Dogs", "Bite", "!"]])
-    headline, other_headline, sentence, exclamation = trait(text, "style")[::3]
+    headline, other_headline, sentence, exclamation = token_feature(text, "style")[::3]
     assert headline == other_headline
     assert len({headline, sentence, exclamation}) == 3

@@ -9,7 +9,7 @@ from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.features.ambiguity import Ambiguity, with_given_tags
 from efbench.features.guesses import DRAWS, Guesses
 from efbench.features.sparse import SparseRows
-from efbench.features.unknown_words import Speller
+from efbench.features.unknown_words import UnknownWordModel
 
 
 def made_up_stems(n):
@@ -19,7 +19,7 @@ def made_up_stems(n):
 
 def guessed(pairs, words):
     corpus = Corpus.of([[pair] for pair in pairs])
-    tags = Speller.of(corpus).guess(Labels.of(words)).tags[:, 0]
+    tags = UnknownWordModel.of(corpus).guess(Labels.of(words)).tags[:, 0]
     return Labels(tags, corpus.gold.names).strings()
 
 
@@ -52,11 +52,11 @@ def test_a_guess_counts_as_one_occurrence():
     blended = guesses.with_counts(SparseRows.of(csr_array([[1.0, 2.0, 0.0]])), np.array([0]), n_tags=3)
     assert blended.tags[0].tolist() == [1, 0, 2, NO_ANSWER, NO_ANSWER, NO_ANSWER]
     assert blended.scores[0, :3] == pytest.approx([2 / 4, 1.2 / 4, 0.8 / 4])
-    assert [blended.traits()[name].item() for name in DRAWS] == [1, 1, 1, 0, 0, 2]
+    assert [blended.features()[name].item() for name in DRAWS] == [1, 1, 1, 0, 0, 2]
 
 
 def test_a_given_tag_overrules_the_guess():
     corpus = Corpus.of([[(stem, "NOUN"), (".", "PUNCT")] for stem in made_up_stems(40)])
-    traits = Ambiguity.of(corpus, guessing=True).traits(Labels.of(["brtvcdf", "fdcvtrb"]))
-    given = with_given_tags(traits, np.array([1, NO_ANSWER]))
+    features = Ambiguity.of(corpus, guessing=True).features(Labels.of(["brtvcdf", "fdcvtrb"]))
+    given = with_given_tags(features, np.array([1, NO_ANSWER]))
     assert [given[name].tolist() for name in ("likely", *DRAWS)] == [[1, 0]] * 7

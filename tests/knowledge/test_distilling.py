@@ -102,12 +102,12 @@ def test_calibration_changes_the_trust_of_fast_and_nothing_else(sample):
     assert np.array_equal(calibrated.best_tags, plain.best_tags)
     assert (np.diff(calibrated.best_scores) <= 0).all()
     right = is_right(calibrated, test.gold)
-    assert calibrated.trust().mean() == pytest.approx(right.mean(), abs=0.025)
-    assert np.mean((calibrated.trust() - right) ** 2) < np.mean((plain.trust() - right) ** 2)
+    assert calibrated.confidence().mean() == pytest.approx(right.mean(), abs=0.025)
+    assert np.mean((calibrated.confidence() - right) ** 2) < np.mean((plain.confidence() - right) ** 2)
     (first, *_) = model.explain(test.text.sentences()[:1])
-    assert first.n_best[0][1] == pytest.approx(calibrated.trust()[0])
+    assert first.n_best[0][1] == pytest.approx(calibrated.confidence()[0])
 
 
 def test_a_given_tag_keeps_full_trust(sample):
     given = Labels.of([sample[0].gold.names[0], None])
-    assert efbench.train(sample[0], "fast").predict(Text.of([["wug", "left"]]), 2, given).trust()[0] == 1
+    assert efbench.train(sample[0], "fast").predict(Text.of([["wug", "left"]]), 2, given).confidence()[0] == 1

@@ -13,10 +13,10 @@ from efbench.cli.presets import find_preset
 from efbench.corpus.labels import Labels, index_of
 from efbench.corpus.text import Text
 from efbench.errors import InputError
-from efbench.runtime.signature import settings
 from efbench.model.ensemble import Ensemble
 from efbench.model.presets import PRESETS
 from efbench.predictions.allowed import Allowed
+from efbench.runtime.signature import settings
 from efbench.taggers.unigram import Unigram
 
 COMPOSED = "caf\u00e9"
@@ -35,7 +35,7 @@ def test_given_tags_come_back_and_do_not_harm_the_others(model, sample):
     prediction = model.predict(test.text, 2, given)
     assert "FOREIGN" in given.strings()
     assert prediction.tags.where(kept).strings() == given.strings()
-    assert np.all(prediction.trust()[kept] == 1)
+    assert np.all(prediction.confidence()[kept] == 1)
     rest = test.gold.where(~kept)
     assert accuracy(prediction, rest) >= accuracy(model.predict(test.text), rest) - 2 / test.text.n_tokens
 

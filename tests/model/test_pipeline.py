@@ -12,9 +12,9 @@ from efbench.corpus.labels import Labels
 from efbench.corpus.surface import Surface
 from efbench.corpus.text import Text
 from efbench.errors import InputError
-from efbench.model import bundles
-from efbench.model.reranker import training
+from efbench.model import joint_tags
 from efbench.model.pipeline import Pipeline
+from efbench.model.reranker import training
 from efbench.workflows.train_pipeline import train_pipeline
 
 LAYERS = ("upos", "feats", "lemma")
@@ -147,8 +147,8 @@ def test_values_may_be_missing_per_layer(unseen, annotated_every):
     assert min(accuracy(train_pipeline(block_of(sentences), LAYERS, "fast"), unseen).values()) > 0.95
 
 
-def test_bundles_beyond_the_limit_share_tags_and_are_still_told_apart(monkeypatch):
-    monkeypatch.setattr(bundles, "MOST_JOINT_TAGS", 10)
+def test_joint_tags_beyond_the_limit_share_tags_and_are_still_told_apart(monkeypatch):
+    monkeypatch.setattr(joint_tags, "MOST_JOINT_TAGS", 10)
     endings = ["".join(pair) for pair in itertools.product("abcdef", repeat=2)]
 
     def inflected(stems):
@@ -162,7 +162,7 @@ def test_bundles_beyond_the_limit_share_tags_and_are_still_told_apart(monkeypatc
     assert accuracy(trained, inflected(NEW))["feats"] > 0.95
 
 
-def test_a_chooser_with_too_many_readings_learns_from_a_sample(monkeypatch, unseen):
+def test_a_reranker_with_too_many_readings_learns_from_a_sample(monkeypatch, unseen):
     monkeypatch.setattr(training, "MOST_LEARNED_READINGS", 300)
     assert min(accuracy(train_pipeline(block_of(clauses(KNOWN, 300)), LAYERS, "fast"), unseen).values()) > 0.95
 

@@ -15,7 +15,7 @@ from support import FIXTURES
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.text import Text
 from efbench.features.ambiguity import Ambiguity
-from efbench.features.word_features import trait
+from efbench.features.word_features import token_feature
 from efbench.model import storage
 from efbench.model.storage.catalogue import catalogue
 from efbench.model.storage.migrations import migrate
@@ -80,8 +80,8 @@ def test_a_released_encoder_is_pinned_to_the_commit_that_it_was_trained_with(unp
     assert encoder.transformer.revision == "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 
 
-# From 3917c0d. A small model has no weights for some values of a trait, and so would not notice their change.
-TRAIT_CHECKSUMS = {
+# From 3917c0d. A small model has no weights for some values of a feature, and so would not notice their change.
+FEATURE_CHECKSUMS = {
     "count": 3466891885,
     "class": 1766814428,
     "likely": 1785086239,
@@ -114,14 +114,14 @@ TRAIT_CHECKSUMS = {
 }
 
 
-def test_traits_are_those_that_released_models_learned_from():
+def test_features_are_those_that_released_models_learned_from():
     lengths = ["w" * length for length in range(1, 20)]
     text = Text.of([*expected("format1")["sentences"], lengths, ["often", "seldom", "anything"]])
     tags_of = {"often": "A" * 48 + "BC", "seldom": "A" * 50 + "B", "anything": "AAABBCCDDEF"}
     ambiguous = [[(word, tag) for tag in tags] for word, tags in tags_of.items()]
-    learned = Ambiguity.of(Corpus.of(ambiguous + training_corpus(30).sentences())).traits(text.words)
-    for name, checksum in TRAIT_CHECKSUMS.items():
-        values = learned[name] if name in learned else trait(text, name)
+    learned = Ambiguity.of(Corpus.of(ambiguous + training_corpus(30).sentences())).features(text.words)
+    for name, checksum in FEATURE_CHECKSUMS.items():
+        values = learned[name] if name in learned else token_feature(text, name)
         assert zlib.crc32(values.astype("<i8").tobytes()) == checksum, name
 
 

@@ -117,7 +117,7 @@ def test_given_tags_come_back_and_the_others_stay_sound(model, sample):
     prediction = model.predict_within(text, Allowed.of(given), n_best=3)
     found = np.array(prediction.tags.strings())
     assert found[given.present()].tolist() == [tag for tag in given.strings() if tag]
-    assert np.all(prediction.trust()[given.present()] == 1)
+    assert np.all(prediction.confidence()[given.present()] == 1)
     assert np.mean((found == np.array(free.strings()))[~given.present()]) > 0.8
 
 

@@ -39,7 +39,9 @@ class SpacyComponent:
             token._.trust = {}
         text = Text.of([token.text for token in sentence] for sentence in sentences)
         for layer, prediction in self.pipeline.annotate(text, RERANKED_TAGS).items():
-            for token, value, trust in zip(tokens, prediction.tags.strings(), prediction.trust().tolist(), strict=True):
+            for token, value, trust in zip(
+                tokens, prediction.tags.strings(), prediction.confidence().tolist(), strict=True
+            ):
                 token._.layers[layer] = value
                 token._.trust[layer] = trust
         for token in tokens:

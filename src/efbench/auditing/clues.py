@@ -8,7 +8,7 @@ from efbench.arrays import Ints, offsets_of
 from efbench.corpus.corpus import DOCUMENT, Corpus
 from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.features.hashing import hash_runs, hash_strings
-from efbench.features.word_features import trait
+from efbench.features.word_features import token_feature
 
 LEMMA = "lemma"
 FEATURES = "feats"
@@ -40,7 +40,7 @@ def role_clues(corpus: Corpus) -> dict[str, Ints]:
     heads = _heads(corpus)
     role = hashed(relations)
     gold = hashed(corpus.gold)
-    words = trait(corpus.text, "lower")
+    words = token_feature(corpus.text, "lower")
 
     def of_head(values: Ints) -> Ints:
         return np.append(values, 0)[heads]

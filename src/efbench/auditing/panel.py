@@ -10,11 +10,11 @@ from efbench.auditing.clues import FEATURES, LEMMA, has_roles, other_layers
 from efbench.auditing.proofreader import Proofreader
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, Labels
-from efbench.training.pool import Pool
-from efbench.training.stack import cross_validate
 from efbench.lemmas.edits import Edit, edit_between
 from efbench.predictions.prediction import Prediction
 from efbench.taggers.linear.features import STATIC
+from efbench.training.pool import Pool
+from efbench.training.stack import cross_validate
 
 # Given the tags, these layers are nearly settled. Judged without them, they would only repeat the tags' doubts.
 FOLLOWING_THE_TAGS = (LEMMA, FEATURES)

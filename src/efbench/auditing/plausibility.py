@@ -13,7 +13,7 @@ from efbench.auditing.clues import FEATURES, LEMMA, has_roles, hashed, other_lay
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import Labels
 from efbench.features.hashing import hash_rows
-from efbench.features.word_features import trait
+from efbench.features.word_features import token_feature
 
 # Words are alike if they share these clues. Each weight is that of the log odds of the two values among like words.
 LIKE_WORDS = {
@@ -112,7 +112,7 @@ class _Counts:
 
 def _clues(corpus: Corpus) -> dict[str, Ints]:
     text = corpus.text
-    words = trait(text, "lower")
+    words = token_feature(text, "lower")
     values = hashed(corpus.gold)
     documents = text.first_equal() if text.groups is None else text.groups
     layers = {name: hashed(corpus.layers[name]) for name in other_layers(corpus)}

@@ -11,7 +11,7 @@ from efbench.auditing.clues import hashed, role_clues
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import Labels
 from efbench.features.ambiguity import Ambiguity
-from efbench.features.word_features import trait
+from efbench.features.word_features import token_feature
 from efbench.predictions.prediction import Prediction
 from efbench.taggers.kernels import greedy
 from efbench.taggers.kernels.ranking import empty_ranking
@@ -32,7 +32,7 @@ _FLATTENING = 2.5
 class Proofreader:
     """No tagger, since it needs annotated text. It never sees the value that it judges.
 
-    Besides a tagger's traits, `templates` may name `gold`, the clues of `role_clues`, and `layer0`, `layer1`
+    Besides a tagger's features, `templates` may name `gold`, the clues of `role_clues`, and `layer0`, `layer1`
     and so on for `layers`.
     """
 
@@ -56,15 +56,15 @@ class Proofreader:
         )
         return ProofreaderModel(self, values, ambiguity, weights)
 
-    def tokens(self, corpus: Corpus, ambiguity_traits: dict[str, Ints]) -> Tokens:
-        clues = {"gold": hashed(corpus.gold), **ambiguity_traits}
+    def tokens(self, corpus: Corpus, ambiguity_features: dict[str, Ints]) -> Tokens:
+        clues = {"gold": hashed(corpus.gold), **ambiguity_features}
         for number, name in enumerate(self.layers):
             clues[f"layer{number}"] = hashed(corpus.layers[name])
         if "role" in self.templates:
             clues |= role_clues(corpus)
 
         def look_up(name: str) -> Ints:
-            return clues[name] if name in clues else trait(corpus.text, name)
+            return clues[name] if name in clues else token_feature(corpus.text, name)
 
         return tokens_of(corpus.text, self.templates, look_up)
 
@@ -78,7 +78,7 @@ class ProofreaderModel:
 
     def predict(self, corpus: Corpus, n_best: int = 1) -> Prediction:
         """What it says of a word without a value means nothing."""
-        tokens = self.proofreader.tokens(corpus, self.ambiguity.traits(corpus.text.words) if self.ambiguity else {})
+        tokens = self.proofreader.tokens(corpus, self.ambiguity.features(corpus.text.words) if self.ambiguity else {})
         candidates = _candidates(corpus.gold.present(), len(self.values))
         ranking = empty_ranking(corpus.text.n_tokens, n_best)
         chosen = greedy.decode(tokens, candidates, self.weights, _FLATTENING, ranking)

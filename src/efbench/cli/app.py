@@ -5,6 +5,7 @@ import gc
 import io
 import signal
 import sys
+from functools import wraps
 from typing import Any
 
 import click
@@ -24,9 +25,9 @@ from efbench.cli import (
     train,
     verify,
 )
-from efbench.cli.console import show_progress
+from efbench.cli.console import reporting
 from efbench.cli.list import list_options
-from efbench.errors import EfbenchError, InputError
+from efbench.errors import EfbenchError, InputError, spelling_options_as_flags
 from efbench.runtime.termination import exit_tidily_on_sigterm
 
 
@@ -42,19 +43,51 @@ class _Commands(click.Group):
             ctx.exit(128 + signal.SIGINT)  # As shells expect; click would exit with 1.
 
 
+def _with_verbosity(command: click.Command) -> click.Command:
+    """The command, with the two options that all commands have."""
+    callback = command.callback
+    assert callback
+
+    @wraps(callback)
+    def call(*arguments: Any, quiet: bool, verbose: bool, **options: Any) -> Any:
+        with spelling_options_as_flags(), reporting(quiet, verbose):
+            return callback(*arguments, **options)
+
+    command.callback = call
+    command.params += [
+        click.Option(["--quiet", "-q"], is_flag=True, help="Show no progress and no notes, only warnings and errors."),
+        click.Option(["--verbose", "-v"], is_flag=True, help="Show each step of the work."),
+    ]
+    return command
+
+
+_COMMANDS = [
+    train.train,
+    tag.tag,
+    evaluate.evaluate,
+    combine.combine,
+    audit.audit,
+    correct.correct,
+    select.select,
+    run.run,
+    report.report,
+    verify.verify,
+    list_options,
+    fetch.fetch,
+    cluster.cluster,
+    cache.cache,
+]
+
+
 @click.group(
     cls=_Commands,
-    commands=[
-        *(train.train, tag.tag, evaluate.evaluate, combine.combine, audit.audit, correct.correct, select.select),
-        *(run.run, report.report, verify.verify, list_options, fetch.fetch, cluster.cluster, cache.cache),
-    ],
+    commands=list(map(_with_verbosity, _COMMANDS)),
     epilog="Start with: efbench run +experiment=sample",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110, "show_default": True},
 )
 @click.version_option(package_name="efbench", message="efbench %(version)s", help="Show the version.")
 def app() -> None:
     """Combine part-of-speech taggers into a better one, and see where and why it is better."""
-    show_progress()
 
 
 def main() -> None:

@@ -60,10 +60,10 @@ def combine(
 ) -> None:
     """Merge several taggers' output into one that is better."""
     from efbench.model.saved_combiner import SavedCombiner
-    from efbench.workflows import combine as workflow
     from efbench.output.destination import Output
-    from efbench.workflows.systems import name_systems
     from efbench.output.writing import Scores
+    from efbench.workflows import combine as workflow
+    from efbench.workflows.systems import name_systems
 
     require(
         not (model and (gold or method or tag_map)), "A saved combiner brings its method and map, and takes no --gold."

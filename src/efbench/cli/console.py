@@ -1,59 +1,86 @@
 """What the user sees: results on standard output, progress and errors on standard error."""
 
+from __future__ import annotations
+
 import logging
 import sys
-import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING
+
+from efbench.runtime.progress import Stage, listening
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 Advance = Callable[[int, float | None], None]
 
 
 class _ToStderr(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        # Looked up each time: while a spinner shows, rich stands in for the stream.
+        # Looked up each time: while the bar shows, rich stands in for the stream.
         print(self.format(record), file=sys.stderr, flush=True)
 
 
-def show_progress() -> None:
+def show_messages(quiet: bool = False, verbose: bool = False) -> None:
+    """Send the library's messages to standard error."""
     logger = logging.getLogger("efbench")
     logger.handlers = [_ToStderr()]
     logger.propagate = False
-    logger.setLevel(logging.INFO)
+    logger.setLevel(logging.WARNING if quiet else logging.DEBUG if verbose else logging.INFO)
+
+
+@contextmanager
+def reporting(quiet: bool, verbose: bool) -> Iterator[None]:
+    """Show the library's messages and, on a terminal, its progress."""
+    show_messages(quiet, verbose)
+    if quiet or not sys.stderr.isatty():
+        yield
+        return
+    with closing(_Bar()) as bar, listening(bar.show):
+        yield
+
+
+class _Bar:
+    """One progress bar, which is there only while some stage is under way."""
+
+    def __init__(self) -> None:
+        self._progress: Progress | None = None
+        self._stage: Stage | None = None
+
+    def show(self, stage: Stage | None) -> None:
+        if stage is None:
+            self.close()
+            return
+        progress = self._progress = self._progress or _started_progress()
+        if stage is not self._stage:
+            for task in progress.task_ids:
+                progress.remove_task(task)
+            progress.add_task(stage.description, total=stage.total)
+            self._stage = stage
+        progress.update(progress.task_ids[0], description=stage.description, completed=stage.done)
+
+    def close(self) -> None:
+        if self._progress:
+            self._progress.stop()
+        self._progress = self._stage = None
+
+
+def _started_progress() -> Progress:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
+    progress = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    progress.start()
+    return progress
 
 
 @contextmanager
 def working(shown: bool = True) -> Iterator[None]:
-    """On a terminal, a spinner and the time so far."""
-    from rich.console import Console
-    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
-
-    console = Console(stderr=True)
-    columns = SpinnerColumn(), TextColumn("Working"), TimeElapsedColumn()
-    with Progress(
-        *columns, console=console, transient=True, redirect_stdout=False, disable=not (shown and console.is_terminal)
-    ) as progress:
-        progress.add_task("", total=None)
-        yield
+    yield
 
 
 @contextmanager
 def progress_bar(shown: bool) -> Iterator[Advance]:
-    """Gives a function to call with the words and the share that are done. Nothing shows but on a terminal."""
-    if not (sys.stderr.isatty() and (shown or not sys.stdout.isatty())):
-        yield lambda n_words, share: None
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
-
-    columns = (BarColumn(), TaskProgressColumn(), TextColumn("{task.description}"), TimeRemainingColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
-        task = progress.add_task("", total=None)
-        start = time.monotonic()
-
-        def advance(n_words: int, share: float | None) -> None:
-            rate = n_words / max(time.monotonic() - start, 1e-3)
-            description = f"{n_words:,} words, {rate:,.0f} a second"
-            progress.update(task, description=description, completed=share or 0, total=None if share is None else 1)
-
-        yield advance
+    yield lambda n_words, share: None

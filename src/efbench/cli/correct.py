@@ -35,8 +35,8 @@ def correct(
     force: bool,
 ) -> None:
     """Write a review's decisions into a copy of the corpus, and print what changed."""
-    from efbench.workflows import correct as correcting
     from efbench.output.destination import Output
+    from efbench.workflows import correct as correcting
 
     target = Output.of(output)
     require(target.path, "The changes go to standard output. Name a file or a folder for the corpus.")

@@ -51,10 +51,10 @@ def tag(
 ) -> None:
     """Annotate raw or tokenised files of any size."""
     from efbench.formats.options import ReadOptions
-    from efbench.output.overwriting import Guard
     from efbench.output.destination import Output
-    from efbench.workflows.tag import ModelFile, Shard, Tagging, explain_files, tag_files
+    from efbench.output.overwriting import Guard
     from efbench.output.writing import Scores
+    from efbench.workflows.tag import ModelFile, Shard, Tagging, explain_files, tag_files
 
     paths = [] if files == (Path("-"),) else list(files)
     target = Output.of(output, output_format)

@@ -113,7 +113,7 @@ def _summary(model: Pipeline) -> str:
     columns = "" if model.layers == ("tag",) else f", column{'s' * (len(model.layers) > 1)} {', '.join(model.layers)}"
     lines = [f"Accuracy under {record['folds']}-fold cross-validation on {record['tokens']:,} tokens{columns}, %", ""]
     is_joint = len(model.layers) > 1
-    shown = record["layers"] if model.chooser else record["accuracy"]
+    shown = record["layers"] if model.reranker else record["accuracy"]
     width = max(map(len, shown))
     for name, accuracy in shown.items():
         lines.append(f"{name:<{width}}  {100 * accuracy:6.2f}{'  <- the model' * (name == record['system'])}")

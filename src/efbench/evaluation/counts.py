@@ -83,7 +83,7 @@ class Counts(defaultdict[str, list[Record]]):
     def _add_trust(self, system: str, prediction: Prediction, scored: Scored) -> None:
         if prediction.best_tags is None:
             return
-        own_trust = prediction.trust()
+        own_trust = prediction.confidence()
         right = prediction.tags.ids == scored.gold
         self.add("calibration", trust.calibration(own_trust, right), system=system, of="answers")
         self.add("coverage", trust.coverage(own_trust, right), system=system)

@@ -44,6 +44,6 @@ def permutation_p_value(differences: Ints) -> float:
     spectrum = np.exp(-0.5j * total * angles)
     for size, count in zip(sizes.tolist(), counts.tolist(), strict=True):
         spectrum *= np.cos(size * angles / 2) ** count
-    chances = np.fft.irfft(spectrum, total + 1)
+    probabilities = np.fft.irfft(spectrum, total + 1)
     sums = 2 * np.arange(total + 1) - total
-    return float(np.clip(chances[np.abs(sums) >= observed].sum(), NEGLIGIBLE, 1))
+    return float(np.clip(probabilities[np.abs(sums) >= observed].sum(), NEGLIGIBLE, 1))

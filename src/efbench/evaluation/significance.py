@@ -8,7 +8,7 @@ from efbench.evaluation.scored import Record, Scored
 RESAMPLES = 10_000
 CONFIDENCE = 0.95
 MOST_SENTENCES = 15_000
-BUNDLES = 5_000
+JOINT_TAGS = 5_000
 _CELLS_AT_ONCE = 200_000
 
 
@@ -17,7 +17,7 @@ def resample(correct: Ints, totals: Ints, seed: int = 0) -> Floats:
     counts = np.column_stack([totals, correct]).astype(float)
     random = np.random.default_rng(seed)
     if len(counts) > MOST_SENTENCES:
-        counts = _in_bundles(counts, random)
+        counts = _in_joint_tags(counts, random)
     n_sentences = len(counts)
     n_batches = min(RESAMPLES, 1 + RESAMPLES * n_sentences // _CELLS_AT_ONCE)
     batches = []
@@ -29,10 +29,10 @@ def resample(correct: Ints, totals: Ints, seed: int = 0) -> Floats:
     return sums[:, 1:] / sums[:, :1].clip(min=1)
 
 
-def _in_bundles(counts: Floats, random: np.random.Generator) -> Floats:
+def _in_joint_tags(counts: Floats, random: np.random.Generator) -> Floats:
     """The sums of sentences dealt out at random. Resampling these gives the same spread, within about 1%."""
-    bundles = random.permutation(len(counts)) % BUNDLES
-    return np.column_stack([np.bincount(bundles, column) for column in counts.T])
+    joint_tags = random.permutation(len(counts)) % JOINT_TAGS
+    return np.column_stack([np.bincount(joint_tags, column) for column in counts.T])
 
 
 def paired_p_values(samples: Floats, observed: Floats, baseline: int) -> Floats:

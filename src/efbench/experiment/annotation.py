@@ -35,7 +35,7 @@ def at_random(state: Round) -> Ints:
 
 def by_trust_alone(state: Round) -> Ints:
     pool = state.pool
-    trust = state.model.predict(pool, TAGGER_N_BEST).trust()
+    trust = state.model.predict(pool, TAGGER_N_BEST).confidence()
     mean_trust = np.add.reduceat(trust, pool.offsets[:-1]) / pool.lengths
     return _first_that_fit(pool, np.argsort(mean_trust, kind="stable"), state.budget)
 

@@ -10,8 +10,8 @@ from efbench.corpus.alternatives import taggings
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.datasets.contract import Data
 from efbench.experiment.experiment import Experiment
-from efbench.runtime.signature import settings
 from efbench.runtime.digest import digest
+from efbench.runtime.signature import settings
 
 ID_LENGTH = 12
 

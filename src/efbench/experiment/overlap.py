@@ -30,8 +30,8 @@ class Overlap(NamedTuple):
         recurs = np.bincount(in_train)[in_train] > 1
         short_recurs = recurs[train.lengths < SHORTEST_LONG_SENTENCE]
         chance_of_short = (short_recurs.sum() + 1) / (len(short_recurs) + 2)
-        chances = np.where(test.lengths < SHORTEST_LONG_SENTENCE, chance_of_short, CHANCE_OF_LONG_SENTENCE)
-        return cls(shared, float(chances.sum()))
+        probabilities = np.where(test.lengths < SHORTEST_LONG_SENTENCE, chance_of_short, CHANCE_OF_LONG_SENTENCE)
+        return cls(shared, float(probabilities.sum()))
 
     @property
     def n_shared(self) -> int:

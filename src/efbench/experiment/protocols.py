@@ -8,8 +8,8 @@ from efbench.arrays import Ints
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.split import folds, hold_out, require_groups
 from efbench.errors import require
-from efbench.training.plan import Plan
 from efbench.predictions.resampling import Learner, Model, accuracy
+from efbench.training.plan import Plan
 
 
 class Protocol(ABC):

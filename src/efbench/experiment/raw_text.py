@@ -10,11 +10,11 @@ import numpy as np
 
 from efbench.corpus.block import Block
 from efbench.corpus.corpus import Corpus
-from efbench.datasets.treebanks import Ud
 from efbench.corpus.files import read_annotated
 from efbench.corpus.labels import Labels
 from efbench.corpus.surface import Surface
 from efbench.corpus.text import Text
+from efbench.datasets.treebanks import Ud
 from efbench.errors import require
 from efbench.evaluation.conll2018 import f1_scores
 from efbench.evaluation.scored import Record

@@ -21,9 +21,9 @@ from efbench.experiment.scoring import score_systems
 from efbench.experiment.store import Findings, RunStore, StoredRun
 from efbench.experiment.study import Study, Trial
 from efbench.experiment.workers import Workers
-from efbench.training.cache import PredictionCache
-from efbench.runtime.signature import code, settings
 from efbench.runtime.digest import digest
+from efbench.runtime.signature import code, settings
+from efbench.training.cache import PredictionCache
 
 log = logging.getLogger(__name__)
 

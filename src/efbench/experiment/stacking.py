@@ -9,11 +9,11 @@ from efbench.corpus.text import Text
 from efbench.experiment.knowledge import MoreKnowledge
 from efbench.experiment.protocols import Protocol
 from efbench.experiment.workers import Workers
+from efbench.knowledge.learning import require_readers
+from efbench.taggers.contract import Tagger
 from efbench.training.plan import plan_taggers
 from efbench.training.stack import COMBINER_N_BEST, Stack, stack_taggers, unlabelled_text
 from efbench.training.tasks import Task
-from efbench.knowledge.learning import require_readers
-from efbench.taggers.contract import Tagger
 
 
 def run_systems(
@@ -33,9 +33,9 @@ def run_systems(
         learned = knowledge.learn(train, [test, *([development.text] if development else [])], seed)
         taggers = learned.members(taggers, combined=bool(combiners))
         train = learned.corpus
-        development = development and replace(development, text=learned.knowledge.hinted(development.text))
-        test = learned.knowledge.hinted(test)
-        unlabelled = unlabelled and learned.knowledge.hinted(unlabelled)
+        development = development and replace(development, text=learned.knowledge.with_features(development.text))
+        test = learned.knowledge.with_features(test)
+        unlabelled = unlabelled and learned.knowledge.with_features(unlabelled)
     stack = run_taggers(taggers, protocol, train, development, test, seed, workers, unlabelled)
     return run_combiners(combiners, protocol, stack, seed, workers)
 

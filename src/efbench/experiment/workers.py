@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from efbench.runtime.processes import number_of
 from efbench.training.cache import PredictionCache
 from efbench.training.pool import Pool, Store
 from efbench.training.tasks import Outcome, Task
-from efbench.runtime.processes import number_of
 
 log = logging.getLogger(__name__)
 

@@ -18,7 +18,7 @@ from efbench.features.guesses import Guesses, overruled
 from efbench.features.hashing import hash_rows, hash_runs, hash_strings, slots_of, table_of
 from efbench.features.lexicon import count_tags
 from efbench.features.sparse import Packed, SparseRows, row_of_entry, top_entries
-from efbench.features.unknown_words import Speller
+from efbench.features.unknown_words import UnknownWordModel
 from efbench.features.word_features import spelling
 from efbench.predictions.resampling import originals_of
 
@@ -42,45 +42,46 @@ class _Profiles(NamedTuple):
 class Ambiguity:
     """`counts` is words by tags, with an empty last row for unknown words.
 
-    With a `speller`, its guess counts as one more occurrence of each word. So every word has a `likely` tag, and the
-    other `GUESS_TRAITS`; `known` then tells whether it was seen, as written or in lower case.
+    An `unknown_word_model` adds its guess to each word's counts, with the weight of one occurrence. So every word has a
+    `likely` tag and the other `GUESS_FEATURES`.
+    `known` then tells whether it was seen, as written or in lower case.
     """
 
     vocabulary: dict[str, int]
     counts: Packed
-    speller: Speller | None = None
+    unknown_word_model: UnknownWordModel | None = None
 
     @classmethod
     def of(cls, corpus: Corpus, guessing: bool = False) -> Ambiguity:
         words = corpus.text.words
         shape = (len(words.names) + 1, len(corpus.gold.names))
         counts = count_tags(words.ids, corpus.gold.ids, shape)
-        return cls(index_of(words.names), Packed.of(counts), Speller.of(corpus) if guessing else None)
+        return cls(index_of(words.names), Packed.of(counts), UnknownWordModel.of(corpus) if guessing else None)
 
     def by_word(self, words: Labels) -> dict[str, Ints]:
         """A value per distinct word."""
         return _describe(self._profiles, self._rows(words), self._guesses(words))
 
-    def traits(self, words: Labels) -> dict[str, Ints]:
+    def features(self, words: Labels) -> dict[str, Ints]:
         """A value per token."""
         return {name: values[words.ids] for name, values in self.by_word(words).items()}
 
     def out_of_fold(self, corpus: Corpus) -> dict[str, Ints]:
-        """The training tokens' traits without their own fold, so that rare words look as they will in new text."""
+        """The training tokens' features without their own fold, so that rare words look as they will in new text."""
         words = corpus.text.words
         rows = self._rows(words)
         guesses = self._guesses(words)
-        traits: dict[str, Ints] = defaultdict(lambda: np.empty(len(words), np.int64))
+        features: dict[str, Ints] = defaultdict(lambda: np.empty(len(words), np.int64))
         for tokens in _folds(corpus.text):
             rest = self.counts.matrix - count_tags(words.ids[tokens], corpus.gold.ids[tokens], self.counts.shape)
             needed, forms = np.unique(rows[:, words.ids[tokens]], return_inverse=True)
             own_guesses = guesses and guesses.take(words.ids[tokens])
             for name, values in _describe(_profiles(Packed.of(rest[needed])), forms, own_guesses).items():
-                traits[name][tokens] = values
-        return dict(traits)
+                features[name][tokens] = values
+        return dict(features)
 
     def _guesses(self, words: Labels) -> Guesses | None:
-        return self.speller.guess(words) if self.speller else None
+        return self.unknown_word_model.guess(words) if self.unknown_word_model else None
 
     @cached_property
     def _profiles(self) -> _Profiles:
@@ -100,11 +101,11 @@ class Ambiguity:
         return (rows[slots_of(keys, forms)] - 1).reshape(len(_FORMS), -1)
 
 
-def with_given_tags(traits: dict[str, Ints], given: Ints) -> dict[str, Ints]:
-    """The tokens' traits, as if each word with a given tag never had another. Its neighbours can then see that tag."""
+def with_given_tags(features: dict[str, Ints], given: Ints) -> dict[str, Ints]:
+    """The tokens' features, as if each word with a given tag never had another. Its neighbours then see that tag."""
     blank = given == NO_ANSWER
-    guessed = overruled(traits, ~blank, Guesses.certain(given[~blank]))
-    return traits | guessed | {"class": np.where(blank, traits["class"], hash_rows(given))}
+    guessed = overruled(features, ~blank, Guesses.certain(given[~blank]))
+    return features | guessed | {"class": np.where(blank, features["class"], hash_rows(given))}
 
 
 def _folds(text: Text) -> Iterator[Ints]:
@@ -133,7 +134,7 @@ def _describe(profiles: _Profiles, forms: Ints, guesses: Guesses | None) -> dict
     word, lower, first, last = forms
     count = profiles.totals.take(word)
     own = np.where(count > 0, word, lower)
-    traits = {
+    features = {
         "count": count,
         "class": profiles.classes.take(own),
         "likely": profiles.likely.take(own),
@@ -142,6 +143,6 @@ def _describe(profiles: _Profiles, forms: Ints, guesses: Guesses | None) -> dict
         "last_likely": profiles.likely.take(last),
     }
     if guesses is None:
-        return traits
+        return features
     blended = guesses.with_counts(profiles.counts, own % len(profiles.totals), profiles.n_tags)
-    return traits | blended.traits() | {"known": (traits["likely"] != NO_ANSWER).astype(np.int64)}
+    return features | blended.features() | {"known": (features["likely"] != NO_ANSWER).astype(np.int64)}

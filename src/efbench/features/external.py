@@ -20,9 +20,9 @@ LIKELY_GUESS = 0.1
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """Hashed traits and a vector for each of some words or tokens."""
+    """Hashed features and a vector for each of some words or tokens."""
 
-    traits: dict[str, Ints]
+    features: dict[str, Ints]
     vectors: Floats
 
     @classmethod
@@ -30,17 +30,17 @@ class Evidence:
         return cls({}, np.zeros((n_rows, 0), np.float16))
 
     def __or__(self, other: Evidence) -> Evidence:
-        return Evidence(self.traits | other.traits, np.hstack([self.vectors, other.vectors], dtype=np.float16))
+        return Evidence(self.features | other.features, np.hstack([self.vectors, other.vectors], dtype=np.float16))
 
     def take(self, rows: Ints) -> Evidence:
-        return Evidence({name: values[rows] for name, values in self.traits.items()}, self.vectors[rows])
+        return Evidence({name: values[rows] for name, values in self.features.items()}, self.vectors[rows])
 
     def checksum(self) -> str:
-        return digest(list(self.traits), *(array.tobytes() for array in [*self.traits.values(), self.vectors]))
+        return digest(list(self.features), *(array.tobytes() for array in [*self.features.values(), self.vectors]))
 
 
 @dataclass(frozen=True, eq=False)
-class Hints:
+class ExternalFeatures:
     """Token i's word has the row `rows[i]` in `guesses` and in `of_words`.
 
     A guess is the gold tags that a word probably has. It owes nothing to the word's own tags in the gold.
@@ -53,14 +53,14 @@ class Hints:
 
     @property
     def names(self) -> set[str]:
-        return {*self.of_words.traits, *self.of_tokens.traits}
+        return {*self.of_words.features, *self.of_tokens.features}
 
-    def take(self, tokens: Ints) -> Hints:
+    def take(self, tokens: Ints) -> ExternalFeatures:
         return replace(self, rows=self.rows[tokens], of_tokens=self.of_tokens.take(tokens))
 
-    def traits(self) -> dict[str, Ints]:
+    def features(self) -> dict[str, Ints]:
         """A value per token."""
-        return {name: values[self.rows] for name, values in self.of_words.traits.items()} | self.of_tokens.traits
+        return {name: values[self.rows] for name, values in self.of_words.features.items()} | self.of_tokens.features
 
     def vectors(self) -> Floats:
         """A row per token."""
@@ -71,9 +71,9 @@ class Hints:
         return Labels(tags, self.guesses.tags.names).ids_in(tagset), scores
 
     def fill_in(self, ambiguity: dict[str, Ints], tagset: tuple[str, ...]) -> dict[str, Ints]:
-        """The tokens' ambiguity traits, as if training had seen each unknown word with its guessed tags.
+        """The tokens' ambiguity features, as if training had seen each unknown word with its guessed tags.
 
-        That is how a model which learned without hints can take them.
+        That is how a model which learned without external features can take them.
         """
         tags, scores = self.guesses_in(tagset)
         likely = np.sort(np.where(scores >= np.minimum(scores[:, :1], LIKELY_GUESS), tags, NO_ANSWER), axis=1)
@@ -88,25 +88,25 @@ class Hints:
 
 
 @dataclass(frozen=True, eq=False)
-class HintedText(Text):
-    """A text whose hints go with it into every part and fold."""
+class TextWithFeatures(Text):
+    """A text whose external features go with it into every part and fold."""
 
-    hints: Hints = field(kw_only=True)
+    external: ExternalFeatures = field(kw_only=True)
 
     @classmethod
-    def with_hints(cls, text: Text, hints: Hints) -> HintedText:
-        return cls(text.words, text.offsets, text.groups, hints=hints)
+    def with_external_features(cls, text: Text, external: ExternalFeatures) -> TextWithFeatures:
+        return cls(text.words, text.offsets, text.groups, external=external)
 
-    def select(self, sentences: Ints) -> HintedText:
-        return self.with_hints(super().select(sentences), self.hints.take(self.tokens_of(sentences)))
+    def select(self, sentences: Ints) -> TextWithFeatures:
+        return self.with_external_features(super().select(sentences), self.external.take(self.tokens_of(sentences)))
 
-    def only(self, kept: Bools) -> HintedText:
-        return self.with_hints(super().only(kept), self.hints.take(np.flatnonzero(kept)))
+    def only(self, kept: Bools) -> TextWithFeatures:
+        return self.with_external_features(super().only(kept), self.external.take(np.flatnonzero(kept)))
 
     @cached_property
     def checksum(self) -> str:
-        return digest([Text(self.words, self.offsets, self.groups).checksum, self.hints.checksum()])
+        return digest([Text(self.words, self.offsets, self.groups).checksum, self.external.checksum()])
 
 
-def hints_of(text: Text) -> Hints | None:
-    return text.hints if isinstance(text, HintedText) else None
+def external_features_of(text: Text) -> ExternalFeatures | None:
+    return text.external if isinstance(text, TextWithFeatures) else None

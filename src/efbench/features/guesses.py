@@ -1,4 +1,4 @@
-"""The likeliest tags of words with their probabilities, and the traits that tell a tagger about them."""
+"""The likeliest tags of words with their probabilities, and the features that tell a tagger about them."""
 
 from __future__ import annotations
 
@@ -15,14 +15,14 @@ from efbench.runtime.compiled import inner_kernel, kernel
 N_GUESSES = 6
 # A tag is among the draws about as often as it is likely, so the sum of their embeddings is a weighted one.
 DRAWS = tuple(f"draw{number}" for number in range(6))
-GUESS_TRAITS = ("likely", "sure", "second", "third", "likely_set", *DRAWS)
+GUESS_FEATURES = ("likely", "sure", "second", "third", "likely_set", *DRAWS)
 
 _SURENESS = (0.5, 0.7, 0.9, 0.97)
 _LEAST_SECOND = 0.05
 _LEAST_THIRD = 0.03
 _LEAST_IN_SET = 0.1
 _FLATTENING = 0.75
-_N_TRAITS = len(GUESS_TRAITS)
+_N_FEATURES = len(GUESS_FEATURES)
 _N_DRAWS = len(DRAWS)
 _LIKELY, _SURE, _SECOND, _THIRD, _SET, _FIRST_DRAW = range(6)
 
@@ -61,16 +61,16 @@ class Guesses(NamedTuple):
             both.scores[rows, : tags.shape[1]] = scores[:, :N_GUESSES]
         return both
 
-    def traits(self) -> dict[str, Ints]:
-        return dict(zip(GUESS_TRAITS, _describe(self), strict=True))
+    def features(self) -> dict[str, Ints]:
+        return dict(zip(GUESS_FEATURES, _describe(self), strict=True))
 
 
-def overruled(traits: dict[str, Ints], tokens: Bools, guesses: Guesses) -> dict[str, Ints]:
-    """Those of the `GUESS_TRAITS` that the tokens have, with these tokens' values taken from other guesses."""
+def overruled(features: dict[str, Ints], tokens: Bools, guesses: Guesses) -> dict[str, Ints]:
+    """Those of the `GUESS_FEATURES` that the tokens have, with these tokens' values taken from other guesses."""
     changed = {}
-    for name, values in guesses.traits().items():
-        if name in traits:
-            changed[name] = traits[name].copy()
+    for name, values in guesses.features().items():
+        if name in features:
+            changed[name] = features[name].copy()
             changed[name][tokens] = values
     return changed
 
@@ -107,26 +107,26 @@ def _blend(guesses: Guesses, counts: SparseRows, rows: Ints, sums: Floats, blend
 
 @kernel
 def _describe(guesses: Guesses) -> Ints:
-    traits = np.zeros((_N_TRAITS, len(guesses.tags)), np.int64)
+    features = np.zeros((_N_FEATURES, len(guesses.tags)), np.int64)
     n_guesses = guesses.tags.shape[1]
     weights = np.empty(n_guesses)
     for word in range(len(guesses.tags)):
         tags = guesses.tags[word]
         scores = guesses.scores[word]
-        traits[_LIKELY, word] = tags[0]
+        features[_LIKELY, word] = tags[0]
         for edge in _SURENESS:
-            traits[_SURE, word] += scores[0] >= edge
-        traits[_SECOND, word] = tags[1] if n_guesses > 1 and scores[1] > _LEAST_SECOND else NO_ANSWER
-        traits[_THIRD, word] = tags[2] if n_guesses > 2 and scores[2] > _LEAST_THIRD else NO_ANSWER
+            features[_SURE, word] += scores[0] >= edge
+        features[_SECOND, word] = tags[1] if n_guesses > 1 and scores[1] > _LEAST_SECOND else NO_ANSWER
+        features[_THIRD, word] = tags[2] if n_guesses > 2 and scores[2] > _LEAST_THIRD else NO_ANSWER
         total = 0.0
         for rank in range(n_guesses):
             if rank == 0 or scores[rank] >= _LEAST_IN_SET:
-                traits[_SET, word] ^= mix(EMPTY, tags[rank])  # The same in any order.
+                features[_SET, word] ^= mix(EMPTY, tags[rank])  # The same in any order.
             total += scores[rank] ** np.float32(_FLATTENING)
             weights[rank] = total
         rank = 0
         for draw in range(_N_DRAWS):
             while weights[rank] < total * (draw + 0.5) / _N_DRAWS:
                 rank += 1
-            traits[_FIRST_DRAW + draw, word] = tags[rank]
-    return traits
+            features[_FIRST_DRAW + draw, word] = tags[rank]
+    return features

@@ -1,4 +1,4 @@
-"""The traits of a word's spelling that most taggers want, all in one pass over the characters.
+"""The features of a word's spelling that most taggers want, all in one pass over the characters.
 
 Each is the `hash_strings` of a string, such as `word[-3:].lower()`, which is never built.
 """
@@ -22,7 +22,7 @@ from efbench.features.characters import (
 from efbench.features.hashing import EMPTY, mix
 from efbench.runtime.compiled import inner_kernel, kernel
 
-SPELLING_TRAITS = (
+SPELLING_FEATURES = (
     "word",
     "lower",  # With every digit as 0.
     "lower_with_digits",
@@ -38,33 +38,33 @@ SPELLING_TRAITS = (
 SHORT, LONG, LONG_AND_CAPITALISED = range(3)
 LONGEST_SHORT_WORD = 3
 
-_N_TRAITS = len(SPELLING_TRAITS)
+_N_FEATURES = len(SPELLING_FEATURES)
 _WORD, _LOWER, _WITH_DIGITS, _SHAPE, _LAST_PART, _START, _END, _MARK, _CASE, _PREFIXES = range(10)
-_SUFFIXES = SPELLING_TRAITS.index("suffix1")
+_SUFFIXES = SPELLING_FEATURES.index("suffix1")
 _ZERO, _HYPHEN, _SPACE = map(ord, "0- ")
 _DIGIT_SHAPE, _UPPER_SHAPE, _LETTER_SHAPE = map(ord, "dXx")
 _SIGMA, _FINAL_SIGMA, _DOTTED_I, _DOT_ABOVE = map(ord, "Σςİ\u0307")
 
 
-def spelling_traits(words: Sequence[str]) -> dict[str, Ints]:
-    """For each of `SPELLING_TRAITS`, a value per word."""
-    return dict(zip(SPELLING_TRAITS, _spell(characters_of(words)), strict=True))
+def spelling_features(words: Sequence[str]) -> dict[str, Ints]:
+    """For each of `SPELLING_FEATURES`, a value per word."""
+    return dict(zip(SPELLING_FEATURES, _spell(characters_of(words)), strict=True))
 
 
 @kernel
 def _spell(characters: Characters) -> Ints:
-    traits = np.empty((_N_TRAITS, len(characters.starts) - 1), np.int64)
-    for word in range(traits.shape[1]):
+    features = np.empty((_N_FEATURES, len(characters.starts) - 1), np.int64)
+    for word in range(features.shape[1]):
         start = characters.starts[word]
         end = characters.starts[word + 1]
-        _spell_whole(characters, start, end, traits[:, word])
-        _spell_parts(characters, start, end, traits[:, word])
-        _spell_ends(characters, start, end, traits[:, word])
-    return traits
+        _spell_whole(characters, start, end, features[:, word])
+        _spell_parts(characters, start, end, features[:, word])
+        _spell_ends(characters, start, end, features[:, word])
+    return features
 
 
 @inner_kernel
-def _spell_whole(characters: Characters, start: int, end: int, traits: Ints) -> None:
+def _spell_whole(characters: Characters, start: int, end: int, features: Ints) -> None:
     word = lower = with_digits = shape = EMPTY
     last_shape = -1
     for place in range(start, end):
@@ -76,14 +76,14 @@ def _spell_whole(characters: Characters, start: int, end: int, traits: Ints) -> 
         if own_shape != last_shape:
             shape = mix(shape, own_shape)
             last_shape = own_shape
-    traits[_WORD] = word
-    traits[_LOWER] = lower
-    traits[_WITH_DIGITS] = with_digits
-    traits[_SHAPE] = shape
+    features[_WORD] = word
+    features[_LOWER] = lower
+    features[_WITH_DIGITS] = with_digits
+    features[_SHAPE] = shape
 
 
 @inner_kernel
-def _spell_parts(characters: Characters, start: int, end: int, traits: Ints) -> None:
+def _spell_parts(characters: Characters, start: int, end: int, features: Ints) -> None:
     first_break = end
     last_break = -1
     for place in range(start, end):
@@ -91,25 +91,25 @@ def _spell_parts(characters: Characters, start: int, end: int, traits: Ints) -> 
             first_break = min(first_break, place)
             last_break = place
     if last_break < 0:
-        traits[_START] = traits[_END] = EMPTY
-        traits[_LAST_PART] = traits[_WITH_DIGITS]
+        features[_START] = features[_END] = EMPTY
+        features[_LAST_PART] = features[_WITH_DIGITS]
     else:
-        traits[_START] = _hash_lower(characters, start, first_break)
-        traits[_LAST_PART] = traits[_END] = _hash_lower(characters, last_break + 1, end)
+        features[_START] = _hash_lower(characters, start, first_break)
+        features[_LAST_PART] = features[_END] = _hash_lower(characters, last_break + 1, end)
 
 
 @inner_kernel
-def _spell_ends(characters: Characters, start: int, end: int, traits: Ints) -> None:
+def _spell_ends(characters: Characters, start: int, end: int, features: Ints) -> None:
     for length in range(1, _SUFFIXES - _PREFIXES + 1):
-        traits[_PREFIXES + length - 1] = _hash_lower(characters, start, min(start + length, end))
-    for length in range(1, _N_TRAITS - _SUFFIXES + 1):
-        traits[_SUFFIXES + length - 1] = _hash_lower(characters, max(end - length, start), end)
+        features[_PREFIXES + length - 1] = _hash_lower(characters, start, min(start + length, end))
+    for length in range(1, _N_FEATURES - _SUFFIXES + 1):
+        features[_SUFFIXES + length - 1] = _hash_lower(characters, max(end - length, start), end)
     has_mark = end > start and not characters.kinds[end - 1] & ALPHANUMERIC
-    traits[_MARK] = mix(EMPTY, characters.codes[end - 1]) if has_mark else EMPTY
+    features[_MARK] = mix(EMPTY, characters.codes[end - 1]) if has_mark else EMPTY
     if end - start <= LONGEST_SHORT_WORD:
-        traits[_CASE] = SHORT
+        features[_CASE] = SHORT
     else:
-        traits[_CASE] = LONG_AND_CAPITALISED if characters.kinds[start] & UPPER else LONG
+        features[_CASE] = LONG_AND_CAPITALISED if characters.kinds[start] & UPPER else LONG
 
 
 @inner_kernel

@@ -17,7 +17,7 @@ from efbench.features.guesses import Guesses, offer_guess
 from efbench.features.hashing import slots_of, table_of
 from efbench.features.lexicon import count_tags
 from efbench.features.sparse import SparseRows, normalise_rows, sparse_matrix, top_entries
-from efbench.features.word_features import word_trait
+from efbench.features.word_features import word_feature
 from efbench.features.word_parts import Relatives, parts_of
 from efbench.runtime.compiled import kernel
 
@@ -33,12 +33,12 @@ DROPOUT = 0.3
 _MASK_LENGTH = 1 << 16
 
 # The members of an ensemble learn from the same corpus, and then ask about the same words.
-_learned: WeakKeyDictionary[Corpus, Speller] = WeakKeyDictionary()
+_learned: WeakKeyDictionary[Corpus, UnknownWordModel] = WeakKeyDictionary()
 _guessed: WeakKeyDictionary[Labels, dict[str, Guesses]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
-class Speller:
+class UnknownWordModel:
     """Logistic regression over a corpus's distinct words, each counting once, since new words are like the rare ones.
 
     A word of the `vocabulary` has a stored guess from a model that learned from the other folds of words. So a tagger
@@ -55,24 +55,24 @@ class Speller:
     stored_scores: Floats
 
     @classmethod
-    def of(cls, corpus: Corpus) -> Speller:
+    def of(cls, corpus: Corpus) -> UnknownWordModel:
         if corpus not in _learned:
             _learned[corpus] = cls._learn(corpus)
         return _learned[corpus]
 
     @classmethod
-    def _learn(cls, corpus: Corpus) -> Speller:
+    def _learn(cls, corpus: Corpus) -> UnknownWordModel:
         words = corpus.text.words
         n_tags = len(corpus.gold.names)
         counts = count_tags(words.ids, corpus.gold.ids, (len(words.names), n_tags))
         usual_tags = top_entries(counts, 1)[0][:, 0]
-        parts = parts_of(words.names, word_trait(words, "shape"), Relatives.of(words.names, usual_tags))
+        parts = parts_of(words.names, word_feature(words, "shape"), Relatives.of(words.names, usual_tags))
         keys, columns = np.unique(parts.keys, return_inverse=True)
         ones = np.ones(len(columns), np.float32)
         features = sparse_matrix((ones, columns + 1, parts.offsets), (len(words.names), len(keys) + 1))
         shares = normalise_rows(counts).astype(np.float32)
 
-        fold_of_word = (word_trait(words, "lower") >> 8) % FOLDS
+        fold_of_word = (word_feature(words, "lower") >> 8) % FOLDS
         stored = Guesses.empty(len(fold_of_word))
         of_folds = []
         for fold in range(FOLDS):
@@ -98,7 +98,7 @@ class Speller:
         new = np.flatnonzero(rows == NO_ANSWER)
         if len(new):
             names = [words.names[word] for word in new.tolist()]
-            parts = parts_of(names, word_trait(words, "shape")[new], self._relatives)
+            parts = parts_of(names, word_feature(words, "shape")[new], self._relatives)
             keys, row_of_slot = self._table
             features = row_of_slot[slots_of(keys, parts.keys)]
             _guess(parts.offsets, features, self._weights, self.weights.shape[1], new, guesses)
@@ -176,10 +176,10 @@ def _descend(
 @kernel
 def _guess(starts: Ints, features: Ints, weights: SparseRows, n_tags: int, words: Ints, guesses: Guesses) -> None:
     """Write over the guesses of these words, of which the i-th has `features[starts[i]:starts[i + 1]]`."""
-    chances = np.empty(n_tags, np.float32)
+    probabilities = np.empty(n_tags, np.float32)
     for number, word in enumerate(words):
-        _probabilities(features[starts[number] : starts[number + 1]], weights, chances)
+        _probabilities(features[starts[number] : starts[number + 1]], weights, probabilities)
         guesses.tags[word] = NO_ANSWER
         guesses.scores[word] = 0
         for tag in range(n_tags):
-            offer_guess(guesses, word, tag, chances[tag])
+            offer_guess(guesses, word, tag, probabilities[tag])

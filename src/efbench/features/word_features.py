@@ -1,4 +1,4 @@
-"""Traits of words and sentences, as a hash per token."""
+"""Features of words and sentences, as a hash per token."""
 
 from collections.abc import Callable
 from weakref import WeakKeyDictionary
@@ -10,7 +10,7 @@ from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.features.hashing import EMPTY, hash_strings, mix
 from efbench.features.shape import has_digit, is_capitalised
-from efbench.features.spelling import LONG_AND_CAPITALISED, SHORT, SPELLING_TRAITS, spelling_traits
+from efbench.features.spelling import LONG_AND_CAPITALISED, SHORT, SPELLING_FEATURES, spelling_features
 from efbench.runtime.compiled import kernel
 
 
@@ -22,8 +22,8 @@ def _nltk_form(word: str) -> str:
     return word.lower()
 
 
-# Besides `SPELLING_TRAITS`: what only the papers' taggers want.
-_OTHER_TRAITS: dict[str, Callable[[str], str]] = {
+# Besides `SPELLING_FEATURES`: what only the papers' taggers want.
+_OTHER_FEATURES: dict[str, Callable[[str], str]] = {
     "length": lambda word: str(min(len(word), 12)),
     "capital": lambda word: str(is_capitalised(word)),
     "digit": lambda word: str(has_digit(word)),
@@ -34,37 +34,37 @@ _OTHER_TRAITS: dict[str, Callable[[str], str]] = {
     "form": _nltk_form,
     "form_suffix3": lambda word: _nltk_form(word)[-3:],
 }
-WORD_TRAITS = (*SPELLING_TRAITS, *_OTHER_TRAITS)
+WORD_FEATURES = (*SPELLING_FEATURES, *_OTHER_FEATURES)
 
-# The members of an ensemble ask for the same traits of the same text.
+# The members of an ensemble ask for the same features of the same text.
 _known: WeakKeyDictionary[Labels, dict[str, Ints]] = WeakKeyDictionary()
 _known_of_sentences: WeakKeyDictionary[Text, dict[str, Ints]] = WeakKeyDictionary()
 
 
 def spelling(words: Labels) -> dict[str, Ints]:
-    """At least the `SPELLING_TRAITS`, with a value per distinct word."""
+    """At least the `SPELLING_FEATURES`, with a value per distinct word."""
     known = _known.get(words)
     if known is None:
-        known = _known[words] = spelling_traits(words.names)
+        known = _known[words] = spelling_features(words.names)
     return known
 
 
-def word_trait(words: Labels, name: str) -> Ints:
+def word_feature(words: Labels, name: str) -> Ints:
     """A value per distinct word."""
     known = spelling(words)
     if name not in known:
-        known[name] = hash_strings(map(_OTHER_TRAITS[name], words.names))
+        known[name] = hash_strings(map(_OTHER_FEATURES[name], words.names))
     return known[name]
 
 
 def _ending(text: Text) -> Ints:
     """A sentence's last character if it is punctuation."""
     last_words = text.words.ids[text.offsets[1:] - 1]
-    return word_trait(text.words, "closing_mark")[last_words]
+    return word_feature(text.words, "closing_mark")[last_words]
 
 
 def _style(text: Text) -> Ints:
-    return _hash_styles(text.offsets, text.words.ids, word_trait(text.words, "heading_case"), _ending(text))
+    return _hash_styles(text.offsets, text.words.ids, word_feature(text.words, "heading_case"), _ending(text))
 
 
 @kernel
@@ -84,13 +84,13 @@ def _hash_styles(offsets: Ints, words: Ints, cases: Ints, endings: Ints) -> Ints
     return styles
 
 
-SENTENCE_TRAITS: dict[str, Callable[[Text], Ints]] = {"ending": _ending, "style": _style}
+SENTENCE_FEATURES: dict[str, Callable[[Text], Ints]] = {"ending": _ending, "style": _style}
 
 
-def trait(text: Text, name: str) -> Ints:
-    if name not in SENTENCE_TRAITS:
-        return word_trait(text.words, name).take(text.words.ids)
+def token_feature(text: Text, name: str) -> Ints:
+    if name not in SENTENCE_FEATURES:
+        return word_feature(text.words, name).take(text.words.ids)
     known = _known_of_sentences.setdefault(text, {})
     if name not in known:
-        known[name] = SENTENCE_TRAITS[name](text)
+        known[name] = SENTENCE_FEATURES[name](text)
     return known[name].repeat(text.lengths)

@@ -16,7 +16,7 @@ from efbench.predictions.prediction import Prediction
 
 @dataclass(frozen=True, eq=False)
 class AddedLexicon:
-    """It speaks only about the listed words that the gold lacks, so all other words keep their hints."""
+    """It speaks only about the listed words that the gold lacks, so all other words keep their external features."""
 
     word_list: WordList
     guesser: Guesser

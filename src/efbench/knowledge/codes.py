@@ -1,4 +1,4 @@
-"""Tags of any tagset as traits and vectors. Both go by the tags' names, so that no numbering needs to be kept."""
+"""Tags of any tagset as features and vectors. Both go by the tags' names, so that no numbering needs to be kept."""
 
 from functools import lru_cache
 
@@ -7,8 +7,8 @@ from scipy.sparse import csr_array
 
 from efbench.arrays import Floats, Ints
 from efbench.corpus.labels import NO_ANSWER
-from efbench.features.hashing import hash_strings
 from efbench.features.external import LIKELY_GUESS, Evidence
+from efbench.features.hashing import hash_strings
 from efbench.predictions.prediction import Prediction
 
 CODE_WIDTH = 32
@@ -47,14 +47,14 @@ def shares_of(prediction: Prediction) -> csr_array:
 
 
 def describe_prediction(prediction: Prediction, name: str) -> Evidence:
-    """The best tag is the trait `name`. Further traits have the runners-up, the likely set and how sure it is."""
+    """The best tag is the feature `name`. Further features have the runners-up, the likely set and how sure it is."""
     tags, scores = prediction.scored()
     hashes = tag_hashes(prediction.tags.names)[tags]
-    traits = {
+    features = {
         name: hashes[:, 0],
         f"{name}_sure": np.searchsorted(SURENESS, scores[:, 0]),
         f"{name}_set": (hashes * (scores >= LIKELY_GUESS)).sum(axis=1),
     }
     for rank, (place, least) in enumerate(LEAST_SCORES.items(), 1):
-        traits[f"{name}_{place}"] = hashes[:, rank] * (scores[:, rank] >= least)
-    return Evidence(traits, encode_shares(shares_of(prediction), prediction.tags.names))
+        features[f"{name}_{place}"] = hashes[:, rank] * (scores[:, rank] >= least)
+    return Evidence(features, encode_shares(shares_of(prediction), prediction.tags.names))

@@ -15,7 +15,7 @@ from efbench.corpus.text import Text
 from efbench.features.hashing import slots_of, table_of
 from efbench.features.shape import is_capitalised
 from efbench.features.sparse import count_pairs
-from efbench.features.word_features import word_trait
+from efbench.features.word_features import word_feature
 
 DISTANCES = (-1, 1, -2, 2)
 CONTEXT_WORDS = 300
@@ -45,7 +45,7 @@ class _Contexts:
     """A neighbour counts as itself if it is among the commonest words, and otherwise by its ending or shape."""
 
     def __init__(self, sample: Text) -> None:
-        words = word_trait(sample.words, "lower")[sample.words.ids]
+        words = word_feature(sample.words, "lower")[sample.words.ids]
         common = _commonest(words, CONTEXT_WORDS)
         endings = _commonest(_endings(sample.words)[sample.words.ids][~np.isin(words, common)], CONTEXT_ENDINGS)
         self._words = table_of(common, 1 + np.arange(len(common)))
@@ -53,7 +53,7 @@ class _Contexts:
 
     def of_tokens(self, text: Text) -> Ints:
         keys, numbers = self._words
-        as_word = numbers[slots_of(keys, word_trait(text.words, "lower"))]
+        as_word = numbers[slots_of(keys, word_feature(text.words, "lower"))]
         keys, numbers = self._endings
         as_ending = numbers[slots_of(keys, _endings(text.words))]
         return np.where(as_word != OTHER, as_word, as_ending)[text.words.ids]
@@ -66,7 +66,7 @@ def _commonest(keys: Ints, n: int) -> Ints:
 
 def _endings(words: Labels) -> Ints:
     by_shape = [is_capitalised(word) or word[:1].isdigit() for word in words.names]
-    return np.where(by_shape, word_trait(words, "shape"), word_trait(words, "suffix2"))
+    return np.where(by_shape, word_feature(words, "shape"), word_feature(words, "suffix2"))
 
 
 def count_usage(texts: Iterable[Text]) -> Usage:

@@ -12,10 +12,10 @@ from scipy.sparse import csr_array
 
 from efbench.arrays import Floats, Ints
 from efbench.corpus.labels import NO_ANSWER, Labels, index_of, look_up
-from efbench.features.hashing import hash_rows, hash_strings, slots_of, table_of
 from efbench.features.external import Evidence
+from efbench.features.hashing import hash_rows, hash_strings, slots_of, table_of
 from efbench.features.sparse import row_of_entry
-from efbench.features.word_features import word_trait
+from efbench.features.word_features import word_feature
 from efbench.predictions.prediction import Prediction
 from efbench.taggers.contract import TaggerModel
 from efbench.taggers.kernels.ranking import Ranking, empty_ranking
@@ -70,7 +70,7 @@ class Guesser:
     def learn(cls, gold: GoldWords, evidence: Evidence, seed: int) -> Guesser:
         whole = cls.for_new_words(gold, evidence, seed)
         inputs = _inputs(_rows(whole._table, _features(gold.words, evidence)), evidence.vectors)
-        fold_of_word = (word_trait(gold.words, "lower") >> 8) % FOLDS
+        fold_of_word = (word_feature(gold.words, "lower") >> 8) % FOLDS
         stored = empty_ranking(len(fold_of_word), N_GUESSES)
         for fold in np.unique(fold_of_word):
             own = fold_of_word == fold
@@ -108,11 +108,11 @@ class Guesser:
 
 
 def _features(words: Labels, evidence: Evidence) -> Ints:
-    """Distinct words by traits: a hash of the trait's name and value."""
-    traits = {name: word_trait(words, name) for name in SPELLING} | evidence.traits
-    names = hash_strings(traits)
+    """Distinct words by features: a hash of the feature's name and value."""
+    features = {name: word_feature(words, name) for name in SPELLING} | evidence.features
+    names = hash_strings(features)
     columns = [
-        hash_rows(np.full(len(values), name), values) for name, values in zip(names, traits.values(), strict=True)
+        hash_rows(np.full(len(values), name), values) for name, values in zip(names, features.values(), strict=True)
     ]
     return np.column_stack(columns)
 

@@ -12,13 +12,13 @@ from efbench.arrays import Ints
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER
 from efbench.corpus.text import Text
-from efbench.features.external import Evidence, hints_of
+from efbench.features.external import Evidence, external_features_of
 from efbench.knowledge.codes import CODE_WIDTH
 from efbench.knowledge.related import interleaved, thinned
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
 from efbench.taggers.contract import GuidedModel, Tagger
-from efbench.taggers.linear.features import HINTED
+from efbench.taggers.linear.features import EXTERNAL
 from efbench.taggers.linear.perceptron import RichPerceptron, RichPerceptronModel
 from efbench.taggers.neural.lstm import Lstm, LstmModel
 from efbench.taggers.trigram import Trigram
@@ -48,13 +48,13 @@ class JointModel(GuidedModel):
         if isinstance(self.tagger, LstmModel):
             return self.tagger.predict_with(plain, evidence.vectors, n_best, allowed)
         if isinstance(self.tagger, RichPerceptronModel):
-            return self.tagger.predict_with(plain, evidence.traits, n_best, allowed)
+            return self.tagger.predict_with(plain, evidence.features, n_best, allowed)
         return self.tagger.decode(plain, allowed, n_best)
 
 
 @dataclass(frozen=True)
 class Joint(Tagger):
-    """It needs a text with hints, and does not learn the tags that the gold lacks."""
+    """It needs a text with external features, and does not learn the tags that the gold lacks."""
 
     related: InitVar[Corpus]
     method: Method
@@ -76,11 +76,11 @@ class Joint(Tagger):
             others = [
                 template
                 for name in ("lexicon_class", "raw_fine")
-                if name in evidence.traits
-                for template in HINTED[name]
+                if name in evidence.features
+                for template in EXTERNAL[name]
             ]
             templates = (*self.method.templates(len(both.gold.names)), *PER_CORPUS, *others)
-            return JointModel(self.method.fit_with(both, templates, evidence.traits, seed))
+            return JointModel(self.method.fit_with(both, templates, evidence.features, seed))
         return JointModel(cast(GuidedModel, self.method.fit(both, seed)))
 
 
@@ -97,11 +97,11 @@ def with_joint_members(taggers: Mapping[str, Tagger], related: Corpus, combined:
 
 
 def _evidence(own_text: Text, tokens: Ints) -> Evidence:
-    """For each of these tokens of the text: that it is one, and the hints about its word. `NO_ANSWER` gets zeros."""
-    hints = hints_of(own_text)
-    assert hints
+    """For each of these tokens: that it is the text's own, and its word's external features. `NO_ANSWER` gets zeros."""
+    external = external_features_of(own_text)
+    assert external
     is_own = tokens != NO_ANSWER
-    rows = hints.rows[tokens]
-    traits = {name: values[rows] * is_own for name, values in hints.of_words.traits.items()}
-    vectors = np.hstack([np.ones((len(rows), OWN_WIDTH), np.float16), hints.of_words.vectors[rows, :CODE_WIDTH]])
-    return Evidence({"own": is_own.astype(np.int64), **traits}, vectors * is_own[:, None])
+    rows = external.rows[tokens]
+    features = {name: values[rows] * is_own for name, values in external.of_words.features.items()}
+    vectors = np.hstack([np.ones((len(rows), OWN_WIDTH), np.float16), external.of_words.vectors[rows, :CODE_WIDTH]])
+    return Evidence({"own": is_own.astype(np.int64), **features}, vectors * is_own[:, None])

@@ -1,4 +1,4 @@
-"""All that a model knows from outside its gold corpus, and how that becomes hints for its members."""
+"""All that a model knows from outside its gold corpus, and how that becomes external features for its members."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from operator import or_
 
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
-from efbench.features.external import Evidence, HintedText, Hints
+from efbench.features.external import Evidence, ExternalFeatures, TextWithFeatures
 from efbench.knowledge.added import AddedLexicon
 from efbench.knowledge.codes import describe_prediction
 from efbench.knowledge.face_value import FaceValue
@@ -51,7 +51,7 @@ class Knowledge:
             lexicon = self.added.word_list.lexicon.joined(lexicon)
         return replace(self, added=AddedLexicon.learn(lexicon, gold))
 
-    def hinted(self, text: Text) -> Text:
+    def with_features(self, text: Text) -> Text:
         described = _describe(self.sources, text.words)
         guesses = self.guesser.guess(text.words, described) if self.guesser else None
         if guesses and self.face_value and isinstance(listed := self.sources[LEXICON], WordList):
@@ -62,7 +62,9 @@ class Knowledge:
             return text
         of_words = describe_prediction(guesses, "guess") | described
         of_tokens = self.guide.describe(text) if self.guide else Evidence.none(text.n_tokens)
-        return HintedText.with_hints(text, Hints(text.words.ids, guesses, of_words, of_tokens))
+        return TextWithFeatures.with_external_features(
+            text, ExternalFeatures(text.words.ids, guesses, of_words, of_tokens)
+        )
 
 
 def _describe(sources: dict[str, Source], words: Labels) -> Evidence:

@@ -12,7 +12,7 @@ from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, OUTSIDE, Labels, look_up
 from efbench.corpus.text import Text
 from efbench.features.hashing import hash_rows, hash_strings, slots_of, table_of
-from efbench.features.word_features import word_trait
+from efbench.features.word_features import word_feature
 from efbench.lexicon.lexicon import Lexicon
 
 log = logging.getLogger(__name__)
@@ -40,7 +40,7 @@ class Copies:
 
 
 def _windows(text: Text) -> Ints:
-    words = word_trait(text.words, "lower_with_digits")[text.words.ids]
+    words = word_feature(text.words, "lower_with_digits")[text.words.ids]
     return hash_rows(*(text.neighbours(words, distance, OUTSIDE) if distance else words for distance in WINDOW))
 
 

@@ -48,9 +48,9 @@ class Sources:
 
 
 class Learned(NamedTuple):
-    """`corpus` is the gold with its hints, and `related` is the related corpus if it has much the same tagset.
+    """`corpus` is the gold with its external features, and `related` is the related corpus if its tags are alike.
 
-    `lexicon` is the one behind those hints. `record` says how much of each source there was.
+    `lexicon` is the one behind those external features. `record` says how much of each source there was.
     """
 
     knowledge: Knowledge
@@ -66,7 +66,7 @@ class Learned(NamedTuple):
 
 def require_readers(taggers: Mapping[str, Tagger]) -> None:
     require(
-        any(tagger.reads_hints for tagger in taggers.values()),
+        any(tagger.reads_external_features for tagger in taggers.values()),
         f"None of the taggers ({', '.join(taggers)}) can learn from more than the gold corpus. "
         "Use the preset best or fast; in an experiment, taggers=best.",
     )
@@ -106,10 +106,10 @@ def learn_knowledge(corpus: Corpus, given: Sources, folds: Ints, seed: int) -> L
     if sources:
         log.info("Learning to guess the tags of new words")
         knowledge = Knowledge.learn(gold, sources, guide, seed)
-    hinted = replace(corpus, text=knowledge.hinted(corpus.text))
+    with_features = replace(corpus, text=knowledge.with_features(corpus.text))
     if given.lexicon and given.lexicon is not lexicon and given.lexicon.tags.names:
         knowledge = knowledge.with_whole_lexicon(given.lexicon, gold)
-    return Learned(knowledge, hinted, alike, lexicon, record)
+    return Learned(knowledge, with_features, alike, lexicon, record)
 
 
 def lexicon_of(corpus: Corpus) -> Lexicon:

@@ -12,11 +12,11 @@ from efbench.arrays import Ints
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, Labels, look_up
 from efbench.corpus.text import Text
-from efbench.features.hashing import hash_rows
 from efbench.features.external import Evidence
+from efbench.features.hashing import hash_rows
 from efbench.features.shape import is_capitalised
 from efbench.features.sparse import normalise_rows, only_entries, top_entries
-from efbench.features.unknown_words import Speller
+from efbench.features.unknown_words import UnknownWordModel
 from efbench.knowledge.codes import SURENESS, describe_prediction, encode_shares, shares_of, tag_hashes
 from efbench.lexicon.lexicon import Lexicon
 from efbench.predictions.prediction import Prediction
@@ -29,13 +29,13 @@ MOST_SPELLED_WORDS = 30_000
 class WordList:
     """The tags may be of any tagset. A line that is repeated counts more.
 
-    The `speller` learns from the list what tags a word of any spelling would have in it.
-    The traits start with `name`.
+    The `unknown_word_model` learns from the list what tags a word of any spelling would have in it.
+    The features start with `name`.
     """
 
     name: str
     lexicon: Lexicon
-    speller: Speller
+    unknown_word_model: UnknownWordModel
 
     @classmethod
     def of(cls, name: str, lexicon: Lexicon) -> WordList:
@@ -44,7 +44,9 @@ class WordList:
         sample = words[:: 1 + len(words) // MOST_SPELLED_WORDS]
         lines = tagged[np.isin(lexicon.words.ids[tagged], sample)]
         text = Text(lexicon.words.take(lines), np.arange(len(lines) + 1))
-        return cls(name, lexicon, Speller.of(Corpus(text, Labels(lexicon.tags.ids[lines], lexicon.tags.names))))
+        return cls(
+            name, lexicon, UnknownWordModel.of(Corpus(text, Labels(lexicon.tags.ids[lines], lexicon.tags.names)))
+        )
 
     @cached_property
     def _counts(self) -> csr_array:
@@ -66,11 +68,11 @@ class WordList:
         capital = np.fromiter(map(is_capitalised, words.names), bool, len(words.names))
 
         tags = self.lexicon.tags.names
-        guesses = self.speller.guess(words)
+        guesses = self.unknown_word_model.guess(words)
         spelled = Prediction(Labels(guesses.tags[:, 0], tags), *guesses)
 
         best, shares = top_entries(normalise_rows(own + any_case / 1000 + shares_of(spelled) / 1e6), 2)
-        traits = {
+        features = {
             "class": np.where(own_class != 0, own_class, any_class),
             "lower": hash_rows(lower_class, capital),
             "any": hash_rows(any_class, capital),
@@ -80,7 +82,7 @@ class WordList:
             "second": hash_rows(tag_hashes(tags)[best[:, 1]], any_class != 0),
         }
         vectors = [encode_shares(normalise_rows(counts), tags) for counts in (own, any_case)]
-        named = {f"{self.name}_{trait}": values for trait, values in traits.items()}
+        named = {f"{self.name}_{token_feature}": values for token_feature, values in features.items()}
         return Evidence(named, np.hstack(vectors)) | describe_prediction(spelled, f"{self.name}_spelled")
 
     def _classes(self, counts: csr_array) -> Ints:

@@ -10,8 +10,8 @@ from threadpoolctl import threadpool_limits
 
 from efbench.arrays import Floats, Ints
 from efbench.corpus.labels import Labels, index_of, look_up
-from efbench.features.hashing import hash_rows
 from efbench.features.external import Evidence
+from efbench.features.hashing import hash_rows
 from efbench.features.shape import is_capitalised
 from efbench.features.sparse import normalise_rows, scale_rows
 from efbench.knowledge.contexts import DISTANCES, N_CONTEXTS, Usage
@@ -34,7 +34,7 @@ class WordVectors:
 
     vocabulary: dict[str, int]
     vectors: Ints
-    traits: dict[str, Ints]
+    features: dict[str, Ints]
 
     @classmethod
     def of(cls, usage: Usage, seed: int) -> WordVectors:
@@ -44,23 +44,25 @@ class WordVectors:
         random = np.random.default_rng(seed)
         with threadpool_limits(1):
             vectors = _components(_profiles(usage.neighbours[kept]), n_typical)
-            traits = {name: _cluster(vectors, n_typical, k, random) * (occurrences > 1) for name, k in CLUSTERS.items()}
+            features = {
+                name: _cluster(vectors, n_typical, k, random) * (occurrences > 1) for name, k in CLUSTERS.items()
+            }
         capitalised = usage.capitalised[kept]
-        traits["raw_case"] = np.where(capitalised < 0, 1, 2 + np.ceil(4 * capitalised) + (capitalised == 1))
-        traits["raw_count"] = np.log2(1 + occurrences).clip(max=6)
+        features["raw_case"] = np.where(capitalised < 0, 1, 2 + np.ceil(4 * capitalised) + (capitalised == 1))
+        features["raw_count"] = np.log2(1 + occurrences).clip(max=6)
         return cls(
             index_of(usage.words[word] for word in kept.tolist()),
             np.vstack([np.round(STEPS_PER_UNIT * vectors).clip(-127, 127), np.zeros(WIDTH)]).astype(np.int8),
-            {name: np.append(values, 0).astype(np.int16) for name, values in traits.items()},
+            {name: np.append(values, 0).astype(np.int16) for name, values in features.items()},
         )
 
     def describe(self, words: Labels) -> Evidence:
         """A row per distinct word."""
         rows = look_up(map(str.lower, words.names), self.vocabulary)
-        traits = {name: values[rows].astype(np.int64) for name, values in self.traits.items()}
+        features = {name: values[rows].astype(np.int64) for name, values in self.features.items()}
         capital = np.fromiter(map(is_capitalised, words.names), bool, len(rows))
-        traits["raw_case"] = hash_rows(traits["raw_case"], capital)
-        return Evidence(traits, (self.vectors[rows] * np.float32(VECTOR_SIZE / STEPS_PER_UNIT)).astype(np.float16))
+        features["raw_case"] = hash_rows(features["raw_case"], capital)
+        return Evidence(features, (self.vectors[rows] * np.float32(VECTOR_SIZE / STEPS_PER_UNIT)).astype(np.float16))
 
 
 def _profiles(neighbours: csr_array) -> csr_array:

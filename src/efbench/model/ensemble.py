@@ -55,7 +55,7 @@ class Ensemble(TaggerModel):
         storage.save(self, path)
 
     def with_lexicon(self, lexicon: Lexicon) -> Ensemble:
-        """The same members and combiner, with hints from this lexicon. Those of the papers can take none."""
+        """The same members and combiner, with features from this lexicon. Those of the papers can take none."""
         from efbench.knowledge.guesser import GoldWords  # Late, so that other models start quickly.
         from efbench.knowledge.knowledge import Knowledge
 
@@ -120,7 +120,7 @@ class Ensemble(TaggerModel):
 
     def _as_learned(self, text: Text) -> Text:
         text = cut_long_text(text.normalised(self.normal_form) if self.normal_form else text)
-        return self.knowledge.hinted(text) if self.knowledge else text
+        return self.knowledge.with_features(text) if self.knowledge else text
 
 
 def _allowed(text: Text, given: Labels | Allowed | None) -> Allowed | None:

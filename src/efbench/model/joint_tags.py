@@ -1,4 +1,4 @@
-"""Bundles: the combinations of values that the tag layers have together, and the ensemble's tags for them."""
+"""Joint tags: the combinations of values that the tag layers have together, and the ensemble's tags for them."""
 
 from __future__ import annotations
 
@@ -23,10 +23,10 @@ _ROWS_AT_ONCE = 2_000
 
 
 @dataclass(frozen=True, eq=False)
-class Bundles:
-    """Each layer's value in each bundle, the most frequent bundle first. Only these are ever given to a word.
+class JointTags:
+    """Each layer's value in each joint tag, the most frequent joint tag first. Only these are ever given to a word.
 
-    The ensemble learns `tags`. Most bundles have a tag of their own. Several share one if they are rare among very
+    The ensemble learns `tags`. Most joint tags have a tag of their own. Several share one if they are rare among very
     many, or differ only in a layer that most words lack.
     """
 
@@ -34,8 +34,8 @@ class Bundles:
     tags: Labels
 
     @classmethod
-    def learn(cls, layers: Mapping[str, Labels]) -> tuple[Bundles, Labels]:
-        """The bundles, and each word's tag."""
+    def learn(cls, layers: Mapping[str, Labels]) -> tuple[JointTags, Labels]:
+        """The joint tags, and each word's tag."""
         for (one, first), (other, second) in combinations(layers.items(), 2):
             together = first.present() & second.present()
             require(together.any(), f"No word has both {one} and {other}. Train a model for each with --column.")
@@ -46,8 +46,8 @@ class Bundles:
         learned = _well_filled(rows)
         tags = _joined([labels for labels, kept in zip(values.values(), learned, strict=True) if kept])
         tags = _without_rare(tags, counts)
-        like_bundle = find_rows(rows[:, learned], rows[examples][:, learned])
-        gold = np.where(like_bundle >= 0, tags.ids[like_bundle], NO_ANSWER)
+        like_joint_tag = find_rows(rows[:, learned], rows[examples][:, learned])
+        gold = np.where(like_joint_tag >= 0, tags.ids[like_joint_tag], NO_ANSWER)
         return cls(values, tags), Labels(gold, tags.names).take(np.arange(len(gold)))
 
     def __len__(self) -> int:
@@ -59,7 +59,7 @@ class Bundles:
 
     @cached_property
     def coarse(self) -> Ints:
-        """Each bundle's value in the first layer."""
+        """Each joint tag's value in the first layer."""
         return next(iter(self.layers.values())).ids
 
     @cached_property
@@ -68,24 +68,24 @@ class Bundles:
 
     @cached_property
     def head_of_tag(self) -> Ints:
-        """Each tag's most frequent bundle."""
+        """Each tag's most frequent joint tag."""
         return np.unique(self.tags.ids, return_index=True)[1]
 
     @cached_property
     def parts(self) -> Ints:
-        """Bundles by attributes, such as `Case`: the number of the bundle's part for it, or `NO_ANSWER`."""
+        """Joint tags by attributes, such as `Case`: the number of the joint tag's part for it, or `NO_ANSWER`."""
         columns: dict[tuple[str, str], list[str | None]] = {}
         for layer, labels in self.layers.items():
-            for bundle, value in enumerate(labels.strings()):
+            for joint_tag, value in enumerate(labels.strings()):
                 for attribute, part in _parts_of(value or EMPTY):
                     if (layer, attribute) not in columns:
                         columns[layer, attribute] = [None] * len(self)
-                    columns[layer, attribute][bundle] = part
+                    columns[layer, attribute][joint_tag] = part
         parts = [Labels.of(column).ids for column in columns.values()]
         return np.array(parts, np.int32).reshape(len(parts), len(self)).T.copy()
 
     def rows_of(self, layers: Mapping[str, Labels], n_words: int) -> Ints:
-        """Words by layers: the values under the bundles' numbers, and `NO_ANSWER` for those that they lack."""
+        """Words by layers: the values under the joint tags' numbers, and `NO_ANSWER` for those that they lack."""
         rows = np.full((n_words, len(self.layers)), NO_ANSWER, np.int32)
         for column, (name, own) in enumerate(self.layers.items()):
             if name in layers:
@@ -93,11 +93,11 @@ class Bundles:
         return rows
 
     def of_rows(self, rows: Ints) -> Labels:
-        """Each row's bundle, if it has just the values of one."""
+        """Each row's joint tag, if it has just the values of one."""
         return Labels(find_rows(rows, self.rows_of(self.layers, len(self))).astype(np.int32), self.names)
 
     def agreeing(self, given: Mapping[str, Labels], n_words: int) -> tuple[Allowed, Ints]:
-        """The tags whose bundles agree best with each word's given values, and the most frequent such bundle."""
+        """The tags whose joint tags agree best with each word's given values, and the most frequent such joint tag."""
         rows = self.rows_of(given, n_words)
         examples, kind_of_word = distinct_rows(rows)
         own_rows = self.rows_of(self.layers, len(self))

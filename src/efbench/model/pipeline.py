@@ -1,4 +1,4 @@
-"""A segmenter, an ensemble and a chooser, as one model: from running text to all layers."""
+"""A segmenter, an ensemble and a reranker, as one model: from running text to all layers."""
 
 from __future__ import annotations
 
@@ -21,10 +21,10 @@ from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
 from efbench.taggers.contract import TaggerModel
 
-# The chooser and the rules are imported where they are needed, so that a model without them starts quickly.
+# The reranker and the rules are imported where they are needed, so that a model without them starts quickly.
 if TYPE_CHECKING:
-    from efbench.model.reranker.reranker import Chooser
-    from efbench.model.reranker.analyses import Readings
+    from efbench.model.reranker.analyses import Analyses
+    from efbench.model.reranker.reranker import Reranker
 
 UNNAMED_LAYER = "tag"
 RERANKED_TAGS = 6
@@ -44,13 +44,13 @@ class Word(NamedTuple):
 class Pipeline(TaggerModel):
     """As a tagger, it gives its first layer. `record["layers"]` has each layer's cross-validated accuracy.
 
-    A single layer of tags needs no chooser. Without a segmenter, rules cut running text.
+    A single layer of tags needs no reranker. Without a segmenter, rules cut running text.
     """
 
     layers: tuple[str, ...]
     segmenter: Segmenter | None
     ensemble: Ensemble
-    chooser: Chooser | None
+    reranker: Reranker | None
     record: dict[str, Any]
 
     @classmethod
@@ -80,9 +80,9 @@ class Pipeline(TaggerModel):
     @property
     def tagsets(self) -> dict[str, tuple[str, ...]]:
         """Each layer's values in training. New words also get new lemmas."""
-        if not self.chooser:
+        if not self.reranker:
             return {self.layers[0]: tuple(self.record["tags"])}
-        return {layer: self.chooser.memory.values(layer) for layer in self.layers}
+        return {layer: self.reranker.memory.values(layer) for layer in self.layers}
 
     @cached_property
     def _segmenter(self) -> Segmenter:
@@ -91,18 +91,18 @@ class Pipeline(TaggerModel):
         return self.segmenter or UntrainedSegmenter(self.vocabulary)
 
     @cached_property
-    def _chooser(self) -> Chooser:
-        from efbench.model.reranker.reranker import Chooser
+    def _reranker(self) -> Reranker:
+        from efbench.model.reranker.reranker import Reranker
 
-        return self.chooser or Chooser.untrained(self.layers[0], self.record["tags"], self.vocabulary)
+        return self.reranker or Reranker.untrained(self.layers[0], self.record["tags"], self.vocabulary)
 
     def with_lexicon(self, path: str | Path) -> Pipeline:
         """The same model, which also consults these lines of word TAB tag, perhaps with TAB lemma."""
         from efbench.lexicon.lexicon import Lexicon
 
         lexicon = Lexicon.read(path)
-        chooser = replace(self._chooser, lexicon=self._chooser.lexicon.joined(lexicon))
-        return replace(self, ensemble=self.ensemble.with_lexicon(lexicon), chooser=chooser)
+        reranker = replace(self._reranker, lexicon=self._reranker.lexicon.joined(lexicon))
+        return replace(self, ensemble=self.ensemble.with_lexicon(lexicon), reranker=reranker)
 
     def segment(self, raw: str, by_line: bool = False) -> Segmented:
         """Cut running text into sentences, tokens and words. With `by_line`, each line is one sentence."""
@@ -114,7 +114,7 @@ class Pipeline(TaggerModel):
         text, surface, starts, ends, seen = self.segment(raw, by_line)
         predictions = self.annotate(text if seen is None else Text(seen, text.offsets), RERANKED_TAGS)
         values = {layer: prediction.tags.strings() for layer, prediction in predictions.items()}
-        trust = {layer: prediction.trust().tolist() for layer, prediction in predictions.items()}
+        trust = {layer: prediction.confidence().tolist() for layer, prediction in predictions.items()}
         words = map(
             Word,
             [text.words.names[word] for word in text.words.ids.tolist()],
@@ -138,9 +138,9 @@ class Pipeline(TaggerModel):
         """
         layers = self._checked(layers)
         given = self._given(text, given)
-        if not self.chooser:
+        if not self.reranker:
             return {layer: self.ensemble.predict(text, n_best, given.get(layer)) for layer in layers}
-        return self._choose(self._readings(text, given)[0], given, layers, n_best)
+        return self._choose(self._analyses(text, given)[0], given, layers, n_best)
 
     def predict(self, text: Text, n_best: int = 0) -> Prediction:
         return self.annotate(text, n_best)[self.layers[0]]
@@ -158,12 +158,12 @@ class Pipeline(TaggerModel):
 
         layers = self._checked(layers)
         given = self._given(text, given)
-        if not self.chooser and not given:
+        if not self.reranker and not given:
             return {layer: self.ensemble.explain(text.sentences()) for layer in layers}
-        readings, allowed = self._readings(text, given)
+        analyses, allowed = self._analyses(text, given)
         members = self.ensemble.table(text, allowed)
-        results = self._choose(readings, given, layers, EXPLAINED_TAGS)
-        return explain_layers(self._chooser, readings, members, results, text)
+        results = self._choose(analyses, given, layers, EXPLAINED_TAGS)
+        return explain_layers(self._reranker, analyses, members, results, text)
 
     def _checked(self, layers: Sequence[str] | None) -> Sequence[str]:
         for layer in layers or ():
@@ -177,16 +177,18 @@ class Pipeline(TaggerModel):
             require(n_values == text.n_tokens, f"{layer} has {n_values} given values for {text.n_tokens} words.")
         return {layer: labels for layer, labels in given.items() if labels.present().any()}
 
-    def _readings(self, text: Text, given: Mapping[str, Labels]) -> tuple[Readings, Allowed | None]:
-        chooser = self._chooser
-        allowed, wanted = chooser.memory.bundles.agreeing(_normalised(given), text.n_tokens) if given else (None, None)
+    def _analyses(self, text: Text, given: Mapping[str, Labels]) -> tuple[Analyses, Allowed | None]:
+        reranker = self._reranker
+        allowed, wanted = (
+            reranker.memory.joint_tags.agreeing(_normalised(given), text.n_tokens) if given else (None, None)
+        )
         tags = self.ensemble.predict(text, RERANKED_TAGS, allowed)
-        return chooser.readings(text.normalised(), tags, wanted), allowed
+        return reranker.analyses(text.normalised(), tags, wanted), allowed
 
     def _choose(
-        self, readings: Readings, given: Mapping[str, Labels], layers: Sequence[str], n_best: int
+        self, analyses: Analyses, given: Mapping[str, Labels], layers: Sequence[str], n_best: int
     ) -> dict[str, Prediction]:
-        chosen = self._chooser.choose(readings, _normalised(given), n_best)
+        chosen = self._reranker.choose(analyses, _normalised(given), n_best)
         for layer, labels in given.items():
             chosen[layer] = Allowed.of(labels).enforce(chosen[layer], n_best)
         return {layer: chosen[layer] for layer in layers}

@@ -10,8 +10,8 @@ from typing import IO, Any
 
 from efbench.errors import InputError
 from efbench.formats.sources import COMPRESSIONS
-from efbench.runtime.atomic import replacing
 from efbench.output.overwriting import Guard
+from efbench.runtime.atomic import replacing
 
 
 class Sink:

@@ -12,11 +12,11 @@ from efbench.errors import InputError, require
 from efbench.formats.cells import UNTAGGED
 from efbench.formats.collection import CorpusFile
 from efbench.formats.scores import n_best_texts, score_texts
-from efbench.predictions.prediction import Prediction
-from efbench.output.overwriting import Guard
 from efbench.output.destination import Output
+from efbench.output.overwriting import Guard
 from efbench.output.stream import opened
 from efbench.output.writer import Annotation, Targets, Writer
+from efbench.predictions.prediction import Prediction
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +48,7 @@ class Scores(NamedTuple):
     def _of(self, prediction: Prediction) -> dict[str, Labels]:
         scores = {}
         if self.trust:
-            scores["trust"] = score_texts(prediction.trust())
+            scores["trust"] = score_texts(prediction.confidence())
         if self.n_best:
             tags, trust = prediction.scored()
             texts = n_best_texts(prediction.tags.names, tags[:, : self.n_best], trust[:, : self.n_best])

@@ -20,16 +20,16 @@ class Calibration:
     Row 0 is for words that training lacks, and row 1 for the others.
     """
 
-    chances: Floats
+    probabilities: Floats
     accuracy: Floats
 
     @classmethod
-    def count(cls, chances: Floats, right: Bools, seen: Ints) -> Calibration:
+    def count(cls, probabilities: Floats, right: Bools, seen: Ints) -> Calibration:
         from scipy.optimize import isotonic_regression  # Slow to import, and tagging does without.
 
         bounds = np.array([0, *EDGES, 1])
         middles = (bounds[:-1] + bounds[1:]) / 2
-        bins = seen * len(middles) + np.searchsorted(EDGES, chances)
+        bins = seen * len(middles) + np.searchsorted(EDGES, probabilities)
         sizes = np.bincount(bins, minlength=2 * len(middles)).reshape(2, -1) + PRIOR_WEIGHT
 
         def means(values: Floats) -> Floats:
@@ -37,14 +37,16 @@ class Calibration:
 
         rising = [isotonic_regression(row, weights=own).x for row, own in zip(means(right), sizes, strict=True)]
         from_zero = (0, 0), (1, 0)
-        return cls(np.pad(means(chances), from_zero), np.pad(rising, from_zero))
+        return cls(np.pad(means(probabilities), from_zero), np.pad(rising, from_zero))
 
     def apply(self, prediction: Prediction, seen: Ints) -> Prediction:
         """The rivals keep their order, and the scores add up to 1 at most."""
         if prediction.best_scores is None:
             return prediction
         best = prediction.best_scores[:, 0].astype(float).clip(1e-6, 1 - 1e-6)
-        trust = np.choose(seen, [np.interp(best, *curve) for curve in zip(self.chances, self.accuracy, strict=True)])
+        trust = np.choose(
+            seen, [np.interp(best, *curve) for curve in zip(self.probabilities, self.accuracy, strict=True)]
+        )
         scores = prediction.best_scores * np.minimum(trust / best, (1 - trust) / (1 - best)).clip(max=1)[:, None]
         scores[:, 0] = trust
         return replace(prediction, best_scores=scores.astype(np.float32))

@@ -46,7 +46,7 @@ class Prediction:
             return tags, (tags != NO_ANSWER).astype(np.float32)
         return self.best_tags, self.best_scores
 
-    def trust(self) -> Floats:
+    def confidence(self) -> Floats:
         """The score of each token's own tag."""
         tags, scores = self.scored()
         return (scores * (tags == self.tags.ids[:, None])).sum(axis=1)

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from functools import cache
+from contextlib import ExitStack
 from typing import Any, TypeVar, cast
 
 import numba
@@ -12,6 +12,7 @@ from numba.extending import intrinsic, register_jitable
 
 from efbench.runtime.clock import clock
 from efbench.runtime.kernel_cache import KernelCache
+from efbench.runtime.progress import stage
 
 log = logging.getLogger(__name__)
 
@@ -87,19 +88,23 @@ class _OffTheClock(event.Listener):  # type: ignore[misc]
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
+    """Shows compiling as a stage of the work. A kernel's compilation includes those of the kernels that it calls."""
+
+    def __init__(self) -> None:
+        self._stages = ExitStack()
+        self._depth = 0
+
     def on_start(self, compilation: Any) -> None:
-        module = compilation.data["dispatcher"].py_func.__module__ or ""
-        if module.startswith("efbench.") and not module.endswith(".hashing"):
-            _announce(module)
+        self._depth += 1
+        if self._depth == 1:
+            function = compilation.data["dispatcher"].py_func
+            log.debug("Compiling %s.%s", function.__module__, function.__name__)
+            self._stages.enter_context(stage("Compiling, once after installing"))
 
     def on_end(self, _: Any) -> None:
-        pass
-
-
-@cache
-def _announce(module: str) -> None:
-    # A warning, so that it also shows in worker processes and scripts that set up no logging.
-    log.warning("Compiling %s (once per install)", module)
+        self._depth -= 1
+        if not self._depth:
+            self._stages.close()
 
 
 event.register("numba:compiler_lock", _OffTheClock())

@@ -36,18 +36,18 @@ class Settings(NamedTuple):
 
 
 class Question(NamedTuple):
-    """Yes or no, for each unit. `rule` is the rule's answer, and `given` has the traits that units lack."""
+    """Yes or no, for each unit. `rule` is the rule's answer, and `given` has the features that units lack."""
 
     units: Units
     kinds: Ints
     rule: Bools
     given: Mapping[str, Ints]
 
-    def trait(self, part: str, places: Ints) -> Ints:
+    def token_feature(self, part: str, places: Ints) -> Ints:
         """A part of a template, such as `lower+1`, for some units. It sees nothing beyond a break."""
         name, offset = _PART.fullmatch(part).groups("0")  # type: ignore[union-attr]
         others = (places + int(offset)).clip(0, len(self.units) - 1)
-        values = self.given[name][others] if name in self.given else self.units.trait(name, others)
+        values = self.given[name][others] if name in self.given else self.units.token_feature(name, others)
         if offset == "0":
             return values
         paragraphs = self.units.paragraphs
@@ -79,14 +79,14 @@ class Classifier:
         asked = [(lesson, np.flatnonzero(lesson.sure & among(lesson.question.kinds, doubtful))) for lesson in lessons]
         answers = np.concatenate([lesson.answers[places] for lesson, places in asked]).astype(np.int32)
 
-        def trait(part: str) -> Ints:
-            return np.concatenate([lesson.question.trait(part, places) for lesson, places in asked])
+        def token_feature(part: str) -> Ints:
+            return np.concatenate([lesson.question.token_feature(part, places) for lesson, places in asked])
 
         runs = offsets_of(np.concatenate([np.diff(_runs(settings.templates, places)) for _, places in asked]))
         epochs = max(settings.epochs, FEWEST_STEPS // max(len(answers), 1))
         order = greedy.epoch_order(len(runs) - 1, epochs, seed)
         training = greedy.Training(greedy.LOGISTIC, settings.rate)
-        weights = greedy.train(*_rows(settings.templates, runs, trait), answers, 2, order, training)
+        weights = greedy.train(*_rows(settings.templates, runs, token_feature), answers, 2, order, training)
         return cls(settings.templates, doubtful, weights)
 
     def probabilities(self, question: Question, temperature: float = 1.0) -> Floats:
@@ -102,7 +102,7 @@ class Classifier:
         return self.probabilities(question) > 0.5
 
     def _score(self, question: Question, places: Ints, temperature: float) -> Floats:
-        rows = _rows(self.templates, _runs(self.templates, places), lambda part: question.trait(part, places))
+        rows = _rows(self.templates, _runs(self.templates, places), lambda part: question.token_feature(part, places))
         ranking = empty_ranking(len(places), 1)
         answers = greedy.decode(*rows, self.weights, temperature, ranking)
         return np.where(answers, ranking.scores[:, 0], 1 - ranking.scores[:, 0])
@@ -126,10 +126,10 @@ def _runs(templates: Sequence[str], places: Ints) -> Ints:
     return np.append(np.flatnonzero(np.diff(places, prepend=-2) != step), len(places))
 
 
-def _rows(templates: Sequence[str], runs: Ints, trait: Callable[[str], Ints]) -> tuple[Tokens, Candidates]:
-    """To the taggers' kernels, a run is a sentence, and a place has its neighbours' traits as its own."""
+def _rows(templates: Sequence[str], runs: Ints, token_feature: Callable[[str], Ints]) -> tuple[Tokens, Candidates]:
+    """To the taggers' kernels, a run is a sentence, and a place has its neighbours' features as its own."""
     zeros = np.zeros(runs[-1], np.int32)
     text = Text(Labels(zeros, ("",)), runs)
     own = [re.sub("(?<!tag)-", "_before_", template).replace("+", "_after_") for template in templates]
-    tokens = tokens_of(text, own, lambda name: trait(name.replace("_before_", "-").replace("_after_", "+")))
+    tokens = tokens_of(text, own, lambda name: token_feature(name.replace("_before_", "-").replace("_after_", "+")))
     return tokens, candidates_of(zeros, csr_array(np.ones((1, 2))))

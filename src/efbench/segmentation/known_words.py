@@ -33,7 +33,7 @@ class Matches(NamedTuple):
         return Matches(*(array[kept] for array in self))
 
 
-class Lexicon(NamedTuple):
+class KnownWords(NamedTuple):
     """A hash table of the entries with their counts, and of their beginnings with the count 0."""
 
     keys: Ints
@@ -41,29 +41,29 @@ class Lexicon(NamedTuple):
     total: float
 
     @classmethod
-    def of(cls, units: Ints, gaps: Ints, counts: Floats) -> Lexicon:
+    def of(cls, units: Ints, gaps: Ints, counts: Floats) -> KnownWords:
         """Each entry's last unit has a `BREAK` after it."""
         keys, slots = np.unique(_beginnings(units, gaps), return_inverse=True)
         summed = np.bincount(slots[gaps == BREAK], counts, len(keys))
         return cls(*table_of(keys, summed.astype(np.float64)), float(np.sum(counts)))
 
     @classmethod
-    def of_pieces(cls, words: Sequence[str], counts: Floats) -> Lexicon:
+    def of_pieces(cls, words: Sequence[str], counts: Floats) -> KnownWords:
         """Case does not matter."""
         pieces = pieces_of("\n\n".join(words))
         offsets = offsets_of(np.fromiter(map(len, words), np.int64) + 2)
         entries = np.searchsorted(offsets, pieces.starts[pieces.gaps == BREAK], side="right") - 1
-        return cls.of(pieces.trait("lower"), pieces.gaps, counts[entries])
+        return cls.of(pieces.token_feature("lower"), pieces.gaps, counts[entries])
 
     def find(self, units: Ints, gaps: Ints) -> Matches:
         found = _find(self.keys, self.counts, units, gaps)
         return Matches(found[:, 0].copy(), found[:, 1].copy(), self.counts[found[:, 2]], self.keys[found[:, 2]])
 
     def find_in(self, pieces: Units) -> Matches:
-        return self.find(pieces.trait("lower"), pieces.gaps)
+        return self.find(pieces.token_feature("lower"), pieces.gaps)
 
     def evidence(self, matches: Matches, n_units: int) -> dict[str, Ints]:
-        """Traits of the gap after each unit.
+        """Features of the gap after each unit.
 
         `left`, `right` and `across` are the longest known words that end at it, start at it and cross it, and
         `ending`, `starting` and `crossing` are their lengths. `odds` are those of a cut under a unigram model

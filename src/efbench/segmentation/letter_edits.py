@@ -18,7 +18,7 @@ from efbench.features.hashing import FREE, hash_rows, mix
 from efbench.features.sparse import count_pairs
 from efbench.runtime.compiled import kernel
 from efbench.segmentation.classifier import FEWEST_STEPS, among
-from efbench.segmentation.known_words import Lexicon
+from efbench.segmentation.known_words import KnownWords
 from efbench.segmentation.units import BREAK, NO_GAP, Strings, following
 from efbench.taggers.kernels import greedy
 from efbench.taggers.kernels.ranking import empty_ranking
@@ -99,9 +99,9 @@ class Letters(NamedTuple):
         next_pairs = hash_rows(next_codes, following(next_codes))
         return hash_rows(self.codes, next_codes), np.where(is_inner, ~next_pairs, FREE)
 
-    def tokens(self, traits: Mapping[str, Ints]) -> Tokens:
+    def tokens(self, features: Mapping[str, Ints]) -> Tokens:
         text = Text(Labels(np.zeros(len(self.codes), np.int32), ("",)), self.offsets)
-        return tokens_of(text, TEMPLATES, traits.__getitem__)
+        return tokens_of(text, TEMPLATES, features.__getitem__)
 
 
 class EditChoices(NamedTuple):
@@ -136,7 +136,7 @@ class EditChoices(NamedTuple):
 class LetterModel:
     """A greedy tagger over a token's letters, with features of the known words within it."""
 
-    lexicon: Lexicon
+    lexicon: KnownWords
     edits: tuple[str, ...]
     choices: EditChoices
     weights: Weights
@@ -154,17 +154,17 @@ class LetterModel:
 
         letters = Letters.of(tokens)
         choices = EditChoices.of(letters, gold, n_edits)
-        by_fold = [_traits(Letters.of(fold.tokens), _lexicon(fold.known)) for fold in folds]
-        traits = {name: np.concatenate([each[name] for each in by_fold]) for name in by_fold[0]}
+        by_fold = [_features(Letters.of(fold.tokens), _lexicon(fold.known)) for fold in folds]
+        features = {name: np.concatenate([each[name] for each in by_fold]) for name in by_fold[0]}
         order = greedy.epoch_order(len(tokens), max(EPOCHS, FEWEST_STEPS // max(len(tokens), 1)), seed)
         training = greedy.Training(greedy.LOGISTIC, RATE)
-        weights = greedy.train(letters.tokens(traits), choices.candidates(letters), gold, n_edits, order, training)
+        weights = greedy.train(letters.tokens(features), choices.candidates(letters), gold, n_edits, order, training)
         return cls(_lexicon(words), edits.names, choices, weights)
 
     def split(self, tokens: Sequence[str]) -> dict[int, str]:
         """The tokens that it splits, by their number."""
         letters = Letters.of(tokens)
-        sentences = letters.tokens(_traits(letters, self.lexicon))
+        sentences = letters.tokens(_features(letters, self.lexicon))
         tags = greedy.decode(sentences, self.choices.candidates(letters), self.weights, 1.0, empty_ranking(0, 0))
         offsets = letters.offsets
         splits = {}
@@ -177,12 +177,12 @@ class LetterModel:
         return splits
 
 
-def _lexicon(words: Counter[str]) -> Lexicon:
+def _lexicon(words: Counter[str]) -> KnownWords:
     letters = Letters.of(list(words))
-    return Lexicon.of(letters.codes, letters.gaps, np.fromiter(words.values(), float))
+    return KnownWords.of(letters.codes, letters.gaps, np.fromiter(words.values(), float))
 
 
-def _traits(letters: Letters, lexicon: Lexicon) -> dict[str, Ints]:
+def _features(letters: Letters, lexicon: KnownWords) -> dict[str, Ints]:
     """The head is the token up to and with a letter, and the tail is the rest."""
     codes, offsets, capitals = letters
     matches = lexicon.find(codes, letters.gaps)

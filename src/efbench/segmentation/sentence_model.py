@@ -94,7 +94,7 @@ def _train_tagger(passages: Sequence[Passage], tags: Labels | None, seed: int) -
 
 def _ask(tokens: Units, conventions: Conventions, tagger: TaggerModel | None) -> Question:
     rule = end_sentences(tokens, conventions)
-    kinds = tokens.trait("kind")
+    kinds = tokens.token_feature("kind")
     places = hash_rows(kinds, following(kinds), 2 * tokens.gaps + rule)
     since, until = _distances(rule)
     given = {"place": places, "rule": rule, "since": since, "until": until, "pos": np.zeros(len(tokens), np.int8)}

@@ -40,7 +40,7 @@ def _initials(tokens: Units) -> Bools:
     """Single capitals after a capitalised word or another initial, where the corpus cuts off their stop."""
     capitals = tokens.first == UPPER
     after_name = preceding(capitals) | (preceding(capitals, 2) & preceding(tokens.first == FULL_STOP))
-    return capitals & (tokens.trait("length") == 1) & after_name
+    return capitals & (tokens.token_feature("length") == 1) & after_name
 
 
 def _closers(tokens: Units) -> Bools:

@@ -13,7 +13,7 @@ from efbench.features.hashing import hash_rows
 from efbench.segmentation.characters import FULL_STOP, is_punctuation
 from efbench.segmentation.classifier import Classifier, Lesson, Question, Settings
 from efbench.segmentation.conventions import Conventions
-from efbench.segmentation.known_words import Lexicon
+from efbench.segmentation.known_words import KnownWords
 from efbench.segmentation.passages import Passage, without_each
 from efbench.segmentation.token_rules import cut_tokens, keep_addresses
 from efbench.segmentation.units import BREAK, Units, following
@@ -41,7 +41,7 @@ THOROUGH = Settings(TEMPLATES, tolerance=0.0005, epochs=10, rate=0.05)
 class TokenModel:
     """From left to right, with features of the known words around each gap and of the rules' answer."""
 
-    lexicon: Lexicon
+    lexicon: KnownWords
     conventions: Conventions
     classifier: Classifier
 
@@ -60,15 +60,15 @@ class TokenModel:
         return self.classifier.answers(_ask(pieces, self.lexicon, self.conventions))
 
 
-def _lexicon(counts: Counter[str]) -> Lexicon:
-    return Lexicon.of_pieces(list(counts), np.fromiter(counts.values(), float))
+def _lexicon(counts: Counter[str]) -> KnownWords:
+    return KnownWords.of_pieces(list(counts), np.fromiter(counts.values(), float))
 
 
-def _ask(pieces: Units, lexicon: Lexicon, conventions: Conventions) -> Question:
+def _ask(pieces: Units, lexicon: KnownWords, conventions: Conventions) -> Question:
     """A `place` is the kinds of the two pieces, the gap between them, and what the rules make of it."""
     matches = lexicon.find_in(pieces)
     rule = cut_tokens(pieces, matches, conventions)
-    kinds = pieces.trait("kind")
+    kinds = pieces.token_feature("kind")
     places = hash_rows(kinds, following(kinds), 2 * pieces.gaps + rule)
     return Question(pieces, places, rule, {"place": places, **lexicon.evidence(matches, len(pieces))})
 

@@ -98,14 +98,14 @@ def _new_abbreviations(pieces: Units, unknown: Bools, conventions: Conventions) 
     else:
         goes_on = ~is_punctuation(symbols)
     inner_stop = (symbols == FULL_STOP) & (pieces.gaps != BREAK) & following(goes_on)
-    is_short = is_letter(symbols) & (pieces.trait("length") <= LONGEST_ABBREVIATION)
+    is_short = is_letter(symbols) & (pieces.token_feature("length") <= LONGEST_ABBREVIATION)
     return unknown & is_short & pieces.attached & following(inner_stop)
 
 
 def _abbreviations(pieces: Units, conventions: Conventions) -> Bools:
     """The joins in `U.S.`, `J.` and `3.`."""
     symbols = pieces.first
-    lengths = pieces.trait("length")
+    lengths = pieces.token_feature("length")
     is_stop = (symbols == FULL_STOP) & (following(symbols) != FULL_STOP)
     starts_word = ~preceding(pieces.attached & ((symbols <= UNSPACED) | (symbols == APOSTROPHE)))
     dotted = starts_word & pieces.attached & following(is_stop)

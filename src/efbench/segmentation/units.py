@@ -1,4 +1,4 @@
-"""Stretches of a text, be they pieces or tokens, with their traits. Python works on each distinct one, once."""
+"""Stretches of a text, be they pieces or tokens, with their features. Python works on each distinct one, once."""
 
 from __future__ import annotations
 
@@ -56,12 +56,12 @@ class Types:
         self.first = symbols[self.folded.starts]
         last_unmarked = np.maximum.accumulate(np.where(symbols == MARK, 0, np.arange(len(symbols))))
         self.last = symbols[np.maximum(last_unmarked[self.folded.ends - 1], self.folded.starts)]
-        self._traits: dict[str, Ints] = {}
+        self._features: dict[str, Ints] = {}
 
-    def trait(self, name: str) -> Ints:
-        if name not in self._traits:
-            self._traits[name] = TYPE_TRAITS[name](self)
-        return self._traits[name]
+    def token_feature(self, name: str) -> Ints:
+        if name not in self._features:
+            self._features[name] = TYPE_FEATURES[name](self)
+        return self._features[name]
 
     def kinds(self) -> Ints:
         """The first and the last symbol: `Mr.` and `Prof.` are of a kind, but `.` and `...` are not."""
@@ -69,10 +69,10 @@ class Types:
 
     def shapes(self) -> Ints:
         ends_in_capital = self.last == UPPER
-        return hash_rows(self.trait("kind"), np.where(ends_in_capital, self.folded.lengths.clip(max=3), 0))
+        return hash_rows(self.token_feature("kind"), np.where(ends_in_capital, self.folded.lengths.clip(max=3), 0))
 
 
-TYPE_TRAITS: dict[str, Callable[[Types], Ints]] = {
+TYPE_FEATURES: dict[str, Callable[[Types], Ints]] = {
     "word": lambda types: types.folded.hashes(),
     "lower": lambda types: types.lower.hashes(),
     "kind": Types.kinds,
@@ -128,8 +128,8 @@ class Units:
         """How many breaks lie before each unit."""
         return np.cumsum(preceding(self.gaps == BREAK), dtype=np.int32)
 
-    def trait(self, name: str, places: Ints | slice = slice(None)) -> Ints:
-        return self.gaps[places] if name == "gap" else self.types.trait(name)[self.forms.ids[places]]
+    def token_feature(self, name: str, places: Ints | slice = slice(None)) -> Ints:
+        return self.gaps[places] if name == "gap" else self.types.token_feature(name)[self.forms.ids[places]]
 
     def punctuation(self, pattern: regex.Pattern[str]) -> Bools:
         """Which units begin with punctuation and match the pattern."""

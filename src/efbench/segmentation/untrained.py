@@ -8,7 +8,7 @@ import numpy as np
 
 from efbench.arrays import Bools
 from efbench.segmentation.conventions import Conventions, Spelling
-from efbench.segmentation.known_words import Lexicon
+from efbench.segmentation.known_words import KnownWords
 from efbench.segmentation.sentence_rules import end_sentences
 from efbench.segmentation.stages import StagedSegmenter
 from efbench.segmentation.token_rules import cut_tokens
@@ -33,8 +33,8 @@ class UntrainedSegmenter(StagedSegmenter):
         return Conventions.of(self.vocabulary)
 
     @cached_property
-    def _lexicon(self) -> Lexicon:
-        return Lexicon.of_pieces(list(self.vocabulary), np.ones(len(self.vocabulary)))
+    def _lexicon(self) -> KnownWords:
+        return KnownWords.of_pieces(list(self.vocabulary), np.ones(len(self.vocabulary)))
 
     def cut_tokens(self, pieces: Units) -> Bools:
         return cut_tokens(pieces, self._lexicon.find_in(pieces), self._conventions)

@@ -130,7 +130,7 @@ def _may_split(token: str) -> bool:
 
 def _ask(tokens: Units, usually: Bools) -> Question:
     """`usually` has a value per type."""
-    return Question(tokens, tokens.trait("lower"), usually[tokens.forms.ids], {})
+    return Question(tokens, tokens.token_feature("lower"), usually[tokens.forms.ids], {})
 
 
 def _gold_splits(passage: Passage, words: Labels) -> Labels:

@@ -62,8 +62,8 @@ class Tagger(ABC):
     savable: ClassVar[bool] = True
     # Whether `_fit` takes words whose gold is `NO_ANSWER`. If not, it gets each run of annotated words as a sentence.
     handles_blanks: ClassVar[bool] = False
-    # Whether it gains from a `HintedText`, and so from a lexicon, raw text or a related corpus.
-    reads_hints: ClassVar[bool] = False
+    # Whether it gains from a `TextWithFeatures`, and so from a lexicon, raw text or a related corpus.
+    reads_external_features: ClassVar[bool] = False
 
     def fit(self, corpus: Corpus, seed: int = 0) -> TaggerModel:
         """Train a model. The same corpus and seed give the same model."""

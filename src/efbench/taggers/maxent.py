@@ -9,7 +9,7 @@ from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.errors import require
-from efbench.features.word_features import trait
+from efbench.features.word_features import token_feature
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
 from efbench.taggers.contract import GuidedModel, Tagger
@@ -30,7 +30,7 @@ def _tokens(text: Text, dictionary: TagDictionary) -> Tokens:
     frequent = dictionary.lists(text)
 
     def spelling_of_rare_words(name: str) -> Ints:
-        return np.where(frequent, 0, trait(text, name)) if name in SPELLING else trait(text, name)
+        return np.where(frequent, 0, token_feature(text, name)) if name in SPELLING else token_feature(text, name)
 
     return tokens_of(text, TEMPLATES, spelling_of_rare_words)
 

@@ -7,7 +7,7 @@ from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.errors import require
-from efbench.features.word_features import trait, word_trait
+from efbench.features.word_features import token_feature, word_feature
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
 from efbench.taggers.contract import GuidedModel, Tagger
@@ -22,12 +22,12 @@ TEMPLATES = (
     *("tag-1", "tag-2", "tag-1 tag-2", "tag-1 form"),
     *("form-1", "form_suffix3-1", "form+1", "form_suffix3+1", "form-2", "form+2"),
 )
-TRAITS = ("cased_suffix3", "initial", "form", "form_suffix3")
+FEATURES = ("cased_suffix3", "initial", "form", "form_suffix3")
 
 
 def _tokens(text: Text) -> Tokens:
-    by_word = {name: word_trait(text.words, name) for name in TRAITS}
-    return tokens_of(text, TEMPLATES, partial(trait, text), by_word=by_word)
+    by_word = {name: word_feature(text.words, name) for name in FEATURES}
+    return tokens_of(text, TEMPLATES, partial(token_feature, text), by_word=by_word)
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.features.ambiguity import Ambiguity
-from efbench.features.word_features import trait
+from efbench.features.word_features import token_feature
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
 from efbench.taggers.contract import GuidedModel, Tagger
@@ -31,18 +31,20 @@ TEMPLATES = (
     *("shape", "length", "prefix1", "prefix2", "prefix3", "prefix4", "suffix1", "suffix2", "suffix3", "suffix4"),
 )
 TEMPERATURE = 0.4
-_NEIGHBOURS_TRAIT = re.compile(r"(word|class|likely)(?=[+-])")
+_NEIGHBOURS_FEATURE = re.compile(r"(word|class|likely)(?=[+-])")
 
 
 def _tokens(text: Text, ambiguity: dict[str, Ints], unknown: Bools, context: dict[str, Ints] | None = None) -> Tokens:
-    """With a `context`, only the word being tagged poses as unknown: its neighbours have those traits instead."""
-    words = trait(text, "word")
-    traits = ambiguity | {"word": np.where(unknown, 0, words)}
+    """With a `context`, only the word being tagged poses as unknown: its neighbours have those features instead."""
+    words = token_feature(text, "word")
+    features = ambiguity | {"word": np.where(unknown, 0, words)}
     templates = list(TEMPLATES)
     if context is not None:
-        traits |= {f"near_{name}": values for name, values in (context | {"word": words}).items()}
-        templates = [_NEIGHBOURS_TRAIT.sub(r"near_\1", template) for template in templates]
-    return tokens_of(text, templates, lambda name: traits[name] if name in traits else trait(text, name), unknown)
+        features |= {f"near_{name}": values for name, values in (context | {"word": words}).items()}
+        templates = [_NEIGHBOURS_FEATURE.sub(r"near_\1", template) for template in templates]
+    return tokens_of(
+        text, templates, lambda name: features[name] if name in features else token_feature(text, name), unknown
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +56,7 @@ class SvmModel(GuidedModel):
 
     def decode(self, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
         unknown = ~self.dictionary.lists(text)
-        tokens = _tokens(text, self.ambiguity.traits(text.words), unknown)
+        tokens = _tokens(text, self.ambiguity.features(text.words), unknown)
         candidates = self.dictionary.candidates(text, allowed, self.tagset)
         ranking = empty_ranking(text.n_tokens, n_best)
         tags = greedy.decode(tokens, candidates, self.weights, TEMPERATURE, ranking)
@@ -83,9 +85,9 @@ class Svm(Tagger):
         text = corpus.text
         tagset = corpus.gold.names
         ambiguity = Ambiguity.of(corpus)
-        traits = ambiguity.out_of_fold(corpus)
-        unknown = traits["count"] == 0
-        tokens = _tokens(text, traits, unknown, context=ambiguity.traits(text.words) if self.model == 0 else None)
+        features = ambiguity.out_of_fold(corpus)
+        unknown = features["count"] == 0
+        tokens = _tokens(text, features, unknown, context=ambiguity.features(text.words) if self.model == 0 else None)
         dictionary = TagDictionary.seen(corpus, 1)
         candidates = dictionary.candidates(text)
         candidates.rows[unknown] = len(dictionary.words)

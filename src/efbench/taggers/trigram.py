@@ -10,11 +10,11 @@ from efbench.arrays import Floats, Ints, distinct_rows
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, Labels, look_up
 from efbench.corpus.text import Text
+from efbench.features.external import external_features_of
 from efbench.features.guesses import Guesses
-from efbench.features.external import hints_of
 from efbench.features.lexicon import most_frequent_tags
 from efbench.features.sparse import Packed
-from efbench.features.unknown_words import Speller
+from efbench.features.unknown_words import UnknownWordModel
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.blanks import learnable
 from efbench.predictions.prediction import Prediction
@@ -24,7 +24,7 @@ from efbench.taggers.kernels.lattice import Lattice, lattice_of, n_candidates
 from efbench.taggers.kernels.ranking import Ranking, empty_ranking, offer, ranked
 from efbench.taggers.kernels.trigram_lattice import Trigrams
 from efbench.taggers.schmid.context_tree import count_trigrams
-from efbench.taggers.schmid.lexicon import Lexicon
+from efbench.taggers.schmid.lexicon import LexicalModel
 from efbench.taggers.schmid.tagger import Emitted, SecondOrderModel
 
 MIN_CONTEXT_COUNT = 5
@@ -48,7 +48,7 @@ class TrigramModel(GuidedModel):
     tag_of_state: Ints
     states: SecondOrderModel
     word_counts: Ints | None = None
-    speller: Speller | None = None
+    unknown_word_model: UnknownWordModel | None = None
 
     @cached_property
     def _names_of_states(self) -> list[str]:
@@ -66,16 +66,16 @@ class TrigramModel(GuidedModel):
         return ranked(tags, ranking)
 
     def _guesses(self, text: Text) -> tuple[Guesses, Ints] | None:
-        """Guesses, and each token's row in them. The hints' come before the speller's."""
-        hints = hints_of(text)
-        spelled = self.speller.guess(text.words) if self.speller else None
-        if not hints:
+        """Guesses, and each token's row in them. The external features' come before the unknown-word model's."""
+        external = external_features_of(text)
+        spelled = self.unknown_word_model.guess(text.words) if self.unknown_word_model else None
+        if not external:
             return (spelled, text.words.ids) if spelled else None
-        hinted = Guesses(*hints.guesses_in(self.tagset))
+        outside = Guesses(*external.guesses_in(self.tagset))
         if not spelled:
-            return hinted, hints.rows
-        is_hinted = hinted.tags[hints.rows, 0] != NO_ANSWER
-        return hinted.joined(spelled), np.where(is_hinted, hints.rows, len(hinted.tags) + text.words.ids)
+            return outside, external.rows
+        is_covered = outside.tags[external.rows, 0] != NO_ANSWER
+        return outside.joined(spelled), np.where(is_covered, external.rows, len(outside.tags) + text.words.ids)
 
     def _with_guesses(self, text: Text, emitted: Emitted, guesses: Guesses, guess_of_token: Ints) -> Emitted:
         """Emissions for this text alone, with a row per token."""
@@ -109,30 +109,31 @@ class Trigram(Tagger):
 
     The `lexicalised` frequent words that most often depart from their usual tag get states of their own
     (Pla and Molina 2004), so that transitions can tell `that` from other conjunctions. They must occur
-    `min_count` times. With `guessing`, a `Speller` helps with rare and unknown words where there are no hints.
+    `min_count` times. With `guessing`, an `UnknownWordModel` helps with rare and unknown words
+    that have no external features.
     """
 
     lexicalised: int = 60
     min_count: int = 100
     guessing: bool = False
     handles_blanks = True
-    reads_hints = True
+    reads_external_features = True
 
     def _fit(self, corpus: Corpus, seed: int) -> TrigramModel:
         annotated = learnable(corpus, with_blanks=False)
         first, state = distinct_rows(np.column_stack([annotated.gold.ids, self._own_states(annotated)]))
         states = Labels(state.astype(np.int32), tuple(map(str, range(len(first)))))
         refined = Corpus(annotated.text, states)
-        lexicon = Lexicon.learn(refined, class_weight=0.3, suffix_length=6, suffix_gain=0.0, smoothing=2.0)
+        lexicon = LexicalModel.learn(refined, class_weight=0.3, suffix_length=6, suffix_gain=0.0, smoothing=2.0)
 
         with_blanks = np.full(corpus.text.n_tokens, NO_ANSWER, np.int32)
         with_blanks[corpus.gold.present()] = state
         trigrams = _transitions(Corpus(corpus.text, Labels(with_blanks, states.names)))
         model = SecondOrderModel.of(refined, lexicon, trigrams.context, trigrams.weights)
         word_counts = np.bincount(annotated.text.words.ids)
-        speller = Speller.of(corpus) if self.guessing else None
+        unknown_word_model = UnknownWordModel.of(corpus) if self.guessing else None
         tag_of_state = annotated.gold.ids_in(corpus.gold.names)[first]
-        return TrigramModel(corpus.gold.names, tag_of_state, model, word_counts, speller)
+        return TrigramModel(corpus.gold.names, tag_of_state, model, word_counts, unknown_word_model)
 
     def _own_states(self, corpus: Corpus) -> Ints:
         """For each token its word, if that is lexicalised, and else -1."""

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from efbench.corpus.labels import Labels
-from efbench.training.tasks import Outcome
 from efbench.predictions.prediction import Prediction
 from efbench.runtime.atomic import replacing
 from efbench.runtime.locations import prediction_folder
+from efbench.training.tasks import Outcome
 
 log = logging.getLogger(__name__)
 

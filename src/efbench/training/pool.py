@@ -8,8 +8,8 @@ from functools import partial
 from typing import Protocol
 
 from efbench.errors import EfbenchError
-from efbench.training.tasks import Outcome, Task
 from efbench.runtime.processes import number_of, share
+from efbench.training.tasks import Outcome, Task
 
 log = logging.getLogger(__name__)
 

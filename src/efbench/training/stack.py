@@ -12,13 +12,13 @@ from efbench.corpus.corpus import Corpus
 from efbench.corpus.split import folds
 from efbench.corpus.text import Text
 from efbench.errors import require
-from efbench.training.plan import Plan
-from efbench.training.pool import TaskRunner
-from efbench.training.tasks import Outcome, Task
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.resampling import Learner, reassemble
 from efbench.predictions.table import GoldTable, PredictionTable
 from efbench.taggers.contract import TAGGER_N_BEST, Tagger
+from efbench.training.plan import Plan
+from efbench.training.pool import TaskRunner
+from efbench.training.tasks import Outcome, Task
 
 COMBINER_N_BEST = 6
 

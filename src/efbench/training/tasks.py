@@ -6,12 +6,12 @@ from itertools import pairwise
 from typing import Any
 
 from efbench.errors import EfbenchError
-from efbench.runtime.signature import code, components, settings
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.resampling import Examples, Learner
 from efbench.runtime.clock import clock
 from efbench.runtime.digest import digest
 from efbench.runtime.fingerprint import own_source_checksum
+from efbench.runtime.signature import code, components, settings
 
 
 @dataclass(frozen=True, eq=False)

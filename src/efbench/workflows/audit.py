@@ -24,7 +24,6 @@ from efbench.corpus.sentence_ends import cut_long_sentences
 from efbench.corpus.split import require_groups
 from efbench.corpus.surface import Surface
 from efbench.errors import require
-from efbench.training.pool import Pool
 from efbench.formats.collection import Paths
 from efbench.formats.conllu import LAYERS
 from efbench.formats.headings import UNNAMED
@@ -32,6 +31,7 @@ from efbench.formats.options import ReadOptions
 from efbench.model.presets import Preset, preset_of
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.resampling import is_right
+from efbench.training.pool import Pool
 from efbench.workflows.train import cross_validated
 
 log = logging.getLogger(__name__)

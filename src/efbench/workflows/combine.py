@@ -21,24 +21,24 @@ from efbench.corpus.block import Block
 from efbench.corpus.tagmap import TagMap
 from efbench.errors import require
 from efbench.evaluation.comparison import Comparison
-from efbench.training.pool import Pool
-from efbench.training.stack import COMBINER_N_BEST, cross_validate_combiners
 from efbench.formats.collection import corpus_files
 from efbench.formats.headings import UNNAMED
 from efbench.formats.layers import columns_to_read, columns_to_write
 from efbench.formats.options import ReadOptions
 from efbench.model.saved_combiner import SavedCombiner
+from efbench.output.destination import Output
+from efbench.output.overwriting import Guard
+from efbench.output.writer import Targets
+from efbench.output.writing import Annotated, Scores, check_destination, write_annotated
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.resampling import accuracy
 from efbench.predictions.table import GoldTable, PredictionTable
+from efbench.training.pool import Pool
+from efbench.training.stack import COMBINER_N_BEST, cross_validate_combiners
 from efbench.workflows import systems as outside
 from efbench.workflows.evaluate import gold_table, prediction_table
-from efbench.output.overwriting import Guard
-from efbench.output.destination import Output
 from efbench.workflows.systems import Systems
 from efbench.workflows.train import provenance
-from efbench.output.writer import Targets
-from efbench.output.writing import Annotated, Scores, check_destination, write_annotated
 
 log = logging.getLogger(__name__)
 

@@ -19,8 +19,8 @@ from efbench.formats.layers import columns_to_read, values_of
 from efbench.formats.options import ReadOptions
 from efbench.formats.registry import BY_EXTENSION, FORMATS
 from efbench.formats.sources import extension_of
-from efbench.output.overwriting import Guard
 from efbench.output.destination import Output
+from efbench.output.overwriting import Guard
 from efbench.output.stream import opened
 from efbench.output.writing import check_destination
 

@@ -22,13 +22,13 @@ from efbench.formats.layers import columns_to_write, values_of
 from efbench.formats.options import ReadOptions
 from efbench.model.ensemble import Ensemble
 from efbench.model.pipeline import Pipeline
-from efbench.predictions.prediction import Prediction
-from efbench.selection import choose_sentences, doubt_in, new_sentences
-from efbench.output.overwriting import Guard
 from efbench.output.destination import WRITABLE, Output
-from efbench.workflows.tag import targets_of
+from efbench.output.overwriting import Guard
 from efbench.output.writer import Targets
 from efbench.output.writing import Annotated, Scores, write_annotated
+from efbench.predictions.prediction import Prediction
+from efbench.selection import choose_sentences, doubt_in, new_sentences
+from efbench.workflows.tag import targets_of
 
 log = logging.getLogger(__name__)
 
@@ -149,7 +149,7 @@ def _review(written: Output, targets: Targets, predictions: Mapping[str, Predict
     # The page offers all of the model's tags, and not only those of this batch.
     offered = {columns[layer]: tags for layer, tags in targets.tagsets.items() if layer in columns and layer != LEMMA}
     block = replace(block, layers={name: _with_names(block.layers[name], offered.get(name, ())) for name in names})
-    trust = np.column_stack([np.where(block.layers[name].present(), said[name].trust(), 1.0) for name in names])
+    trust = np.column_stack([np.where(block.layers[name].present(), said[name].confidence(), 1.0) for name in names])
     asked = trust < SURE
     for start, end in pairwise(block.text.offsets.tolist()):  # So that every sentence is shown.
         asked[start:end].flat[trust[start:end].argmin()] = True

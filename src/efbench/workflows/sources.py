@@ -15,7 +15,7 @@ from efbench.formats.options import ReadOptions
 from efbench.knowledge.learning import Sources
 from efbench.knowledge.related import share_in
 from efbench.lexicon.lexicon import Lexicon
-from efbench.model.joint_tags import Bundles
+from efbench.model.joint_tags import JointTags
 from efbench.model.reranker.memory import LEMMA
 from efbench.workflows.teacher import read_teacher
 
@@ -53,7 +53,7 @@ def read_related(places: Places, gold: Mapping[str, Labels], encoding: str = "ut
     offered = {layer: block.layers[layer].normalised() for layer in block.columns.tags if layer != LEMMA}
     require(offered, f"{block.place(0)}: the related corpus has no tags.")
     if shared := {layer: offered[layer] for layer in gold if layer in offered}:
-        return Corpus(block.text, Bundles.learn(shared)[1])
+        return Corpus(block.text, JointTags.learn(shared)[1])
     first = next(iter(gold.values()))
     return Corpus(block.text, max(offered.values(), key=lambda tags: share_in(first, tags)))
 

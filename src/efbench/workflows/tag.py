@@ -18,13 +18,13 @@ from efbench.formats.layers import columns_to_write, values_of
 from efbench.formats.options import ReadOptions
 from efbench.model.explanation import Explanation
 from efbench.model.pipeline import Pipeline
-from efbench.runtime.digest import digest
-from efbench.runtime.in_order import in_order
-from efbench.output.overwriting import Guard, stamp
 from efbench.output.destination import Output
+from efbench.output.overwriting import Guard, stamp
 from efbench.output.stream import opened
 from efbench.output.writer import Annotation, Targets
 from efbench.output.writing import Annotated, Scores, check_destination, write_annotated
+from efbench.runtime.digest import digest
+from efbench.runtime.in_order import in_order
 
 log = logging.getLogger(__name__)
 
@@ -139,7 +139,7 @@ def tag_files(
 def _suits_threads(model: Pipeline) -> bool:
     """A lone perceptron's work is in kernels, which run side by side, and too quick to be worth sending elsewhere."""
     ensemble = model.ensemble
-    is_alone = not (model.chooser or ensemble.combiner or ensemble.knowledge)
+    is_alone = not (model.reranker or ensemble.combiner or ensemble.knowledge)
     return is_alone and all(member.suits_threads for member in ensemble.members.values())
 
 

@@ -8,7 +8,7 @@ from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.knowledge.learning import Teacher
 from efbench.knowledge.related import SAME_TAGSET_FROM, share_in
-from efbench.model.joint_tags import Bundles
+from efbench.model.joint_tags import JointTags
 from efbench.model.pipeline import Pipeline
 
 
@@ -18,13 +18,13 @@ def read_teacher(path: str | Path, gold: Mapping[str, Labels], lexicon: str | Pa
     layers = {layer: _like(model, path, layer, labels) for layer, labels in gold.items()}
     if lexicon:
         model = model.with_lexicon(lexicon)
-    bundles, _ = Bundles.learn(gold)
+    joint_tags, _ = JointTags.learn(gold)
 
     def teach(text: Text) -> Labels:
         predictions = model.annotate(text, layers=list(layers.values()))
         values = {layer: predictions[own].tags.normalised() for layer, own in layers.items()}
-        found = bundles.of_rows(bundles.rows_of(values, text.n_tokens))
-        return Labels(bundles.tags.ids[found.ids], bundles.tags.names).where(found.present())
+        found = joint_tags.of_rows(joint_tags.rows_of(values, text.n_tokens))
+        return Labels(joint_tags.tags.ids[found.ids], joint_tags.tags.names).where(found.present())
 
     return teach
 

@@ -20,11 +20,6 @@ from efbench.corpus.split import fold_of_sentence, require_groups, units_of
 from efbench.corpus.split import folds as folds_of
 from efbench.corpus.text import Text
 from efbench.errors import InputError, require
-from efbench.training.plan import Plan, plan_taggers
-from efbench.training.pool import Pool
-from efbench.runtime.signature import code, settings
-from efbench.training.stack import Stack, cross_validate_combiners, stack_taggers, unlabelled_text
-from efbench.training.tasks import Task
 from efbench.knowledge.learning import Sources, learn_knowledge, require_readers
 from efbench.knowledge.student import Student, taught_by, text_to_teach
 from efbench.lexicon.lexicon import Lexicon
@@ -35,7 +30,12 @@ from efbench.predictions.calibration import Calibration
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.resampling import accuracy, reassemble
 from efbench.predictions.table import GoldTable
+from efbench.runtime.signature import code, settings
 from efbench.segmentation.untrained import UntrainedSegmenter
+from efbench.training.plan import Plan, plan_taggers
+from efbench.training.pool import Pool
+from efbench.training.stack import Stack, cross_validate_combiners, stack_taggers, unlabelled_text
+from efbench.training.tasks import Task
 from efbench.workflows.sources import Places, read_sources
 
 log = logging.getLogger(__name__)
@@ -118,7 +118,7 @@ def train_and_validate(
     stack, table = cross_validated(corpus, chosen, folds, seed, jobs, keep_models=True)
     record = provenance(chosen, table, column=column, folds=folds, seed=seed, **_about(whole, corpus))
     name = max(chosen.combiners or chosen.taggers, key=record["accuracy"].__getitem__)
-    # Hints and teachers come from all of the gold, so with them half of the data would look better than it is.
+    # Sources and teachers are learned from all of the gold, so with them half of the data would look better than it is.
     is_helped = learned or isinstance(chosen.taggers.get(name), Student)
     growth = None if is_helped else _growth(corpus, chosen, record["accuracy"], folds, seed, Pool(jobs))
     record |= {"system": name, "growth": growth}
@@ -173,7 +173,7 @@ def _calibration(table: GoldTable, member: str) -> Calibration | None:
     annotated = table.gold.present()
     right = held_out.tags.ids_in(table.gold.names) == table.gold.ids
     seen = np.asarray(table.inputs.known, int)
-    return Calibration.count(held_out.trust()[annotated], right[annotated], seen[annotated])
+    return Calibration.count(held_out.confidence()[annotated], right[annotated], seen[annotated])
 
 
 def cross_validated(

@@ -13,12 +13,12 @@ from efbench.errors import require
 from efbench.knowledge.leaks import as_for_new_text
 from efbench.lemmas.edits import common_edits
 from efbench.lexicon.lexicon import Lexicon
-from efbench.model.joint_tags import Bundles
-from efbench.model.reranker.memory import LEMMA
-from efbench.model.reranker.analyses import QUICK, THOROUGH
-from efbench.model.reranker.training import Examples, train_chooser
+from efbench.model.joint_tags import JointTags
 from efbench.model.pipeline import Pipeline
 from efbench.model.presets import Preset, preset_of
+from efbench.model.reranker.analyses import QUICK, THOROUGH
+from efbench.model.reranker.memory import LEMMA
+from efbench.model.reranker.training import Examples, train_reranker
 from efbench.segmentation.learned import train_segmenter
 from efbench.workflows.sources import Places, read_sources
 from efbench.workflows.train import train_and_validate
@@ -61,30 +61,32 @@ def train_pipeline(
     if not tag_layers:  # The ensemble then learns which edit a word needs in its sentence.
         tag_layers = {"edit": common_edits(corpus.text.words, gold[LEMMA])}
 
-    bundles, tags = Bundles.learn(tag_layers)
+    joint_tags, tags = JointTags.learn(tag_layers)
     segmenter = cache(partial(_learn_segmenter, block, next(iter(tag_layers.values())), quick, seed))
     sources = read_sources(lexicon, raw, also, teacher, tag_layers, segmenter, encoding)
     listed = sources.lexicon or Lexicon.empty()
-    if not any(tagger.reads_hints for tagger in chosen.taggers.values()):
-        sources = replace(sources, lexicon=None)  # The chooser alone reads it then.
-    needs_chooser = len(layers) > 1 or LEMMA in layers or (lexicon and not sources.lexicon) or bundles.shares_tag.any()
+    if not any(tagger.reads_external_features for tagger in chosen.taggers.values()):
+        sources = replace(sources, lexicon=None)  # The reranker alone reads it then.
+    needs_reranker = (
+        len(layers) > 1 or LEMMA in layers or (lexicon and not sources.lexicon) or joint_tags.shares_tag.any()
+    )
     for name, tagger in chosen.taggers.items():
-        require(not (needs_chooser and tagger.foreign), f"With the foreign tagger {name}, learn one column of tags.")
+        require(not (needs_reranker and tagger.foreign), f"With the foreign tagger {name}, learn one column of tags.")
     corpus = replace(corpus, gold=tags)
     if by_document:
         corpus = corpus.grouped_by_document()
     column = next(iter(tag_layers))
     trained = train_and_validate(corpus, chosen, column=column, folds=folds, seed=seed, jobs=jobs, sources=sources)
-    if not needs_chooser:
+    if not needs_reranker:
         return Pipeline.of(trained.ensemble, segmenter())
 
     log.info("Learning to choose %s together", ", ".join(layers))
-    examples = Examples(corpus.text, tag_layers | gold, bundles, trained.held_out, trained.folds).without_repeats()
+    examples = Examples(corpus.text, tag_layers | gold, joint_tags, trained.held_out, trained.folds).without_repeats()
     fair_lexicon = trained.lexicon or (as_for_new_text(listed, corpus, trained.folds, seed) if lexicon else listed)
-    chooser, accuracy = train_chooser(examples, fair_lexicon, QUICK if quick else THOROUGH, seed)
+    reranker, accuracy = train_reranker(examples, fair_lexicon, QUICK if quick else THOROUGH, seed)
     record = {**trained.ensemble.record, "layers": {layer: accuracy[layer] for layer in layers}}
-    ensemble = replace(trained.ensemble, calibration=None)  # The chooser has learned from its plain scores.
-    return Pipeline(layers, segmenter(), ensemble, replace(chooser, lexicon=listed), record)
+    ensemble = replace(trained.ensemble, calibration=None)  # The reranker has learned from its plain scores.
+    return Pipeline(layers, segmenter(), ensemble, replace(reranker, lexicon=listed), record)
 
 
 def _learn_segmenter(block: Block, tags: Labels, quick: bool, seed: int) -> Segmenter:

@@ -17,16 +17,16 @@ from omegaconf import DictConfig
 
 from efbench.cli.config.compose import CONFIG_NAME, as_typed
 from efbench.cli.config.schema import build_experiment
-from efbench.cli.console import show_progress
+from efbench.cli.console import show_messages
 from efbench.corpus.datasets.contract import Data, Dataset
 from efbench.errors import EfbenchError, InputError
 from efbench.experiment.experiment import Experiment
 from efbench.experiment.gaps import Gap
 from efbench.experiment.runner import run_experiment
 from efbench.experiment.settings import setting_at
-from efbench.runtime.signature import settings
 from efbench.runtime.atomic import write_atomically
 from efbench.runtime.processes import exit_with_parent, worker
+from efbench.runtime.signature import settings
 
 log = logging.getLogger(__name__)
 
@@ -85,7 +85,7 @@ class Job:
 
     def run(self, config: DictConfig, hydra: Any, place_in_sweep: Mapping[str, str] | None = None) -> Finished:
         """`place_in_sweep` is for repeating one run of a sweep alone."""
-        show_progress()
+        show_messages()
         folder = experiment_folder(config, hydra)
         typed = {key: value for key, value in as_typed(hydra.overrides.task).items() if key not in UNNAMED_KEYS}
         swept = tuple(key for key in own_sweep_keys(hydra) if key not in UNNAMED_KEYS)
@@ -143,7 +143,7 @@ def experiment_folder(config: DictConfig, hydra: Any) -> Path:
 
 
 def _run(weka_heap: str | None, experiment: Experiment, folder: Path, **options: Any) -> Finished:
-    show_progress()
+    show_messages()
     if weka_heap:
         os.environ["EFBENCH_WEKA_HEAP"] = weka_heap
     run = run_experiment(experiment, folder, **options)

@@ -20,8 +20,8 @@ from efbench.cli.config.compose import CONFIG_NAME, as_typed, compose, quoted
 from efbench.cli.config.job import UNNAMED_KEYS, Finished, Job, Sweep, experiment_folder, own_sweep_keys
 from efbench.cli.config.schema import build_experiment
 from efbench.errors import InputError, require
-from efbench.runtime.signature import settings
 from efbench.runtime.processes import warm_up
+from efbench.runtime.signature import settings
 
 # Hydra's options for its own folders, as conf/config.yaml sets them.
 _FIXED = {"run.dir": ".", "sweep.dir": ".", "sweep.subdir": ".", "job.chdir": False, "output_subdir": None}

@@ -55,7 +55,7 @@ class BoostedForestModel(CombinerModel):
         poll = Poll.of(table, self.space, self.evidence)
         suggested = list(map(Suggester.suggest, self._suggesters, poll.suggestion_keys()))
         # A lone candidate wins anyway. Only its trust needs the trees, and only if the word is not familiar.
-        word_counts = self.tallies["word"].look_up(poll.traits["word"])[:, 0] if with_trust else FAMILIAR
+        word_counts = self.tallies["word"].look_up(poll.features["word"])[:, 0] if with_trust else FAMILIAR
         return Cases.of(poll, suggested, word_counts)
 
     def _describe(self, cases: Cases) -> tuple[Floats, list[Kind]]:
@@ -113,11 +113,11 @@ class BoostedForest(LearnedCombiner):
         poll = Poll.of(examples.inputs, space, self.evidence)
         # The same folds as the members' by default, so that the counts know what the members knew.
         folds = fold_of_sentence(examples.text, FOLDS, seed).repeat(examples.text.lengths)
-        lexicon = {name: keys[annotated] for name, keys in lexicon_keys(poll.traits, gold).items()}
+        lexicon = {name: keys[annotated] for name, keys in lexicon_keys(poll.features, gold).items()}
 
         suggestion_keys = poll.suggestion_keys()
         suggested = [suggest_out_of_fold(keys, gold, folds, n_tags) for keys in suggestion_keys]
-        word_counts = out_of_fold(lexicon["word"], None, folds[annotated], poll.traits["word"], folds)[:, 0]
+        word_counts = out_of_fold(lexicon["word"], None, folds[annotated], poll.features["word"], folds)[:, 0]
         cases = Cases.of(poll, suggested, word_counts, wanted=annotated)
         right = cases.tags == gold[cases.tokens]
         surprise = right - cases.mean

@@ -17,7 +17,7 @@ from efbench.combiners.learned import FeatureSpace
 from efbench.corpus.labels import NO_ANSWER, OUTSIDE
 from efbench.corpus.text import Text
 from efbench.features.hashing import hash_onto, hash_rows
-from efbench.features.word_features import trait
+from efbench.features.word_features import token_feature
 from efbench.predictions.table import PredictionTable
 from efbench.runtime.compiled import kernel
 
@@ -52,24 +52,24 @@ class Kind(NamedTuple):
 
 
 class Poll(NamedTuple):
-    """Per token: the members' output, as indices into `tagset`; further nominal features; and the word's traits."""
+    """Per token: the members' output, as indices into `tagset`; further nominal features; and the word's features."""
 
     text: Text
     tagset: tuple[str, ...]
     ballot: Ballot
     others: Ints
-    traits: dict[str, Ints]
+    features: dict[str, Ints]
 
     @classmethod
     def of(cls, table: PredictionTable, space: FeatureSpace, evidence: Sequence[str]) -> Poll:
-        features, tagset = space.encode(table)
+        encoded, tagset = space.encode(table)
         columns = [column.renumbered(tagset) for column in table.columns.values()]
         ballot = Ballot.of(columns, with_scores="scores" in evidence)
-        traits = {name: trait(table.text, name) for name in ("word", "lower", "suffix3", "shape", "style")}
-        return cls(table.text, tagset, ballot, features[:, space.n_votes :], traits)
+        features = {name: token_feature(table.text, name) for name in ("word", "lower", "suffix3", "shape", "style")}
+        return cls(table.text, tagset, ballot, encoded[:, space.n_votes :], features)
 
     def suggestion_keys(self) -> list[Ints]:
-        return suggestion_keys(self.ballot.votes, self.traits["word"], self.others)
+        return suggestion_keys(self.ballot.votes, self.features["word"], self.others)
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,12 +119,12 @@ class Cases:
         return np.where(inside, values.take(places * MOST_CANDIDATES, mode="clip"), outside)
 
     def part(self, name: str) -> Ints:
-        """A trait of each row's token or, as in `guess-1`, the best tag of a neighbour."""
+        """A feature of each row's token or, as in `guess-1`, the best tag of a neighbour."""
         if name == "rival":
             return self.shortlist[self.tokens, (self.ranks == 0).astype(int)]
         if name.startswith("guess"):
             return self.near(self.shortlist, int(name.removeprefix("guess")), OUTSIDE)
-        return self.poll.traits[name][self.tokens]
+        return self.poll.features[name][self.tokens]
 
     def lexicon_keys(self) -> dict[str, Ints]:
         return lexicon_keys({name: self.part(name) for name in LEXICON_KEYS}, self.tags)
@@ -142,9 +142,9 @@ class Cases:
         return {_SURPRISE + name: values for name, values in keys.items()}
 
 
-def lexicon_keys(traits: Mapping[str, Ints], tags: Ints) -> dict[str, Ints]:
+def lexicon_keys(features: Mapping[str, Ints], tags: Ints) -> dict[str, Ints]:
     """Words, alone and with these tags."""
-    words = {name: traits[name] for name in LEXICON_KEYS}
+    words = {name: features[name] for name in LEXICON_KEYS}
     return words | {f"{name} with tag": hash_rows(keys, tags) for name, keys in words.items()}
 
 

@@ -111,16 +111,16 @@ def _count_bayes_hits(values: Ints, gold: Ints, n_values: Floats, n_tags: int, n
     """
     with_value = np.ones((values.max() + 1, n_tags))
     with_tag = np.zeros(n_tags)
-    chances = np.empty(n_tags)
+    probabilities = np.empty(n_tags)
     hits = 0
     for token in range(len(gold)):
         for tag in range(n_tags):
-            chances[tag] = (with_tag[tag] + 1) / (token + n_classes)
+            probabilities[tag] = (with_tag[tag] + 1) / (token + n_classes)
         for feature in range(len(n_values)):
             counts = with_value[values[token, feature]]
             for tag in range(n_tags):
-                chances[tag] *= counts[tag] / (with_tag[tag] + n_values[feature])
-        hits += chances.argmax() == gold[token]
+                probabilities[tag] *= counts[tag] / (with_tag[tag] + n_values[feature])
+        hits += probabilities.argmax() == gold[token]
 
         with_tag[gold[token]] += 1
         for value in values[token]:

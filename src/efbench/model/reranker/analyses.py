@@ -1,4 +1,4 @@
-"""A word's readings: each of its likely bundles with each of its possible lemmas."""
+"""A word's analyses: each of its likely joint tags with each of its possible lemmas."""
 
 from __future__ import annotations
 
@@ -19,15 +19,15 @@ from efbench.predictions.prediction import Prediction
 from efbench.predictions.voting import first_mentions
 
 LEAST_TRUST = 0.002
-MOST_BUNDLES_PER_TAG = 6
+MOST_JOINT_TAGS_PER_TAG = 6
 
 
 class Effort(NamedTuple):
-    """Which readings are weighed, and how carefully.
+    """Which analyses are weighed, and how carefully.
 
     A word keeps the tags that have `least_trust`, and a rare word the new lemmas whose edit has `least_share`.
-    With `analogies`, an unseen word also gets the bundles that its known lemma suggests.
-    With `neighbours`, each part of a bundle is weighed against the neighbours, and else only its first layer.
+    With `analogies`, an unseen word also gets the joint tags that its known lemma suggests.
+    With `neighbours`, each part of a joint tag is weighed against the neighbours, and else only its first layer.
     """
 
     least_trust: float
@@ -41,26 +41,26 @@ QUICK = Effort(least_trust=0.02, least_share=0.1, analogies=True, neighbours=Fal
 
 
 class Options(NamedTuple):
-    """The likely bundles of a text's words, sorted by word, with the ensemble's trust in each."""
+    """The likely joint tags of a text's words, sorted by word, with the ensemble's trust in each."""
 
     tokens: Ints
-    bundles: Ints
+    joint_tags: Ints
     trust: Floats
 
     def take(self, rows: Ints | Bools) -> Options:
-        return Options(self.tokens[rows], self.bundles[rows], self.trust[rows])
+        return Options(self.tokens[rows], self.joint_tags[rows], self.trust[rows])
 
     def joined(self, other: Options) -> Options:
         both = Options(*map(np.concatenate, zip(self, other, strict=True)))
         return both.take(np.argsort(both.tokens, kind="stable"))
 
-    def with_outsiders(self, tokens: Ints, bundles: Ints) -> Options:
-        """Add, with the least trust, the bundles that these words do not have yet."""
+    def with_outsiders(self, tokens: Ints, joint_tags: Ints) -> Options:
+        """Add, with the least trust, the joint tags that these words do not have yet."""
         near = np.isin(self.tokens, tokens, kind="table")
-        pairs = np.column_stack([np.append(self.tokens[near], tokens), np.append(self.bundles[near], bundles)])
+        pairs = np.column_stack([np.append(self.tokens[near], tokens), np.append(self.joint_tags[near], joint_tags)])
         first = distinct_rows(pairs)[0]
-        tokens, bundles = pairs[first[first >= near.sum()]].T
-        return self.joined(Options(tokens, bundles, np.full(len(tokens), LEAST_TRUST)))
+        tokens, joint_tags = pairs[first[first >= near.sum()]].T
+        return self.joined(Options(tokens, joint_tags, np.full(len(tokens), LEAST_TRUST)))
 
 
 class Keys(NamedTuple):
@@ -71,19 +71,19 @@ class Keys(NamedTuple):
 
 
 class Entries(NamedTuple):
-    """The distinct readings, apart from their sentences: all that they know of those is whether they start them."""
+    """The distinct analyses, apart from their sentences: all that they know of those is whether they start them."""
 
     words: Ints
     starts: Bools
-    bundles: Ints
+    joint_tags: Ints
     proposals: Ints
 
 
 @dataclass(frozen=True, eq=False)
-class Readings:
-    """Word i has the readings from `offsets[i]` up to `offsets[i + 1]`: at least one.
+class Analyses:
+    """Word i has the analyses from `offsets[i]` up to `offsets[i + 1]`: at least one.
 
-    Reading r is option `option_of[r]` and entry `entry_of[r]`, and its score is the sum of theirs.
+    Analysis r is option `option_of[r]` and entry `entry_of[r]`, and its score is the sum of theirs.
     """
 
     text: Text
@@ -101,8 +101,8 @@ class Readings:
     @classmethod
     def of(
         cls, text: Text, tags: Prediction, memory: Memory, lexicon: Lexicon, effort: Effort, wanted: Ints | None = None
-    ) -> Readings:
-        """`tags` are the ensemble's. Where `wanted` has a bundle, that is among the word's options."""
+    ) -> Analyses:
+        """`tags` are the ensemble's. Where `wanted` has a joint tag, that is among the word's options."""
         with_lemmas = lexicon if LEMMA in memory.layers else Lexicon.empty()
         proposals = memory.lemmatiser.propose(text.words.names, with_lemmas, effort.least_share)
         keys = Keys(word_keys(text.words), lemma_keys(proposals.lemmas))
@@ -114,14 +114,14 @@ class Readings:
 
         starts = np.zeros(text.n_tokens, bool)
         starts[text.offsets[:-1]] = True
-        rows = np.column_stack([text.words.ids[options.tokens], starts[options.tokens], options.bundles])
+        rows = np.column_stack([text.words.ids[options.tokens], starts[options.tokens], options.joint_tags])
         examples, kind_of_option = distinct_rows(rows)
         kinds = rows[examples]
 
         first_proposals = offsets_of(np.bincount(proposals.words, minlength=len(text.words.names)))
         sizes = np.diff(first_proposals)[kinds[:, 0]]
-        words, at_start, bundles = np.repeat(kinds.T, sizes, axis=1)
-        entries = Entries(words, at_start.astype(bool), bundles, spans(first_proposals[kinds[:, 0]], sizes))
+        words, at_start, joint_tags = np.repeat(kinds.T, sizes, axis=1)
+        entries = Entries(words, at_start.astype(bool), joint_tags, spans(first_proposals[kinds[:, 0]], sizes))
 
         option_of = np.repeat(np.arange(len(rows)), sizes[kind_of_option])
         entry_of = spans(offsets_of(sizes)[kind_of_option], sizes[kind_of_option])
@@ -144,7 +144,7 @@ class Readings:
 
     @property
     def n_contested(self) -> int:
-        """How many readings have a rival."""
+        """How many analyses have a rival."""
         sizes = np.diff(self.offsets)
         return int(sizes[sizes > 1].sum())
 
@@ -153,15 +153,15 @@ class Readings:
         return np.bincount(self.options.tokens, self.options.trust).clip(max=1)
 
     def values(self, layer: str) -> Labels:
-        """Each reading's value."""
+        """Each analysis's value."""
         if layer == LEMMA:
             lemmas = self.proposals.lemmas
             return Labels(lemmas.ids[self.entries.proposals][self.entry_of], lemmas.names)
-        values = self.memory.bundles.layers[layer]
-        return Labels(values.ids[self.entries.bundles][self.entry_of], values.names)
+        values = self.memory.joint_tags.layers[layer]
+        return Labels(values.ids[self.entries.joint_tags][self.entry_of], values.names)
 
     def agreement(self, layers: Mapping[str, Labels]) -> Ints:
-        """In how many of these layers each reading has its word's value."""
+        """In how many of these layers each analysis has its word's value."""
         agreed = np.zeros(len(self.entry_of), np.int32)
         for layer, labels in layers.items():
             values = self.values(layer)
@@ -170,31 +170,31 @@ class Readings:
 
 
 def _options(text: Text, prediction: Prediction, keys: Keys, memory: Memory, effort: Effort) -> Options:
-    bundles = memory.bundles
+    joint_tags = memory.joint_tags
     tags, trust = prediction.scored()
     likely = (tags != NO_ANSWER) & (trust >= effort.least_trust)
     likely[:, 0] = True
     tokens, ranks = np.nonzero(likely)
-    # Where the ensemble has no answer, the most frequent bundle stands in.
-    tags = Labels(tags[tokens, ranks], prediction.tags.names).ids_in(bundles.tags.names).clip(min=0)
-    options = Options(tokens, bundles.head_of_tag[tags], trust[tokens, ranks].clip(min=LEAST_TRUST))
-    shared = bundles.shares_tag[options.bundles]
+    # Where the ensemble has no answer, the most frequent joint tag stands in.
+    tags = Labels(tags[tokens, ranks], prediction.tags.names).ids_in(joint_tags.tags.names).clip(min=0)
+    options = Options(tokens, joint_tags.head_of_tag[tags], trust[tokens, ranks].clip(min=LEAST_TRUST))
+    shared = joint_tags.shares_tag[options.joint_tags]
     if not shared.any():
         return options
     return options.take(~shared).joined(_spread(options.take(shared), text.words, keys, memory))
 
 
 def _spread(options: Options, words: Labels, keys: Keys, memory: Memory) -> Options:
-    """Divide the trust in each shared tag among the bundles that suit the word, each half as likely as the last."""
-    rows = np.column_stack([words.ids[options.tokens], options.bundles])
+    """Divide the trust in each shared tag among the joint tags that suit the word, each half as likely as the last."""
+    rows = np.column_stack([words.ids[options.tokens], options.joint_tags])
     examples, kind_of_option = distinct_rows(rows)
     kinds, heads = rows[examples].T
-    usual = memory.bundles_by_ending(keys_at(keys.words, kinds), memory.bundles.tags.ids[heads])
+    usual = memory.joint_tags_by_ending(keys_at(keys.words, kinds), memory.joint_tags.tags.ids[heads])
     choices = np.column_stack([usual, heads])
 
     new = first_mentions(choices)
     ranks = np.cumsum(new, axis=1)
-    shares = (new & (ranks <= MOST_BUNDLES_PER_TAG)) * 0.5**ranks
+    shares = (new & (ranks <= MOST_JOINT_TAGS_PER_TAG)) * 0.5**ranks
     shares /= shares.sum(axis=1, keepdims=True)
     sources, places = np.nonzero((shares > 0)[kind_of_option])
     cells = kind_of_option[sources], places
@@ -202,12 +202,12 @@ def _spread(options: Options, words: Labels, keys: Keys, memory: Memory) -> Opti
 
 
 def _by_analogy(words: Labels, proposals: Proposals, keys: Keys, memory: Memory) -> tuple[Ints, Ints]:
-    """Pairs of an unseen word's place and a bundle that it may have as a form of a known lemma."""
+    """Pairs of an unseen word's place and a joint tag that it may have as a form of a known lemma."""
     unseen = np.flatnonzero((memory.count("word", keys.words) == 0)[proposals.words])
     numbers = proposals.words[unseen]
     lemmas = keys.lemmas["lemma"][proposals.lemmas.ids[unseen]]
     cases = {"lemma": lemmas, "tail": proposals.tails[unseen], "suffix1": keys.words["suffix1"][numbers]}
-    rows, bundles = memory.bundles_by_analogy(cases)
-    first_bundles = offsets_of(np.bincount(numbers[rows], minlength=len(words.names)))
-    sizes = np.diff(first_bundles)[words.ids]
-    return np.repeat(np.arange(len(words)), sizes), bundles[spans(first_bundles[words.ids], sizes)]
+    rows, joint_tags = memory.joint_tags_by_analogy(cases)
+    first_joint_tags = offsets_of(np.bincount(numbers[rows], minlength=len(words.names)))
+    sizes = np.diff(first_joint_tags)[words.ids]
+    return np.repeat(np.arange(len(words)), sizes), joint_tags[spans(first_joint_tags[words.ids], sizes)]

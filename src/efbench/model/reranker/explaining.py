@@ -10,13 +10,13 @@ from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.corpus.text import Text
 from efbench.lemmas.edits import edit_between
 from efbench.lexicon.lexicon import Lexicon
-from efbench.model.joint_tags import Bundles
-from efbench.model.reranker.reranker import Chooser
+from efbench.model.explanation import Explanation, explain
+from efbench.model.joint_tags import JointTags
+from efbench.model.reranker.analyses import Analyses
 from efbench.model.reranker.features import SOURCES, score
 from efbench.model.reranker.memory import LEMMA
-from efbench.model.reranker.analyses import Readings
+from efbench.model.reranker.reranker import Reranker
 from efbench.model.reranker.verdict import pool, ranked_values
-from efbench.model.explanation import Explanation, explain
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.table import PredictionTable
 
@@ -24,33 +24,33 @@ SMALLEST_SHOWN = 0.05
 
 
 def explain_layers(
-    chooser: Chooser,
-    readings: Readings,
+    reranker: Reranker,
+    analyses: Analyses,
     members: PredictionTable,
     results: Mapping[str, Prediction],
     as_written: Text,
 ) -> dict[str, list[Explanation]]:
     """A tag's opinions are the members'. A lemma's are those of the corpus, the edits and any lexicon."""
-    scores = {source: score(readings, chooser.weights, source) for source in SOURCES}
+    scores = {source: score(analyses, reranker.weights, source) for source in SOURCES}
     explanations = {}
     for layer, result in results.items():
         if layer == LEMMA:
-            table = PredictionTable(as_written, _lemma_opinions(readings))
+            table = PredictionTable(as_written, _lemma_opinions(analyses))
         else:
-            bundles = readings.memory.bundles
-            columns = {name: _in_layer(column, bundles, layer) for name, column in members.columns.items()}
+            joint_tags = analyses.memory.joint_tags
+            columns = {name: _in_layer(column, joint_tags, layer) for name, column in members.columns.items()}
             table = replace(members, text=as_written, columns=columns)
-        explanations[layer] = explain(table, result, _details(readings, layer, result, scores))
+        explanations[layer] = explain(table, result, _details(analyses, layer, result, scores))
     return explanations
 
 
-def _in_layer(prediction: Prediction, bundles: Bundles, layer: str) -> Prediction:
+def _in_layer(prediction: Prediction, joint_tags: JointTags, layer: str) -> Prediction:
     """A member's joint tags as the values of one layer."""
-    values = bundles.layers[layer]
-    value_of_tag = np.append(values.ids[bundles.head_of_tag], NO_ANSWER)
+    values = joint_tags.layers[layer]
+    value_of_tag = np.append(values.ids[joint_tags.head_of_tag], NO_ANSWER)
 
     def translated(tags: Ints) -> Labels:
-        return Labels(value_of_tag[Labels(tags, prediction.tags.names).ids_in(bundles.tags.names)], values.names)
+        return Labels(value_of_tag[Labels(tags, prediction.tags.names).ids_in(joint_tags.tags.names)], values.names)
 
     own = translated(prediction.tags.ids)
     if prediction.best_tags is None:
@@ -62,12 +62,12 @@ def _in_layer(prediction: Prediction, bundles: Bundles, layer: str) -> Predictio
     return replace(ranked, tags=own)
 
 
-def _lemma_opinions(readings: Readings) -> dict[str, Prediction]:
-    words = readings.text.words
-    lemmatiser = readings.memory.lemmatiser
+def _lemma_opinions(analyses: Analyses) -> dict[str, Prediction]:
+    words = analyses.text.words
+    lemmatiser = analyses.memory.lemmatiser
     lemmas = {"corpus": _most_frequent(lemmatiser.word_list, words.names), "edits": lemmatiser.guess(words.names)}
-    if readings.lexicon.vocabulary:
-        lemmas["lexicon"] = _most_frequent(readings.lexicon, words.names)
+    if analyses.lexicon.vocabulary:
+        lemmas["lexicon"] = _most_frequent(analyses.lexicon, words.names)
     return {name: Prediction(Labels.of(own)).take(words.ids) for name, own in lemmas.items()}
 
 
@@ -82,13 +82,13 @@ def _most_frequent(lexicon: Lexicon, words: tuple[str, ...]) -> list[str | None]
     return lemmas
 
 
-def _details(readings: Readings, layer: str, result: Prediction, scores: Mapping[str, Floats]) -> list[list[str]]:
-    """For each of a word's best values, its best reading, and how that compares with the first value's."""
-    values = {name: np.array(readings.values(name).strings(), object) for name in readings.memory.layers}
+def _details(analyses: Analyses, layer: str, result: Prediction, scores: Mapping[str, Floats]) -> list[list[str]]:
+    """For each of a word's best values, its best analysis, and how that compares with the first value's."""
+    values = {name: np.array(analyses.values(name).strings(), object) for name in analyses.memory.layers}
     totals = np.sum(list(scores.values()), axis=0)
     details = []
-    for token, word in enumerate(readings.text.words.strings()):
-        rows = np.arange(readings.offsets[token], readings.offsets[token + 1])
+    for token, word in enumerate(analyses.text.words.strings()):
+        rows = np.arange(analyses.offsets[token], analyses.offsets[token + 1])
         rows = rows[np.argsort(-totals[rows], kind="stable")]
         best = [row for value, _ in result.n_best(token) for row in rows[values[layer][rows] == value][:1]]
         lines = []

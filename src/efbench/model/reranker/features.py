@@ -1,4 +1,4 @@
-"""What speaks for a reading or against it."""
+"""What speaks for an analysis or against it."""
 
 from __future__ import annotations
 
@@ -13,9 +13,9 @@ from efbench.arrays import Floats, Ints, distinct_rows, offsets_of, spans
 from efbench.corpus.labels import NO_ANSWER, OUTSIDE, Labels
 from efbench.features.hashing import hash_rows, hash_strings
 from efbench.features.tally import Tally
-from efbench.features.word_features import word_trait
+from efbench.features.word_features import word_feature
 from efbench.lemmas.lemmatiser import FAMILIAR
-from efbench.model.reranker.analyses import Readings
+from efbench.model.reranker.analyses import Analyses
 
 ENSEMBLE = "the ensemble"
 CONTEXT = "the neighbours"
@@ -28,7 +28,7 @@ _AFFIXES = {"head": ("prefix1", "prefix2", "prefix3"), "tail": ("suffix1", "suff
 _LEVELS = np.searchsorted([1, 2, 3, 5, 10, 30], np.arange(31), side="right")
 
 
-class Clue(NamedTuple):
+class Feature(NamedTuple):
     """Adds `values` times the sum of `prior` and its key's learned weight to the score of each of `rows`.
 
     Thanks to the priors, a tiny corpus gives a sensible model, and a lexicon counts that training never saw.
@@ -41,95 +41,95 @@ class Clue(NamedTuple):
     prior: float
 
 
-def score(readings: Readings, weights: Tally, source: str | None = None) -> Floats:
-    """What all clues say about each reading, or those from one source."""
+def score(analyses: Analyses, weights: Tally, source: str | None = None) -> Floats:
+    """What all features say about each analysis, or those from one source."""
 
-    def summed(clues: Iterable[Clue], n_rows: int) -> Floats:
+    def summed(features: Iterable[Feature], n_rows: int) -> Floats:
         sums = np.zeros(n_rows)
-        for clue in clues:
-            if source in (None, clue.source):
-                own_weights = weights.look_up(clue.keys)[:, 1] + clue.prior
-                sums += np.bincount(clue.rows, own_weights * clue.values, n_rows)
+        for feature in features:
+            if source in (None, feature.source):
+                own_weights = weights.look_up(feature.keys)[:, 1] + feature.prior
+                sums += np.bincount(feature.rows, own_weights * feature.values, n_rows)
         return sums
 
-    clues = Clues(readings)
-    of_options = summed(clues.of_options(), len(readings.options.tokens))
-    of_entries = summed(clues.of_entries(), len(readings.entries.words))
-    return of_options[readings.option_of] + of_entries[readings.entry_of]
+    features = Features(analyses)
+    of_options = summed(features.of_options(), len(analyses.options.tokens))
+    of_entries = summed(features.of_entries(), len(analyses.entries.words))
+    return of_options[analyses.option_of] + of_entries[analyses.entry_of]
 
 
 class _Parts(NamedTuple):
-    """Each part of some options' bundles on its own, so that rare bundles learn from frequent ones."""
+    """Each part of some options' joint tags on its own, so that rare joint tags learn from frequent ones."""
 
     rows: Ints
     tokens: Ints
-    bundles: Ints
+    joint_tags: Ints
     attributes: Ints
     parts: Ints
     keys: Ints
 
 
-def _kind(source: str, name: str, rows: Ints, *columns: Ints) -> Clue:
+def _kind(source: str, name: str, rows: Ints, *columns: Ints) -> Feature:
     """A weight for each combination of the columns' values."""
     return _amount(source, name, rows, 1.0, 0.0, *columns)
 
 
-def _amount(source: str, name: str, rows: Ints, values: Floats | float, prior: float, *columns: Ints) -> Clue:
+def _amount(source: str, name: str, rows: Ints, values: Floats | float, prior: float, *columns: Ints) -> Feature:
     keys = hash_rows(*columns) if columns else np.ones(len(rows), np.int64)
-    return Clue(source, rows, keys ^ (zlib.crc32(name.encode()) << 24), values, prior)
+    return Feature(source, rows, keys ^ (zlib.crc32(name.encode()) << 24), values, prior)
 
 
 def _level(counts: Floats) -> Ints:
     return _LEVELS[np.minimum(counts, len(_LEVELS) - 1).astype(np.intp)]
 
 
-class Clues:
-    """The clues about some readings' options and entries. Those that a word's readings all share are left out."""
+class Features:
+    """The features about some analyses' options and entries. Those that a word's analyses all share are left out."""
 
-    def __init__(self, readings: Readings) -> None:
-        self._readings = readings
-        self._memory = readings.memory
-        self._bundles = readings.memory.bundles
-        self._words = readings.text.words
-        self._word_keys = readings.keys.words
+    def __init__(self, analyses: Analyses) -> None:
+        self._analyses = analyses
+        self._memory = analyses.memory
+        self._joint_tags = analyses.memory.joint_tags
+        self._words = analyses.text.words
+        self._word_keys = analyses.keys.words
 
-    def of_options(self) -> Iterator[Clue]:
-        options = self._readings.options
+    def of_options(self) -> Iterator[Feature]:
+        options = self._analyses.options
         rows = np.flatnonzero(np.bincount(options.tokens)[options.tokens] > 1)
-        tokens, bundles, trust = options.take(rows)
-        coarse = self._bundles.coarse[bundles]
+        tokens, joint_tags, trust = options.take(rows)
+        coarse = self._joint_tags.coarse[joint_tags]
         _, like = distinct_rows(np.column_stack([tokens, coarse]))
         log_trust = np.log(trust + 0.001)
         yield _amount(ENSEMBLE, "trust", rows, log_trust, 1.0)
-        yield _amount(ENSEMBLE, "trust if unseen", rows, log_trust * (1 - self._readings.seen[tokens]), 0.0)
+        yield _amount(ENSEMBLE, "trust if unseen", rows, log_trust * (1 - self._analyses.seen[tokens]), 0.0)
         yield _amount(ENSEMBLE, "coarse trust", rows, np.log(np.bincount(like, trust)[like] + 0.001), 0.0)
-        if self._readings.effort.neighbours:
+        if self._analyses.effort.neighbours:
             yield from self._of_neighbours(self._parts(rows))
         else:
             yield from self._of_coarse_neighbours(rows, tokens, coarse)
 
-        # The ensemble cannot tell the bundles of one tag apart, so their endings must.
-        shared = self._parts(rows[self._bundles.shares_tag[bundles]])
+        # The ensemble cannot tell the joint tags of one tag apart, so their endings must.
+        shared = self._parts(rows[self._joint_tags.shares_tag[joint_tags]])
         for ending in ("suffix1", "suffix2", "suffix3"):
-            endings = word_trait(self._words, ending)[self._words.ids[shared.tokens]]
+            endings = word_feature(self._words, ending)[self._words.ids[shared.tokens]]
             yield _kind(WORD, f"part, {ending}", shared.rows, shared.keys, endings)
 
     def _parts(self, rows: Ints) -> _Parts:
-        table = self._bundles.parts
-        options = self._readings.options
-        owners, attributes = np.nonzero(table[options.bundles[rows]] != NO_ANSWER)
-        tokens, bundles, _ = options.take(rows[owners])
-        parts = table[bundles, attributes]
-        return _Parts(rows[owners], tokens, bundles, attributes, parts, parts * table.shape[1] + attributes)
+        table = self._joint_tags.parts
+        options = self._analyses.options
+        owners, attributes = np.nonzero(table[options.joint_tags[rows]] != NO_ANSWER)
+        tokens, joint_tags, _ = options.take(rows[owners])
+        parts = table[joint_tags, attributes]
+        return _Parts(rows[owners], tokens, joint_tags, attributes, parts, parts * table.shape[1] + attributes)
 
-    def _likeliest_bundles(self) -> Ints:
-        options = self._readings.options
-        return options.bundles[offsets_of(np.bincount(options.tokens))[:-1]]
+    def _likeliest_joint_tags(self) -> Ints:
+        options = self._analyses.options
+        return options.joint_tags[offsets_of(np.bincount(options.tokens))[:-1]]
 
-    def _of_coarse_neighbours(self, rows: Ints, tokens: Ints, coarse: Ints) -> Iterator[Clue]:
+    def _of_coarse_neighbours(self, rows: Ints, tokens: Ints, coarse: Ints) -> Iterator[Feature]:
         """A tagger that goes from left to right has not seen the next tag."""
-        text = self._readings.text
-        likeliest = self._bundles.coarse[self._likeliest_bundles()]
+        text = self._analyses.text
+        likeliest = self._joint_tags.coarse[self._likeliest_joint_tags()]
         before = text.neighbours(likeliest, -1, OUTSIDE)[tokens]
         after = text.neighbours(likeliest, 1, OUTSIDE)[tokens]
         words = self._word_keys["lower"][self._words.ids[tokens]]
@@ -137,15 +137,15 @@ class Clues:
         yield _kind(CONTEXT, "tags around", rows, coarse, after, before)
         yield _kind(CONTEXT, "word, next tag", rows, coarse, after, words)
 
-    def _of_neighbours(self, own: _Parts) -> Iterator[Clue]:
-        text = self._readings.text
-        table = self._bundles.parts
+    def _of_neighbours(self, own: _Parts) -> Iterator[Feature]:
+        text = self._analyses.text
+        table = self._joint_tags.parts
         words = self._word_keys["lower"][self._words.ids]
-        attribute_keys = self._bundles.coarse[own.bundles] * table.shape[1] + own.attributes
-        likeliest = self._likeliest_bundles()
+        attribute_keys = self._joint_tags.coarse[own.joint_tags] * table.shape[1] + own.attributes
+        likeliest = self._likeliest_joint_tags()
         for distance in (-1, 1):
             neighbours = text.neighbours(likeliest, distance, NO_ANSWER)[own.tokens]
-            their_coarse = np.append(self._bundles.coarse, OUTSIDE)[neighbours]
+            their_coarse = np.append(self._joint_tags.coarse, OUTSIDE)[neighbours]
             their_parts = np.where(neighbours == NO_ANSWER, NO_ANSWER, table[neighbours, own.attributes])
             agreement = (their_parts != NO_ANSWER).astype(np.int8) + (their_parts == own.parts)
             their_words = text.neighbours(words, distance, OUTSIDE)[own.tokens]
@@ -156,15 +156,15 @@ class Clues:
     @cached_property
     def _rows(self) -> Ints:
         """The entries that have a rival."""
-        readings = self._readings
-        contested = np.diff(readings.offsets)[readings.tokens] > 1
-        return np.flatnonzero(np.bincount(readings.entry_of[contested]))
+        analyses = self._analyses
+        contested = np.diff(analyses.offsets)[analyses.tokens] > 1
+        return np.flatnonzero(np.bincount(analyses.entry_of[contested]))
 
     @cached_property
     def _keys(self) -> dict[str, Ints]:
         """For each of `_rows`, its word's number and the keys that `Memory.count` takes."""
-        proposals = self._readings.proposals
-        words, starts, bundles, numbers = (column[self._rows] for column in self._readings.entries)
+        proposals = self._analyses.proposals
+        words, starts, joint_tags, numbers = (column[self._rows] for column in self._analyses.entries)
         lemmas = proposals.lemmas.ids[numbers]
         return {
             "number": words,
@@ -172,10 +172,10 @@ class Clues:
             "proposal": numbers,
             "word": self._word_keys["word"][words],
             "lower": self._word_keys["lower"][words],
-            "familiarity": np.searchsorted([1, FAMILIAR], self._readings.times_seen, side="right")[words],
-            "bundle": bundles,
-            "coarse": self._bundles.coarse[bundles],
-            **{name: column[lemmas] for name, column in self._readings.keys.lemmas.items()},
+            "familiarity": np.searchsorted([1, FAMILIAR], self._analyses.times_seen, side="right")[words],
+            "bundle": joint_tags,
+            "coarse": self._joint_tags.coarse[joint_tags],
+            **{name: column[lemmas] for name, column in self._analyses.keys.lemmas.items()},
             "length": np.fromiter(map(len, proposals.lemmas.names), int).clip(max=7)[lemmas],
             "head": proposals.heads[numbers],
             "tail": proposals.tails[numbers],
@@ -184,15 +184,15 @@ class Clues:
     def _count(self, name: str) -> Floats:
         return self._memory.count(name, self._keys)
 
-    def of_entries(self) -> Iterator[Clue]:
+    def of_entries(self) -> Iterator[Feature]:
         times_as_lemma = self._count("lemma")
         yield from self._of_word()
         yield from self._of_lemma(times_as_lemma)
         yield from self._of_edit(times_as_lemma > 0)
-        if self._readings.lexicon.vocabulary:
+        if self._analyses.lexicon.vocabulary:
             yield from self._of_lexicon()
 
-    def _of_word(self) -> Iterator[Clue]:
+    def _of_word(self) -> Iterator[Feature]:
         rows = self._rows
         familiarity = self._keys["familiarity"]
         for name in ("word", "lower", "word coarse", "word bundle"):
@@ -203,7 +203,7 @@ class Clues:
                 yield _amount(WORD, "attested", rows, with_lemma > 0, 2.0)
         yield _amount(WORD, "share", rows, np.log((with_lemma + 0.1) / (total + 0.5)), 0.5)
 
-    def _of_lemma(self, times: Floats) -> Iterator[Clue]:
+    def _of_lemma(self, times: Floats) -> Iterator[Feature]:
         rows = self._rows
         keys = self._keys
         familiarity = keys["familiarity"]
@@ -218,7 +218,7 @@ class Clues:
             yield _kind(PARADIGM, name, rows, known, _level(self._count(name)))
 
         # A lemma keeps its gender and changes its case: the weights learn which attribute is which.
-        table = self._bundles.parts
+        table = self._joint_tags.parts
         owners, attributes = np.nonzero((table != NO_ANSWER)[keys["bundle"][known]])
         owners = np.flatnonzero(known)[owners]
         parts = {"lemma": keys["lemma"][owners], "attribute": attributes}
@@ -229,33 +229,33 @@ class Clues:
         yield _kind(PARADIGM, "part", rows[owners], attributes, seen, same.clip(max=2), other.clip(max=3))
         yield _kind(PARADIGM, "coarse part", rows[owners], attributes, keys["coarse"][owners], same > 0, other > 0)
 
-    def _of_edit(self, known: Ints) -> Iterator[Clue]:
+    def _of_edit(self, known: Ints) -> Iterator[Feature]:
         rows = self._rows
         keys = self._keys
-        proposals = self._readings.proposals
+        proposals = self._analyses.proposals
         familiarity = keys["familiarity"]
-        with_bundle = _level(self._count("bundle"))
+        with_joint_tag = _level(self._count("bundle"))
         yield _amount(EDIT, "usual", rows, np.log(proposals.shares[keys["proposal"]]), 0.5)
         yield _kind(EDIT, "whole count", rows, familiarity, _level(self._count("head tail")))
         yield _kind(EDIT, "coarse count", rows, familiarity, _level(self._count("tail coarse")))
         yield _kind(EDIT, "whole", rows, keys["head"], keys["tail"])
 
         for side, affixes in _AFFIXES.items():
-            yield _kind(EDIT, f"{side} count", rows, familiarity, with_bundle, _level(self._count(f"{side} bundle")))
+            yield _kind(EDIT, f"{side} count", rows, familiarity, with_joint_tag, _level(self._count(f"{side} bundle")))
             yield _kind(EDIT, f"{side} bundle", rows, keys[side], keys["bundle"])
             yield _kind(EDIT, f"{side} coarse", rows, keys[side], keys["coarse"])
             yield _kind(EDIT, f"{side} known", rows, keys[side], known)
             for affix in affixes:
-                yield _kind(EDIT, affix, rows, keys[side], word_trait(self._words, affix)[keys["number"]])
+                yield _kind(EDIT, affix, rows, keys[side], word_feature(self._words, affix)[keys["number"]])
 
-        shapes = word_trait(self._words, "shape")[keys["number"]]
+        shapes = word_feature(self._words, "shape")[keys["number"]]
         casings = proposals.casings[keys["proposal"]]
         yield _kind(EDIT, "casing", rows, casings, shapes, keys["coarse"])
         yield _kind(EDIT, "casing at the start", rows, casings, shapes, keys["starts"], known)
 
-    def _of_lexicon(self) -> Iterator[Clue]:
+    def _of_lexicon(self) -> Iterator[Feature]:
         """The lexicon decides for a word that the corpus lacks, and otherwise only tips the balance."""
-        lexicon = self._readings.lexicon
+        lexicon = self._analyses.lexicon
         keys = self._keys
         found = lexicon.find(self._words.names)
         first_lines = offsets_of(np.bincount(found.words, minlength=len(self._words.names)))
@@ -288,10 +288,10 @@ class Clues:
         yield _kind(LEXICON, "its tag, lemma", self._rows[owners], tag_keys, keys["coarse"][owners], same_lemma)
         yield _kind(LEXICON, "its tag, bundle", self._rows[owners], tag_keys, keys["bundle"][owners], seen)
 
-    def _has_value(self, bundles: Ints, tags: Labels) -> Ints:
-        """Whether each bundle has that tag in any layer."""
-        has_value = np.zeros(len(bundles), bool)
-        for values in self._bundles.layers.values():
-            own = values.ids[bundles]
+    def _has_value(self, joint_tags: Ints, tags: Labels) -> Ints:
+        """Whether each joint tag has that tag in any layer."""
+        has_value = np.zeros(len(joint_tags), bool)
+        for values in self._joint_tags.layers.values():
+            own = values.ids[joint_tags]
             has_value |= (own != NO_ANSWER) & (own == tags.ids_in(values.names))
         return has_value

@@ -1,4 +1,4 @@
-"""Learning the clues' weights: a log-linear model over each word's readings."""
+"""Learning the features' weights: a log-linear model over each word's analyses."""
 
 from __future__ import annotations
 
@@ -10,8 +10,8 @@ from scipy.sparse import csr_array, vstack
 
 from efbench.arrays import Bools, Floats, Ints, offsets_of
 from efbench.features.tally import Tally
-from efbench.model.reranker.features import Clue, Clues
-from efbench.model.reranker.analyses import Readings
+from efbench.model.reranker.analyses import Analyses
+from efbench.model.reranker.features import Feature, Features
 from efbench.runtime.compiled import kernel
 
 RATE = 0.04
@@ -20,14 +20,14 @@ SMALLEST_WEIGHT = 1e-3
 
 
 class Lesson(NamedTuple):
-    """Some words' readings, of which the `right` ones agree best with the gold.
+    """Some words' analyses, of which the `right` ones agree best with the gold.
 
-    A reading's score is the sum of two rows, its `halves`. A row's is its prior plus its weighted `clues`.
+    An analysis's score is the sum of two rows, its `halves`. A row's is its prior plus its weighted `features`.
     Column c of those is for `keys[c]`. `parts` tells which of the joined lessons each word is from.
     """
 
     keys: Ints
-    clues: csr_array
+    features: csr_array
     priors: Floats
     halves: Ints
     offsets: Ints
@@ -35,16 +35,16 @@ class Lesson(NamedTuple):
     parts: Ints
 
     @classmethod
-    def of(cls, readings: Readings, agreement: Ints) -> Lesson:
-        n_options = len(readings.options.tokens)
-        n_rows = n_options + len(readings.entries.words)
-        clues = Clues(readings)
-        about_entries = (clue._replace(rows=n_options + clue.rows) for clue in clues.of_entries())
-        keys, matrix, priors = _tabulate([*clues.of_options(), *about_entries], n_rows)
-        halves = np.column_stack([readings.option_of, n_options + readings.entry_of])
-        most = np.maximum.reduceat(agreement, readings.offsets[:-1])
-        right = agreement == most[readings.tokens]
-        return cls(keys, matrix, priors, halves, readings.offsets, right, np.zeros(len(most), int))
+    def of(cls, analyses: Analyses, agreement: Ints) -> Lesson:
+        n_options = len(analyses.options.tokens)
+        n_rows = n_options + len(analyses.entries.words)
+        features = Features(analyses)
+        about_entries = (feature._replace(rows=n_options + feature.rows) for feature in features.of_entries())
+        keys, matrix, priors = _tabulate([*features.of_options(), *about_entries], n_rows)
+        halves = np.column_stack([analyses.option_of, n_options + analyses.entry_of])
+        most = np.maximum.reduceat(agreement, analyses.offsets[:-1])
+        right = agreement == most[analyses.tokens]
+        return cls(keys, matrix, priors, halves, analyses.offsets, right, np.zeros(len(most), int))
 
     @classmethod
     def join(cls, lessons: Sequence[Lesson]) -> Lesson:
@@ -52,7 +52,7 @@ class Lesson(NamedTuple):
         first_rows = offsets_of(np.array([len(lesson.priors) for lesson in lessons]))
         return cls(
             keys,
-            vstack([lesson._clues_over(keys) for lesson in lessons], "csr"),
+            vstack([lesson._features_over(keys) for lesson in lessons], "csr"),
             np.concatenate([lesson.priors for lesson in lessons]),
             np.concatenate([lesson.halves + first for lesson, first in zip(lessons, first_rows, strict=False)]),
             offsets_of(np.concatenate([np.diff(lesson.offsets) for lesson in lessons])),
@@ -60,31 +60,31 @@ class Lesson(NamedTuple):
             np.repeat(np.arange(len(lessons)), [len(lesson.parts) for lesson in lessons]),
         )
 
-    def _clues_over(self, keys: Ints) -> csr_array:
-        columns = np.searchsorted(keys, self.keys).astype(np.int32)[self.clues.indices]
-        return csr_array((self.clues.data, columns, self.clues.indptr), (len(self.priors), len(keys)))
+    def _features_over(self, keys: Ints) -> csr_array:
+        columns = np.searchsorted(keys, self.keys).astype(np.int32)[self.features.indices]
+        return csr_array((self.features.data, columns, self.features.indptr), (len(self.priors), len(keys)))
 
     def learn(self, words: Bools, seed: int) -> Tally:
-        """AdaGrad on the likelihood of these words' right readings. It starts from the priors and stops early."""
+        """AdaGrad on the likelihood of these words' right analyses. It starts from the priors and stops early."""
         instructive = np.flatnonzero(words & ~np.logical_and.reduceat(self.right, self.offsets[:-1]))
         epochs = int(np.clip(round(8 * (20_000 / (len(instructive) + 1)) ** 0.5), 2, 10))
         random = np.random.default_rng(seed)
         order = np.concatenate([random.permutation(instructive) for _ in range(epochs)])
-        starts = self.clues.indptr.astype(np.int64)
-        rows = _Rows(starts, self.clues.indices.astype(np.uint32), self.clues.data, self.priors)
+        starts = self.features.indptr.astype(np.int64)
+        rows = _Rows(starts, self.features.indices.astype(np.uint32), self.features.data, self.priors)
         weights = np.zeros(len(self.keys), np.float32)
         _descend(rows, self.halves, self.offsets, self.right, order, weights)
         kept = np.abs(weights) >= SMALLEST_WEIGHT
         return Tally.count(self.keys[kept], weights[kept])
 
 
-def _tabulate(clues: Iterable[Clue], n_rows: int) -> tuple[Ints, csr_array, Floats]:
+def _tabulate(features: Iterable[Feature], n_rows: int) -> tuple[Ints, csr_array, Floats]:
     priors = np.zeros(n_rows)
     cells = []
-    for clue in clues:
-        values = np.broadcast_to(clue.values, len(clue.rows)).astype(np.float32)
-        priors += np.bincount(clue.rows, values * clue.prior, n_rows)
-        cells.append((clue.rows.astype(np.int32), clue.keys, values))
+    for feature in features:
+        values = np.broadcast_to(feature.values, len(feature.rows)).astype(np.float32)
+        priors += np.bincount(feature.rows, values * feature.prior, n_rows)
+        cells.append((feature.rows.astype(np.int32), feature.keys, values))
     rows, keys, values = map(np.concatenate, zip(*cells, strict=True))
     keys, columns = np.unique(keys, return_inverse=True)
     return keys, csr_array((values, (rows, columns.astype(np.int32))), (n_rows, len(keys))), priors
@@ -105,15 +105,15 @@ def _descend(rows: _Rows, halves: Ints, offsets: Ints, right: Bools, order: Ints
     for word in order:
         own = halves[offsets[word] : offsets[word + 1]]
         scores = np.zeros(len(own))
-        for reading in range(len(own)):
-            for row in own[reading]:
+        for analysis in range(len(own)):
+            for row in own[analysis]:
                 score = priors[row]
                 for cell in range(starts[row], starts[row + 1]):
                     score += weights[columns[cell]] * values[cell]
-                scores[reading] += score
-        chances = np.exp(scores - scores.max()) + 1e-30
-        targets = chances * right[offsets[word] : offsets[word + 1]]
-        errors = targets / targets.sum() - chances / chances.sum()
+                scores[analysis] += score
+        probabilities = np.exp(scores - scores.max()) + 1e-30
+        targets = probabilities * right[offsets[word] : offsets[word + 1]]
+        errors = targets / targets.sum() - probabilities / probabilities.sum()
 
         misjudged = np.flatnonzero(np.abs(errors) > SMALLEST_GRADIENT)
         for wrong in misjudged:

@@ -1,4 +1,4 @@
-"""What the training words say about words, bundles, lemmas and edits."""
+"""What the training words say about words, joint tags, lemmas and edits."""
 
 from __future__ import annotations
 
@@ -12,10 +12,10 @@ from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.features.hashing import hash_rows, hash_strings, slots_of, table_of
 from efbench.features.sparse import count_pairs, top_entries
 from efbench.features.tally import Tally
-from efbench.features.word_features import word_trait
+from efbench.features.word_features import word_feature
 from efbench.lemmas.lemmatiser import Lemmatiser, Proposals
 from efbench.lexicon.lexicon import Lexicon
-from efbench.model.joint_tags import Bundles
+from efbench.model.joint_tags import JointTags
 
 LEMMA = "lemma"
 # Counted over running words.
@@ -53,21 +53,21 @@ class Favourites:
 
 @dataclass(frozen=True, eq=False)
 class Memory:
-    """The tags of the lemmatiser's word list are the names of bundles."""
+    """The tags of the lemmatiser's word list are the names of joint tags."""
 
-    bundles: Bundles
+    joint_tags: JointTags
     lemmatiser: Lemmatiser
     tallies: dict[str, Tally]
     favourites: dict[str, Favourites]
 
     @classmethod
-    def of(cls, bundles: Bundles, word_list: Lexicon) -> Memory:
-        keys = _keys_of_lines(bundles, word_list)
+    def of(cls, joint_tags: JointTags, word_list: Lexicon) -> Memory:
+        keys = _keys_of_lines(joint_tags, word_list)
         tallies = {name: Tally.count(_hashes(keys, name), word_list.counts) for name in WORD_COUNTS}
 
         bundled = keys["bundle"] != NO_ANSWER
-        shared = keys_at(keys, bundled & bundles.shares_tag[keys["bundle"]])
-        tags = bundles.tags.ids[shared["bundle"]]
+        shared = keys_at(keys, bundled & joint_tags.shares_tag[keys["bundle"]])
+        tags = joint_tags.tags.ids[shared["bundle"]]
         favourites = {name: Favourites.count(hash_rows(tags, shared[name]), shared["bundle"]) for name in ENDINGS}
 
         lemmatised = word_list.lemmas.present()
@@ -80,58 +80,58 @@ class Memory:
         keys = keys_at(keys, bundled[lemmatised])
         favourites["coarse"] = Favourites.count(keys["lemma"], keys["coarse"] + 1)
         favourites["bundle"] = Favourites.count(_hashes(keys, "tail suffix1 coarse"), keys["bundle"])
-        parts = bundles.parts[keys["bundle"]]
+        parts = joint_tags.parts[keys["bundle"]]
         lines, attributes = np.nonzero(parts != NO_ANSWER)
         tallies["lemma attribute"] = _count(hash_rows(keys["lemma"][lines], attributes))
         tallies["lemma attribute part"] = _count(hash_rows(keys["lemma"][lines], attributes, parts[lines, attributes]))
-        return cls(bundles, Lemmatiser.learn(word_list), tallies, favourites)
+        return cls(joint_tags, Lemmatiser.learn(word_list), tallies, favourites)
 
     @property
     def layers(self) -> tuple[str, ...]:
         has_lemmas = bool(self.lemmatiser.word_list.lemmas.names)
-        return (*self.bundles.layers, LEMMA) if has_lemmas else tuple(self.bundles.layers)
+        return (*self.joint_tags.layers, LEMMA) if has_lemmas else tuple(self.joint_tags.layers)
 
     def values(self, layer: str) -> tuple[str, ...]:
         """Those that training had."""
-        return (self.lemmatiser.word_list.lemmas if layer == LEMMA else self.bundles.layers[layer]).names
+        return (self.lemmatiser.word_list.lemmas if layer == LEMMA else self.joint_tags.layers[layer]).names
 
     def count(self, name: str, keys: Mapping[str, Ints]) -> Floats:
         """How often the keys with these names came together."""
         return self.tallies[name].look_up(_hashes(keys, name))[:, 1]
 
-    def bundles_by_ending(self, keys: Mapping[str, Ints], tags: Ints) -> Ints:
-        """The usual bundles of these words under these shared tags: by the whole word, then by shorter endings."""
+    def joint_tags_by_ending(self, keys: Mapping[str, Ints], tags: Ints) -> Ints:
+        """The usual joint tags of these words under these shared tags: by the whole word, then by shorter endings."""
         return np.hstack([self.favourites[name].look_up(hash_rows(tags, keys[name])) for name in ENDINGS])
 
-    def bundles_by_analogy(self, keys: Mapping[str, Ints]) -> tuple[Ints, Ints]:
-        """Pairs of a row and a bundle that words of its known `lemma`'s kind have with its `tail` and `suffix1`."""
+    def joint_tags_by_analogy(self, keys: Mapping[str, Ints]) -> tuple[Ints, Ints]:
+        """Pairs of a row and a joint tag that words of its known `lemma`'s kind have with its `tail` and `suffix1`."""
         kinds = self.favourites["coarse"].look_up(keys["lemma"])
         rows, ranks = np.nonzero(kinds != NO_ANSWER)
         cases = {**keys_at(keys, rows), "coarse": kinds[rows, ranks] - 1}
-        bundles = self.favourites["bundle"].look_up(_hashes(cases, "tail suffix1 coarse"))
-        found = np.nonzero(bundles != NO_ANSWER)
-        return rows[found[0]], bundles[found]
+        joint_tags = self.favourites["bundle"].look_up(_hashes(cases, "tail suffix1 coarse"))
+        found = np.nonzero(joint_tags != NO_ANSWER)
+        return rows[found[0]], joint_tags[found]
 
 
 def word_keys(words: Labels) -> dict[str, Ints]:
     """For each distinct word."""
-    keys = {name: word_trait(words, name) for name in ("word", *ENDINGS[:-1])}
+    keys = {name: word_feature(words, name) for name in ("word", *ENDINGS[:-1])}
     return {**keys, "nothing": np.zeros(len(words.names), np.int64)}
 
 
 def lemma_keys(lemmas: Labels) -> dict[str, Ints]:
     """For each distinct lemma."""
-    endings = {f"end{length}": word_trait(lemmas, f"suffix{length}") for length in (3, 4)}
+    endings = {f"end{length}": word_feature(lemmas, f"suffix{length}") for length in (3, 4)}
     return {"lemma": hash_strings(lemmas.names), **endings}
 
 
-def _keys_of_lines(bundles: Bundles, word_list: Lexicon) -> dict[str, Ints]:
+def _keys_of_lines(joint_tags: JointTags, word_list: Lexicon) -> dict[str, Ints]:
     words = word_list.words
     keys = {name: column[words.ids] for name, column in word_keys(words).items()}
     lemmas = word_list.lemmas
     keys |= {name: np.append(column, 0)[lemmas.ids] for name, column in lemma_keys(lemmas).items()}
-    keys["bundle"] = word_list.tags.ids_in(bundles.names)
-    keys["coarse"] = np.append(bundles.coarse, NO_ANSWER)[keys["bundle"]]
+    keys["bundle"] = word_list.tags.ids_in(joint_tags.names)
+    keys["coarse"] = np.append(joint_tags.coarse, NO_ANSWER)[keys["bundle"]]
     return keys
 
 

@@ -1,4 +1,4 @@
-"""The chooser, which settles each word's tags and lemma together."""
+"""The reranker, which settles each word's tags and lemma together."""
 
 from __future__ import annotations
 
@@ -12,19 +12,19 @@ from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.features.tally import Tally
 from efbench.lexicon.lexicon import Lexicon
-from efbench.model.joint_tags import Bundles
+from efbench.model.joint_tags import JointTags
+from efbench.model.reranker.analyses import THOROUGH, Analyses, Effort
 from efbench.model.reranker.features import score
 from efbench.model.reranker.memory import Memory
-from efbench.model.reranker.analyses import THOROUGH, Effort, Readings
 from efbench.model.reranker.verdict import decide
 from efbench.predictions.calibration import Calibration
 from efbench.predictions.prediction import Prediction
 
-GIVEN_BONUS = 200.0  # For each given value that a reading has: more than all clues together.
+GIVEN_BONUS = 200.0  # For each given value that an analysis has: more than all features together.
 
 
 @dataclass(frozen=True, eq=False)
-class Chooser:
+class Reranker:
     """Re-ranks the ensemble's best tags together with the lemmatiser's lemmas, much as Müller et al. (2015) do.
 
     So a tag helps to find the lemma, and a known lemma helps to find the tag of an unknown word.
@@ -37,24 +37,24 @@ class Chooser:
     calibrations: dict[str, Calibration]
 
     @classmethod
-    def untrained(cls, layer: str, tags: Iterable[str], vocabulary: Iterable[str]) -> Chooser:
+    def untrained(cls, layer: str, tags: Iterable[str], vocabulary: Iterable[str]) -> Reranker:
         """It follows the ensemble, until a lexicon speaks for another tag."""
         tagset = Labels.of(tags)
         words = Labels.of(vocabulary)
         nothing = Labels.missing(len(words))
-        memory = Memory.of(Bundles({layer: tagset}, tagset), Lexicon.of(words, nothing, nothing))
+        memory = Memory.of(JointTags({layer: tagset}, tagset), Lexicon.of(words, nothing, nothing))
         unchanged = np.array([[0.0, 1.0]] * 2)
         no_weights = Tally.count(np.zeros(0, np.int64), np.zeros(0))
         return cls(memory, Lexicon.empty(), THOROUGH, no_weights, {layer: Calibration(unchanged, unchanged)})
 
-    def readings(self, text: Text, tags: Prediction, wanted: Ints | None) -> Readings:
-        return Readings.of(text, tags, self.memory, self.lexicon, self.effort, wanted)
+    def analyses(self, text: Text, tags: Prediction, wanted: Ints | None) -> Analyses:
+        return Analyses.of(text, tags, self.memory, self.lexicon, self.effort, wanted)
 
-    def choose(self, readings: Readings, given: Mapping[str, Labels], n_best: int) -> dict[str, Prediction]:
-        """Only the readings that agree best with the given values have a chance."""
-        scores = score(readings, self.weights)
+    def choose(self, analyses: Analyses, given: Mapping[str, Labels], n_best: int) -> dict[str, Prediction]:
+        """Only the analyses that agree best with the given values have a chance."""
+        scores = score(analyses, self.weights)
         if given:
-            scores += GIVEN_BONUS * readings.agreement(given)
-        chosen = decide(readings, scores, list(self.calibrations), n_best)
-        seen = readings.seen
+            scores += GIVEN_BONUS * analyses.agreement(given)
+        chosen = decide(analyses, scores, list(self.calibrations), n_best)
+        seen = analyses.seen
         return {layer: calibration.apply(chosen[layer], seen) for layer, calibration in self.calibrations.items()}

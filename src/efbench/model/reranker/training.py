@@ -1,4 +1,4 @@
-"""Training the chooser on the ensemble's out-of-fold output."""
+"""Training the reranker on the ensemble's out-of-fold output."""
 
 from __future__ import annotations
 
@@ -13,17 +13,17 @@ from efbench.arrays import Bools, Ints
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.lexicon.lexicon import Lexicon
-from efbench.model.joint_tags import Bundles
-from efbench.model.reranker.reranker import Chooser
+from efbench.model.joint_tags import JointTags
+from efbench.model.reranker.analyses import Analyses, Effort
 from efbench.model.reranker.features import score
 from efbench.model.reranker.learning import Lesson
 from efbench.model.reranker.memory import LEMMA, Memory
-from efbench.model.reranker.analyses import Effort, Readings
+from efbench.model.reranker.reranker import Reranker
 from efbench.model.reranker.verdict import decide
 from efbench.predictions.calibration import Calibration
 from efbench.predictions.prediction import Prediction
 
-MOST_LEARNED_READINGS = 400_000  # Each takes up to 2 kB while the weights are learned.
+MOST_LEARNED_ANALYSES = 400_000  # Each takes up to 2 kB while the weights are learned.
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +32,7 @@ class Examples:
 
     text: Text
     gold: Mapping[str, Labels]
-    bundles: Bundles
+    joint_tags: JointTags
     tags: Prediction
     folds: Ints
 
@@ -41,14 +41,14 @@ class Examples:
         sentences = np.unique(self.text.first_equal(*self.gold.values()))
         words = self.text.tokens_of(sentences)
         gold = _taken(self.gold, words)
-        return Examples(self.text.select(sentences), gold, self.bundles, self.tags.take(words), self.folds[words])
+        return Examples(self.text.select(sentences), gold, self.joint_tags, self.tags.take(words), self.folds[words])
 
     def memory(self, words: Bools) -> Memory:
         n_words = self.text.n_tokens
         words = words & np.any([labels.present() for labels in self.gold.values()], axis=0)
-        bundles = self.bundles.of_rows(self.bundles.rows_of(self.gold, n_words))
-        columns = self.text.words, bundles, self.gold.get(LEMMA, Labels.missing(n_words))
-        return Memory.of(self.bundles, Lexicon.of(*(Labels(labels.ids[words], labels.names) for labels in columns)))
+        joint_tags = self.joint_tags.of_rows(self.joint_tags.rows_of(self.gold, n_words))
+        columns = self.text.words, joint_tags, self.gold.get(LEMMA, Labels.missing(n_words))
+        return Memory.of(self.joint_tags, Lexicon.of(*(Labels(labels.ids[words], labels.names) for labels in columns)))
 
     def held_out(self, fold: int) -> _Fold:
         """With a memory of the other folds alone, so that its words look as those of new text will."""
@@ -63,34 +63,36 @@ class _Fold(NamedTuple):
     gold: Mapping[str, Labels]
     memory: Memory
 
-    def readings(self, lexicon: Lexicon, effort: Effort) -> Readings:
-        return Readings.of(self.text, self.tags, self.memory, lexicon, effort)
+    def analyses(self, lexicon: Lexicon, effort: Effort) -> Analyses:
+        return Analyses.of(self.text, self.tags, self.memory, lexicon, effort)
 
-    def lesson(self, readings: Readings, most_readings: int, seed: int) -> Lesson:
-        """From a sample of the sentences, if they have too many readings."""
-        if readings.n_contested <= most_readings:
-            return Lesson.of(readings, readings.agreement(self.gold))
-        n_sentences = ceil(self.text.n_sentences * most_readings / readings.n_contested)
+    def lesson(self, analyses: Analyses, most_analyses: int, seed: int) -> Lesson:
+        """From a sample of the sentences, if they have too many analyses."""
+        if analyses.n_contested <= most_analyses:
+            return Lesson.of(analyses, analyses.agreement(self.gold))
+        n_sentences = ceil(self.text.n_sentences * most_analyses / analyses.n_contested)
         sentences = np.sort(np.random.default_rng(seed).permutation(self.text.n_sentences)[:n_sentences])
         words = self.text.tokens_of(sentences)
         sample = _Fold(self.text.select(sentences), self.tags.take(words), _taken(self.gold, words), self.memory)
-        readings = sample.readings(readings.lexicon, readings.effort)
-        return Lesson.of(readings, readings.agreement(sample.gold))
+        analyses = sample.analyses(analyses.lexicon, analyses.effort)
+        return Lesson.of(analyses, analyses.agreement(sample.gold))
 
 
-def train_chooser(examples: Examples, lexicon: Lexicon, effort: Effort, seed: int) -> tuple[Chooser, dict[str, float]]:
-    """The chooser, and each layer's cross-validated accuracy on the words that have a value in it."""
+def train_reranker(
+    examples: Examples, lexicon: Lexicon, effort: Effort, seed: int
+) -> tuple[Reranker, dict[str, float]]:
+    """The reranker, and each layer's cross-validated accuracy on the words that have a value in it."""
     folds = [examples.held_out(fold) for fold in np.unique(examples.folds)]
-    readings = [fold.readings(lexicon, effort) for fold in folds]
-    most_readings = MOST_LEARNED_READINGS // len(folds)
-    lesson = Lesson.join([fold.lesson(own, most_readings, seed) for fold, own in zip(folds, readings, strict=True)])
+    analyses = [fold.analyses(lexicon, effort) for fold in folds]
+    most_analyses = MOST_LEARNED_ANALYSES // len(folds)
+    lesson = Lesson.join([fold.lesson(own, most_analyses, seed) for fold, own in zip(folds, analyses, strict=True)])
 
     verdicts = []
-    for number, own in enumerate(readings):
+    for number, own in enumerate(analyses):
         weights = lesson.learn(lesson.parts != number, seed)
         verdicts.append(decide(own, score(own, weights), list(examples.gold), n_best=1))
 
-    seen = np.concatenate([own.seen for own in readings])
+    seen = np.concatenate([own.seen for own in analyses])
     calibrations = {}
     accuracy = {}
     for layer in examples.gold:
@@ -103,7 +105,7 @@ def train_chooser(examples: Examples, lexicon: Lexicon, effort: Effort, seed: in
 
     memory = examples.memory(np.ones(examples.text.n_tokens, bool))
     weights = lesson.learn(np.ones(len(lesson.parts), bool), seed)
-    return Chooser(memory, lexicon, effort, weights, calibrations), accuracy
+    return Reranker(memory, lexicon, effort, weights, calibrations), accuracy
 
 
 def _taken(layers: Mapping[str, Labels], words: Ints) -> dict[str, Labels]:

@@ -1,4 +1,4 @@
-"""From the scores of readings to a value, its rivals and their trust in each layer."""
+"""From the scores of analyses to a value, its rivals and their trust in each layer."""
 
 from __future__ import annotations
 
@@ -9,30 +9,32 @@ import numpy as np
 
 from efbench.arrays import Floats, Ints
 from efbench.corpus.labels import NO_ANSWER, Labels
+from efbench.model.reranker.analyses import Analyses
 from efbench.model.reranker.memory import LEMMA
-from efbench.model.reranker.analyses import Readings
 from efbench.predictions.prediction import Prediction
 from efbench.runtime.compiled import kernel
 
 DOUBT = 0.25  # Trust that is spread thinly over many tags counts for less than trust in one rival.
 
 
-def decide(readings: Readings, scores: Floats, layers: Sequence[str], n_best: int) -> dict[str, Prediction]:
-    """Each word gets the one reading that is expected to be right in the most layers. The first wins a tie."""
-    chances = _softmax(readings.offsets, scores)
-    values = {layer: readings.values(layer) for layer in layers}
-    pooled = {layer: pool(readings.offsets, labels, chances) for layer, labels in values.items()}
-    chosen = _highest(readings.offsets, reduce(np.add, pooled.values()))
+def decide(analyses: Analyses, scores: Floats, layers: Sequence[str], n_best: int) -> dict[str, Prediction]:
+    """Each word gets the one analysis that is expected to be right in the most layers. The first wins a tie."""
+    probabilities = _softmax(analyses.offsets, scores)
+    values = {layer: analyses.values(layer) for layer in layers}
+    pooled = {layer: pool(analyses.offsets, labels, probabilities) for layer, labels in values.items()}
+    chosen = _highest(analyses.offsets, reduce(np.add, pooled.values()))
     if n_best:
-        # A tag that no reading has may be the right one, though that seldom changes the lemma.
-        covered = (readings.covered() ** DOUBT)[readings.tokens]
+        # A tag that no analysis has may be the right one, though that seldom changes the lemma.
+        covered = (analyses.covered() ** DOUBT)[analyses.tokens]
         pooled |= {layer: pooled[layer] * covered for layer in layers if layer != LEMMA}
-    return {layer: ranked_values(readings.offsets, values[layer], pooled[layer], chosen, n_best) for layer in layers}
+    return {layer: ranked_values(analyses.offsets, values[layer], pooled[layer], chosen, n_best) for layer in layers}
 
 
-def pool(offsets: Ints, values: Labels, chances: Floats) -> Floats:
+def pool(offsets: Ints, values: Labels, probabilities: Floats) -> Floats:
     """For each row, the summed chance of its word's rows with the same value."""
-    return _pool(offsets, values.ids.astype(np.int32, copy=False), chances.astype(float, copy=False), len(values.names))
+    return _pool(
+        offsets, values.ids.astype(np.int32, copy=False), probabilities.astype(float, copy=False), len(values.names)
+    )
 
 
 def ranked_values(offsets: Ints, values: Labels, pooled: Floats, chosen: Ints, n_best: int) -> Prediction:
@@ -44,26 +46,26 @@ def ranked_values(offsets: Ints, values: Labels, pooled: Floats, chosen: Ints, n
 
 @kernel
 def _softmax(offsets: Ints, scores: Floats) -> Floats:
-    chances = np.ones(len(scores))
+    probabilities = np.ones(len(scores))
     for word in range(len(offsets) - 1):
         start = offsets[word]
         end = offsets[word + 1]
         if end - start > 1:
             highest = scores[start:end].max()
             for row in range(start, end):
-                chances[row] = np.exp(scores[row] - highest)
-            chances[start:end] /= chances[start:end].sum()
-    return chances
+                probabilities[row] = np.exp(scores[row] - highest)
+            probabilities[start:end] /= probabilities[start:end].sum()
+    return probabilities
 
 
 @kernel
-def _pool(offsets: Ints, values: Ints, chances: Floats, n_values: int) -> Floats:
-    pooled = np.empty(len(chances))
+def _pool(offsets: Ints, values: Ints, probabilities: Floats, n_values: int) -> Floats:
+    pooled = np.empty(len(probabilities))
     sums = np.zeros(n_values + 1)  # The last is for `NO_ANSWER`.
     for word in range(len(offsets) - 1):
         rows = range(offsets[word], offsets[word + 1])
         for row in rows:
-            sums[values[row]] += chances[row]
+            sums[values[row]] += probabilities[row]
         for row in rows:
             pooled[row] = sums[values[row]]
         for row in rows:

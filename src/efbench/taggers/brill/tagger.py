@@ -8,9 +8,9 @@ from efbench.corpus.labels import Labels, index_of, look_up
 from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.predictions.prediction import Prediction
-from efbench.taggers.brill.unknown_words import GuessingUnigram
 from efbench.taggers.brill.learning import learn_rules
 from efbench.taggers.brill.rules import TAG, Tape, apply_rules, describe, lay_out
+from efbench.taggers.brill.unknown_words import GuessingUnigram
 from efbench.taggers.contract import Tagger, TaggerModel
 from efbench.taggers.unigram import Unigram
 

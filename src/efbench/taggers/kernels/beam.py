@@ -5,7 +5,7 @@ import numpy as np
 from efbench.arrays import Ints
 from efbench.corpus.labels import NO_ANSWER
 from efbench.runtime.compiled import inner_kernel, kernel
-from efbench.taggers.kernels.ranking import Ranking, best_tag, offer, offer_chances, softmax
+from efbench.taggers.kernels.ranking import Ranking, best_tag, offer, offer_probabilities, softmax
 from efbench.taggers.kernels.scoring import Candidates, Scratch, allowed_tags, score_token, scratch_for
 from efbench.taggers.kernels.templates import Tape, Tokens, lay_out, write_tag
 from efbench.taggers.kernels.weights import Weights
@@ -28,16 +28,16 @@ def search(tokens: Tokens, candidates: Candidates, weights: Weights, width: int,
 
 @inner_kernel
 def _weigh_tags(tape: Tape, place: int, allowed: Ints, weights: Weights, scratch: Scratch) -> int:
-    """Fill the scratch's chances, and return their number."""
+    """Fill the scratch's probabilities, and return their number."""
     score_token(tape, place, allowed, weights, scratch)
     best = best_tag(scratch.scores, allowed, NO_ANSWER)
-    return softmax(scratch.scores, allowed, best, 1.0, scratch.chances)
+    return softmax(scratch.scores, allowed, best, 1.0, scratch.probabilities)
 
 
 @kernel
 def _search(tokens: Tokens, candidates: Candidates, weights: Weights, scratch: Scratch, width: int) -> Ints:
     n_tags = weights.n_tags
-    chances = scratch.chances
+    weighed = scratch.probabilities
     tags = np.empty(len(tokens.words), np.int32)
     for sentence in range(len(tokens.offsets) - 1):
         start = tokens.offsets[sentence]
@@ -49,15 +49,15 @@ def _search(tokens: Tokens, candidates: Candidates, weights: Weights, scratch: S
         for place in range(length):
             allowed = allowed_tags(candidates, start + place)
             for rank in range(width):
-                chance = paths.scores[place, rank] / paths.scores[place, 0]
-                if chance < HOPELESS:
+                probability = paths.scores[place, rank] / paths.scores[place, 0]
+                if probability < HOPELESS:
                     break
                 past = rank
                 for back in range(min(place, TAGS_SEEN)):
                     past, tag = divmod(paths.tags[place - back, past], n_tags)
                     write_tag(tokens.tape, place - 1 - back, tag)
                 for k in range(_weigh_tags(tokens.tape, place, allowed, weights, scratch)):
-                    offer(paths, place + 1, rank * n_tags + chances.tags[k], chance * chances.probabilities[k])
+                    offer(paths, place + 1, rank * n_tags + weighed.tags[k], probability * weighed.probabilities[k])
         past = 0
         for place in range(length, 0, -1):
             past, tags[start + place - 1] = divmod(paths.tags[place, past], n_tags)
@@ -74,5 +74,5 @@ def _rank_along(
         lay_out(tokens, start, end)
         for token in range(start, end):
             n = _weigh_tags(tokens.tape, token - start, allowed_tags(candidates, token), weights, scratch)
-            offer_chances(ranking, token, scratch.chances, n)
+            offer_probabilities(ranking, token, scratch.probabilities, n)
             write_tag(tokens.tape, token - start, tags[token])

@@ -43,7 +43,7 @@ class Training(NamedTuple):
     gold_history: bool = False
 
 
-class Lessons(NamedTuple):
+class TrainingExamples(NamedTuple):
     """A text to learn from, and the order of its sentences over all epochs."""
 
     tokens: Tokens
@@ -60,20 +60,20 @@ def epoch_order(n_sentences: int, epochs: int, seed: int, shuffle_first: bool = 
 
 def train(tokens: Tokens, candidates: Candidates, gold: Ints, n_tags: int, order: Ints, training: Training) -> Weights:
     """Learn from the sentences in this order, and return the averaged weights. A token without gold is only tagged."""
-    lessons = Lessons(tokens, candidates, gold, order)
+    examples = TrainingExamples(tokens, candidates, gold, order)
     weights = empty_weights(n_tags)
     scratch = scratch_for(tokens, n_tags)
     progress = np.zeros(3, np.int64)
     while progress[SENTENCE] < len(order):
         weights = with_room(weights, len(scratch.features))
-        _train(lessons, weights, training, scratch, progress)
+        _train(examples, weights, training, scratch, progress)
     return averaged(weights, int(progress[STEPS]), decimals=3)
 
 
 @kernel
-def _train(lessons: Lessons, weights: Weights, training: Training, scratch: Scratch, progress: Ints) -> None:
+def _train(examples: TrainingExamples, weights: Weights, training: Training, scratch: Scratch, progress: Ints) -> None:
     """Stops early when the weights are full."""
-    tokens, candidates, gold, order = lessons
+    tokens, candidates, gold, order = examples
     while progress[SENTENCE] < len(order):
         start = tokens.offsets[order[progress[SENTENCE]]]
         end = tokens.offsets[order[progress[SENTENCE]] + 1]
@@ -130,10 +130,10 @@ def _perceptron_step(weights: Weights, scratch: Scratch, case: _Case, training: 
 
 @inner_kernel
 def _logistic_step(weights: Weights, scratch: Scratch, case: _Case, training: Training) -> None:
-    tags, probabilities = scratch.chances
+    tags, probabilities = scratch.probabilities
     taken = 0.0
     dropped = 0.0
-    for k in range(softmax(scratch.scores, case.allowed, case.guess, 1.0, scratch.chances)):
+    for k in range(softmax(scratch.scores, case.allowed, case.guess, 1.0, scratch.probabilities)):
         if tags[k] != case.gold and (probabilities[k] > SMALLEST_GRADIENT or k == 0):
             update(weights, scratch.features, np.int64(tags[k]), -training.rate * probabilities[k], case.step)
             taken += probabilities[k]
@@ -159,7 +159,7 @@ def _hinge_step(weights: Weights, scratch: Scratch, case: _Case, training: Train
 def decode(tokens: Tokens, candidates: Candidates, weights: Weights, temperature: float, ranking: Ranking) -> Ints:
     """Give each token its best tag, and rank its tags by a softmax of their scores."""
     n_tags = weights.n_tags
-    n_words = min(len(tokens.word_traits), MOST_REMEMBERED_SCORES // n_tags)
+    n_words = min(len(tokens.word_features), MOST_REMEMBERED_SCORES // n_tags)
     own = _OwnScores(
         words=np.zeros(n_words, np.int32),
         scores=np.empty((n_words, n_tags), np.float32),

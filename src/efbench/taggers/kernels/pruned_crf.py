@@ -10,7 +10,7 @@ import numpy as np
 from efbench.arrays import Floats, Ints
 from efbench.corpus.labels import NO_ANSWER
 from efbench.runtime.compiled import inner_kernel, kernel
-from efbench.taggers.kernels.greedy import SENTENCE, SMALLEST_GRADIENT, STEPS, TOKEN, Lessons
+from efbench.taggers.kernels.greedy import SENTENCE, SMALLEST_GRADIENT, STEPS, TOKEN, TrainingExamples
 from efbench.taggers.kernels.lattice import Expected, Lattice, forward_backward
 from efbench.taggers.kernels.ranking import Ranking, best_tag, empty_ranking, offer, softmax
 from efbench.taggers.kernels.scoring import Candidates, Scratch, allowed_tags, score_token, scratch_for
@@ -55,15 +55,21 @@ def prune(tokens: Tokens, candidates: Candidates, weights: Weights) -> Lattice:
     return _prune(tokens, _pruner(tokens, candidates, weights))
 
 
-def train(lessons: Lessons, n_tags: int, rate: float) -> tuple[Weights, Floats]:
+def train(examples: TrainingExamples, n_tags: int, rate: float) -> tuple[Weights, Floats]:
     """Averaged stochastic gradient descent. Returns the weights and the transitions for a lattice."""
     weights = empty_weights(n_tags)
     shape = (n_tags + 1, n_tags)
     transitions = _Transitions(np.ones(shape), np.zeros(shape), np.zeros(shape))
     progress = np.zeros(3, np.int64)
-    while progress[SENTENCE] < len(lessons.order):
-        weights = with_room(weights, len(lessons.tokens.tape.sizes) * LONGEST_PIECE)
-        _train(lessons, _pruner(lessons.tokens, lessons.candidates, weights), transitions, rate, progress)
+    while progress[SENTENCE] < len(examples.order):
+        weights = with_room(weights, len(examples.tokens.tape.sizes) * LONGEST_PIECE)
+        _train(
+            examples,
+            _pruner(examples.tokens, examples.candidates, weights),
+            transitions,
+            rate,
+            progress,
+        )
     steps = int(progress[STEPS])
     return averaged(weights, steps, decimals=3), transitions.weights * np.exp(-transitions.dated_sums / steps)
 
@@ -100,9 +106,9 @@ def _find_likely_tags(pruner: _Pruner, tape: Tape, place: int, allowed: Ints) ->
     if len(allowed) > 1:
         score_token(tape, place, allowed, pruner.weights, scratch)
         top = best_tag(scratch.scores, allowed, NO_ANSWER)
-    tags, probabilities = scratch.chances
+    tags, probabilities = scratch.probabilities
     pruner.best.scores[:] = 0
-    for k in range(softmax(scratch.scores, allowed, top, 1.0, scratch.chances)):
+    for k in range(softmax(scratch.scores, allowed, top, 1.0, scratch.probabilities)):
         if probabilities[k] >= MIN_PROBABILITY * probabilities[0]:
             offer(pruner.best, 0, tags[k], probabilities[k])
 
@@ -119,9 +125,9 @@ def _fill_row(lattice: Lattice, row: int, best: Ranking) -> None:
 
 
 @kernel
-def _train(lessons: Lessons, pruner: _Pruner, transitions: _Transitions, rate: float, progress: Ints) -> None:
+def _train(examples: TrainingExamples, pruner: _Pruner, transitions: _Transitions, rate: float, progress: Ints) -> None:
     """Stops early when the weights are full."""
-    tokens, candidates, gold, order = lessons
+    tokens, candidates, gold, order = examples
     no_ranking = Ranking(np.empty((0, 0), np.int32), np.empty((0, 0), np.float32))
     most_updates = len(pruner.scratch.features) * LONGEST_PIECE
     while progress[SENTENCE] < len(order) and has_room(pruner.weights, most_updates):

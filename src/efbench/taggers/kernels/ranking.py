@@ -21,7 +21,7 @@ class Ranking(NamedTuple):
     scores: Floats
 
 
-class Chances(NamedTuple):
+class Probabilities(NamedTuple):
     """Room for one token's tags and their probabilities."""
 
     tags: Ints
@@ -32,8 +32,8 @@ def empty_ranking(n_tokens: int, n_best: int) -> Ranking:
     return Ranking(np.full((n_tokens, n_best), NO_ANSWER, np.int32), np.zeros((n_tokens, n_best), np.float32))
 
 
-def empty_chances(n_tags: int) -> Chances:
-    return Chances(np.empty(n_tags, np.int32), np.empty(n_tags))
+def empty_probabilities(n_tags: int) -> Probabilities:
+    return Probabilities(np.empty(n_tags, np.int32), np.empty(n_tags))
 
 
 def ranked(tags: Labels, ranking: Ranking) -> Prediction:
@@ -63,21 +63,21 @@ def _merit(bits: int, tag: int) -> np.int64:
 
 
 @inner_kernel
-def softmax(scores: Floats, allowed: Ints, best: int, temperature: float, chances: Chances) -> int:
+def softmax(scores: Floats, allowed: Ints, best: int, temperature: float, shares: Probabilities) -> int:
     """Write the tags that have a chance, the best first, and their probabilities. Returns their number."""
-    chances.tags[0] = best
-    chances.probabilities[0] = total = 1.0
+    shares.tags[0] = best
+    shares.probabilities[0] = total = 1.0
     n = 1
     floor = scores[best] - NEGLIGIBLE * temperature
     for k in range(len(allowed)):
         tag = allowed[k]
         if scores[np.uint32(tag)] > floor and tag != best:
-            chances.tags[n] = tag
-            chances.probabilities[n] = np.exp((scores[tag] - scores[best]) / temperature)
-            total += chances.probabilities[n]
+            shares.tags[n] = tag
+            shares.probabilities[n] = np.exp((scores[tag] - scores[best]) / temperature)
+            total += shares.probabilities[n]
             n += 1
     for k in range(n):
-        chances.probabilities[k] /= total
+        shares.probabilities[k] /= total
     return n
 
 
@@ -98,14 +98,14 @@ def offer(ranking: Ranking, token: int, tag: int, score: float) -> None:
 
 
 @inner_kernel
-def offer_chances(ranking: Ranking, token: int, chances: Chances, n: int) -> None:
+def offer_probabilities(ranking: Ranking, token: int, shares: Probabilities, n: int) -> None:
     for k in range(n):
-        offer(ranking, token, chances.tags[k], chances.probabilities[k])
+        offer(ranking, token, shares.tags[k], shares.probabilities[k])
 
 
 @inner_kernel
 def offer_softmax(ranking: Ranking, token: int, scores: Floats, allowed: Ints, best: int, temperature: float) -> None:
-    """As `softmax` and then `offer_chances`, but quicker with hundreds of tags, most of which earn no place."""
+    """As `softmax` and then `offer_probabilities`, but quicker with hundreds of tags, most of which earn no place."""
     if len(allowed) == 1:
         offer(ranking, token, best, 1.0)
         return

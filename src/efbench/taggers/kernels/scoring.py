@@ -9,7 +9,7 @@ import numpy as np
 from efbench.arrays import Floats, Ints
 from efbench.features.sparse import Packed
 from efbench.runtime.compiled import inner_kernel, kernel
-from efbench.taggers.kernels.ranking import Chances, empty_chances
+from efbench.taggers.kernels.ranking import Probabilities, empty_probabilities
 from efbench.taggers.kernels.templates import Tape, Tokens, extract
 from efbench.taggers.kernels.weights import Weights, add_scores
 
@@ -31,7 +31,7 @@ class Scratch(NamedTuple):
     features: Ints
     found: Ints
     scores: Floats
-    chances: Chances
+    probabilities: Probabilities
 
 
 def candidates_of(rows: Ints, allowed: csr_array | Packed) -> Candidates:
@@ -45,7 +45,7 @@ def candidates_of(rows: Ints, allowed: csr_array | Packed) -> Candidates:
 def scratch_for(tokens: Tokens, n_tags: int) -> Scratch:
     features = np.empty(len(tokens.tape.sizes), np.int64)
     found = np.empty((len(features), 2), np.int32)
-    return Scratch(features, found, np.zeros(n_tags, np.float32), empty_chances(n_tags))
+    return Scratch(features, found, np.zeros(n_tags, np.float32), empty_probabilities(n_tags))
 
 
 @kernel

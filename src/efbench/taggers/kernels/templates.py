@@ -1,6 +1,6 @@
-"""Feature templates such as `tag-1 lower`: up to three traits of tokens near the current one.
+"""Feature templates such as `tag-1 lower`: up to three features of tokens near the current one.
 
-`tag` is the tag already given to an earlier token. Past the sentence, every trait is its distance from it.
+`tag` is the tag already given to an earlier token. Past the sentence, every feature is its distance from it.
 """
 
 import re
@@ -16,15 +16,15 @@ from efbench.features.hashing import mix
 from efbench.runtime.compiled import inner_kernel
 
 MOST_PARTS = 3
-_TAG, _KIND, _TRAITS = range(3)  # The columns of a tape.
+_TAG, _KIND, _FEATURES = range(3)  # The columns of a tape.
 _PART = re.compile(r"(\w+?)([+-]\d)?")
 
 
 class Tape(NamedTuple):
-    """One sentence's traits, `width` cells a token, between margins that spare all checks for its ends.
+    """One sentence's features, `width` cells a token, between margins that spare all checks for its ends.
 
     Part p of template t lies `parts[t, p]` cells after the token's first, and the template has `sizes[t]` parts.
-    The first `n_own` templates read nothing but traits of the token's own word, and the first `n_static` read no tag.
+    The first `n_own` templates read nothing but features of the token's own word, and the first `n_static` read no tag.
     """
 
     cells: Ints
@@ -37,42 +37,42 @@ class Tape(NamedTuple):
 
 
 class Tokens(NamedTuple):
-    """A text as the kernels read it. Token i has the traits `word_traits[words[i]]` and `token_traits[i]`.
+    """A text as the kernels read it. Token i has the features `word_features[words[i]]` and `token_features[i]`.
 
     Tokens whose `kinds` differ share no features, and so in effect have models of their own.
     """
 
     offsets: Ints
     words: Ints
-    word_traits: Ints
-    token_traits: Ints
+    word_features: Ints
+    token_features: Ints
     kinds: Bools
     tape: Tape
 
 
 class _Plan(NamedTuple):
-    word_traits: list[str]
-    token_traits: list[str]
+    word_features: list[str]
+    token_features: list[str]
     tape: Tape
 
 
 def tokens_of(
     text: Text,
     templates: Sequence[str],
-    trait: Callable[[str], Ints],
+    token_feature: Callable[[str], Ints],
     kinds: Bools | None = None,
     by_word: Mapping[str, Ints] | None = None,
 ) -> Tokens:
-    """`trait` gives a value per token. The traits in `by_word` have one per distinct word instead, which is quicker."""
+    """`token_feature` gives a value per token. Those in `by_word` have one per distinct word, which is quicker."""
     by_word = by_word or {}
     plan = _plan(tuple(templates), frozenset(by_word))
-    word_traits = _side_by_side([by_word[name] for name in plan.word_traits], len(text.words.names))
-    token_traits = _side_by_side([trait(name) for name in plan.token_traits], text.n_tokens)
+    word_features = _side_by_side([by_word[name] for name in plan.word_features], len(text.words.names))
+    token_features = _side_by_side([token_feature(name) for name in plan.token_features], text.n_tokens)
     n_cells = (int(text.lengths.max(initial=0)) + 2 * plan.tape.margin) * plan.tape.width
     n_own = plan.tape.n_own if kinds is None else 0
     tape = plan.tape._replace(cells=np.empty(n_cells, np.int64), n_own=n_own)
     kinds = np.zeros(text.n_tokens, bool) if kinds is None else kinds
-    return Tokens(text.offsets, text.words.ids, word_traits, token_traits, kinds, tape)
+    return Tokens(text.offsets, text.words.ids, word_features, token_features, kinds, tape)
 
 
 def from_right_to_left(tokens: Tokens) -> Tokens:
@@ -80,7 +80,7 @@ def from_right_to_left(tokens: Tokens) -> Tokens:
     return tokens._replace(
         offsets=len(tokens.words) - tokens.offsets[::-1],
         words=tokens.words[::-1].copy(),
-        token_traits=tokens.token_traits[::-1].copy(),
+        token_features=tokens.token_features[::-1].copy(),
         kinds=tokens.kinds[::-1].copy(),
     )
 
@@ -102,22 +102,22 @@ def _plan(templates: tuple[str, ...], by_word: frozenset[str]) -> _Plan:
     parsed = [_parse(template) for template in templates]
     all_parts = set().union(*parsed)
     names = {name for name, _ in all_parts} - {"tag"}
-    word_traits = sorted(names & by_word)
-    token_traits = sorted(names - by_word)
-    columns = {name: column for column, name in enumerate(word_traits + token_traits, _TRAITS)}
+    word_features = sorted(names & by_word)
+    token_features = sorted(names - by_word)
+    columns = {name: column for column, name in enumerate(word_features + token_features, _FEATURES)}
     columns["tag"] = _TAG
-    width = _TRAITS + len(names)
+    width = _FEATURES + len(names)
     margin = max((abs(offset) for _, offset in all_parts), default=0)
 
     parts = np.zeros((len(parsed), MOST_PARTS), np.uint32)
     for number, template in enumerate(parsed):
         parts[number, : len(template)] = [(margin + offset) * width + columns[name] for name, offset in template]
     sizes = np.array([len(template) for template in parsed], np.uint8)
-    own_parts = {(name, 0) for name in word_traits}
+    own_parts = {(name, 0) for name in word_features}
     n_own = [*map(own_parts.issuperset, parsed), False].index(False)
     n_static = [*("tag" in dict(template) for template in parsed), True].index(True)
     tape = Tape(np.zeros(0, np.int64), width, margin, parts, sizes, n_own, n_static)
-    return _Plan(word_traits, token_traits, tape)
+    return _Plan(word_features, token_features, tape)
 
 
 @inner_kernel
@@ -129,15 +129,15 @@ def lay_out(tokens: Tokens, start: int, end: int) -> None:
         after = _first_cell(tape, end - start - 1 + distance)
         for column in range(tape.width):
             tape.cells[before + column] = tape.cells[after + column] = -distance
-    n_word_traits = tokens.word_traits.shape[1]
+    n_word_features = tokens.word_features.shape[1]
     for token in range(start, end):
         cells = tape.cells[_first_cell(tape, token - start) :]
         cells[_KIND] = tokens.kinds[token]
         word = tokens.words[token]
-        for column in range(n_word_traits):
-            cells[_TRAITS + column] = tokens.word_traits[word, column]
-        for column in range(tokens.token_traits.shape[1]):
-            cells[_TRAITS + n_word_traits + column] = tokens.token_traits[token, column]
+        for column in range(n_word_features):
+            cells[_FEATURES + column] = tokens.word_features[word, column]
+        for column in range(tokens.token_features.shape[1]):
+            cells[_FEATURES + n_word_features + column] = tokens.token_features[token, column]
 
 
 @inner_kernel

@@ -19,7 +19,7 @@ from efbench.taggers.linear.features import (
     LOOKING_BACK,
     SETTLED,
     STATIC,
-    hinted_templates,
+    external_templates,
     rich_tokens,
     training_tokens,
 )
@@ -49,21 +49,21 @@ class RichCrf(Tagger):
 
     epochs: int = 6
     rate: float = 0.07
-    reads_hints = True
+    reads_external_features = True
 
     def __post_init__(self) -> None:
         require(min(self.epochs, self.rate) > 0, "epochs and rate must be above 0.")
 
     def _fit(self, corpus: Corpus, seed: int) -> RichCrfModel:
         tagset = corpus.gold.names
-        templates = (*STATIC, *LOOKING_BACK, *hinted_templates(corpus.text))
+        templates = (*STATIC, *LOOKING_BACK, *external_templates(corpus.text))
         ambiguity = Ambiguity.of(corpus)
         dictionary = TagDictionary.frequent(corpus, *SETTLED)
-        lessons = greedy.Lessons(
+        examples = greedy.TrainingExamples(
             training_tokens(corpus, ambiguity, templates, {}),
             dictionary.candidates(corpus.text),
             corpus.gold.ids,
             greedy.epoch_order(corpus.text.n_sentences, self.epochs, seed),
         )
-        weights, transitions = pruned_crf.train(lessons, len(tagset), float(self.rate))
+        weights, transitions = pruned_crf.train(examples, len(tagset), float(self.rate))
         return RichCrfModel(tagset, templates, dictionary, ambiguity, weights, transitions)

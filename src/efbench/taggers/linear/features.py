@@ -7,9 +7,9 @@ from efbench.arrays import Ints
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.text import Text
 from efbench.features.ambiguity import Ambiguity, with_given_tags
-from efbench.features.external import hints_of
+from efbench.features.external import external_features_of
 from efbench.features.tag_parts import MOST_COARSE_TAGS
-from efbench.features.word_features import spelling, trait
+from efbench.features.word_features import spelling, token_feature
 from efbench.taggers.kernels.templates import Tokens, tokens_of
 
 STATIC = (
@@ -30,7 +30,7 @@ LOOKING_BACK = (
     "likely-1 likely+1",
     "likely-2 likely-1 class",
 )
-# With a speller.
+# With an unknown-word model.
 GUESSED = ("likely", "likely sure", "likely_set", "likely second", "second sure", "third", "likely_set class")
 # Neighbours agree at the start of a word in Bantu languages, and at its end in many others.
 BOTH_ENDS = ("prefix3 suffix2", "prefix2 suffix1")
@@ -54,8 +54,8 @@ COARSE_CONTEXT = (
     *("lower-1", "lower+1", "lower lower+1", "shape-1 shape shape+1", "class likely+1", "likely+1 likely+2"),
     *("tag-2 tag-1", "tag-1 lower", "tag-1 class likely+1"),
 )
-# For a text with hints, by a trait that the hints must have.
-HINTED = {
+# For a text with external features, by a feature that the external features must have.
+EXTERNAL = {
     "guess": (
         *("guess", "guess guess_sure", "guess_set", "guess guess_second", "guess_second guess_sure", "guess_third"),
         *("guess_set class", "guess guess_sure class", "guess_set shape", "guess_set style shape", "guess+1"),
@@ -88,53 +88,53 @@ def lean_templates(n_tags: int) -> tuple[str, ...]:
     return (*LEAN_OWN, *(COARSE_CONTEXT if n_tags <= MOST_COARSE_TAGS else LEAN_CONTEXT))
 
 
-def hinted_templates(text: Text) -> tuple[str, ...]:
-    """The further templates that this text's hints allow."""
-    hints = hints_of(text)
-    names = hints.names if hints else ()
-    return tuple(template for name, templates in HINTED.items() if name in names for template in templates)
+def external_templates(text: Text) -> tuple[str, ...]:
+    """The further templates that this text's external features allow."""
+    external = external_features_of(text)
+    names = external.names if external else ()
+    return tuple(template for name, templates in EXTERNAL.items() if name in names for template in templates)
 
 
 def training_tokens(
-    corpus: Corpus, ambiguity: Ambiguity, templates: Sequence[str], more_traits: dict[str, Ints]
+    corpus: Corpus, ambiguity: Ambiguity, templates: Sequence[str], more_features: dict[str, Ints]
 ) -> Tokens:
-    """`more_traits` has a value per token for any trait that does not follow from the words."""
-    if hints := hints_of(corpus.text):
-        more_traits = hints.traits() | more_traits
-    return _by_token(corpus.text, ambiguity.out_of_fold(corpus) | more_traits, templates)
+    """`more_features` has a value per token for any feature that does not follow from the words."""
+    if external := external_features_of(corpus.text):
+        more_features = external.features() | more_features
+    return _by_token(corpus.text, ambiguity.out_of_fold(corpus) | more_features, templates)
 
 
 def rich_tokens(
     text: Text,
     ambiguity: Ambiguity,
     templates: Sequence[str],
-    more_traits: dict[str, Ints],
+    more_features: dict[str, Ints],
     given: Ints | None = None,
     tagset: tuple[str, ...] = (),
 ) -> Tokens:
-    """New text, in which some tokens' tags may be `given`. A text with hints needs the model's `tagset`."""
-    hints = hints_of(text)
-    if hints or given is not None:
-        traits = ambiguity.traits(text.words)
-        if hints:
-            traits = traits | hints.traits() if "guess" in templates else hints.fill_in(traits, tagset)
+    """New text, in which some tokens' tags may be `given`. A text with external features needs the model's `tagset`."""
+    external = external_features_of(text)
+    if external or given is not None:
+        features = ambiguity.features(text.words)
+        if external:
+            features = features | external.features() if "guess" in templates else external.fill_in(features, tagset)
         if given is not None:
-            traits = with_given_tags(traits, given)
-        return _by_token(text, traits | more_traits, templates)
+            features = with_given_tags(features, given)
+        return _by_token(text, features | more_features, templates)
     by_word = spelling(text.words) | ambiguity.by_word(text.words)
     by_word["word"] = _if_known(by_word["word"], by_word["count"])
-    return tokens_of(text, templates, partial(_look_up, text, more_traits), by_word=by_word)
+    return tokens_of(text, templates, partial(_look_up, text, more_features), by_word=by_word)
 
 
-def _by_token(text: Text, traits: dict[str, Ints], templates: Sequence[str]) -> Tokens:
-    traits = traits | {"word": _if_known(trait(text, "word"), traits["count"])}
-    by_word = {name: values for name, values in spelling(text.words).items() if name not in traits}
-    return tokens_of(text, templates, partial(_look_up, text, traits), by_word=by_word)
+def _by_token(text: Text, features: dict[str, Ints], templates: Sequence[str]) -> Tokens:
+    features = features | {"word": _if_known(token_feature(text, "word"), features["count"])}
+    by_word = {name: values for name, values in spelling(text.words).items() if name not in features}
+    return tokens_of(text, templates, partial(_look_up, text, features), by_word=by_word)
 
 
 def _if_known(words: Ints, counts: Ints) -> Ints:
     return words * (counts > 0)
 
 
-def _look_up(text: Text, traits: dict[str, Ints], name: str) -> Ints:
-    return traits[name] if name in traits else trait(text, name)
+def _look_up(text: Text, features: dict[str, Ints], name: str) -> Ints:
+    return features[name] if name in features else token_feature(text, name)

@@ -28,7 +28,7 @@ from efbench.taggers.linear.features import (
     SETTLED,
     SETTLED_IF_LEAN,
     STATIC,
-    hinted_templates,
+    external_templates,
     lean_templates,
     rich_tokens,
     training_tokens,
@@ -56,10 +56,10 @@ class RichPerceptronModel(GuidedModel):
         return self.predict_with(text, {}, n_best, allowed)
 
     def predict_with(
-        self, text: Text, more_traits: dict[str, Ints], n_best: int, allowed: Allowed | None = None
+        self, text: Text, more_features: dict[str, Ints], n_best: int, allowed: Allowed | None = None
     ) -> Prediction:
         given = None if allowed is None else allowed.given.ids_in(self.tagset)
-        tokens = rich_tokens(text, self.ambiguity, self.templates, more_traits, given, self.tagset)
+        tokens = rich_tokens(text, self.ambiguity, self.templates, more_features, given, self.tagset)
         candidates = self.dictionary.candidates(text, allowed, self.tagset)
         if self.backwards:
             tokens = from_right_to_left(tokens)
@@ -76,7 +76,7 @@ class RichPerceptron(Tagger):
 
     It sees affixes, shapes, neighbours, the style of the sentence, and ambiguity classes counted out of fold.
     `backwards` tags from right to left; `lean` uses fewer features of context, for speed.
-    `guessing` adds what a `Speller` makes of each word, and `agreement` the affixes of neighbours together.
+    `guessing` adds what an `UnknownWordModel` makes of each word, and `agreement` the affixes of neighbours together.
     Ties go to the tag first seen in training.
     """
 
@@ -87,7 +87,7 @@ class RichPerceptron(Tagger):
     guessing: bool = False
     agreement: bool = False
     handles_blanks = True
-    reads_hints = True
+    reads_external_features = True
 
     def __post_init__(self) -> None:
         require(min(self.epochs, self.margin) > 0, "epochs and margin must be above 0.")
@@ -101,16 +101,16 @@ class RichPerceptron(Tagger):
 
     def _fit(self, corpus: Corpus, seed: int) -> RichPerceptronModel:
         return self.fit_with(
-            corpus, (*self.templates(len(corpus.gold.names)), *hinted_templates(corpus.text)), {}, seed
+            corpus, (*self.templates(len(corpus.gold.names)), *external_templates(corpus.text)), {}, seed
         )
 
     def fit_with(
-        self, corpus: Corpus, templates: tuple[str, ...], more_traits: dict[str, Ints], seed: int
+        self, corpus: Corpus, templates: tuple[str, ...], more_features: dict[str, Ints], seed: int
     ) -> RichPerceptronModel:
         tagset = corpus.gold.names
         ambiguity = Ambiguity.of(corpus, self.guessing)
         dictionary = self._dictionary(corpus)
-        tokens = training_tokens(corpus, ambiguity, templates, more_traits)
+        tokens = training_tokens(corpus, ambiguity, templates, more_features)
         candidates = dictionary.candidates(corpus.text)
         gold = corpus.gold.ids
         if self.backwards:

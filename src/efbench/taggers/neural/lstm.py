@@ -15,10 +15,10 @@ from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.features.ambiguity import Ambiguity, with_given_tags
+from efbench.features.external import external_features_of
 from efbench.features.guesses import DRAWS
 from efbench.features.hashing import EMPTY, FREE, hash_onto, hash_rows, mix, slot_of, slots_of, table_of
-from efbench.features.external import hints_of
-from efbench.features.word_features import spelling, trait
+from efbench.features.word_features import spelling, token_feature
 from efbench.features.word_parts import inner_ngrams
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
@@ -28,7 +28,7 @@ from efbench.taggers.kernels.ranking import Ranking, ranked
 from efbench.taggers.kernels.scoring import candidates_of
 from efbench.taggers.neural.training import ABSENT, Inputs, Network, Recipe, train
 
-TRAITS = (
+FEATURES = (
     *("lower", "shape", "last_part", "style", "class", "likely", "lower_class", "first_likely", "last_likely"),
     *("prefix1", "prefix2", "prefix3", "suffix1", "suffix2", "suffix3", "suffix4"),
 )
@@ -38,17 +38,17 @@ MIN_WORDS_WITH_NGRAM = 3
 MANY_TAGS = 100
 
 
-def _values(traits: dict[str, Ints]) -> Ints:
-    """A row for each of `TRAITS`."""
+def _values(features: dict[str, Ints]) -> Ints:
+    """A row for each of `FEATURES`."""
     # Words that look unknown in training stay so, or the network would learn them by heart and not learn to guess.
-    known = traits["known"] if "known" in traits else traits["likely"] != NO_ANSWER
-    traits = traits | {"lower": traits["lower"] * known}
-    return np.array([traits[name] for name in TRAITS], np.int64)
+    known = features["known"] if "known" in features else features["likely"] != NO_ANSWER
+    features = features | {"lower": features["lower"] * known}
+    return np.array([features[name] for name in FEATURES], np.int64)
 
 
 @kernel
 def _look_up(values: Ints, keys: Ints, rows: Ints) -> Ints:
-    """The embedding's row for each token and trait."""
+    """The embedding's row for each token and feature."""
     found = np.empty(values.shape[::-1], np.int32)
     for column in range(len(values)):
         for token, value in enumerate(values[column]):
@@ -56,13 +56,13 @@ def _look_up(values: Ints, keys: Ints, rows: Ints) -> Ints:
     return found
 
 
-def _token_traits(text: Text, ambiguity: dict[str, Ints]) -> dict[str, Ints]:
-    return {name: trait(text, name) for name in TRAITS if name not in ambiguity} | ambiguity
+def _token_features(text: Text, ambiguity: dict[str, Ints]) -> dict[str, Ints]:
+    return {name: token_feature(text, name) for name in FEATURES if name not in ambiguity} | ambiguity
 
 
 @dataclass(frozen=True, eq=False)
-class TraitIndex:
-    """For each of `TRAITS`, the sorted keys that have an embedding. Their rows follow each other from 1.
+class FeatureIndex:
+    """For each of `FEATURES`, the sorted keys that have an embedding. Their rows follow each other from 1.
 
     After them come those of the letter `ngrams`, if there are any, and those of `n_tags` tags, for the `DRAWS`.
     """
@@ -72,14 +72,14 @@ class TraitIndex:
     n_tags: int = 0
 
     @classmethod
-    def of(cls, traits: dict[str, Ints], ngrams: Ints | None, n_tags: int) -> TraitIndex:
-        counted = [np.unique(hash_rows(values), return_counts=True) for values in _values(traits)]
+    def of(cls, features: dict[str, Ints], ngrams: Ints | None, n_tags: int) -> FeatureIndex:
+        counted = [np.unique(hash_rows(values), return_counts=True) for values in _values(features)]
         return cls(
-            tuple(keys[counts >= MIN_COUNT] for keys, counts in counted), ngrams, n_tags if DRAWS[0] in traits else 0
+            tuple(keys[counts >= MIN_COUNT] for keys, counts in counted), ngrams, n_tags if DRAWS[0] in features else 0
         )
 
-    def without(self, names: tuple[str, ...]) -> TraitIndex:
-        kept = (keys[:0] if name in names else keys for name, keys in zip(TRAITS, self.keys, strict=True))
+    def without(self, names: tuple[str, ...]) -> FeatureIndex:
+        kept = (keys[:0] if name in names else keys for name, keys in zip(FEATURES, self.keys, strict=True))
         return replace(self, keys=tuple(kept))
 
     @property
@@ -92,7 +92,7 @@ class TraitIndex:
 
     @cached_property
     def _table(self) -> tuple[Ints, Ints]:
-        """All traits' keys, each mixed with its trait's number. Any other key gets row 0, which is absent."""
+        """All features' keys, each mixed with its feature's number. Any other key gets row 0, which is absent."""
         columns = np.repeat(np.arange(len(self.keys)), [len(known) for known in self.keys])
         return table_of(hash_onto(np.concatenate(self.keys), columns), np.arange(1, self._first_ngram, dtype=np.int32))
 
@@ -103,17 +103,17 @@ class TraitIndex:
 
     def rows_of(self, name: str, values: Ints) -> Ints:
         keys, rows = self._table
-        return rows[slots_of(keys, hash_rows(values, np.full(len(values), TRAITS.index(name))))]
+        return rows[slots_of(keys, hash_rows(values, np.full(len(values), FEATURES.index(name))))]
 
-    def rows(self, words: Labels, traits: dict[str, Ints]) -> Ints:
-        """Tokens by traits."""
-        columns = [_look_up(_values(traits), *self._table)]
+    def rows(self, words: Labels, features: dict[str, Ints]) -> Ints:
+        """Tokens by features."""
+        columns = [_look_up(_values(features), *self._table)]
         if self.ngrams is not None:
             keys, rows = self._table_of_ngrams
             ngrams = inner_ngrams(words.names)
             columns.append(rows[slots_of(keys, ngrams.ravel())].reshape(ngrams.shape)[words.ids])
         if self.n_tags:
-            draws = np.array([traits[name] for name in DRAWS]).T
+            draws = np.array([features[name] for name in DRAWS]).T
             columns.append(np.where(draws == NO_ANSWER, ABSENT, self.n_rows - self.n_tags + draws))
         return np.ascontiguousarray(np.hstack(columns), np.int32)
 
@@ -125,29 +125,29 @@ def _common_ngrams(words: Labels) -> Ints:
 
 @dataclass(frozen=True, eq=False)
 class LstmModel(GuidedModel):
-    """A `hinted` one has learned with the vectors of its text's hints."""
+    """A `with_features` one has learned with the vectors of its text's external features."""
 
     tagset: tuple[str, ...]
     ambiguity: Ambiguity
-    index: TraitIndex
+    index: FeatureIndex
     network: Network
-    hinted: bool = False
+    with_features: bool = False
 
     @classmethod
     def train(cls, corpus: Corpus, vectors: Floats, settings: Lstm, seed: int) -> LstmModel:
         tagset = corpus.gold.names
         ambiguity = Ambiguity.of(corpus, settings.guessing)
-        traits = _token_traits(corpus.text, ambiguity.out_of_fold(corpus))
-        index = TraitIndex.of(traits, _common_ngrams(corpus.text.words) if settings.letters else None, len(tagset))
+        features = _token_features(corpus.text, ambiguity.out_of_fold(corpus))
+        index = FeatureIndex.of(features, _common_ngrams(corpus.text.words) if settings.letters else None, len(tagset))
         if not settings.classes:
             index = index.without(CLASSES)
-        inputs = Inputs(corpus.text.offsets, index.rows(corpus.text.words, traits), vectors)
+        inputs = Inputs(corpus.text.offsets, index.rows(corpus.text.words, features), vectors)
         network = train(inputs, index.n_rows, corpus.gold, settings.recipe(corpus), seed)
         return cls(tagset, ambiguity, index, network)
 
     def decode(self, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
-        hints = hints_of(text)
-        vectors = hints.vectors() if hints and self.hinted else np.zeros((text.n_tokens, 0), np.float32)
+        external = external_features_of(text)
+        vectors = external.vectors() if external and self.with_features else np.zeros((text.n_tokens, 0), np.float32)
         return self.predict_with(text, vectors, n_best, allowed)
 
     def predict_with(self, text: Text, vectors: Floats, n_best: int, allowed: Allowed | None = None) -> Prediction:
@@ -155,25 +155,25 @@ class LstmModel(GuidedModel):
         options = self._all_tags
         if allowed is not None:
             rows, options = allowed.narrow(rows, options, self.tagset, most=0)
-        is_plain = allowed is None and not hints_of(text) and not vectors.shape[1]
+        is_plain = allowed is None and not external_features_of(text) and not vectors.shape[1]
         inputs = self._by_word(text) if is_plain else self._by_token(text, vectors, allowed)
         tags, scores = self.network.rank(inputs, candidates_of(rows, options), max(n_best, 1))
         return ranked(Labels(tags[:, 0].copy(), self.tagset), Ranking(tags[:, :n_best], scores[:, :n_best]))
 
     def _by_token(self, text: Text, vectors: Floats, allowed: Allowed | None) -> Inputs:
-        ambiguity = self.ambiguity.traits(text.words)
-        if not self.hinted and (hints := hints_of(text)):
-            ambiguity = hints.fill_in(ambiguity, self.tagset)
+        ambiguity = self.ambiguity.features(text.words)
+        if not self.with_features and (external := external_features_of(text)):
+            ambiguity = external.fill_in(ambiguity, self.tagset)
         if allowed is not None:
             ambiguity = with_given_tags(ambiguity, allowed.given.ids_in(self.tagset))
-        return Inputs(text.offsets, self.index.rows(text.words, _token_traits(text, ambiguity)), vectors)
+        return Inputs(text.offsets, self.index.rows(text.words, _token_features(text, ambiguity)), vectors)
 
     def _by_word(self, text: Text) -> Inputs:
         """One input for all tokens of a word, but for the style of their sentences."""
         no_style = np.full(len(text.words.names), FREE)
-        traits = spelling(text.words) | self.ambiguity.by_word(text.words) | {"style": no_style}
-        rows = self.index.rows(Labels(np.arange(len(no_style)), text.words.names), traits)
-        styles = self.index.rows_of("style", trait(text, "style")[text.offsets[:-1]]).repeat(text.lengths)
+        features = spelling(text.words) | self.ambiguity.by_word(text.words) | {"style": no_style}
+        rows = self.index.rows(Labels(np.arange(len(no_style)), text.words.names), features)
+        styles = self.index.rows_of("style", token_feature(text, "style")[text.offsets[:-1]]).repeat(text.lengths)
         return Inputs(text.offsets, rows, np.zeros((len(rows), 0), np.float32), text.words.ids, styles)
 
     @cached_property
@@ -191,8 +191,9 @@ class Lstm(Tagger):
     and for fewer tokens than `wide_from`.
     In training, the two directions take turns to guess the next tag as well, a task with the weight `look_ahead`.
 
-    `effort` is a factor on those epochs. `guessing` adds what a `Speller` makes of each word, and `letters` its letter
-    n-grams (Bojanowski et al. 2017). Without `classes` it is not told which tags a word had in training.
+    `effort` is a factor on those epochs. `guessing` adds what an `UnknownWordModel` makes of each word, and
+    `letters` its letter n-grams (Bojanowski et al. 2017).
+    Without `classes` it is not told which tags a word had in training.
     If `factored`, tags that have a part in common, such as `Case=Gen`, learn from each other.
     """
 
@@ -212,7 +213,7 @@ class Lstm(Tagger):
     wide_from: int = 0
     factored: bool = False
     handles_blanks = True
-    reads_hints = True
+    reads_external_features = True
 
     def __post_init__(self) -> None:
         sizes = (
@@ -229,9 +230,9 @@ class Lstm(Tagger):
         require(self.look_ahead >= 0, "look_ahead is a weight of 0 or more.")
 
     def _fit(self, corpus: Corpus, seed: int) -> TaggerModel:
-        hints = hints_of(corpus.text)
-        vectors = hints.vectors() if hints else np.zeros((corpus.text.n_tokens, 0), np.float32)
-        return replace(LstmModel.train(corpus, vectors, self, seed), hinted=bool(hints))
+        external = external_features_of(corpus.text)
+        vectors = external.vectors() if external else np.zeros((corpus.text.n_tokens, 0), np.float32)
+        return replace(LstmModel.train(corpus, vectors, self, seed), with_features=bool(external))
 
     def recipe(self, corpus: Corpus) -> Recipe:
         n_annotated = corpus.gold.present().sum()

@@ -1,4 +1,4 @@
-"""Training and running the network on embedded traits and, if there are any, ready-made vectors."""
+"""Training and running the network on embedded features and, if there are any, ready-made vectors."""
 
 from __future__ import annotations
 
@@ -16,19 +16,19 @@ from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.features.tag_parts import shared_parts
 from efbench.runtime.compiled import kernel
 from efbench.taggers.kernels.ranking import (
-    Chances,
+    Probabilities,
     Ranking,
     best_tag,
-    empty_chances,
+    empty_probabilities,
     empty_ranking,
-    offer_chances,
+    offer_probabilities,
     softmax,
 )
 from efbench.taggers.kernels.scoring import Candidates, allowed_tags
 from efbench.taggers.neural.network import Batch, Direct, Parameters, Pass, initial_parameters, scores_of
 
 LONGEST_PIECE = 128  # A longer sentence is read in equal pieces.
-ABSENT = 0  # The embedding of a trait that is unknown or dropped. It stays zero.
+ABSENT = 0  # The embedding of a feature that is unknown or dropped. It stays zero.
 TOKENS_AT_ONCE = 2048
 BATCHES_THAT_SHARE = 16
 PROJECTION_SLOWDOWN = 10
@@ -87,7 +87,7 @@ class Inputs:
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """A token's input is the sum of its traits' embeddings and of its vector's projection."""
+    """A token's input is the sum of its features' embeddings and of its vector's projection."""
 
     embeddings: Floats
     parameters: Parameters
@@ -98,7 +98,7 @@ class Network:
 
     def rank(self, inputs: Inputs, candidates: Candidates, n_best: int) -> Ranking:
         ranking = empty_ranking(inputs.offsets[-1], n_best)
-        chances = empty_chances(len(self.parameters["tag_bias"]))
+        probabilities = empty_probabilities(len(self.parameters["tag_bias"]))
         batches = inputs.batches(TOKENS_AT_ONCE)
         with _one_thread():
             while group := list(islice(batches, 1 if inputs.words is None else BATCHES_THAT_SHARE)):
@@ -106,7 +106,7 @@ class Network:
                 direct = Direct.of(self.parameters, embedded)
                 for batch in group:
                     scores = scores_of(self.parameters, batch, direct, places[: len(batch.tokens)])
-                    _rank(scores, batch.tokens, candidates, chances, ranking)
+                    _rank(scores, batch.tokens, candidates, probabilities, ranking)
                     places = places[len(batch.tokens) :]
         return ranking
 
@@ -238,8 +238,8 @@ def _adagrad(table: Floats, squares: Floats, rows: Ints, gradients: Floats, rate
 
 
 @kernel
-def _rank(scores: Floats, tokens: Ints, candidates: Candidates, chances: Chances, ranking: Ranking) -> None:
+def _rank(scores: Floats, tokens: Ints, candidates: Candidates, probabilities: Probabilities, ranking: Ranking) -> None:
     for row, token in enumerate(tokens):
         allowed = allowed_tags(candidates, token)
         best = best_tag(scores[row], allowed, NO_ANSWER)
-        offer_chances(ranking, token, chances, softmax(scores[row], allowed, best, 1.0, chances))
+        offer_probabilities(ranking, token, probabilities, softmax(scores[row], allowed, best, 1.0, probabilities))

@@ -18,7 +18,7 @@ from efbench.features.suffixes import SuffixTree
 
 
 @dataclass(frozen=True, eq=False)
-class Lexicon:
+class LexicalModel:
     """`probabilities` has a row per known word, per word known in both spellings, and per suffix."""
 
     words: dict[str, int]
@@ -29,7 +29,7 @@ class Lexicon:
     @classmethod
     def learn(
         cls, corpus: Corpus, class_weight: float, suffix_length: int, suffix_gain: float, smoothing: float
-    ) -> Lexicon:
+    ) -> LexicalModel:
         names = corpus.text.words.names
         counts = tag_counts(corpus)
         words = index_of(names)

@@ -22,7 +22,7 @@ from efbench.taggers.kernels.lattice import lattice_of
 from efbench.taggers.kernels.ranking import empty_ranking, ranked
 from efbench.taggers.kernels.trigram_lattice import Trigrams, rank_candidates, viterbi
 from efbench.taggers.schmid.context_tree import grow_context_tree
-from efbench.taggers.schmid.lexicon import Lexicon
+from efbench.taggers.schmid.lexicon import LexicalModel
 
 BEAM = 1e-4
 
@@ -37,13 +37,13 @@ class Emitted(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class SecondOrderModel(GuidedModel):
     tagset: tuple[str, ...]
-    lexicon: Lexicon
+    lexicon: LexicalModel
     emissions: csr_array
     context: Ints
     transitions: Floats
 
     @classmethod
-    def of(cls, corpus: Corpus, lexicon: Lexicon, context: Ints, transitions: Floats) -> Self:
+    def of(cls, corpus: Corpus, lexicon: LexicalModel, context: Ints, transitions: Floats) -> Self:
         # By Bayes' rule, P(word | tag) is proportional to P(tag | word) / P(tag).
         emissions = lexicon.probabilities.copy()
         priors = np.bincount(corpus.gold.ids) / corpus.text.n_tokens
@@ -94,6 +94,8 @@ class Schmid(Tagger):
         require(min(self.class_weight, self.suffix_length) >= 0, "class_weight and suffix_length cannot be negative.")
 
     def _fit(self, corpus: Corpus, seed: int) -> SecondOrderModel:
-        lexicon = Lexicon.learn(corpus, self.class_weight, self.suffix_length, self.suffix_gain, self.suffix_smoothing)
+        lexicon = LexicalModel.learn(
+            corpus, self.class_weight, self.suffix_length, self.suffix_gain, self.suffix_smoothing
+        )
         tree = grow_context_tree(corpus, self.context_gain, self.context_smoothing)
         return SecondOrderModel.of(corpus, lexicon, *tree)

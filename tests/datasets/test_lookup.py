@@ -9,7 +9,7 @@ import nltk.data
 import pytest
 from support import assert_refused
 
-from efbench.corpus.datasets import masakhapos, treebanks
+from efbench.datasets import masakhapos, treebanks
 from efbench.datasets.brown import Brown
 from efbench.datasets.lookup import Resource
 from efbench.errors import InputError

@@ -3,8 +3,8 @@ import tracemalloc
 
 import pytest
 
-from efbench.datasets.dta import Dta, DtaSample
 from efbench.corpus.files import read_corpus
+from efbench.datasets.dta import Dta, DtaSample
 from efbench.errors import InputError
 from efbench.formats.sources import sources
 from efbench.formats.xml_stream import publication_year
