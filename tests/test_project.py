@@ -37,6 +37,7 @@ LAYERS = [
     ["corpus.datasets"],
     ["corpus.files", "corpus.tagmap"],
     ["formats"],
+    ["fetching"],
     ["corpus"],
     ["runtime"],
 ]

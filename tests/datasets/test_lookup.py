@@ -11,9 +11,9 @@ from support import assert_refused
 
 from efbench.datasets import masakhapos, treebanks
 from efbench.datasets.brown import Brown
-from efbench.datasets.lookup import Resource
 from efbench.errors import InputError
 from efbench.features import italian
+from efbench.fetching.lookup import Resource
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ from pathlib import Path, PurePath
 import numpy as np
 
 from efbench.corpus.labels import Labels
-from efbench.datasets.lookup import NLTK_PACKAGES, Resource
 from efbench.errors import InputError, require
+from efbench.fetching.lookup import NLTK_PACKAGES, Resource
 from efbench.formats.sources import Source, sources
 from efbench.formats.tables import read_pairs
 

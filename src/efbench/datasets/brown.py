@@ -6,8 +6,8 @@ from pathlib import Path, PurePath
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.datasets.contract import Data, Dataset
 from efbench.corpus.files import read_files
-from efbench.datasets.lookup import NLTK_PACKAGES, Resource
 from efbench.errors import require
+from efbench.fetching.lookup import NLTK_PACKAGES, Resource
 from efbench.formats.collection import CorpusFile
 from efbench.formats.options import ReadOptions
 from efbench.formats.sources import sources

@@ -14,8 +14,8 @@ from efbench.corpus.block import Block
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.datasets.contract import Data, Dataset
 from efbench.corpus.files import layered_blocks
-from efbench.datasets.lookup import Resource
 from efbench.errors import InputError, require
+from efbench.fetching.lookup import Resource
 from efbench.formats.cells import UNTAGGED
 from efbench.formats.collection import CorpusFile, Paths, corpus_sources
 from efbench.formats.ddc import ddc_year

@@ -7,8 +7,8 @@ from pathlib import Path
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.datasets.contract import Data, Dataset
 from efbench.corpus.files import read_treebank
-from efbench.datasets.lookup import Resource
 from efbench.errors import require
+from efbench.fetching.lookup import Resource
 from efbench.formats.options import ReadOptions
 
 FILES = "https://raw.githubusercontent.com/masakhane-io/masakhane-pos/a42273e/data"

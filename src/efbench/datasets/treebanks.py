@@ -14,8 +14,8 @@ import numpy as np
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.datasets.contract import Data, Dataset
 from efbench.corpus.files import read_treebank
-from efbench.datasets.lookup import Resource, data_folder
 from efbench.errors import InputError, require
+from efbench.fetching.lookup import Resource, data_folder
 from efbench.formats.options import ReadOptions
 
 log = logging.getLogger(__name__)

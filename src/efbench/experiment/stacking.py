@@ -33,9 +33,9 @@ def run_systems(
         learned = knowledge.learn(train, [test, *([development.text] if development else [])], seed)
         taggers = learned.members(taggers, combined=bool(combiners))
         train = learned.corpus
-        development = development and replace(development, text=learned.knowledge.with_features(development.text))
-        test = learned.knowledge.with_features(test)
-        unlabelled = unlabelled and learned.knowledge.with_features(unlabelled)
+        development = development and replace(development, text=learned.knowledge.add_features(development.text))
+        test = learned.knowledge.add_features(test)
+        unlabelled = unlabelled and learned.knowledge.add_features(unlabelled)
     stack = run_taggers(taggers, protocol, train, development, test, seed, workers, unlabelled)
     return run_combiners(combiners, protocol, stack, seed, workers)
 

@@ -11,8 +11,8 @@ from itertools import groupby
 from pathlib import Path, PurePath
 from xml.etree import ElementTree
 
-from efbench.datasets.lookup import Resource, cached_path, find
 from efbench.errors import InputError
+from efbench.fetching.lookup import Resource, cached_path, find
 from efbench.formats.sources import sources
 from efbench.runtime.atomic import write_atomically
 

@@ -51,7 +51,7 @@ class Knowledge:
             lexicon = self.added.word_list.lexicon.joined(lexicon)
         return replace(self, added=AddedLexicon.learn(lexicon, gold))
 
-    def with_features(self, text: Text) -> Text:
+    def add_features(self, text: Text) -> Text:
         described = _describe(self.sources, text.words)
         guesses = self.guesser.guess(text.words, described) if self.guesser else None
         if guesses and self.face_value and isinstance(listed := self.sources[LEXICON], WordList):

@@ -106,7 +106,7 @@ def learn_knowledge(corpus: Corpus, given: Sources, folds: Ints, seed: int) -> L
     if sources:
         log.info("Learning to guess the tags of new words")
         knowledge = Knowledge.learn(gold, sources, guide, seed)
-    with_features = replace(corpus, text=knowledge.with_features(corpus.text))
+    with_features = replace(corpus, text=knowledge.add_features(corpus.text))
     if given.lexicon and given.lexicon is not lexicon and given.lexicon.tags.names:
         knowledge = knowledge.with_whole_lexicon(given.lexicon, gold)
     return Learned(knowledge, with_features, alike, lexicon, record)

@@ -120,7 +120,7 @@ class Ensemble(TaggerModel):
 
     def _as_learned(self, text: Text) -> Text:
         text = cut_long_text(text.normalised(self.normal_form) if self.normal_form else text)
-        return self.knowledge.with_features(text) if self.knowledge else text
+        return self.knowledge.add_features(text) if self.knowledge else text
 
 
 def _allowed(text: Text, given: Labels | Allowed | None) -> Allowed | None:

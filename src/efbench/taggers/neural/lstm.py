@@ -125,13 +125,13 @@ def _common_ngrams(words: Labels) -> Ints:
 
 @dataclass(frozen=True, eq=False)
 class LstmModel(GuidedModel):
-    """A `with_features` one has learned with the vectors of its text's external features."""
+    """A `reads_external` one has learned with the vectors of its text's external features."""
 
     tagset: tuple[str, ...]
     ambiguity: Ambiguity
     index: FeatureIndex
     network: Network
-    with_features: bool = False
+    reads_external: bool = False
 
     @classmethod
     def train(cls, corpus: Corpus, vectors: Floats, settings: Lstm, seed: int) -> LstmModel:
@@ -147,7 +147,7 @@ class LstmModel(GuidedModel):
 
     def decode(self, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
         external = external_features_of(text)
-        vectors = external.vectors() if external and self.with_features else np.zeros((text.n_tokens, 0), np.float32)
+        vectors = external.vectors() if external and self.reads_external else np.zeros((text.n_tokens, 0), np.float32)
         return self.predict_with(text, vectors, n_best, allowed)
 
     def predict_with(self, text: Text, vectors: Floats, n_best: int, allowed: Allowed | None = None) -> Prediction:
@@ -162,7 +162,7 @@ class LstmModel(GuidedModel):
 
     def _by_token(self, text: Text, vectors: Floats, allowed: Allowed | None) -> Inputs:
         ambiguity = self.ambiguity.features(text.words)
-        if not self.with_features and (external := external_features_of(text)):
+        if not self.reads_external and (external := external_features_of(text)):
             ambiguity = external.fill_in(ambiguity, self.tagset)
         if allowed is not None:
             ambiguity = with_given_tags(ambiguity, allowed.given.ids_in(self.tagset))
@@ -232,7 +232,7 @@ class Lstm(Tagger):
     def _fit(self, corpus: Corpus, seed: int) -> TaggerModel:
         external = external_features_of(corpus.text)
         vectors = external.vectors() if external else np.zeros((corpus.text.n_tokens, 0), np.float32)
-        return replace(LstmModel.train(corpus, vectors, self, seed), with_features=bool(external))
+        return replace(LstmModel.train(corpus, vectors, self, seed), reads_external=bool(external))
 
     def recipe(self, corpus: Corpus) -> Recipe:
         n_annotated = corpus.gold.present().sum()

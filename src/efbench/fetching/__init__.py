@@ -1,0 +1,1 @@
+"""Finding public data by name on this machine, or else downloading it."""
