@@ -18,7 +18,8 @@ def guarded(command: str, outputs: Sequence[Path | None], inputs: Inputs, force:
     require(len(set(named)) == len(named), "Two outputs have the same name.")
     for output in outputs:
         check_output(output, inputs)
-        guard.check(output)
+        kind = "page" if output and output.suffix == ".html" else "model" if command == "train" else None
+        guard.check(**{kind: output}) if kind else guard.check(output)
     return guard
 
 

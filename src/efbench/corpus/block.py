@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
@@ -11,6 +11,7 @@ import numpy as np
 from efbench.arrays import Ints, spans
 from efbench.corpus.corpus import DOCUMENT, Corpus
 from efbench.corpus.labels import Labels, merge_names
+from efbench.corpus.metadata import Metadata
 from efbench.corpus.surface import Surface
 from efbench.corpus.text import Text
 
@@ -35,11 +36,12 @@ class Columns(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Block:
-    """Words keep the file's characters. In a layer, `NO_ANSWER` is a missing value.
+    """Some thousand sentences of a file. Words keep the file's characters. In a layer, `NO_ANSWER` is a missing value.
 
     `lines` has a value per word. `files`, `sentence_ids` and `documents` have one per sentence: the last is
     the name of the document that starts there, which may be empty, and `NO_ANSWER` where none starts.
     `seen` has the words as a tagger should see them, if that differs from their spelling.
+    `metadata` may be a function that reads it, so that only those who write the block pay for that.
     """
 
     text: Text
@@ -53,10 +55,11 @@ class Block:
     original: Original | None = None
     seen: Labels | None = None
     columns: Columns = Columns()  # noqa: RUF009
+    metadata: Metadata | Callable[[], Metadata] = Metadata()  # noqa: RUF009
 
     @classmethod
     def join(cls, blocks: Sequence[Block]) -> Block:
-        """End to end, without their bytes."""
+        """End to end, without their bytes and metadata."""
         names = merge_names(*(block.layers for block in blocks))
         return cls(
             Text.join([block.text for block in blocks]),
@@ -69,7 +72,7 @@ class Block:
         )
 
     def select(self, sentences: Ints) -> Block:
-        """Some sentences, without their bytes."""
+        """Some sentences, without their bytes and metadata."""
         words = self.text.tokens_of(sentences)
         bounds = self.surface.sentence_offsets(self.text)
         return replace(
@@ -82,12 +85,17 @@ class Block:
             sentence_ids=self.sentence_ids.take(sentences),
             documents=self.documents.take(sentences),
             original=None,
+            metadata=Metadata(),
             seen=None if self.seen is None else self.seen.take(words),
         )
 
     @property
     def text_to_tag(self) -> Text:
         return self.text if self.seen is None else Text(self.seen, self.text.offsets)
+
+    def read_metadata(self) -> Metadata:
+        """The titles, pages, speakers and so on that the file gives."""
+        return self.metadata() if callable(self.metadata) else self.metadata
 
     def layer(self, name: str) -> Labels:
         """All missing, if there is no such layer."""

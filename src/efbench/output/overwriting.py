@@ -1,102 +1,170 @@
-"""Keeping an output from destroying a corpus.
+"""The rule for replacing files: efbench replaces only what it wrote itself.
 
-When the output's name is forgotten, `-o gold/*.conllu` makes the first gold file the output. So we note which files we
-wrote, and replace those, but no corpus that came from elsewhere or has been edited since.
+That is a model or a page of its own, or an unchanged output of the same command on the same input paths. An empty file
+and a device are fine too. Anything else needs `force`, and an input is never replaced.
 """
 
-import json
-from collections.abc import Sequence
+import os
+import re
+import sys
+import zipfile
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Literal, Protocol
 
-from efbench.errors import InputError
+from efbench.errors import InputError, option, require
+from efbench.output.notes import Note, note_on, remember
 from efbench.runtime.atomic import write_atomically
 from efbench.runtime.digest import digest
-from efbench.runtime.locations import user_cache
+
+PathName = str | PathLike[str]
+Kind = Literal["file", "page", "model"]
+
+_OUR_PAGE = re.compile(rb'<link rel="icon" href="data:,">\s*<title>[^<]* \xc2\xb7 efbench[^<]*</title>')
 
 
-@dataclass(frozen=True)
+class Savable(Protocol):
+    """A model or a saved combiner."""
+
+    def save(self, path: Path) -> None: ...
+
+
 class Guard:
-    """For one call of a command. With `force`, anything but an input may be replaced."""
+    """The rule for replacing files, applied to one call of a command.
 
-    command: str
-    inputs: Sequence[Path]
-    force: bool = False
+    `inputs` are what the outputs are made from, and `also_read` are the further files that the command reads, such as
+    its model. Those may differ from one call to the next. Values that are no paths are ignored in both.
+    """
+
+    def __init__(
+        self, command: str, inputs: Iterable[object], force: bool = False, also_read: Iterable[object] = ()
+    ) -> None:
+        self.command = command
+        self.inputs = _paths_among(inputs)
+        self.force = force
+        self._read = self.inputs + _paths_among(also_read)
+        self._note = Note(command, digest(sorted(map(_identity, self.inputs))))
+        self._kinds: dict[Path, Kind] = {}
+
+    def check(self, *files: PathName | None, page: PathName | None = None, model: PathName | None = None) -> None:
+        """Refuse, before any work, the outputs that cannot or may not be written. None is no output."""
+        named: list[tuple[PathName | None, Kind]] = [(file, "file") for file in files]
+        named += [(page, "page"), (model, "model")]
+        outputs = [(as_path(name), kind) for name, kind in named if name is not None]
+        require(len({path.resolve() for path, _ in outputs}) == len(outputs), "Two outputs have the same name.")
+        for path, kind in outputs:
+            self.check_place(path, kind=kind)
+            self._require_replaceable(path)
+
+    def check_place(self, path: Path, is_folder: bool = False, kind: Kind = "file") -> None:
+        """Refuse an output that cannot be written, or that is an input or another output."""
+        require(self._kinds.setdefault(path.resolve(), kind) == kind, "Two outputs have the same name.")
+        require(is_folder or not path.is_dir(), f"The output {path} is a folder. Name a file.")
+        require(not (is_folder and path.is_file()), f"The output {path} is a file, and not a folder.")
+        if path.exists() and not (path.is_file() or path.is_dir()):
+            return
+        folder = next(place for place in [path] * is_folder + list(path.absolute().parents) if place.exists())
+        can_write = folder.is_dir() and os.access(folder, os.W_OK)
+        require(can_write, f"Cannot write {path}: {folder} is not a folder that you can write to.")
+        for other in self._read:
+            require(not _are_same(path, other), f"The output {path} would replace an input. Name another.")
+            is_inside = other.is_dir() and path.resolve().is_relative_to(other.resolve())
+            require(not is_inside, f"The output {path} lies in the input folder {other}. Name a place outside it.")
+
+    def write(self, path: PathName, content: str | bytes) -> None:
+        """Write a file or a page in one piece."""
+        path = as_path(path)
+        self._require_replaceable(path)  # Again, since someone may have edited it during the work.
+        write_atomically(path, content)
+        self.remember(path)
+
+    def save(self, path: PathName, model: Savable) -> None:
+        """Write a model file."""
+        path = as_path(path)
+        self.check(model=path)
+        model.save(path)
+
+    def for_input(self, source: PathName, recipe: str = "") -> "Guard":
+        """The guard of one file in an output folder, which is made from one input file."""
+        guard = Guard(self.command, [source], self.force)
+        guard._note = guard._note._replace(recipe=recipe)
+        return guard
+
+    def is_done(self, path: Path) -> bool:
+        """Whether the file is an unchanged output of the same recipe."""
+        return not self.force and note_on(path) == self._note
 
     def may_replace(self, path: Path) -> bool:
+        """Whether the rule allows writing to this path."""
         if self.force or not path.is_file() or not path.stat().st_size:
             return True
-        note = self.note_on(path)
-        if note.get("command") == self.command:
-            return note["inputs"] == self._inputs() or not self._is_first_of_pattern(path)
-        has_sibling = any(_are_siblings(path, other) for other in self.inputs)
-        return bool(self.inputs) and not has_sibling and not _is_corpus(path)
-
-    def for_folder(self) -> "Guard":
-        """A file in an output folder has the name of its input, so no pattern can have put it there."""
-        return Guard(self.command, (), self.force)
-
-    def check(self, path: Path | None) -> None:
-        if path and not self.may_replace(path):
-            raise self.refusal(path)
+        kind = self._kinds.get(path.resolve())
+        if (kind == "page" and _is_our_page(path)) or (kind == "model" and _is_our_model(path)):
+            return True
+        note = note_on(path)
+        return note is not None and (note.command, note.inputs) == (self._note.command, self._note.inputs)
 
     def refusal(self, path: Path) -> InputError:
-        return InputError(
-            f"The output {path} exists, and may be a corpus of yours. Is the name missing after -o? "
-            "To replace the file, delete it or give --force."
-        )
+        """The error for a file that may not be replaced."""
+        note = note_on(path)
+        if not note:
+            cause = "efbench did not write it, or it has been changed since"
+        elif note.command != self.command:
+            cause = f"it is an output of `{note.command}`"
+        else:
+            cause = "it was made from other inputs"
+        advice = f"Name another output, or replace it with {option('force', True)}."
+        return InputError(f"The output {path} exists, and {cause}. {advice}")
 
-    def remember(self, path: Path | None, **more: Any) -> None:
-        """Note that we wrote this file. Without the note, only an equal file may take its place."""
+    def remember(self, path: Path | None) -> None:
+        """Note that this call wrote the file."""
         if path and path.is_file():
-            note = {"stamp": stamp(path), "command": self.command, "inputs": self._inputs(), **more}
-            with suppress(OSError):
-                write_atomically(_note_file(path), json.dumps(note))
+            remember(path, self._note)
 
-    def note_on(self, path: Path) -> dict[str, Any]:
-        """What we noted on writing this file, if it is still as we wrote it."""
-        with suppress(OSError, ValueError, KeyError):
-            note = json.loads(_note_file(path).read_bytes())
-            if note["stamp"] == stamp(path):
-                return note
-        return {}
+    def for_folder(self) -> "Guard":
+        return Guard(self.command, (), self.force)
 
-    def _inputs(self) -> str:
-        return digest([str(path.resolve()) for path in self.inputs])
-
-    def _is_first_of_pattern(self, path: Path) -> bool:
-        """Whether the output and the inputs are just what `*.ext` gives."""
-        siblings = {other.name for other in self.inputs if _are_siblings(path, other)}
-        if not siblings or min(siblings) < path.name:
-            return False
-        return siblings | {path.name} == {other.name for other in path.parent.iterdir() if _are_siblings(path, other)}
+    def _require_replaceable(self, path: Path) -> None:
+        if not self.may_replace(path):
+            raise self.refusal(path)
 
 
-def stamp(path: Path) -> list[int]:
-    status = path.stat()
-    return [status.st_size, status.st_mtime_ns]
+def as_path(name: object) -> Path:
+    """An output's path."""
+    if not isinstance(name, str | PathLike) or name == "":
+        raise InputError(f"An output is the path of a file, not {name!r:.60}.")
+    return Path(name).expanduser()
 
 
-def _note_file(path: Path) -> Path:
-    return user_cache() / "outputs" / digest(str(path.resolve()))[:32]
+def standard_input() -> Path:
+    """What stands for standard input among a guard's inputs. It leads to the file, if one is redirected there."""
+    with suppress(OSError, ValueError):
+        return Path(f"/dev/fd/{sys.stdin.fileno()}")
+    return Path("/dev/stdin")
 
 
-def _are_siblings(path: Path, other: Path) -> bool:
-    return path.suffix == other.suffix and path.absolute().parent == other.absolute().parent
+def _paths_among(values: Iterable[object]) -> list[Path]:
+    return [Path(value).expanduser() for value in values if isinstance(value, str | PathLike)]
 
 
-def _is_corpus(path: Path) -> bool:
-    """Whether the file has words with tags, or is named like one that does and cannot be read."""
-    from efbench.formats.collection import corpus_files
-    from efbench.formats.options import ReadOptions
-    from efbench.formats.registry import BY_EXTENSION
-    from efbench.formats.sources import extension_of
+def _identity(path: Path) -> str:
+    """All pipes count as one input, since their names change from call to call."""
+    is_pipe = path.exists() and not (path.is_file() or path.is_dir())
+    return "a pipe" if is_pipe else str(path.resolve())
 
-    options = ReadOptions(quiet=True)
-    try:
-        files = corpus_files([path], options)
-        return files[0].format not in ("raw", "sentences") and len(next(files[0].blocks(options)).layers) > 1
-    except InputError:
-        return extension_of(path) in (*BY_EXTENSION, "txt", "json", "zip", "tar")
+
+def _are_same(path: Path, other: Path) -> bool:
+    return path.samefile(other) if path.is_file() and other.exists() else path.resolve() == other.resolve()
+
+
+def _is_our_page(path: Path) -> bool:
+    with path.open("rb") as file:
+        return _OUR_PAGE.search(file.read(1 << 14)) is not None
+
+
+def _is_our_model(path: Path) -> bool:
+    with suppress(zipfile.BadZipFile, KeyError), zipfile.ZipFile(path) as archive, archive.open("model.json") as header:
+        return header.read(100).startswith(b'{"format": "efbench model"')
+    return False

@@ -50,14 +50,14 @@ class _Comparing:
 
 
 @contextmanager
-def opened(path: Path | None, guard: Guard, **note: Any) -> Iterator[Sink]:
+def opened(path: Path | None, guard: Guard) -> Iterator[Sink]:
     """A file that the guard protects is left as it is, which is an error unless the output is the same."""
     if not path:
         yield Sink(sys.stdout.buffer)
     elif guard.may_replace(path):
         with replacing(path) as temporary, temporary.open("wb") as file, _compressed(path, file) as stream:
             yield Sink(stream)
-        guard.remember(path, **note)
+        guard.remember(path)
     else:
         with path.open("rb") as existing:
             comparing = _Comparing(existing, guard.refusal(path))

@@ -58,6 +58,8 @@ class Scores(NamedTuple):
 
 def check_destination(output: Output, files: Sequence[CorpusFile], guard: Guard) -> None:
     """Refuse, before any work, an output that we cannot write or that would replace an input."""
+    if output.path:
+        guard.check_place(output.path, output.is_folder)
     if not output.is_folder:
         output.format_for(files)
         return
@@ -90,7 +92,7 @@ def write_annotated(
     failed = []
     for file, items in by_file:
         try:
-            with opened(output.path_for(file), guard.for_folder(), recipe=recipe(file)) as sink:
+            with opened(output.path_for(file), guard.for_input(file.source.name, recipe(file))) as sink:
                 _write_file(Writer(sink, output, [file], targets, encoding), file, items)
         except InputError as error:
             if len(files) == 1:

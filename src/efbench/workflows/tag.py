@@ -19,7 +19,7 @@ from efbench.formats.options import ReadOptions
 from efbench.model.explanation import Explanation
 from efbench.model.pipeline import Pipeline
 from efbench.output.destination import Output
-from efbench.output.overwriting import Guard, stamp
+from efbench.output.overwriting import Guard
 from efbench.output.stream import opened
 from efbench.output.writer import Annotation, Targets
 from efbench.output.writing import Annotated, Scores, check_destination, write_annotated
@@ -31,6 +31,11 @@ log = logging.getLogger(__name__)
 BATCH_WORDS = 200_000
 _BATCH_BLOCKS = 1_000
 _EXPLAINED_SENTENCES = 100
+
+
+def stamp(path: Path) -> list[int]:
+    status = path.stat()
+    return [status.st_size, status.st_mtime_ns]
 
 
 class ModelFile(NamedTuple):
@@ -179,7 +184,9 @@ def _load(model: ModelFile, _version: str) -> Pipeline:
 def _unfinished(
     files: list[CorpusFile], output: Output, guard: Guard, recipe: Callable[[CorpusFile], str]
 ) -> list[CorpusFile]:
-    left = [file for file in files if guard.note_on(output.path_for(file)).get("recipe") != recipe(file)]
+    left = [
+        file for file in files if not guard.for_input(file.source.name, recipe(file)).is_done(output.path_for(file))
+    ]
     if len(left) < len(files):
         log.info("%d of %d files are done already; --force does them again", len(files) - len(left), len(files))
     return left
