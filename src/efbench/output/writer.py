@@ -1,12 +1,8 @@
 """Writing blocks with new values into one output: into their own bytes where the format is the same."""
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
 from pathlib import PurePath
-from typing import NamedTuple
-
-import numpy as np
 
 from efbench.corpus.block import Block
 from efbench.corpus.labels import Labels
@@ -17,77 +13,19 @@ from efbench.formats.comments import new_document_lines
 from efbench.formats.conllu import LAYERS, STANDARD_COLUMNS, conllu_block
 from efbench.formats.conllu_writer import standardised, with_columns_line, without_columns_line
 from efbench.formats.fresh import Fresh
-from efbench.formats.layers import Tagsets, columns_to_write, conllu_columns
 from efbench.formats.registry import FORMATS
 from efbench.formats.scores import score_name
 from efbench.formats.sources import extension_of
 from efbench.formats.vertical import text_element
+from efbench.output.annotation import Annotation
 from efbench.output.destination import Output
 from efbench.output.stream import Sink
+from efbench.output.targets import Targets
 
 log = logging.getLogger(__name__)
 
 _JOINABLE = ("conllu", "vertical")
 _ALWAYS_UTF8 = ("conllu", "jsonl", "tei", "tcf")  # XML names its own encoding, and its bytes are final.
-
-
-class Annotation(NamedTuple):
-    """Each layer's values, where `NO_ANSWER` keeps what the file has; and its scores, by their kind.
-
-    With `scores` None, older scores stay as they are.
-    """
-
-    values: Mapping[str, Labels]
-    scores: Mapping[str, Mapping[str, Labels]] | None = None
-
-    def of_words(self, start: int, end: int) -> "Annotation":
-        def cut(layers: Mapping[str, Labels]) -> dict[str, Labels]:
-            return {name: labels.take(np.arange(start, end)) for name, labels in layers.items()}
-
-        scores = None if self.scores is None else {layer: cut(kinds) for layer, kinds in self.scores.items()}
-        return Annotation(cut(self.values), scores)
-
-
-@dataclass
-class Targets:
-    """The layers to write, and how to find their columns in a file. `asked` is a column for a single layer."""
-
-    tagsets: Tagsets
-    asked: str | None = None
-    find: Callable[[Block], dict[str, str]] | None = None
-    _said: set[str] = field(default_factory=set)
-
-    def in_place(self, block: Block) -> dict[str, str]:
-        columns = self.find(block) if self.find else columns_to_write(block, self.tagsets, self.asked)
-        names = list(dict.fromkeys([*block.layers, *columns.values()]))
-        is_numbered = "1" in block.layers and "word" not in block.layers
-
-        def shown(column: str) -> str:
-            name = str(names.index(column) + 1) if is_numbered else column
-            is_new = column not in block.layers
-            return f"{'a new ' * is_new}{'attribute' if block.format == 'tei' else 'column'} {name}"
-
-        self._say(columns, shown)
-        return columns
-
-    def afresh(self, format: str) -> dict[str, str]:
-        if format == "conllu":
-            columns = conllu_columns(self.tagsets, self.asked)
-            self._say(columns, lambda name: f"column {name}" if name in STANDARD_COLUMNS else "column misc")
-        else:
-            columns = {layer: layer if len(self.tagsets) > 1 else "tag" for layer in self.tagsets}
-            numbers = {name: number for number, name in enumerate(columns.values(), 2)}
-            self._say(columns, lambda name: f"column {numbers[name] if format in ('tsv', 'vertical') else name}")
-        return columns
-
-    def _say(self, columns: Mapping[str, str], shown: Callable[[str], str]) -> None:
-        places = (f"{'the tags' if len(self.tagsets) == 1 else layer} to {shown(columns[layer])}" for layer in columns)
-        message = f"Writing {', '.join(places)}"
-        if lacking := [layer for layer in self.tagsets if layer not in columns]:
-            message += f"; the format has no place for {', '.join(lacking)}"
-        if message not in self._said:
-            self._said.add(message)
-            log.info("%s", message)
 
 
 class Writer:

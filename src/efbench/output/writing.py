@@ -1,59 +1,21 @@
 """Writing a stream of annotated blocks to an output: one file, or a folder with a file for each input."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
 
-from efbench.corpus.block import Block
-from efbench.corpus.labels import Labels
 from efbench.errors import InputError, require
-from efbench.formats.cells import UNTAGGED
 from efbench.formats.collection import CorpusFile
-from efbench.formats.scores import n_best_texts, score_texts
+from efbench.output.annotation import Annotated
+from efbench.output.annotation import Scores as Scores
 from efbench.output.destination import Output
 from efbench.output.overwriting import Guard
 from efbench.output.stream import opened
-from efbench.output.writer import Annotation, Targets, Writer
-from efbench.predictions.prediction import Prediction
+from efbench.output.targets import Targets
+from efbench.output.writer import Writer
 
 log = logging.getLogger(__name__)
-
-
-class Annotated(NamedTuple):
-    """A block of a file and its new values, or why the rest of that file cannot be read."""
-
-    file: CorpusFile
-    block: Block | InputError
-    annotation: Annotation = Annotation({})
-
-
-class Scores(NamedTuple):
-    """Which scores to write beside the values."""
-
-    trust: bool = False
-    n_best: int = 0
-
-    @property
-    def n_needed(self) -> int:
-        require(self.n_best >= 0, "The number of best tags cannot be negative.")
-        return max(self.n_best, 3 * self.trust)
-
-    def annotation(self, predictions: Mapping[str, Prediction]) -> Annotation:
-        """No answer is written `_`."""
-        values = {layer: prediction.tags.filled(UNTAGGED) for layer, prediction in predictions.items()}
-        return Annotation(values, {layer: self._of(prediction) for layer, prediction in predictions.items()})
-
-    def _of(self, prediction: Prediction) -> dict[str, Labels]:
-        scores = {}
-        if self.trust:
-            scores["trust"] = score_texts(prediction.confidence())
-        if self.n_best:
-            tags, trust = prediction.scored()
-            texts = n_best_texts(prediction.tags.names, tags[:, : self.n_best], trust[:, : self.n_best])
-            scores["n_best"] = texts.filled(UNTAGGED)
-        return scores
 
 
 def check_destination(output: Output, files: Sequence[CorpusFile], guard: Guard) -> None:
