@@ -162,8 +162,8 @@ def test_joint_tags_beyond_the_limit_share_tags_and_are_still_told_apart(monkeyp
     assert accuracy(trained, inflected(NEW))["feats"] > 0.95
 
 
-def test_a_reranker_with_too_many_readings_learns_from_a_sample(monkeypatch, unseen):
-    monkeypatch.setattr(training, "MOST_LEARNED_READINGS", 300)
+def test_a_reranker_with_too_many_analyses_learns_from_a_sample(monkeypatch, unseen):
+    monkeypatch.setattr(training, "MOST_LEARNED_ANALYSES", 300)
     assert min(accuracy(train_pipeline(block_of(clauses(KNOWN, 300)), LAYERS, "fast"), unseen).values()) > 0.95
 
 

@@ -9,12 +9,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
+import numpy as np
+
 from efbench.arrays import Bools
 from efbench.combiners.contract import CombinerModel
 from efbench.corpus.labels import NO_ANSWER, Labels, NormalForm, look_up
 from efbench.corpus.sentence_ends import cut_long_text
 from efbench.corpus.text import Text
 from efbench.errors import require
+from efbench.features.sparse import row_of_entry
 from efbench.model import storage
 from efbench.model.explanation import Explanation, explain
 from efbench.predictions.allowed import RUNNERS_UP, Allowed
@@ -30,11 +33,12 @@ if TYPE_CHECKING:
 EXPLAINED_TAGS = 4
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Ensemble(TaggerModel):
-    """Without a combiner there is one member. `record` says how the model was made and how accurate it was.
+    """Trained taggers, its `members`, and the combiner over them: the middle of a `Pipeline`.
 
-    A `calibration` turns a lone member's scores into the chance of being right.
+    Without a combiner there is one member, whose scores a `calibration` turns into the probability of being right.
+    `record` says how the ensemble was made and how accurate it was.
     """
 
     members: dict[str, TaggerModel]
@@ -47,12 +51,35 @@ class Ensemble(TaggerModel):
 
     @classmethod
     def load(cls, path: str | Path) -> Ensemble:
+        """The ensemble in a file that holds nothing else."""
         model = storage.load(path)
         require(isinstance(model, cls), f"{path} holds a {type(model).__name__}. Open it with `efbench.load`.")
         return model
 
     def save(self, path: str | Path) -> None:
+        """Write the ensemble to a file, which `efbench.load` opens as a model of one layer."""
         storage.save(self, path)
+
+    def __repr__(self) -> str:
+        return f"<Ensemble of {', '.join(self.members)}>"
+
+    @property
+    def gives_probabilities(self) -> bool:
+        """Whether its scores can be taken for the probability of being right."""
+        return bool(self.combiner or self.calibration)
+
+    def known(self, text: Text) -> Bools:
+        """For each word, whether the training corpus has it."""
+        words = text.words.normalised(self.normal_form) if self.normal_form else text.words
+        return (look_up(words.names, self.vocabulary) >= 0)[words.ids]
+
+    def share_seen_once(self) -> float | None:
+        """The share of the training words that occur only once, if a member has kept their counts."""
+        for member in self.members.values():
+            if ambiguity := getattr(member, "ambiguity", None):
+                counts = np.bincount(row_of_entry(ambiguity.counts), ambiguity.counts.data)
+                return float((counts == 1).sum() / counts.sum())
+        return None
 
     def with_lexicon(self, lexicon: Lexicon) -> Ensemble:
         """The same members and combiner, with features from this lexicon. Those of the papers can take none."""
@@ -81,7 +108,7 @@ class Ensemble(TaggerModel):
                 foreign[name] = member.predict(text).tags
             else:
                 columns[name] = _ask(member, text, allowed, TAGGER_N_BEST)
-        return PredictionTable(text, columns, foreign, self._known(text))
+        return PredictionTable(text, columns, foreign, self.known(text))
 
     def predict(self, text: Text, n_best: int = 0, given: Labels | Allowed | None = None) -> Prediction:
         """`given` tags come back as they are, and are context for their neighbours; `NO_ANSWER` marks the blanks.
@@ -112,11 +139,8 @@ class Ensemble(TaggerModel):
         text = self._as_learned(text)
         prediction = _ask(member, text, allowed, n_best)
         if n_best and self.calibration:
-            return self.calibration.apply(prediction, self._known(text).astype(int))
+            return self.calibration.apply(prediction, self.known(text).astype(int))
         return prediction
-
-    def _known(self, text: Text) -> Bools:
-        return (look_up(text.words.names, self.vocabulary) >= 0)[text.words.ids]
 
     def _as_learned(self, text: Text) -> Text:
         text = cut_long_text(text.normalised(self.normal_form) if self.normal_form else text)

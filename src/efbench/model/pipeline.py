@@ -1,50 +1,50 @@
-"""A segmenter, an ensemble and a reranker, as one model: from running text to all layers."""
+"""The model that users meet: from running text to all layers."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
-
-import numpy as np
+from typing import TYPE_CHECKING, Any
 
 from efbench.corpus.labels import Labels
+from efbench.corpus.layer_names import TAG, find_layer
 from efbench.corpus.surface import Segmented, Segmenter
 from efbench.corpus.text import Text
-from efbench.errors import require
+from efbench.display import html_table
+from efbench.errors import InputError, require
 from efbench.model import storage
+from efbench.model.arguments import Sentences, Values, as_text, as_values, check_n_best, listed_sentences
 from efbench.model.ensemble import EXPLAINED_TAGS, Ensemble
+from efbench.model.estimate import Estimate
 from efbench.model.explanation import Explanation
+from efbench.model.words import AnnotatedBatch, Batch, Word, batches, described, named_texts
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
 from efbench.taggers.contract import TaggerModel
 
 # The reranker and the rules are imported where they are needed, so that a model without them starts quickly.
 if TYPE_CHECKING:
+    import pandas as pd
+
     from efbench.model.reranker.analyses import Analyses
     from efbench.model.reranker.reranker import Reranker
 
-UNNAMED_LAYER = "tag"
+__all__ = ["RERANKED_TAGS", "UNNAMED_LAYER", "Pipeline", "Word"]
+
+UNNAMED_LAYER = TAG
 RERANKED_TAGS = 6
 
 
-class Word(NamedTuple):
-    """`raw[start:end]` is the word's token, which the words of a multiword token share."""
-
-    form: str
-    start: int
-    end: int
-    values: dict[str, str | None]
-    trust: dict[str, float]
-
-
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Pipeline(TaggerModel):
-    """As a tagger, it gives its first layer. `record["layers"]` has each layer's cross-validated accuracy.
+    """A trained model, as `efbench.train` and `efbench.load` give it.
 
-    A single layer of tags needs no reranker. Without a segmenter, rules cut running text.
+    Its segmenter cuts running text into words, its ensemble tags them, and its reranker settles all `layers`
+    together. A single layer of tags needs no reranker, and rules stand in for a missing segmenter.
+    `record` says how the model was made, and `record["layers"]` has each layer's cross-validated accuracy.
     """
 
     layers: tuple[str, ...]
@@ -55,26 +55,43 @@ class Pipeline(TaggerModel):
 
     @classmethod
     def of(cls, ensemble: Ensemble, segmenter: Segmenter | None = None) -> Pipeline:
-        """Its one layer is named after the ensemble's column."""
+        """A model of one layer, which is named after the ensemble's column."""
         record = ensemble.record
-        layer = record["column"] or UNNAMED_LAYER
+        layer = record["column"] or TAG
         record = {**record, "layers": {layer: record["accuracy"][record["system"]]}}
         return cls((layer,), segmenter, ensemble, None, record)
 
     @classmethod
     def load(cls, path: str | Path, segmenter_later: bool = False) -> Pipeline:
-        """Also from the file of an ensemble. With `segmenter_later` it starts sooner, but cannot be saved again."""
+        """The model in a file of any release. With `segmenter_later` it starts sooner, but cannot be saved again."""
         model = storage.load_but(path, ["learned_segmenter"] if segmenter_later else [])
         if isinstance(model, Ensemble):
             return cls.of(model)
-        require(isinstance(model, cls), f"{path} combines other taggers' files: use it with `efbench combine --model`.")
+        if not isinstance(model, cls):
+            raise InputError(
+                f"{path} is no tagger, but combines other taggers' files. Give it to combine as its model."
+            )
         return model
 
     def save(self, path: str | Path) -> None:
+        """Write the model to a file, which appears whole or not at all."""
         storage.save(self, path)
+
+    def __repr__(self) -> str:
+        layers = ", ".join(self.layers)
+        members = ", ".join(self.ensemble.members)
+        return f"<Pipeline for {layers}: {members}, trained on {self.record['tokens']:,} words>"
+
+    def _repr_html_(self) -> str:
+        rows = [
+            (layer, f"{len(self.tagsets[layer]):,}", f"{self.record['layers'][layer]:.1%}") for layer in self.layers
+        ]
+        caption = f"Pipeline of {', '.join(self.ensemble.members)}, trained on {self.record['tokens']:,} words"
+        return html_table(caption, rows, ["Layer", "Values in training", "Cross-validated accuracy"])
 
     @property
     def vocabulary(self) -> dict[str, int]:
+        """The words of the training corpus, each with its number."""
         return self.ensemble.vocabulary
 
     @property
@@ -83,6 +100,119 @@ class Pipeline(TaggerModel):
         if not self.reranker:
             return {self.layers[0]: tuple(self.record["tags"])}
         return {layer: self.reranker.memory.values(layer) for layer in self.layers}
+
+    def with_lexicon(self, path: str | Path) -> Pipeline:
+        """The same model, which also consults this file with lines of word TAB tag, perhaps with TAB lemma."""
+        from efbench.lexicon.lexicon import Lexicon
+
+        require(isinstance(path, str | PathLike), f"A lexicon is the path of a file, not {described(path)}.")
+        lexicon = Lexicon.read(path)
+        reranker = replace(self._reranker, lexicon=self._reranker.lexicon.joined(lexicon))
+        return replace(self, ensemble=self.ensemble.with_lexicon(lexicon), reranker=reranker)
+
+    def segment(self, raw: str, by_line: bool = False) -> Segmented:
+        """Cut running text into sentences, tokens and words. With `by_line`, each line is one sentence."""
+        require(isinstance(raw, str), f"Running text is a string, not {described(raw)}.")
+        return self._segmenter.segment(raw, by_line)
+
+    def analyse(self, raw: str, by_line: bool = False) -> list[list[Word]]:
+        """Cut running text into sentences of words, and annotate them. With `by_line`, each line is one sentence."""
+        if not isinstance(raw, str):
+            others = "For several texts, use analyse_many, and for lists of words, tag or annotate."
+            raise InputError(f"analyse takes a string, not {described(raw)}. {others}")
+        return self._annotate_batch(Batch([0], [raw]), by_line, RERANKED_TAGS).sentences()[0]
+
+    def analyse_many(self, texts: Iterable[str], by_line: bool = False) -> Iterator[list[list[Word]]]:
+        """What `analyse` gives for each text, at the speed of one long text.
+
+        The texts are read and annotated as they are asked for, about a million characters at a time.
+        """
+        annotated = (self._annotate_batch(batch, by_line, RERANKED_TAGS) for batch in batches(named_texts(texts)))
+        return (sentences for batch in annotated for sentences in batch.sentences())
+
+    def to_frame(
+        self, texts: str | Iterable[str] | Mapping[Any, str], by_line: bool = False, confidence: bool = False
+    ) -> pd.DataFrame:
+        """A pandas table with a row per word: `document`, `sentence`, `word`, `start`, `end` and each layer.
+
+        A document is named by its key in a mapping, its label in a Series, or else its number. Documents and their
+        sentences count from 0. With `confidence`, each layer has a second column, such as `upos_confidence`.
+        """
+        import pandas as pd
+
+        n_best = RERANKED_TAGS if confidence else 0
+        named = named_texts([texts] if isinstance(texts, str) else texts)
+        frames = [self._annotate_batch(batch, by_line, n_best).frame(confidence) for batch in batches(named)]
+        if not frames:
+            return self.to_frame("", by_line, confidence)
+        return pd.concat([frame for frame in frames if len(frame)] or frames, ignore_index=True)
+
+    def tag(self, sentences: Sentences, layer: str | None = None) -> list[list[str | None]]:
+        """Each word's value in this layer or the first, for sentences that are lists of words."""
+        (layer,) = self._own_layers([layer or self.layers[0]])
+        listed = listed_sentences(sentences)
+        text = as_text(listed)
+        tagged = iter(text.by_sentence(self.annotate(text, layers=[layer])[layer].tags.strings()))
+        return [next(tagged) if len(sentence) else [] for sentence in listed]
+
+    def annotate(
+        self,
+        text: Sentences,
+        n_best: int = 0,
+        given: Mapping[str, Values] | None = None,
+        layers: Sequence[str] | None = None,
+    ) -> dict[str, Prediction]:
+        """The values of all layers, or of these, as arrays, with the confidence in each word's `n_best` best.
+
+        `given` has a value or None for each word of the text, in any layers. Given values come back as they are, with
+        confidence 1, and the other layers and the neighbours adapt to them.
+        """
+        check_n_best(n_best)
+        text = as_text(text)
+        layers = self._own_layers(layers)
+        values = self._given(text, given)
+        if not self.reranker:
+            return {layer: self.ensemble.predict(text, n_best, values.get(layer)) for layer in layers}
+        return self._choose(self._analyses(text, values)[0], values, layers, n_best)
+
+    def predict(self, text: Sentences, n_best: int = 0, given: Values | None = None) -> Prediction:
+        """What `annotate` gives for the first layer, with which a model serves as a tagger."""
+        layer = self.layers[0]
+        return self.annotate(text, n_best, None if given is None else {layer: given}, [layer])[layer]
+
+    def estimate(self, text: str | Sentences, predictions: Mapping[str, Prediction] | None = None) -> Estimate:
+        """The accuracy to expect on running text or on sentences of words, which need no gold tags.
+
+        `predictions` save annotating the text again, if `annotate` made them with an `n_best` of at least 1.
+        """
+        text = _to_tag(self.segment(text)) if isinstance(text, str) else as_text(text)
+        if predictions is None:
+            predictions = self.annotate(text, RERANKED_TAGS)
+        scored = predictions if self.reranker or self.ensemble.gives_probabilities else {}
+        doubt = {layer: float((1 - prediction.confidence()).sum(dtype=float)) for layer, prediction in scored.items()}
+        n_unknown = int((~self.ensemble.known(text)).sum())
+        return Estimate(text.n_tokens, n_unknown, doubt, self._corpus_unknown_share)
+
+    def explain(self, sentences: Sentences, layer: str | None = None) -> list[Explanation]:
+        """Why each word gets its value in this layer or the first: one explanation per word."""
+        (explanations,) = self.explain_layers(sentences, layers=[layer or self.layers[0]]).values()
+        return explanations
+
+    def explain_layers(
+        self, text: Sentences, given: Mapping[str, Values] | None = None, layers: Sequence[str] | None = None
+    ) -> dict[str, list[Explanation]]:
+        """Why `annotate` gives what it gives: for each layer, one explanation per word."""
+        from efbench.model.reranker.explaining import explain_layers
+
+        text = as_text(text)
+        layers = self._own_layers(layers)
+        values = self._given(text, given)
+        if not self.reranker and not values:
+            return {layer: self.ensemble.explain(text.sentences()) for layer in layers}
+        analyses, allowed = self._analyses(text, values)
+        members = self.ensemble.table(text, allowed)
+        results = self._choose(analyses, values, layers, EXPLAINED_TAGS)
+        return explain_layers(self._reranker, analyses, members, results, text)
 
     @cached_property
     def _segmenter(self) -> Segmenter:
@@ -96,107 +226,59 @@ class Pipeline(TaggerModel):
 
         return self.reranker or Reranker.untrained(self.layers[0], self.record["tags"], self.vocabulary)
 
-    def with_lexicon(self, path: str | Path) -> Pipeline:
-        """The same model, which also consults these lines of word TAB tag, perhaps with TAB lemma."""
-        from efbench.lexicon.lexicon import Lexicon
+    @cached_property
+    def _corpus_unknown_share(self) -> float | None:
+        """As cross-validation found it, or else the share of words that the corpus has once (Good 1953)."""
+        if "unknown_share" in self.record:
+            return float(self.record["unknown_share"])
+        return self.ensemble.share_seen_once()
 
-        lexicon = Lexicon.read(path)
-        reranker = replace(self._reranker, lexicon=self._reranker.lexicon.joined(lexicon))
-        return replace(self, ensemble=self.ensemble.with_lexicon(lexicon), reranker=reranker)
+    def _annotate_batch(self, batch: Batch, by_line: bool, n_best: int) -> AnnotatedBatch:
+        segmented = self.segment(batch.joined(), by_line)
+        return AnnotatedBatch.of(batch, segmented, self.annotate(_to_tag(segmented), n_best))
 
-    def segment(self, raw: str, by_line: bool = False) -> Segmented:
-        """Cut running text into sentences, tokens and words. With `by_line`, each line is one sentence."""
-        return self._segmenter.segment(raw, by_line)
+    def _own_layers(self, names: Iterable[str] | None) -> Sequence[str]:
+        """The model's names for these layers, so that `morph` finds `feats`."""
+        if names is None:
+            return self.layers
+        require(isinstance(names, Iterable), f"Layers are a list of names, not {described(names)}.")
+        layers = []
+        for name in [names] if isinstance(names, str) else names:
+            layer = find_layer(name, self.layers) if isinstance(name, str) else None
+            if layer is None:
+                raise InputError(f"The model has no layer {name!r}. It has: {', '.join(self.layers)}.")
+            layers.append(layer)
+        return layers
 
-    def analyse(self, raw: str, by_line: bool = False) -> list[list[Word]]:
-        """Cut running text into sentences of words, and annotate them. With `by_line`, each line is one sentence."""
-        require(isinstance(raw, str), "analyse takes a string. For lists of words, use tag or annotate.")
-        text, surface, starts, ends, seen = self.segment(raw, by_line)
-        predictions = self.annotate(text if seen is None else Text(seen, text.offsets), RERANKED_TAGS)
-        values = {layer: prediction.tags.strings() for layer, prediction in predictions.items()}
-        trust = {layer: prediction.confidence().tolist() for layer, prediction in predictions.items()}
-        words = map(
-            Word,
-            [text.words.names[word] for word in text.words.ids.tolist()],
-            np.repeat(starts, surface.lengths).tolist(),
-            np.repeat(ends, surface.lengths).tolist(),
-            _by_word(values),
-            _by_word(trust),
-        )
-        return text.by_sentence(list(words))
-
-    def annotate(
-        self,
-        text: Text,
-        n_best: int = 0,
-        given: Mapping[str, Labels] | None = None,
-        layers: Sequence[str] | None = None,
-    ) -> dict[str, Prediction]:
-        """The values of all layers, or of these, with the trust in each word's `n_best` best.
-
-        `given` values come back as they are, with trust 1. The other layers and the neighbours adapt to them.
-        """
-        layers = self._checked(layers)
-        given = self._given(text, given)
-        if not self.reranker:
-            return {layer: self.ensemble.predict(text, n_best, given.get(layer)) for layer in layers}
-        return self._choose(self._analyses(text, given)[0], given, layers, n_best)
-
-    def predict(self, text: Text, n_best: int = 0) -> Prediction:
-        return self.annotate(text, n_best)[self.layers[0]]
-
-    def explain(self, sentences: Iterable[Sequence[str]], layer: str | None = None) -> list[Explanation]:
-        """One explanation per word, of this layer or the first."""
-        layer = layer or self.layers[0]
-        return self.explain_layers(Text.of(sentences), layers=[layer])[layer]
-
-    def explain_layers(
-        self, text: Text, given: Mapping[str, Labels] | None = None, layers: Sequence[str] | None = None
-    ) -> dict[str, list[Explanation]]:
-        """Why `annotate` gives what it gives."""
-        from efbench.model.reranker.explaining import explain_layers
-
-        layers = self._checked(layers)
-        given = self._given(text, given)
-        if not self.reranker and not given:
-            return {layer: self.ensemble.explain(text.sentences()) for layer in layers}
-        analyses, allowed = self._analyses(text, given)
-        members = self.ensemble.table(text, allowed)
-        results = self._choose(analyses, given, layers, EXPLAINED_TAGS)
-        return explain_layers(self._reranker, analyses, members, results, text)
-
-    def _checked(self, layers: Sequence[str] | None) -> Sequence[str]:
-        for layer in layers or ():
-            require(layer in self.layers, f"The model has no layer {layer!r}. It has: {', '.join(self.layers)}.")
-        return self.layers if layers is None else layers
-
-    def _given(self, text: Text, given: Mapping[str, Labels] | None) -> dict[str, Labels]:
-        given = given or {}
-        for layer in self._checked(list(given)):
-            n_values = len(given[layer])
-            require(n_values == text.n_tokens, f"{layer} has {n_values} given values for {text.n_tokens} words.")
-        return {layer: labels for layer, labels in given.items() if labels.present().any()}
+    def _given(self, text: Text, given: Mapping[str, Values] | None) -> dict[str, Labels]:
+        if given is None:
+            return {}
+        require(isinstance(given, Mapping), "given has the values of each layer, as in {'upos': ['DET', None]}.")
+        pairs = zip(self._own_layers(given), given.values(), strict=True)
+        layers = {layer: as_values(values, layer, text.n_tokens) for layer, values in pairs}
+        return {layer: labels for layer, labels in layers.items() if labels.present().any()}
 
     def _analyses(self, text: Text, given: Mapping[str, Labels]) -> tuple[Analyses, Allowed | None]:
         reranker = self._reranker
-        allowed, wanted = (
-            reranker.memory.joint_tags.agreeing(_normalised(given), text.n_tokens) if given else (None, None)
-        )
+        allowed = wanted = None
+        if given:
+            allowed, wanted = reranker.memory.joint_tags.agreeing(_composed(given), text.n_tokens)
         tags = self.ensemble.predict(text, RERANKED_TAGS, allowed)
         return reranker.analyses(text.normalised(), tags, wanted), allowed
 
     def _choose(
         self, analyses: Analyses, given: Mapping[str, Labels], layers: Sequence[str], n_best: int
     ) -> dict[str, Prediction]:
-        chosen = self._reranker.choose(analyses, _normalised(given), n_best)
+        chosen = self._reranker.choose(analyses, _composed(given), n_best)
         for layer, labels in given.items():
             chosen[layer] = Allowed.of(labels).enforce(chosen[layer], n_best)
         return {layer: chosen[layer] for layer in layers}
 
 
-def _by_word(layers: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
-    return [dict(zip(layers, row, strict=True)) for row in zip(*layers.values(), strict=True)]
+def _to_tag(segmented: Segmented) -> Text:
+    text = segmented.text
+    return text if segmented.seen is None else Text(segmented.seen, text.offsets)
 
 
-def _normalised(layers: Mapping[str, Labels]) -> dict[str, Labels]:
+def _composed(layers: Mapping[str, Labels]) -> dict[str, Labels]:
     return {layer: labels.normalised() for layer, labels in layers.items()}

@@ -11,7 +11,7 @@ from efbench.errors import require
 from efbench.model import storage
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class SavedCombiner:
     """A combiner for new files from the same systems, with the renaming of tags that it was trained under.
 
@@ -25,9 +25,14 @@ class SavedCombiner:
 
     @classmethod
     def load(cls, path: str | Path) -> SavedCombiner:
+        """The combiner in a file of any release."""
         model = storage.load(path)
-        require(isinstance(model, cls), f"{path} is a tagger: use it with `efbench tag`.")
+        require(isinstance(model, cls), f"{path} is a tagger, not a combiner of files. Give it to tag as its model.")
         return model
 
     def save(self, path: str | Path) -> None:
+        """Write the combiner to a file."""
         storage.save(self, path)
+
+    def __repr__(self) -> str:
+        return f"<SavedCombiner of {', '.join(self.model.systems)}>"

@@ -11,56 +11,57 @@ import numpy as np
 
 from efbench.arrays import Bools, Floats, Ints, distinct_rows, offsets_of, spans
 from efbench.corpus.labels import NO_ANSWER, Labels
+from efbench.corpus.layer_names import LEMMA
 from efbench.corpus.text import Text
 from efbench.lemmas.lemmatiser import Proposals
 from efbench.lexicon.lexicon import Lexicon
-from efbench.model.reranker.memory import LEMMA, Memory, keys_at, lemma_keys, word_keys
+from efbench.model.reranker.memory import Memory, keys_at, lemma_keys, word_keys
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.voting import first_mentions
 
-LEAST_TRUST = 0.002
+LEAST_CONFIDENCE = 0.002
 MOST_JOINT_TAGS_PER_TAG = 6
 
 
 class Effort(NamedTuple):
     """Which analyses are weighed, and how carefully.
 
-    A word keeps the tags that have `least_trust`, and a rare word the new lemmas whose edit has `least_share`.
+    A word keeps the tags that have `least_confidence`, and a rare word the new lemmas whose edit has `least_share`.
     With `analogies`, an unseen word also gets the joint tags that its known lemma suggests.
     With `neighbours`, each part of a joint tag is weighed against the neighbours, and else only its first layer.
     """
 
-    least_trust: float
+    least_confidence: float
     least_share: float
     analogies: bool
     neighbours: bool
 
 
-THOROUGH = Effort(least_trust=LEAST_TRUST, least_share=0.005, analogies=True, neighbours=True)
-QUICK = Effort(least_trust=0.02, least_share=0.1, analogies=True, neighbours=False)
+THOROUGH = Effort(least_confidence=LEAST_CONFIDENCE, least_share=0.005, analogies=True, neighbours=True)
+QUICK = Effort(least_confidence=0.02, least_share=0.1, analogies=True, neighbours=False)
 
 
 class Options(NamedTuple):
-    """The likely joint tags of a text's words, sorted by word, with the ensemble's trust in each."""
+    """The likely joint tags of a text's words, sorted by word, with the ensemble's confidence in each."""
 
     tokens: Ints
     joint_tags: Ints
-    trust: Floats
+    confidence: Floats
 
     def take(self, rows: Ints | Bools) -> Options:
-        return Options(self.tokens[rows], self.joint_tags[rows], self.trust[rows])
+        return Options(self.tokens[rows], self.joint_tags[rows], self.confidence[rows])
 
     def joined(self, other: Options) -> Options:
         both = Options(*map(np.concatenate, zip(self, other, strict=True)))
         return both.take(np.argsort(both.tokens, kind="stable"))
 
     def with_outsiders(self, tokens: Ints, joint_tags: Ints) -> Options:
-        """Add, with the least trust, the joint tags that these words do not have yet."""
+        """Add, with the least confidence, the joint tags that these words do not have yet."""
         near = np.isin(self.tokens, tokens, kind="table")
         pairs = np.column_stack([np.append(self.tokens[near], tokens), np.append(self.joint_tags[near], joint_tags)])
         first = distinct_rows(pairs)[0]
         tokens, joint_tags = pairs[first[first >= near.sum()]].T
-        return self.joined(Options(tokens, joint_tags, np.full(len(tokens), LEAST_TRUST)))
+        return self.joined(Options(tokens, joint_tags, np.full(len(tokens), LEAST_CONFIDENCE)))
 
 
 class Keys(NamedTuple):
@@ -81,7 +82,7 @@ class Entries(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Analyses:
-    """Word i has the analyses from `offsets[i]` up to `offsets[i + 1]`: at least one.
+    """All analyses of a text's words. Word i has those from `offsets[i]` up to `offsets[i + 1]`: at least one.
 
     Analysis r is option `option_of[r]` and entry `entry_of[r]`, and its score is the sum of theirs.
     """
@@ -149,8 +150,8 @@ class Analyses:
         return int(sizes[sizes > 1].sum())
 
     def covered(self) -> Floats:
-        """For each word, the ensemble's trust that one of its options is right."""
-        return np.bincount(self.options.tokens, self.options.trust).clip(max=1)
+        """For each word, the ensemble's confidence that one of its options is right."""
+        return np.bincount(self.options.tokens, self.options.confidence).clip(max=1)
 
     def values(self, layer: str) -> Labels:
         """Each analysis's value."""
@@ -171,13 +172,13 @@ class Analyses:
 
 def _options(text: Text, prediction: Prediction, keys: Keys, memory: Memory, effort: Effort) -> Options:
     joint_tags = memory.joint_tags
-    tags, trust = prediction.scored()
-    likely = (tags != NO_ANSWER) & (trust >= effort.least_trust)
+    tags, confidence = prediction.scored()
+    likely = (tags != NO_ANSWER) & (confidence >= effort.least_confidence)
     likely[:, 0] = True
     tokens, ranks = np.nonzero(likely)
     # Where the ensemble has no answer, the most frequent joint tag stands in.
     tags = Labels(tags[tokens, ranks], prediction.tags.names).ids_in(joint_tags.tags.names).clip(min=0)
-    options = Options(tokens, joint_tags.head_of_tag[tags], trust[tokens, ranks].clip(min=LEAST_TRUST))
+    options = Options(tokens, joint_tags.head_of_tag[tags], confidence[tokens, ranks].clip(min=LEAST_CONFIDENCE))
     shared = joint_tags.shares_tag[options.joint_tags]
     if not shared.any():
         return options
@@ -185,7 +186,7 @@ def _options(text: Text, prediction: Prediction, keys: Keys, memory: Memory, eff
 
 
 def _spread(options: Options, words: Labels, keys: Keys, memory: Memory) -> Options:
-    """Divide the trust in each shared tag among the joint tags that suit the word, each half as likely as the last."""
+    """Divide each shared tag's confidence among the joint tags that suit the word, each half as likely as the last."""
     rows = np.column_stack([words.ids[options.tokens], options.joint_tags])
     examples, kind_of_option = distinct_rows(rows)
     kinds, heads = rows[examples].T
@@ -198,7 +199,7 @@ def _spread(options: Options, words: Labels, keys: Keys, memory: Memory) -> Opti
     shares /= shares.sum(axis=1, keepdims=True)
     sources, places = np.nonzero((shares > 0)[kind_of_option])
     cells = kind_of_option[sources], places
-    return Options(options.tokens[sources], choices[cells], options.trust[sources] * shares[cells])
+    return Options(options.tokens[sources], choices[cells], options.confidence[sources] * shares[cells])
 
 
 def _by_analogy(words: Labels, proposals: Proposals, keys: Keys, memory: Memory) -> tuple[Ints, Ints]:

@@ -7,14 +7,14 @@ import numpy as np
 
 from efbench.arrays import Floats, Ints
 from efbench.corpus.labels import NO_ANSWER, Labels
+from efbench.corpus.layer_names import LEMMA
 from efbench.corpus.text import Text
 from efbench.lemmas.edits import edit_between
 from efbench.lexicon.lexicon import Lexicon
 from efbench.model.explanation import Explanation, explain
 from efbench.model.joint_tags import JointTags
 from efbench.model.reranker.analyses import Analyses
-from efbench.model.reranker.features import SOURCES, score
-from efbench.model.reranker.memory import LEMMA
+from efbench.model.reranker.features import EDIT, PARADIGM, SOURCES, score
 from efbench.model.reranker.reranker import Reranker
 from efbench.model.reranker.verdict import pool, ranked_values
 from efbench.predictions.prediction import Prediction
@@ -30,8 +30,14 @@ def explain_layers(
     results: Mapping[str, Prediction],
     as_written: Text,
 ) -> dict[str, list[Explanation]]:
-    """A tag's opinions are the members'. A lemma's are those of the corpus, the edits and any lexicon."""
+    """For each layer, one explanation per word.
+
+    The opinions on a tag are those of the members. On a lemma, they are those of the corpus, the edits and any lexicon.
+    """
     scores = {source: score(analyses, reranker.weights, source) for source in SOURCES}
+    if LEMMA not in analyses.memory.layers:
+        # The word then stands in for its lemma, so these features tell only of its spelling.
+        scores["the word's spelling"] = scores.pop(PARADIGM) + scores.pop(EDIT)
     explanations = {}
     for layer, result in results.items():
         if layer == LEMMA:

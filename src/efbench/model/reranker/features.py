@@ -96,13 +96,13 @@ class Features:
     def of_options(self) -> Iterator[Feature]:
         options = self._analyses.options
         rows = np.flatnonzero(np.bincount(options.tokens)[options.tokens] > 1)
-        tokens, joint_tags, trust = options.take(rows)
+        tokens, joint_tags, confidence = options.take(rows)
         coarse = self._joint_tags.coarse[joint_tags]
         _, like = distinct_rows(np.column_stack([tokens, coarse]))
-        log_trust = np.log(trust + 0.001)
-        yield _amount(ENSEMBLE, "trust", rows, log_trust, 1.0)
-        yield _amount(ENSEMBLE, "trust if unseen", rows, log_trust * (1 - self._analyses.seen[tokens]), 0.0)
-        yield _amount(ENSEMBLE, "coarse trust", rows, np.log(np.bincount(like, trust)[like] + 0.001), 0.0)
+        log_confidence = np.log(confidence + 0.001)
+        yield _amount(ENSEMBLE, "trust", rows, log_confidence, 1.0)
+        yield _amount(ENSEMBLE, "trust if unseen", rows, log_confidence * (1 - self._analyses.seen[tokens]), 0.0)
+        yield _amount(ENSEMBLE, "coarse trust", rows, np.log(np.bincount(like, confidence)[like] + 0.001), 0.0)
         if self._analyses.effort.neighbours:
             yield from self._of_neighbours(self._parts(rows))
         else:

@@ -19,11 +19,11 @@ SMALLEST_GRADIENT = 0.003
 SMALLEST_WEIGHT = 1e-3
 
 
-class Lesson(NamedTuple):
+class TrainingSet(NamedTuple):
     """Some words' analyses, of which the `right` ones agree best with the gold.
 
     An analysis's score is the sum of two rows, its `halves`. A row's is its prior plus its weighted `features`.
-    Column c of those is for `keys[c]`. `parts` tells which of the joined lessons each word is from.
+    Column c of those is for `keys[c]`. `parts` tells which of the joined sets each word is from.
     """
 
     keys: Ints
@@ -35,7 +35,7 @@ class Lesson(NamedTuple):
     parts: Ints
 
     @classmethod
-    def of(cls, analyses: Analyses, agreement: Ints) -> Lesson:
+    def of(cls, analyses: Analyses, agreement: Ints) -> TrainingSet:
         n_options = len(analyses.options.tokens)
         n_rows = n_options + len(analyses.entries.words)
         features = Features(analyses)
@@ -47,17 +47,17 @@ class Lesson(NamedTuple):
         return cls(keys, matrix, priors, halves, analyses.offsets, right, np.zeros(len(most), int))
 
     @classmethod
-    def join(cls, lessons: Sequence[Lesson]) -> Lesson:
-        keys = np.unique(np.concatenate([lesson.keys for lesson in lessons]))
-        first_rows = offsets_of(np.array([len(lesson.priors) for lesson in lessons]))
+    def join(cls, sets: Sequence[TrainingSet]) -> TrainingSet:
+        keys = np.unique(np.concatenate([own.keys for own in sets]))
+        first_rows = offsets_of(np.array([len(own.priors) for own in sets]))
         return cls(
             keys,
-            vstack([lesson._features_over(keys) for lesson in lessons], "csr"),
-            np.concatenate([lesson.priors for lesson in lessons]),
-            np.concatenate([lesson.halves + first for lesson, first in zip(lessons, first_rows, strict=False)]),
-            offsets_of(np.concatenate([np.diff(lesson.offsets) for lesson in lessons])),
-            np.concatenate([lesson.right for lesson in lessons]),
-            np.repeat(np.arange(len(lessons)), [len(lesson.parts) for lesson in lessons]),
+            vstack([own._features_over(keys) for own in sets], "csr"),
+            np.concatenate([own.priors for own in sets]),
+            np.concatenate([own.halves + first for own, first in zip(sets, first_rows, strict=False)]),
+            offsets_of(np.concatenate([np.diff(own.offsets) for own in sets])),
+            np.concatenate([own.right for own in sets]),
+            np.repeat(np.arange(len(sets)), [len(own.parts) for own in sets]),
         )
 
     def _features_over(self, keys: Ints) -> csr_array:

@@ -9,6 +9,7 @@ import numpy as np
 
 from efbench.arrays import Bools, Floats, Ints
 from efbench.corpus.labels import NO_ANSWER, Labels
+from efbench.corpus.layer_names import LEMMA as LEMMA
 from efbench.features.hashing import hash_rows, hash_strings, slots_of, table_of
 from efbench.features.sparse import count_pairs, top_entries
 from efbench.features.tally import Tally
@@ -17,7 +18,7 @@ from efbench.lemmas.lemmatiser import Lemmatiser, Proposals
 from efbench.lexicon.lexicon import Lexicon
 from efbench.model.joint_tags import JointTags
 
-LEMMA = "lemma"
+# The names of the counts are stored, and "bundle" in them is the joint tag.
 # Counted over running words.
 WORD_COUNTS = (
     *("word", "word lemma", "lower", "lower lemma"),
@@ -53,7 +54,10 @@ class Favourites:
 
 @dataclass(frozen=True, eq=False)
 class Memory:
-    """The tags of the lemmatiser's word list are the names of joint tags."""
+    """The counts from the training words that the reranker's features look up.
+
+    The tags of the lemmatiser's word list are the names of joint tags.
+    """
 
     joint_tags: JointTags
     lemmatiser: Lemmatiser
@@ -65,8 +69,8 @@ class Memory:
         keys = _keys_of_lines(joint_tags, word_list)
         tallies = {name: Tally.count(_hashes(keys, name), word_list.counts) for name in WORD_COUNTS}
 
-        bundled = keys["bundle"] != NO_ANSWER
-        shared = keys_at(keys, bundled & joint_tags.shares_tag[keys["bundle"]])
+        tagged = keys["bundle"] != NO_ANSWER
+        shared = keys_at(keys, tagged & joint_tags.shares_tag[keys["bundle"]])
         tags = joint_tags.tags.ids[shared["bundle"]]
         favourites = {name: Favourites.count(hash_rows(tags, shared[name]), shared["bundle"]) for name in ENDINGS}
 
@@ -77,7 +81,7 @@ class Memory:
         keys |= {"head": edits.heads, "tail": edits.tails}
         tallies |= {name: _count(_hashes(keys, name)) for name in LINE_COUNTS}
 
-        keys = keys_at(keys, bundled[lemmatised])
+        keys = keys_at(keys, tagged[lemmatised])
         favourites["coarse"] = Favourites.count(keys["lemma"], keys["coarse"] + 1)
         favourites["bundle"] = Favourites.count(_hashes(keys, "tail suffix1 coarse"), keys["bundle"])
         parts = joint_tags.parts[keys["bundle"]]

@@ -51,7 +51,7 @@ class Reranker:
         return Analyses.of(text, tags, self.memory, self.lexicon, self.effort, wanted)
 
     def choose(self, analyses: Analyses, given: Mapping[str, Labels], n_best: int) -> dict[str, Prediction]:
-        """Only the analyses that agree best with the given values have a chance."""
+        """Only the analyses that agree best with the given values can win."""
         scores = score(analyses, self.weights)
         if given:
             scores += GIVEN_BONUS * analyses.agreement(given)

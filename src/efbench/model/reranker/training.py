@@ -11,13 +11,14 @@ import numpy as np
 
 from efbench.arrays import Bools, Ints
 from efbench.corpus.labels import Labels
+from efbench.corpus.layer_names import LEMMA
 from efbench.corpus.text import Text
 from efbench.lexicon.lexicon import Lexicon
 from efbench.model.joint_tags import JointTags
 from efbench.model.reranker.analyses import Analyses, Effort
 from efbench.model.reranker.features import score
-from efbench.model.reranker.learning import Lesson
-from efbench.model.reranker.memory import LEMMA, Memory
+from efbench.model.reranker.learning import TrainingSet
+from efbench.model.reranker.memory import Memory
 from efbench.model.reranker.reranker import Reranker
 from efbench.model.reranker.verdict import decide
 from efbench.predictions.calibration import Calibration
@@ -66,16 +67,16 @@ class _Fold(NamedTuple):
     def analyses(self, lexicon: Lexicon, effort: Effort) -> Analyses:
         return Analyses.of(self.text, self.tags, self.memory, lexicon, effort)
 
-    def lesson(self, analyses: Analyses, most_analyses: int, seed: int) -> Lesson:
+    def training_set(self, analyses: Analyses, most_analyses: int, seed: int) -> TrainingSet:
         """From a sample of the sentences, if they have too many analyses."""
         if analyses.n_contested <= most_analyses:
-            return Lesson.of(analyses, analyses.agreement(self.gold))
+            return TrainingSet.of(analyses, analyses.agreement(self.gold))
         n_sentences = ceil(self.text.n_sentences * most_analyses / analyses.n_contested)
         sentences = np.sort(np.random.default_rng(seed).permutation(self.text.n_sentences)[:n_sentences])
         words = self.text.tokens_of(sentences)
         sample = _Fold(self.text.select(sentences), self.tags.take(words), _taken(self.gold, words), self.memory)
         analyses = sample.analyses(analyses.lexicon, analyses.effort)
-        return Lesson.of(analyses, analyses.agreement(sample.gold))
+        return TrainingSet.of(analyses, analyses.agreement(sample.gold))
 
 
 def train_reranker(
@@ -85,11 +86,13 @@ def train_reranker(
     folds = [examples.held_out(fold) for fold in np.unique(examples.folds)]
     analyses = [fold.analyses(lexicon, effort) for fold in folds]
     most_analyses = MOST_LEARNED_ANALYSES // len(folds)
-    lesson = Lesson.join([fold.lesson(own, most_analyses, seed) for fold, own in zip(folds, analyses, strict=True)])
+    training_set = TrainingSet.join(
+        [fold.training_set(own, most_analyses, seed) for fold, own in zip(folds, analyses, strict=True)]
+    )
 
     verdicts = []
     for number, own in enumerate(analyses):
-        weights = lesson.learn(lesson.parts != number, seed)
+        weights = training_set.learn(training_set.parts != number, seed)
         verdicts.append(decide(own, score(own, weights), list(examples.gold), n_best=1))
 
     seen = np.concatenate([own.seen for own in analyses])
@@ -104,7 +107,7 @@ def train_reranker(
         accuracy[layer] = float(right.mean())
 
     memory = examples.memory(np.ones(examples.text.n_tokens, bool))
-    weights = lesson.learn(np.ones(len(lesson.parts), bool), seed)
+    weights = training_set.learn(np.ones(len(training_set.parts), bool), seed)
     return Reranker(memory, lexicon, effort, weights, calibrations), accuracy
 
 

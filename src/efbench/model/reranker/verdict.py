@@ -1,4 +1,4 @@
-"""From the scores of analyses to a value, its rivals and their trust in each layer."""
+"""From the scores of analyses to a value, its rivals and their confidence in each layer."""
 
 from __future__ import annotations
 
@@ -9,12 +9,12 @@ import numpy as np
 
 from efbench.arrays import Floats, Ints
 from efbench.corpus.labels import NO_ANSWER, Labels
+from efbench.corpus.layer_names import LEMMA
 from efbench.model.reranker.analyses import Analyses
-from efbench.model.reranker.memory import LEMMA
 from efbench.predictions.prediction import Prediction
 from efbench.runtime.compiled import kernel
 
-DOUBT = 0.25  # Trust that is spread thinly over many tags counts for less than trust in one rival.
+DOUBT = 0.25  # Confidence that is spread thinly over many tags counts for less than confidence in one rival.
 
 
 def decide(analyses: Analyses, scores: Floats, layers: Sequence[str], n_best: int) -> dict[str, Prediction]:
@@ -31,7 +31,7 @@ def decide(analyses: Analyses, scores: Floats, layers: Sequence[str], n_best: in
 
 
 def pool(offsets: Ints, values: Labels, probabilities: Floats) -> Floats:
-    """For each row, the summed chance of its word's rows with the same value."""
+    """For each row, the summed probability of its word's rows with the same value."""
     return _pool(
         offsets, values.ids.astype(np.int32, copy=False), probabilities.astype(float, copy=False), len(values.names)
     )
@@ -85,7 +85,7 @@ def _highest(offsets: Ints, scores: Floats) -> Ints:
 
 @kernel
 def _rank(offsets: Ints, values: Ints, pooled: Floats, n_best: int) -> tuple[Ints, Floats]:
-    """Each word's distinct values by falling chance."""
+    """Each word's distinct values by falling probability."""
     best_values = np.full((len(offsets) - 1, n_best), NO_ANSWER, np.int32)
     best_scores = np.zeros(best_values.shape, np.float32)
     left = np.where(values == NO_ANSWER, 0.0, pooled)

@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache, partial
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +39,8 @@ def check_savable(learners: Mapping[str, Any]) -> None:
 
 
 def save(model: Any, path: str | Path) -> None:
-    """The same model gives the same bytes. A failed write leaves any old file as it was."""
+    """Write a model's file. The same model gives the same bytes. A failed write leaves any old file as it was."""
+    require(isinstance(path, str | PathLike), f"A model is saved to the path of a file, not to {path!r}.")
     archive = ArchiveWriter()
     encoder = Encoder(archive)
     encoded = encoder.encode(model)
@@ -50,7 +52,7 @@ def save(model: Any, path: str | Path) -> None:
         "model": encoded,
     }
     archive.add_json(header, HEADER)
-    archive.save(Path(path))
+    archive.save(Path(path).expanduser())
 
 
 def load(path: str | Path) -> Any:
@@ -59,7 +61,8 @@ def load(path: str | Path) -> Any:
 
 
 def load_but(path: str | Path, late_parts: Collection[str]) -> Any:
-    """The parts of these names, and their code, are loaded only when they are first used."""
+    """As `load`, but the parts of these names, and their code, are loaded only when they are first used."""
+    require(isinstance(path, str | PathLike), f"A model is loaded from the path of a file, not from {path!r}.")
     require(Path(path).is_file(), f"There is no model file {path}.")
     with _explained(path):
         archive = ArchiveReader(Path(path))
