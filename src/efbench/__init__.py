@@ -1,37 +1,56 @@
 """Combine part-of-speech taggers into a better one, and see where and why it is better.
 
-The names below are imported on first use, so that the command line starts quickly.
+Each command has a function of the same name here, with the command's options as keywords.
 """
 
 import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+__version__ = "0.3.0"
+
+# The names are imported on first use, so that the command line starts quickly. A test keeps both lists equal.
 if TYPE_CHECKING:
-    from efbench.corpus.corpus import Corpus
-    from efbench.corpus.files import read_corpus
-    from efbench.model.storage import load
-    from efbench.workflows.audit import audit
-    from efbench.workflows.combine import combine
-    from efbench.workflows.correct import correct
-    from efbench.workflows.evaluate import evaluate
-    from efbench.workflows.select import select
-    from efbench.workflows.train import train
+    from efbench.corpus.corpus import Corpus as Corpus
+    from efbench.corpus.files import read_corpus as read_corpus
+    from efbench.corpus.labels import Labels as Labels
+    from efbench.corpus.text import Text as Text
+    from efbench.errors import EfbenchError as EfbenchError
+    from efbench.errors import InputError as InputError
+    from efbench.model.pipeline import Pipeline as Pipeline
+    from efbench.model.pipeline import Word as Word
+    from efbench.predictions.prediction import Prediction as Prediction
+    from efbench.workflows.audit import audit as audit
+    from efbench.workflows.combine import combine as combine
+    from efbench.workflows.correct import correct as correct
+    from efbench.workflows.evaluate import evaluate as evaluate
+    from efbench.workflows.load import load as load
+    from efbench.workflows.select import select as select
+    from efbench.workflows.train import train as train
+else:
+    _MODULES = {
+        "train": "workflows.train",
+        "load": "workflows.load",
+        "evaluate": "workflows.evaluate",
+        "combine": "workflows.combine",
+        "audit": "workflows.audit",
+        "correct": "workflows.correct",
+        "select": "workflows.select",
+        "read_corpus": "corpus.files",
+        "Pipeline": "model.pipeline",
+        "Word": "model.pipeline",
+        "Corpus": "corpus.corpus",
+        "Text": "corpus.text",
+        "Labels": "corpus.labels",
+        "Prediction": "predictions.prediction",
+        "InputError": "errors",
+        "EfbenchError": "errors",
+    }
+    __all__ = list(_MODULES)
 
-_MODULES = {
-    "Corpus": "corpus.corpus",
-    "read_corpus": "corpus.files",
-    "train": "workflows.train",
-    "load": "model.storage",
-    "evaluate": "workflows.evaluate",
-    "combine": "workflows.combine",
-    "audit": "workflows.audit",
-    "correct": "workflows.correct",
-    "select": "workflows.select",
-}
-__all__ = ["Corpus", "audit", "combine", "correct", "evaluate", "load", "read_corpus", "select", "train"]
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)
 
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -7,15 +7,16 @@ from nltk.tag.api import TaggerI
 
 from efbench.corpus.text import Text
 from efbench.model.pipeline import Pipeline
+from efbench.workflows.load import load
 
 TaggedWords = list[tuple[str, str | None]]
 
 
 class NltkTagger(TaggerI):  # type: ignore[misc]
-    """Tags with one layer of a model, or of a model file: by default the first."""
+    """An NLTK tagger that gives one layer of a model, by default the first. The model may be a path or `ud:NAME`."""
 
     def __init__(self, model: Pipeline | str | Path, layer: str | None = None) -> None:
-        self.pipeline = model if isinstance(model, Pipeline) else Pipeline.load(model)
+        self.pipeline = load(model)
         self.layer = layer or self.pipeline.layers[0]
 
     def tag(self, tokens: Sequence[str]) -> TaggedWords:

@@ -1,5 +1,6 @@
 """A trained model as the spaCy component `efbench`. It needs the extra `spacy`."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
@@ -8,17 +9,23 @@ from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS  # type: ignore[import-n
 from spacy.tokens import Doc, Token
 from spacy.util import minibatch
 
+from efbench.corpus.layer_names import FEATS, LEMMA, TAG, UPOS, XPOS, layer_of
 from efbench.corpus.text import Text
-from efbench.model.pipeline import RERANKED_TAGS, UNNAMED_LAYER, Pipeline
+from efbench.model.pipeline import RERANKED_TAGS, Pipeline
+from efbench.workflows.load import load
 
 Token.set_extension("layers", default=None, force=True)
 Token.set_extension("trust", default=None, force=True)
 
+_NAMED_FEATURES = re.compile(r"[^=|]+=[^=|]+(\|[^=|]+=[^=|]+)*")
+
 
 class SpacyComponent:
-    """Annotates spaCy's own tokens, in its sentences if it has any. White space gets no values.
+    """A spaCy component that annotates spaCy's own tokens, in its sentences if it has any.
 
-    It sets `pos_`, `tag_`, `morph` and `lemma_`. `token._.layers` and `token._.trust` have all layers by name.
+    It sets `pos_`, `tag_`, `morph` and `lemma_`. spaCy accepts only universal tags as `pos_`, and only features like
+    `Case=Nom|Number=Sing` as `morph`, so `token._.layers` has all values by layer, and `token._.trust` their
+    confidence. White space gets no values.
     """
 
     def __init__(self, pipeline: Pipeline) -> None:
@@ -28,6 +35,7 @@ class SpacyComponent:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
+        """Annotate many documents, a batch at a time."""
         for batch in minibatch(docs, batch_size):  # type: ignore[no-untyped-call]
             self._annotate([sentence for doc in batch for sentence in _sentences(doc)])
             yield from batch
@@ -39,24 +47,22 @@ class SpacyComponent:
             token._.trust = {}
         text = Text.of([token.text for token in sentence] for sentence in sentences)
         for layer, prediction in self.pipeline.annotate(text, RERANKED_TAGS).items():
-            for token, value, trust in zip(
-                tokens, prediction.tags.strings(), prediction.confidence().tolist(), strict=True
-            ):
+            confidences = prediction.confidence().tolist()
+            for token, value, confidence in zip(tokens, prediction.tags.strings(), confidences, strict=True):
                 token._.layers[layer] = value
-                token._.trust[layer] = trust
+                token._.trust[layer] = confidence
         for token in tokens:
-            _set_attributes(token, token._.layers)
+            _set_attributes(token, {layer_of(name): value for name, value in token._.layers.items()})
 
 
 def _set_attributes(token: Token, values: Mapping[str, str | None]) -> None:
-    """spaCy accepts only the universal tags as `pos_`."""
-    if (upos := values.get("upos")) and upos in UNIVERSAL_TAGS:
+    if (upos := values.get(UPOS)) and upos in UNIVERSAL_TAGS:
         token.pos_ = upos
-    if tag := values.get("xpos") or values.get(UNNAMED_LAYER):
+    if tag := values.get(XPOS) or values.get(TAG):
         token.tag_ = tag
-    if features := values.get("feats"):
+    if (features := values.get(FEATS)) and (features == "_" or _NAMED_FEATURES.fullmatch(features)):
         token.set_morph(features)  # type: ignore[attr-defined]
-    if lemma := values.get("lemma"):
+    if lemma := values.get(LEMMA):
         token.lemma_ = lemma
 
 
@@ -67,5 +73,5 @@ def _sentences(doc: Doc) -> list[list[Token]]:
 
 @Language.factory("efbench")
 def make_component(nlp: Language, name: str, model: str | Path) -> SpacyComponent:
-    """spaCy passes `nlp` and `name` to every factory."""
-    return SpacyComponent(Pipeline.load(model))
+    """The factory behind `nlp.add_pipe("efbench")`. spaCy passes `nlp` and `name` to every factory."""
+    return SpacyComponent(load(model))

@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+import efbench
 from efbench.cli import (
     audit,
     cache,
@@ -82,10 +83,10 @@ _COMMANDS = [
 @click.group(
     cls=_Commands,
     commands=list(map(_with_verbosity, _COMMANDS)),
-    epilog="Start with: efbench run +experiment=sample",
+    epilog="Start with `efbench tag ud:English text.txt`, or with `efbench run +experiment=sample`.",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110, "show_default": True},
 )
-@click.version_option(package_name="efbench", message="efbench %(version)s", help="Show the version.")
+@click.version_option(efbench.__version__, message="efbench %(version)s", help="Show the version.")
 def app() -> None:
     """Combine part-of-speech taggers into a better one, and see where and why it is better."""
 

@@ -10,7 +10,7 @@ import click
 from efbench.errors import require
 
 # Only our own names, in case a folder is shared with the user's files.
-_OWN_NAME = re.compile(r"[0-9a-f]{16,64}(\.\w+)?|\.\w{32}\.partial")
+_OWN_NAME = re.compile(r"[0-9a-f]{16,64}(\.\w+)?|[\w-]+-[0-9a-f]{16}\.model|\.\w{32}\.partial")
 
 
 @click.command()
@@ -23,7 +23,7 @@ def cache(action: Literal["show", "clear"], cache_dir: Path | None) -> None:
     require(cache_dir is None or not cache_dir.is_file(), f"{cache_dir} is not a folder.")
     folders = [prediction_folder(cache_dir)]
     if cache_dir is None:
-        folders += [user_cache() / name for name in ("clusters", "vectors", "kernels")]
+        folders += [user_cache() / name for name in ("clusters", "vectors", "kernels", "models")]
     for folder in folders:
         entries = [entry for entry in folder.glob("*") if _OWN_NAME.fullmatch(entry.name)]
         megabytes = sum(map(_size, entries)) / 2**20

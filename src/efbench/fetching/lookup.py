@@ -8,6 +8,7 @@ from pathlib import Path
 
 from efbench.errors import InputError
 from efbench.runtime.locations import user_cache
+from efbench.runtime.progress import stage
 
 log = logging.getLogger(__name__)
 
@@ -68,7 +69,8 @@ class Resource:
         target = cached_path(self.path)
         pooch.get_logger().setLevel(logging.WARNING)
         try:
-            pooch.retrieve(self.url, self.sha256, target.name, target.parent)
+            with stage(f"Downloading {self.title}"):
+                pooch.retrieve(self.url, self.sha256, target.name, target.parent)
         except ValueError as error:
             raise self._unavailable("the download has the wrong checksum") from error
         except OSError as error:
