@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from efbench.model.pipeline import Word as Word
     from efbench.predictions.prediction import Prediction as Prediction
     from efbench.workflows.audit import audit as audit
+    from efbench.workflows.cluster import cluster as cluster
     from efbench.workflows.combine import combine as combine
     from efbench.workflows.correct import correct as correct
     from efbench.workflows.evaluate import evaluate as evaluate
@@ -35,6 +36,7 @@ else:
         "audit": "workflows.audit",
         "correct": "workflows.correct",
         "select": "workflows.select",
+        "cluster": "workflows.cluster",
         "read_corpus": "corpus.files",
         "Pipeline": "model.pipeline",
         "Word": "model.pipeline",

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
+import efbench
 from efbench.cli import options as o
-from efbench.cli.console import working
 
 
 @click.command()
@@ -17,13 +17,5 @@ from efbench.cli.console import working
 @o.force
 def cluster(texts: tuple[Path, ...], output: Path, encoding: str, force: bool) -> None:
     """Induce word clusters from raw text, for the feature classes:FILE."""
-    from efbench.cli.paths import guarded
-    from efbench.features.clusters import cached_clusters
-    from efbench.features.word_classes import write_word_classes
-
-    guard = guarded("cluster", [output], texts, force)
-    with working():
-        clusters = cached_clusters(texts, encoding)
-    write_word_classes(clusters, output)
-    guard.remember(output)
+    clusters = efbench.cluster(texts, output, encoding=encoding, force=force)
     print(f"{len(clusters):,} words in {len(set(clusters.values())):,} clusters: {output}")

@@ -15,8 +15,9 @@ from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.features.rough_text import read_raw_text
 from efbench.features.sparse import count_pairs
-from efbench.features.word_classes import read_word_classes, write_word_classes
+from efbench.features.word_classes import read_word_classes, word_class_lines
 from efbench.formats.sources import sources
+from efbench.runtime.atomic import write_atomically
 from efbench.runtime.compiled import kernel
 from efbench.runtime.digest import digest
 from efbench.runtime.fingerprint import own_source_checksum
@@ -111,6 +112,6 @@ def cached_clusters(paths: Sequence[Path], encoding: str = "utf-8") -> dict[str,
     key = digest([contents, encoding, asdict(clustering), own_source_checksum(__name__)])
     file = user_cache() / "clusters" / f"{key}.tsv"
     if not file.exists():
-        log.info("Inducing word clusters from %s", ", ".join(path.name for path in paths))
-        write_word_classes(clustering.induce(read_raw_text(paths, encoding, lower_case=True)), file)
+        log.debug("Inducing word clusters from %s", ", ".join(path.name for path in paths))
+        write_atomically(file, word_class_lines(clustering.induce(read_raw_text(paths, encoding, lower_case=True))))
     return read_word_classes(file)
