@@ -8,10 +8,10 @@ from pathlib import Path
 
 import yaml
 
-from efbench.cli.config.catalogue import bundled_configs
-from efbench.cli.config.compose import start_hydra
-from efbench.cli.config.launch import Launch
-from efbench.cli.config.schema import build_experiment
+from efbench.config.catalogue import bundled_configs
+from efbench.config.compose import start_hydra
+from efbench.config.launch import Launch
+from efbench.config.schema import build_experiment
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.datasets.sample import SAMPLE_FILE
 from efbench.corpus.labels import Labels

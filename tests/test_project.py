@@ -16,6 +16,7 @@ from support import QUICK, ROOT, SAMPLE
 # A package may import those on lower rows, and the plain modules at the top level.
 LAYERS = [
     ["cli"],
+    ["config"],
     ["adapters"],
     ["workflows"],
     ["report"],
@@ -61,7 +62,7 @@ def test_imports_point_one_way():
     for file in files:
         own = unit_of(file.relative_to(SOURCE).with_suffix("").parts)
         for top, *names in (f"{name}.".split(".") for name in imports(file)):
-            assert own == "cli" or top not in ("hydra", "omegaconf"), file
+            assert own == "config" or top not in ("hydra", "omegaconf"), file
             if top == "efbench" and (unit := unit_of(names)) in depth and unit != own:
                 assert depth[unit] > depth.get(own, len(LAYERS)), f"{file} imports {unit}"
 
@@ -84,7 +85,7 @@ def test_the_wheel_runs_outside_the_checkout(dist, tmp_path):
     shutil.unpack_archive(next(dist.glob("*.whl")), tmp_path / "site", "zip")
     options = {"cwd": tmp_path, "env": {**os.environ, "PYTHONPATH": str(tmp_path / "site")}}
     assert str(tmp_path) in run(
-        sys.executable, "-c", "from efbench.cli.config.catalogue import *; print(bundled_configs())", **options
+        sys.executable, "-c", "from efbench.config.catalogue import *; print(bundled_configs())", **options
     )
     assert "majvote" in run(sys.executable, "-m", "efbench", "run", "+experiment=sample", *QUICK, **options)
 

@@ -10,7 +10,7 @@ import pytest
 import yaml
 from support import EFBENCH, QUICK, as_tsv, assert_refused, configured, efbench
 
-from efbench.cli.config.catalogue import GROUPS, options
+from efbench.config.catalogue import GROUPS, options
 from efbench.experiment.store import RunStore
 
 NEEDS = {

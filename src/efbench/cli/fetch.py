@@ -24,8 +24,8 @@ def fetch(name: str, overrides: tuple[str, ...]) -> None:
 
 
 def _dataset(name: str, overrides: tuple[str, ...]) -> str:
-    from efbench.cli.config.compose import as_hydra_reads, compose, explained, start_hydra
-    from efbench.cli.config.schema import build_experiment
+    from efbench.config.compose import as_hydra_reads, compose, explained, start_hydra
+    from efbench.config.schema import build_experiment
 
     with explained(None):
         config = compose(start_hydra(None), as_hydra_reads([f"dataset={name}", *overrides], multirun=False))

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from efbench.cli import options as o
-from efbench.cli.config.catalogue import GROUPS, options
+from efbench.config.catalogue import GROUPS, options
 
 _KINDS = {
     "experiments": "experiment",

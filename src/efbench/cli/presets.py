@@ -18,8 +18,8 @@ def find_preset(name: str, overrides: Sequence[str], config_dir: Path | None) ->
 
     if name in PRESETS and not (overrides or config_dir):
         return PRESETS[name]
-    from efbench.cli.config.compose import as_hydra_reads, compose, explained, start_hydra
-    from efbench.cli.config.schema import build_experiment
+    from efbench.config.compose import as_hydra_reads, compose, explained, start_hydra
+    from efbench.config.schema import build_experiment
 
     with explained(config_dir):
         hydra = start_hydra(config_dir)
@@ -29,7 +29,7 @@ def find_preset(name: str, overrides: Sequence[str], config_dir: Path | None) ->
 
 
 def _as_overrides(name: str, config_dir: Path | None) -> list[str]:
-    from efbench.cli.config.catalogue import options
+    from efbench.config.catalogue import options
     from efbench.model.presets import PRESET_OPTIONS
 
     if name in PRESET_OPTIONS:

@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from efbench.cli import options as o
-from efbench.cli.config.catalogue import questions
 from efbench.cli.console import working
+from efbench.config.catalogue import questions
 from efbench.errors import require
 
 

@@ -10,7 +10,7 @@ from efbench.cli.console import working
 from efbench.errors import EfbenchError, InputError, require
 
 if TYPE_CHECKING:
-    from efbench.cli.config.job import Finished
+    from efbench.config.job import Finished
 
 Shown = Literal["job", "hydra", "all"]
 Info = Literal["all", "config", "defaults", "defaults-tree", "plugins", "searchpath"]
@@ -74,9 +74,9 @@ def run(
 
     `efbench list` names the options.
     """
-    from efbench.cli.config.compose import as_hydra_reads, explained, start_hydra
-    from efbench.cli.config.inspection import completion_text, config_text
-    from efbench.cli.config.launch import Launch
+    from efbench.config.compose import as_hydra_reads, explained, start_hydra
+    from efbench.config.inspection import completion_text, config_text
+    from efbench.config.launch import Launch
 
     require(shown or not (package or resolve), "--package and --resolve go with --cfg.")
     with explained(config_dir):

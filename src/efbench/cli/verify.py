@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 @o.config_dir
 def verify(folder: Path, jobs: int, config_dir: Path | None) -> None:
     """Run the archived runs again, and list the figures that moved. The archives stay as they are."""
-    from efbench.cli.config.compose import explained, start_hydra
+    from efbench.config.compose import explained, start_hydra
     from efbench.experiment.archive import changes
     from efbench.experiment.store import RunStore, experiment_folders, has_runs
 
@@ -54,9 +54,9 @@ def _command(run: "StoredRun") -> str:
 
 
 def _again(hydra: "Hydra", folder: Path, run: "StoredRun", jobs: int) -> "StoredRun":
-    from efbench.cli.config.compose import as_hydra_reads, quoted
-    from efbench.cli.config.job import UNNAMED
-    from efbench.cli.config.launch import Launch
+    from efbench.config.compose import as_hydra_reads, quoted
+    from efbench.config.job import UNNAMED
+    from efbench.config.launch import Launch
     from efbench.experiment.store import StoredRun
 
     record = run.record

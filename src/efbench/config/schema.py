@@ -9,8 +9,8 @@ from typing import Any, get_args, get_origin, get_type_hints
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from efbench.cli.config.catalogue import suggest
 from efbench.combiners.contract import Combiner
+from efbench.config.catalogue import suggest
 from efbench.corpus.datasets.contract import Dataset
 from efbench.corpus.split import Split
 from efbench.errors import InputError, require

@@ -7,7 +7,7 @@ from hydra._internal.core_plugins.bash_completion import BashCompletion
 from hydra.core.hydra_config import HydraConfig
 from omegaconf import Container, OmegaConf
 
-from efbench.cli.config.launch import Launch
+from efbench.config.launch import Launch
 from efbench.errors import require
 
 # Hydra's own script would ask `efbench`, not `efbench run`.

@@ -19,8 +19,8 @@ from omegaconf import DictConfig
 from omegaconf.errors import OmegaConfBaseException
 from yaml import YAMLError
 
-from efbench.cli.config.catalogue import GROUPS, options, suggest
-from efbench.cli.config.schema import Schema
+from efbench.config.catalogue import GROUPS, options, suggest
+from efbench.config.schema import Schema
 from efbench.errors import InputError, require
 from efbench.runtime.locations import bundled_configs
 

@@ -16,9 +16,9 @@ from hydra.core.override_parser.types import IntervalSweep, Override
 from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 
-from efbench.cli.config.compose import CONFIG_NAME, as_typed, compose, quoted
-from efbench.cli.config.job import UNNAMED_KEYS, Finished, Job, Sweep, experiment_folder, own_sweep_keys
-from efbench.cli.config.schema import build_experiment
+from efbench.config.compose import CONFIG_NAME, as_typed, compose, quoted
+from efbench.config.job import UNNAMED_KEYS, Finished, Job, Sweep, experiment_folder, own_sweep_keys
+from efbench.config.schema import build_experiment
 from efbench.errors import InputError, require
 from efbench.runtime.processes import warm_up
 from efbench.runtime.signature import settings

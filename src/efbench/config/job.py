@@ -15,9 +15,9 @@ from typing import Any
 from hydra.core.hydra_config import HydraConfig
 from omegaconf import DictConfig
 
-from efbench.cli.config.compose import CONFIG_NAME, as_typed
-from efbench.cli.config.schema import build_experiment
 from efbench.cli.console import show_messages
+from efbench.config.compose import CONFIG_NAME, as_typed
+from efbench.config.schema import build_experiment
 from efbench.corpus.datasets.contract import Data, Dataset
 from efbench.errors import EfbenchError, InputError
 from efbench.experiment.experiment import Experiment
