@@ -21,7 +21,7 @@ def offsets_of(lengths: Ints) -> Ints:
 def spans(starts: Ints, lengths: Ints) -> Ints:
     """All of `range(start, start + length)`, joined."""
     offsets = offsets_of(lengths)
-    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+    return (starts - offsets[:-1]).repeat(lengths) + np.arange(offsets[-1])
 
 
 def distinct_rows(rows: Ints) -> tuple[Ints, Ints]:
@@ -29,23 +29,30 @@ def distinct_rows(rows: Ints) -> tuple[Ints, Ints]:
 
     Packing rows into integers is several times faster than `np.unique(axis=0)`.
     """
+    columns = np.ascontiguousarray(rows.T)
     keys = np.zeros(len(rows), np.int64)
-    for column in np.ascontiguousarray(rows.T):
-        lowest = int(column.min(initial=0))
-        width = int(column.max(initial=0)) - lowest + 1
-        if (int(keys.max(initial=0)) + 1) * width >= 2**62:
-            keys = np.unique(keys, return_inverse=True)[1]
-        keys = keys * width + column - lowest
-    # Asking `unique` for the first occurrences would make it use a slower, stable sort.
-    distinct, inverse = np.unique(keys, return_inverse=True)
-    first = np.full(len(distinct), len(rows))
-    np.minimum.at(first, inverse, np.arange(len(rows)))
-    return first, inverse
+    n_keys = 1
+    bounds = zip(columns.min(axis=1, initial=0).tolist(), columns.max(axis=1, initial=0).tolist(), strict=True)
+    for column, (lowest, highest) in zip(columns, bounds, strict=True):
+        width = int(highest) - int(lowest) + 1
+        if n_keys * width >= 2**62:
+            distinct, keys = np.unique(keys, return_inverse=True)
+            n_keys = len(distinct)
+        keys = keys * width + column - int(lowest)
+        n_keys *= width
+    order = keys.argsort()
+    in_order = keys[order]
+    is_new = np.ones(len(keys), bool)
+    is_new[1:] = in_order[1:] != in_order[:-1]
+    inverse = np.empty(len(keys), np.intp)
+    inverse[order] = is_new.cumsum() - 1
+    # A stable sort would put each first occurrence first, but is slower.
+    return np.minimum.reduceat(order, is_new.nonzero()[0]), inverse
 
 
 def rank_in_group(groups: Ints) -> Ints:
     """For sorted group numbers, each element's place within its group."""
-    return np.arange(len(groups)) - np.searchsorted(groups, groups)
+    return np.arange(len(groups)) - groups.searchsorted(groups)
 
 
 def find_rows(rows: Ints, known: Ints) -> Ints:

@@ -25,23 +25,27 @@ def mix(key: int, part: int) -> int:
 
 
 @kernel
-def _mix_pairs(keys: Ints, parts: Ints) -> Ints:
-    mixed = np.empty(len(keys), np.int64)
-    for i in range(len(keys)):
-        mixed[i] = mix(keys[i], parts[i])
-    return mixed
+def _mix_columns(keys: Ints, columns: Ints) -> Ints:
+    for column in columns:
+        for row in range(len(keys)):
+            keys[row] = mix(keys[row], column[row])
+    return keys
+
+
+@kernel
+def hash_columns(columns: Ints) -> Ints:
+    """`hash_rows` of the rows of one array, for kernels."""
+    return _mix_columns(np.full(columns.shape[1], EMPTY, np.int64), columns)
 
 
 def hash_rows(*columns: Ints) -> Ints:
     """One hash per row of equally long columns."""
-    return hash_onto(np.full(len(columns[0]), EMPTY, np.int64), *columns)
+    return hash_columns(np.array(columns, np.int64))
 
 
 def hash_onto(keys: Ints, *columns: Ints) -> Ints:
     """The hashes of rows that go on with these columns."""
-    for column in columns:
-        keys = _mix_pairs(keys, np.ascontiguousarray(column, np.int64))
-    return keys
+    return _mix_columns(keys.astype(np.int64), np.array(columns, np.int64)) if columns else keys
 
 
 @kernel

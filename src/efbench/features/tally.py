@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from efbench.arrays import Floats, Ints
-from efbench.features.hashing import first_slot, slot_of, table_of
+from efbench.features.hashing import first_slot, hash_columns, slot_of, table_of
 from efbench.runtime.compiled import kernel, prefetch
 
 FOLDS = 5
@@ -28,7 +29,12 @@ class Tally:
         return cls(*table_of(distinct, sums.astype(np.float32)))
 
     def look_up(self, keys: Ints) -> Floats:
+        """The row of each key, with zeros for a key that never occurred."""
         return _look_up(self.keys, self.sums, keys)
+
+    def sums_of_rows(self, columns: Sequence[Ints] | Ints, salt: int = 0) -> Floats:
+        """The sum for each key `hash_rows(*columns) ^ salt`, in one call, which counts when the columns are short."""
+        return _sums_of_rows(self.keys, self.sums, np.array(columns, np.int64), salt)
 
 
 @kernel
@@ -43,6 +49,11 @@ def _look_up(keys: Ints, sums: Floats, wanted: Ints) -> Floats:
         found[row, 0] = sums[slot, 0]
         found[row, 1] = sums[slot, 1]
     return found
+
+
+@kernel
+def _sums_of_rows(keys: Ints, sums: Floats, columns: Ints, salt: int) -> Floats:
+    return _look_up(keys, sums, hash_columns(columns) ^ salt)[:, 1].copy()
 
 
 def out_of_fold(keys: Ints, values: Floats | None, folds: Ints, queries: Ints, query_folds: Ints) -> Floats:

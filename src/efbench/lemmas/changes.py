@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from efbench.arrays import Ints, offsets_of
-from efbench.features.hashing import EMPTY, FREE, code_points, hash_onto, hash_strings
-from efbench.features.sparse import best_per_row, count_pairs, only_entries
+from efbench.arrays import Floats, Ints, offsets_of
+from efbench.features.hashing import EMPTY, FREE, code_points, hash_strings, mix
+from efbench.features.sparse import Packed, best_per_row, count_pairs
 from efbench.lemmas.edits import UNCHANGED, Change
+from efbench.runtime.compiled import inner_kernel, kernel
 
 LONGEST_AFFIX = 10  # A change of more letters holds for its own word only.
 CHANGES_PER_AFFIX = 32
@@ -22,8 +22,9 @@ SMALLEST_SHARE = 1e-4
 
 @dataclass(frozen=True, eq=False)
 class Changes:
-    """Change c replaces `old[c]` with `new[c]`, at the end of a word or else at its beginning.
+    """The changes that lemmas make at one edge of a word, counted by the letters there.
 
+    Change c replaces `old[c]` with `new[c]`, at the end of a word or else at its beginning.
     `affixes` are sorted hashes, and `counts` is affixes by changes, over the distinct words of a corpus. `totals` has
     the number of words with each affix, and a last 0 for unknown affixes.
     """
@@ -32,7 +33,7 @@ class Changes:
     old: tuple[str, ...]
     new: tuple[str, ...]
     affixes: Ints
-    counts: csr_array
+    counts: Packed
     totals: Ints
 
     @classmethod
@@ -52,7 +53,7 @@ class Changes:
         counts = count_pairs(found[within], made[within], (len(affixes), len(index)))
         totals = np.bincount(found, minlength=len(affixes) + 1)
         new = tuple(change.new for change in index)
-        return cls(at_end, old, new, affixes, best_per_row(counts, CHANGES_PER_AFFIX), totals)
+        return cls(at_end, old, new, affixes, Packed.of(best_per_row(counts, CHANGES_PER_AFFIX)), totals)
 
     @cached_property
     def old_lengths(self) -> Ints:
@@ -62,20 +63,16 @@ class Changes:
     def keys(self) -> Ints:
         return change_keys(list(map(Change, self.old, self.new)))
 
-    def shares(self, forms: Sequence[str]) -> csr_array:
+    def shares(self, forms: Sequence[str]) -> Packed:
         """Forms by changes: how likely each change is. A rare affix leans on the next shorter one."""
         rows = _rows_of(_affix_hashes(forms, self.at_end), self.affixes)
-        divisors = self.totals[rows] + SMOOTHING
-        passed_on = SMOOTHING / divisors
-        left_by_longer = np.cumprod(passed_on[:, ::-1], axis=1)[:, ::-1] / passed_on
-        known = rows >= 0
-        weights = (left_by_longer / divisors)[known]
-        mixture = csr_array((weights, (np.nonzero(known)[0], rows[known])), (len(forms), len(self.affixes)))
-        shares = mixture @ self.counts
-        return only_entries(shares, shares.data >= SMALLEST_SHARE)
+        counts = self.counts
+        entries = _mixed_counts(rows, self.totals, counts.indptr, counts.indices, counts.data, len(self.old))
+        return Packed(*entries, (len(forms), len(self.old)))
 
 
 def change_keys(changes: Sequence[Change]) -> Ints:
+    """A hash for each change."""
     return hash_strings(map("\t".join, changes))
 
 
@@ -85,17 +82,66 @@ def _lengths(strings: Sequence[str]) -> Ints:
 
 def _affix_hashes(forms: Sequence[str], at_end: bool) -> Ints:
     """Forms by lengths from 0: the hash of each form's affix of that length, or `FREE` if the form is shorter."""
-    lengths = _lengths(forms)
-    offsets = offsets_of(lengths)
-    letters = code_points("".join(forms) + " ")
-    columns = [np.full(len(forms), EMPTY)]
-    for place in range(LONGEST_AFFIX):
-        places = offsets[1:] - 1 - place if at_end else offsets[:-1] + place
-        columns.append(hash_onto(columns[-1], letters.take(places, mode="clip")))
-    return np.where(lengths[:, None] >= np.arange(LONGEST_AFFIX + 1), np.column_stack(columns), FREE)
+    return _hash_affixes(code_points("".join(forms)), offsets_of(_lengths(forms)), at_end)
 
 
 def _rows_of(hashes: Ints, affixes: Ints) -> Ints:
     """Each hash's place among the sorted affixes, or -1."""
-    places = np.searchsorted(affixes, hashes)
+    places = affixes.searchsorted(hashes)
     return np.where(affixes.take(places, mode="clip") == hashes, places, -1)
+
+
+@kernel
+def _hash_affixes(letters: Ints, offsets: Ints, at_end: bool) -> Ints:
+    hashes = np.full((len(offsets) - 1, LONGEST_AFFIX + 1), FREE, np.int64)
+    for form in range(len(hashes)):
+        hashes[form, 0] = EMPTY
+        for length in range(min(LONGEST_AFFIX, offsets[form + 1] - offsets[form])):
+            place = offsets[form + 1] - 1 - length if at_end else offsets[form] + length
+            hashes[form, length + 1] = mix(hashes[form, length], letters[place])
+    return hashes
+
+
+@kernel
+def _mixed_counts(
+    rows: Ints, totals: Ints, starts: Ints, changes: Ints, counts: Floats, n_changes: int
+) -> tuple[Floats, Ints, Ints]:
+    """The entries of `Changes.shares`, from the `rows` of each form's affixes."""
+    most_entries = 0
+    for row in rows.ravel():
+        most_entries += starts[row + 1] - starts[row] if row >= 0 else 0
+    shares = np.empty(most_entries)
+    columns = np.empty(most_entries, np.int32)
+    offsets = np.zeros(len(rows) + 1, np.int64)
+    sums = np.zeros(n_changes)
+    for form in range(len(rows)):
+        first = end = offsets[form]
+        left = 1.0
+        for row in rows[form, ::-1]:
+            if row < 0:
+                continue
+            weight = left / (totals[row] + SMOOTHING)
+            left = weight * SMOOTHING
+            for cell in range(starts[row], starts[row + 1]):
+                if sums[changes[cell]] == 0:
+                    _insert_in_order(columns, first, end, changes[cell])
+                    end += 1
+                sums[changes[cell]] += weight * counts[cell]
+        kept = first
+        for place in range(first, end):
+            change = columns[place]
+            if sums[change] >= SMALLEST_SHARE:
+                columns[kept] = change
+                shares[kept] = sums[change]
+                kept += 1
+            sums[change] = 0
+        offsets[form + 1] = kept
+    return shares[: offsets[-1]], columns[: offsets[-1]], offsets
+
+
+@inner_kernel
+def _insert_in_order(values: Ints, first: int, end: int, value: int) -> None:
+    while end > first and values[end - 1] > value:
+        values[end] = values[end - 1]
+        end -= 1
+    values[end] = value

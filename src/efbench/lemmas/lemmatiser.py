@@ -14,7 +14,7 @@ from efbench.features.hashing import EMPTY, code_points, hash_strings, mix
 from efbench.features.sparse import row_of_entry
 from efbench.lemmas.changes import SMALLEST_SHARE, Changes, change_keys
 from efbench.lemmas.edits import AS_WRITTEN, CAPITALISED, CASINGS, LOWER, UNCHANGED, edit_between
-from efbench.lexicon.lexicon import Lexicon
+from efbench.lexicon.lexicon import Found, Lexicon
 from efbench.runtime.compiled import kernel
 
 HEAD_CONTEXT = 2
@@ -95,8 +95,11 @@ class Lemmatiser:
 
     def propose(self, words: Sequence[str], lexicon: Lexicon, least_share: float = 0.0) -> Proposals:
         """At least one lemma for each word. An edit that leads to no known lemma must have the `least_share`."""
-        rare = np.flatnonzero(self.times_lemmatised(words) < FAMILIAR)
-        listed = _listed(words, self.word_list, SLIP), _listed(words, lexicon, 0)
+        found = self.word_list.find(words)
+        rare = np.flatnonzero(self._times_lemmatised(found, len(words)) < FAMILIAR)
+        listed = [_listed(words, self.word_list, found, SLIP)]
+        if lexicon.vocabulary:
+            listed.append(_listed(words, lexicon, lexicon.find(words), 0))
         guessed = self._guessed(words, rare, lexicon, least_share)
         return Proposals.merge([*listed, guessed, self._unchanged(words, rare)])
 
@@ -109,9 +112,12 @@ class Lemmatiser:
         return lemmas
 
     def times_lemmatised(self, words: Sequence[str]) -> Ints:
-        found = self.word_list.find(words)
+        """How often the corpus has each word with a lemma."""
+        return self._times_lemmatised(self.word_list.find(words), len(words))
+
+    def _times_lemmatised(self, found: Found, n_words: int) -> Ints:
         counted = found.exact & (self.word_list.lemmas.ids[found.lines] >= 0)
-        return np.bincount(found.words[counted], self.word_list.counts[found.lines[counted]], len(words))
+        return np.bincount(found.words[counted], self.word_list.counts[found.lines[counted]], n_words)
 
     def _unchanged(self, words: Sequence[str], rare: Ints) -> Proposals:
         """The word itself, and with a capital if that is a known lemma or the word is all capitals."""
@@ -195,8 +201,7 @@ def _hash_on(hashes: Ints, letters: Ints, starts: Ints, ends: Ints) -> None:
             hashes[row] = mix(hashes[row], letters[place])
 
 
-def _listed(words: Sequence[str], lexicon: Lexicon, least_share: float) -> Proposals:
-    found = lexicon.find(words)
+def _listed(words: Sequence[str], lexicon: Lexicon, found: Found, least_share: float) -> Proposals:
     rows = np.column_stack([found.words, lexicon.lemmas.ids[found.lines]])
     lemmatised = rows[:, 1] >= 0
     examples, pair_of_row = distinct_rows(rows[lemmatised])

@@ -6,15 +6,18 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from efbench.arrays import Bools, Ints, distinct_rows, find_rows
 from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.errors import require
 from efbench.features.sparse import count_pairs
 from efbench.predictions.allowed import Allowed
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 MOST_JOINT_TAGS = 800  # The members' time and memory grow with their tags.
 SEPARATOR = "\t"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -52,6 +52,8 @@ class Pipeline(TaggerModel):
     ensemble: Ensemble
     reranker: Reranker | None
     record: dict[str, Any]
+    # The name of the file that it was last loaded from or saved to, which annotated output records.
+    file_name: str | None = field(default=None, init=False)
 
     @classmethod
     def of(cls, ensemble: Ensemble, segmenter: Segmenter | None = None) -> Pipeline:
@@ -66,16 +68,17 @@ class Pipeline(TaggerModel):
         """The model in a file of any release. With `segmenter_later` it starts sooner, but cannot be saved again."""
         model = storage.load_but(path, ["learned_segmenter"] if segmenter_later else [])
         if isinstance(model, Ensemble):
-            return cls.of(model)
+            model = cls.of(model)
         if not isinstance(model, cls):
             raise InputError(
                 f"{path} is no tagger, but combines other taggers' files. Give it to combine as its model."
             )
-        return model
+        return model._named(Path(path).name)
 
     def save(self, path: str | Path) -> None:
         """Write the model to a file, which appears whole or not at all."""
         storage.save(self, path)
+        self._named(Path(path).name)
 
     def __repr__(self) -> str:
         layers = ", ".join(self.layers)
@@ -108,7 +111,7 @@ class Pipeline(TaggerModel):
         require(isinstance(path, str | PathLike), f"A lexicon is the path of a file, not {described(path)}.")
         lexicon = Lexicon.read(path)
         reranker = replace(self._reranker, lexicon=self._reranker.lexicon.joined(lexicon))
-        return replace(self, ensemble=self.ensemble.with_lexicon(lexicon), reranker=reranker)
+        return replace(self, ensemble=self.ensemble.with_lexicon(lexicon), reranker=reranker)._named(self.file_name)
 
     def segment(self, raw: str, by_line: bool = False) -> Segmented:
         """Cut running text into sentences, tokens and words. With `by_line`, each line is one sentence."""
@@ -232,6 +235,10 @@ class Pipeline(TaggerModel):
         if "unknown_share" in self.record:
             return float(self.record["unknown_share"])
         return self.ensemble.share_seen_once()
+
+    def _named(self, file_name: str | None) -> Pipeline:
+        object.__setattr__(self, "file_name", file_name)  # It is no part of the model, which stays frozen.
+        return self
 
     def _annotate_batch(self, batch: Batch, by_line: bool, n_best: int) -> AnnotatedBatch:
         segmented = self.segment(batch.joined(), by_line)

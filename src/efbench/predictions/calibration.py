@@ -1,4 +1,4 @@
-"""Turning scores into the chance of being right."""
+"""Turning scores into the probability of being right."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from efbench.arrays import Bools, Floats, Ints
 from efbench.predictions.prediction import Prediction
+from efbench.runtime.compiled import inner_kernel, kernel
 
 EDGES = (0.4, 0.6, 0.75, 0.9, 0.97, 0.995, 0.9995)
 PRIOR_WEIGHT = 20
@@ -15,7 +16,7 @@ PRIOR_WEIGHT = 20
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    """How often the best value was right in cross-validation, by the chance that its score claimed.
+    """How often the best value was right in cross-validation, by the probability that its score claimed.
 
     Row 0 is for words that training lacks, and row 1 for the others.
     """
@@ -43,10 +44,30 @@ class Calibration:
         """The rivals keep their order, and the scores add up to 1 at most."""
         if prediction.best_scores is None:
             return prediction
-        best = prediction.best_scores[:, 0].astype(float).clip(1e-6, 1 - 1e-6)
-        trust = np.choose(
-            seen, [np.interp(best, *curve) for curve in zip(self.probabilities, self.accuracy, strict=True)]
-        )
-        scores = prediction.best_scores * np.minimum(trust / best, (1 - trust) / (1 - best)).clip(max=1)[:, None]
-        scores[:, 0] = trust
-        return replace(prediction, best_scores=scores.astype(np.float32))
+        scores = _calibrated(prediction.best_scores, seen.astype(np.int64), self.probabilities, self.accuracy)
+        return replace(prediction, best_scores=scores)
+
+
+@kernel
+def _calibrated(scores: Floats, seen: Ints, probabilities: Floats, accuracy: Floats) -> Floats:
+    calibrated = np.empty(scores.shape, np.float32)
+    for word in range(len(scores)):
+        best = min(max(np.float64(scores[word, 0]), 1e-6), 1 - 1e-6)
+        confidence = _interpolate(best, probabilities[seen[word]], accuracy[seen[word]])
+        factor = min(confidence / best, (1 - confidence) / (1 - best), 1)
+        calibrated[word, 0] = confidence
+        for rival in range(1, scores.shape[1]):
+            calibrated[word, rival] = scores[word, rival] * factor
+    return calibrated
+
+
+@inner_kernel
+def _interpolate(x: float, xs: Floats, ys: Floats) -> float:
+    """As `np.interp`, for an x above the first of the xs."""
+    if x >= xs[-1]:
+        return float(ys[-1])
+    left = len(xs) - 2
+    while xs[left] > x:
+        left -= 1
+    slope = (ys[left + 1] - ys[left]) / (xs[left + 1] - xs[left])
+    return float(slope * (x - xs[left]) + ys[left])

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from efbench.arrays import Floats, Ints, distinct_rows, offsets_of, spans
 from efbench.corpus.labels import NO_ANSWER, OUTSIDE, Labels
-from efbench.features.hashing import hash_rows, hash_strings
+from efbench.features.hashing import hash_columns, hash_strings
 from efbench.features.tally import Tally
 from efbench.features.word_features import word_feature
 from efbench.lemmas.lemmatiser import FAMILIAR
 from efbench.model.reranker.analyses import Analyses
+from efbench.runtime.compiled import kernel
 
 ENSEMBLE = "the ensemble"
 CONTEXT = "the neighbours"
@@ -29,16 +30,22 @@ _LEVELS = np.searchsorted([1, 2, 3, 5, 10, 30], np.arange(31), side="right")
 
 
 class Feature(NamedTuple):
-    """Adds `values` times the sum of `prior` and its key's learned weight to the score of each of `rows`.
+    """A feature of some `rows`, which has a learned weight for each combination of the values in its `columns`.
 
+    It adds `values` times the sum of that weight and `prior` to each row's score. Without `values`, each is 1.
     Thanks to the priors, a tiny corpus gives a sensible model, and a lexicon counts that training never saw.
     """
 
     source: str
+    name: str
     rows: Ints
-    keys: Ints
-    values: Floats | float
-    prior: float
+    columns: Sequence[Ints] | Ints
+    values: Floats | None = None
+    prior: float = 0.0
+
+    def keys(self) -> Ints:
+        """The key of each row's weight."""
+        return hash_columns(np.array(self.columns, np.int64)) ^ _salt(self.name)
 
 
 def score(analyses: Analyses, weights: Tally, source: str | None = None) -> Floats:
@@ -48,14 +55,21 @@ def score(analyses: Analyses, weights: Tally, source: str | None = None) -> Floa
         sums = np.zeros(n_rows)
         for feature in features:
             if source in (None, feature.source):
-                own_weights = weights.look_up(feature.keys)[:, 1] + feature.prior
-                sums += np.bincount(feature.rows, own_weights * feature.values, n_rows)
+                own_weights = weights.sums_of_rows(feature.columns, _salt(feature.name))
+                _add(sums, feature.rows, own_weights, feature.prior, feature.values)
         return sums
 
     features = Features(analyses)
     of_options = summed(features.of_options(), len(analyses.options.tokens))
     of_entries = summed(features.of_entries(), len(analyses.entries.words))
     return of_options[analyses.option_of] + of_entries[analyses.entry_of]
+
+
+@kernel
+def _add(sums: Floats, rows: Ints, weights: Floats, prior: float, values: Floats | None) -> None:
+    for place, row in enumerate(rows):
+        weight = weights[place] + np.float32(prior)
+        sums[row] += weight if values is None else weight * values[place]
 
 
 class _Parts(NamedTuple):
@@ -70,17 +84,22 @@ class _Parts(NamedTuple):
 
 
 def _kind(source: str, name: str, rows: Ints, *columns: Ints) -> Feature:
-    """A weight for each combination of the columns' values."""
-    return _amount(source, name, rows, 1.0, 0.0, *columns)
+    return Feature(source, name, rows, columns)
 
 
-def _amount(source: str, name: str, rows: Ints, values: Floats | float, prior: float, *columns: Ints) -> Feature:
-    keys = hash_rows(*columns) if columns else np.ones(len(rows), np.int64)
-    return Feature(source, rows, keys ^ (zlib.crc32(name.encode()) << 24), values, prior)
+def _amount(source: str, name: str, rows: Ints, values: Floats | None, prior: float, *columns: Ints) -> Feature:
+    no_columns = np.zeros((0, len(rows)), np.int64)
+    return Feature(source, name, rows, columns or no_columns, None if values is None else values.astype(float), prior)
+
+
+@cache
+def _salt(name: str) -> int:
+    """Sets the keys of a feature apart from those of the others. Stored weights depend on it, so names stay."""
+    return zlib.crc32(name.encode()) << 24
 
 
 def _level(counts: Floats) -> Ints:
-    return _LEVELS[np.minimum(counts, len(_LEVELS) - 1).astype(np.intp)]
+    return _LEVELS.take(counts.astype(np.intp), mode="clip")
 
 
 class Features:
@@ -109,7 +128,10 @@ class Features:
             yield from self._of_coarse_neighbours(rows, tokens, coarse)
 
         # The ensemble cannot tell the joint tags of one tag apart, so their endings must.
-        shared = self._parts(rows[self._joint_tags.shares_tag[joint_tags]])
+        sharing = rows[self._joint_tags.shares_tag[joint_tags]]
+        if not len(sharing):
+            return
+        shared = self._parts(sharing)
         for ending in ("suffix1", "suffix2", "suffix3"):
             endings = word_feature(self._words, ending)[self._words.ids[shared.tokens]]
             yield _kind(WORD, f"part, {ending}", shared.rows, shared.keys, endings)
@@ -278,7 +300,7 @@ class Features:
         )
         for name, matched, prior in matches:
             rows = np.unique(owners[matched])
-            yield _amount(LEXICON, f"listed {name}", self._rows[rows], 1.0, prior, keys["familiarity"][rows])
+            yield _amount(LEXICON, f"listed {name}", self._rows[rows], None, prior, keys["familiarity"][rows])
         yield _amount(LEXICON, "known to it", self._rows, lexicon.has_lemmas(keys["lemma"]), 1.5, sizes > 0)
 
         # Training learns what the tags of another tagset stand for.

@@ -82,9 +82,9 @@ def _tabulate(features: Iterable[Feature], n_rows: int) -> tuple[Ints, csr_array
     priors = np.zeros(n_rows)
     cells = []
     for feature in features:
-        values = np.broadcast_to(feature.values, len(feature.rows)).astype(np.float32)
+        values = np.ones(len(feature.rows), np.float32) if feature.values is None else feature.values.astype(np.float32)
         priors += np.bincount(feature.rows, values * feature.prior, n_rows)
-        cells.append((feature.rows.astype(np.int32), feature.keys, values))
+        cells.append((feature.rows.astype(np.int32), feature.keys(), values))
     rows, keys, values = map(np.concatenate, zip(*cells, strict=True))
     keys, columns = np.unique(keys, return_inverse=True)
     return keys, csr_array((values, (rows, columns.astype(np.int32))), (n_rows, len(keys))), priors

@@ -101,7 +101,7 @@ class Memory:
 
     def count(self, name: str, keys: Mapping[str, Ints]) -> Floats:
         """How often the keys with these names came together."""
-        return self.tallies[name].look_up(_hashes(keys, name))[:, 1]
+        return self.tallies[name].sums_of_rows([keys[part] for part in name.split()])
 
     def joint_tags_by_ending(self, keys: Mapping[str, Ints], tags: Ints) -> Ints:
         """The usual joint tags of these words under these shared tags: by the whole word, then by shorter endings."""
@@ -140,7 +140,7 @@ def _keys_of_lines(joint_tags: JointTags, word_list: Lexicon) -> dict[str, Ints]
 
 
 def _hashes(keys: Mapping[str, Ints], names: str) -> Ints:
-    return hash_rows(*(keys[name] for name in names.split()))
+    return hash_rows(*map(keys.__getitem__, names.split()))
 
 
 def _count(hashes: Ints) -> Tally:
