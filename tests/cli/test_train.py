@@ -6,7 +6,8 @@ from support import SAMPLE, as_tsv, assert_refused
 
 import efbench as library
 from efbench.errors import InputError
-from efbench.workflows.train import train_and_validate
+from efbench.training.folds import make_folds
+from efbench.training.options import TrainingOptions
 
 
 @pytest.mark.parametrize("preset", ["best", "fast", "thesis"])
@@ -82,10 +83,9 @@ def test_documents_stay_whole_so_their_own_words_do_not_count_as_learned(write):
 
 
 def test_without_documents_folds_are_runs_of_sentences(sample):
-    trained = train_and_validate(sample[0], "fast", column=None, folds=5, seed=0, jobs=1)
-    assert 5 <= np.count_nonzero(np.diff(trained.folds)) < 20
-    growth = trained.ensemble.record["growth"]
-    assert growth["half"] < growth["all"] == trained.ensemble.record["accuracy"][growth["member"]]
+    assert 5 <= np.count_nonzero(np.diff(make_folds(sample[0], TrainingOptions()).of_word)) < 40
+    record = library.train(sample[0], "fast").record
+    assert record["growth"]["half"] < record["growth"]["all"] == record["accuracy"][record["growth"]["member"]]
 
 
 def test_a_treebank_s_folder_gives_its_training_file(cli, write, sample):

@@ -1,14 +1,15 @@
 """How much of a slow ensemble's accuracy a fast tagger can learn from it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from efbench.errors import InputError
+from efbench.errors import require
 from efbench.evaluation.scored import Record
 from efbench.experiment.knowledge_curve import accuracy_record
 from efbench.experiment.study import Study, Trial
-from efbench.knowledge.student import Student, taught_by, text_to_teach
 from efbench.model.presets import PRESETS, Preset
-from efbench.workflows.train import train_and_validate
+from efbench.predictions.prediction import Prediction
+from efbench.training.distilling import teach
+from efbench.training.options import TrainingOptions
 
 
 @dataclass(frozen=True)
@@ -24,19 +25,13 @@ class Distillation(Study):
         train = trial.parts.train
         test = trial.parts.test
         sources = trial.knowledge.sources(train, [test.text], trial.seed)
-        if not sources.raw:
-            raise InputError("This study needs knowledge.raw.")
-        raw = text_to_teach(sources.raw(), [train.text, test.text])
-        teacher = train_and_validate(
-            train,
-            Preset(trial.taggers, trial.combiners),
-            column=None,
-            folds=self.folds,
-            seed=trial.seed,
-            jobs=trial.workers.jobs,
-            sources=replace(sources, raw=lambda: [raw]),
-        ).ensemble
+        require(sources.raw, "This study needs knowledge.raw.")
+        options = TrainingOptions(self.folds, trial.seed, trial.workers)
+        teaching = teach(train, Preset(trial.taggers, trial.combiners), options, sources)
         (fast,) = PRESETS["fast"].taggers.values()
-        student = Student(taught=taught_by(lambda text: teacher.predict(text).tags, raw), gold=train)
-        models = {"fast": fast.fit(train, trial.seed), "teacher": teacher, "distilled": student.fit(train, trial.seed)}
-        return [{"system": name, **accuracy_record(model.predict(test.text), test)} for name, model in models.items()]
+        predictions = {
+            "fast": fast.fit(train, trial.seed).predict(test.text),
+            "teacher": Prediction(teaching.teacher(test.text)),
+            "distilled": teaching.student.fit(train, trial.seed).predict(test.text),
+        }
+        return [{"system": name, **accuracy_record(prediction, test)} for name, prediction in predictions.items()]

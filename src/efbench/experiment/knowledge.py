@@ -19,7 +19,7 @@ from efbench.knowledge.learning import Learned, Sources, learn_knowledge, lexico
 from efbench.lexicon.lexicon import Lexicon
 from efbench.runtime.digest import digest
 from efbench.segmentation.untrained import UntrainedSegmenter
-from efbench.workflows.sources import raw_text, read_related
+from efbench.training.sources import SourceFiles
 
 FOLDS = 5
 
@@ -59,13 +59,14 @@ class MoreKnowledge:
     def related(self, train: Corpus) -> Corpus | None:
         if isinstance(self.also, Dataset):
             return self.also.load().corpus
-        return read_related(self.also, {"tag": train.gold}) if self.also else None
+        return SourceFiles(also=[self.also]).read({"tag": train.gold}).also if self.also else None
 
     def _raw(self, train: Corpus) -> Callable[[], Iterable[Text]] | None:
         if isinstance(self.raw, Dataset):
             text = self.raw.load().corpus.text
             return lambda: [text]
-        return raw_text(self.raw, UntrainedSegmenter(set(train.text.words.names))) if self.raw else None
+        segmenter = UntrainedSegmenter(set(train.text.words.names))
+        return SourceFiles(raw=[self.raw]).raw_text(segmenter) if self.raw else None
 
     def _lexicon(self, own_texts: Sequence[Text], seed: int) -> Lexicon | None:
         if not isinstance(self.lexicon, Dataset):

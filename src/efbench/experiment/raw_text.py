@@ -12,6 +12,7 @@ from efbench.corpus.block import Block
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.files import read_annotated
 from efbench.corpus.labels import Labels
+from efbench.corpus.layer_names import TAG
 from efbench.corpus.surface import Surface
 from efbench.corpus.text import Text
 from efbench.datasets.treebanks import Ud
@@ -21,10 +22,11 @@ from efbench.evaluation.scored import Record
 from efbench.experiment.study import Study, Trial
 from efbench.formats.options import ReadOptions
 from efbench.formats.sources import sources
-from efbench.model.pipeline import UNNAMED_LAYER, Pipeline
+from efbench.model.pipeline import Pipeline
 from efbench.model.presets import Preset
 from efbench.segmentation.passages import natural_spacing
-from efbench.workflows.train_pipeline import train_pipeline
+from efbench.training.options import TrainingOptions
+from efbench.training.pipeline import learn_pipeline
 
 _TEXT_COMMENT = re.compile(r"#\s*text\s*=\s*(.*)")
 
@@ -52,7 +54,7 @@ class RawText(Study):
         train, test, raw = _material(trial)
         first, *further = layers = list(train.layers)
         preset = Preset(trial.taggers, trial.combiners)
-        pipeline = train_pipeline(train, layers, preset, folds=self.folds, seed=trial.seed, jobs=trial.workers.jobs)
+        pipeline = learn_pipeline(train, layers, preset, TrainingOptions(self.folds, trial.seed, trial.workers))
         systems = {
             "from_gold_words": _annotated(pipeline, test.text, test.surface),
             "from_raw_text": annotated_raw(pipeline, raw),  # The last is the report's headline.
@@ -113,7 +115,7 @@ def _annotated(pipeline: Pipeline, text: Text, surface: Surface, seen: Labels | 
 
 
 def _block_of(corpus: Corpus) -> Block:
-    return _block(corpus.text, Surface.of_words(corpus.text.words), {UNNAMED_LAYER: corpus.gold})
+    return _block(corpus.text, Surface.of_words(corpus.text.words), {TAG: corpus.gold})
 
 
 def _block(text: Text, surface: Surface, layers: Mapping[str, Labels]) -> Block:

@@ -32,11 +32,15 @@ PRESET_OPTIONS = {
 
 @dataclass(frozen=True)
 class Preset:
-    """Of several combiners, cross-validation keeps the best. If `distilled`, they only teach a fast tagger."""
+    """The taggers and combiners to train, by name.
+
+    Of several combiners, cross-validation keeps the best. If `distilled`, they only teach a fast tagger.
+    """
 
     taggers: Mapping[str, Tagger]
     combiners: Mapping[str, Combiner] = field(default_factory=dict)
     distilled: bool = False
+    name: str = "custom"
 
     def __post_init__(self) -> None:
         check_systems(self.taggers, self.combiners)
@@ -64,13 +68,19 @@ def _built(node: Any) -> Any:
 
 
 PRESETS = {
-    name: Preset(_systems("taggers", options.taggers), _systems("combiners", options.combiners), name == "distilled")
+    name: Preset(
+        _systems("taggers", options.taggers), _systems("combiners", options.combiners), name == "distilled", name
+    )
     for name, options in PRESET_OPTIONS.items()
 }
 
 
 def preset_of(preset: str | Preset) -> Preset:
+    """The bundled preset of this name. A preset is returned as it is."""
     if isinstance(preset, Preset):
         return preset
-    require(preset in PRESETS, f"There is no preset {preset!r}. Choose from: {', '.join(PRESETS)}.")
+    require(
+        isinstance(preset, str) and preset in PRESETS,
+        f"There is no preset {preset!r}. Choose from: {', '.join(PRESETS)}.",
+    )
     return PRESETS[preset]

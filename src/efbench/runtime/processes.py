@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from functools import cache, partial
 from itertools import chain
+from numbers import Integral
 from queue import SimpleQueue
 from typing import TypeVar
 
@@ -22,7 +23,9 @@ T = TypeVar("T")
 
 
 def number_of(jobs: int) -> int:
-    require(jobs > 0 or jobs == -1, f"jobs is a number of processes, or -1 for all cores, not {jobs}.")
+    """The number of processes that `jobs` asks for."""
+    is_valid = isinstance(jobs, Integral) and (jobs > 0 or jobs == -1)
+    require(is_valid, f"jobs is a number of processes, or -1 for all cores, not {jobs!r}.")
     if jobs > 0:
         return jobs
     import joblib  # It heeds a container's limits, but is slow to import.

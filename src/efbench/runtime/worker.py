@@ -24,6 +24,7 @@ from typing import IO, Any, NamedTuple, NoReturn, TypeVar
 
 import cloudpickle
 
+from efbench.errors import is_command, spelling_options_as_flags
 from efbench.runtime.atomic import remove_partial_files
 from efbench.runtime.termination import on_termination
 
@@ -41,6 +42,7 @@ class _Request(NamedTuple):
     folder: Path
     environment: dict[str, str]
     import_path: list[str]
+    is_command: bool
     pickled_call: bytes
 
 
@@ -83,7 +85,7 @@ class Worker:
                 future.set_exception(error)
 
     def _call(self, call: Callable[[], T], times_stopped: int) -> T:
-        request = _Request(Path.cwd(), dict(os.environ), sys.path, cloudpickle.dumps(call))
+        request = _Request(Path.cwd(), dict(os.environ), sys.path, is_command(), cloudpickle.dumps(call))
         with self._lock:
             if times_stopped != self._times_stopped:
                 raise BrokenProcessPool("The worker was stopped.")
@@ -176,7 +178,8 @@ def _reply_to(request: _Request) -> bytes:
         os.environ.update(request.environment)
         sys.path[:] = request.import_path
         call = pickle.loads(request.pickled_call)
-        return cloudpickle.dumps((call(), None))
+        with spelling_options_as_flags(request.is_command):
+            return cloudpickle.dumps((call(), None))
     except BaseException as error:
         where = "".join(traceback.format_tb(error.__traceback__))
         error.add_note(f"In a worker:\n{where}")

@@ -1,1 +1,1 @@
-"""The steps of training that `train` and `run` share: folds, tasks, stacking and the record."""
+"""The steps of training, which `train` and `run` share: folds, sources, stacking, distilling and the record."""

@@ -17,7 +17,7 @@ from efbench.predictions.resampling import Learner, reassemble
 from efbench.predictions.table import GoldTable, PredictionTable
 from efbench.taggers.contract import TAGGER_N_BEST, Tagger
 from efbench.training.plan import Plan
-from efbench.training.pool import TaskRunner
+from efbench.training.pool import Pool
 from efbench.training.tasks import Outcome, Task
 
 COMBINER_N_BEST = 6
@@ -43,7 +43,7 @@ def stack_taggers(
     plans: Mapping[str, Plan],
     texts: Sequence[Text],
     seed: int,
-    workers: TaskRunner,
+    pool: Pool,
     trained_as: Callable[[Learner], Learner] = lambda learner: learner,
     keep_models: bool = False,
 ) -> Stack:
@@ -56,7 +56,7 @@ def stack_taggers(
     }
     for group in tasks.values():
         group[-1] = replace(group[-1], keep_model=keep_models)
-    done = iter(workers.run("Taggers", [task for group in tasks.values() for task in group]))
+    done = iter(pool.run("Taggers", [task for group in tasks.values() for task in group]))
     outcomes = {name: _merge(plans[name], [next(done) for _ in group]) for name, group in tasks.items()}
 
     def table(part: int, text: Text, known: Bools) -> PredictionTable:
@@ -104,10 +104,10 @@ def _is_known(text: Text, learned: Corpus) -> Bools:
 
 
 def cross_validate_combiners(
-    combiners: Mapping[str, Combiner], examples: GoldTable, n_folds: int, seed: int, workers: TaskRunner
+    combiners: Mapping[str, Combiner], examples: GoldTable, n_folds: int, seed: int, pool: Pool
 ) -> dict[str, Prediction]:
     """Each combiner's tags for every sentence, from a model that has not seen that sentence's gold."""
-    return cross_validate("Combiners", combiners, examples, examples.inputs, COMBINER_N_BEST, n_folds, seed, workers)
+    return cross_validate("Combiners", combiners, examples, examples.inputs, COMBINER_N_BEST, n_folds, seed, pool)
 
 
 def cross_validate(
@@ -118,7 +118,7 @@ def cross_validate(
     n_best: int,
     n_folds: int,
     seed: int,
-    workers: TaskRunner,
+    pool: Pool,
 ) -> dict[str, Prediction]:
     """Each learner's output for the `inputs` of each fold, after learning from the `examples` of the others."""
     parts = folds(examples.text, n_folds, seed)
@@ -130,6 +130,6 @@ def cross_validate(
         for name, learner in learners.items()
         for k, (learned, tagged) in enumerate(rounds, 1)
     ]
-    pieces = (outcome.predictions[0] for outcome in workers.run(stage, tasks))
+    pieces = (outcome.predictions[0] for outcome in pool.run(stage, tasks))
     sentences = [held_out for _, held_out in parts]
     return {name: reassemble(examples.text, sentences, [next(pieces) for _ in parts]) for name in learners}

@@ -1,21 +1,20 @@
-"""A stored model as the teacher of a distilled one."""
+"""A trained model as the teacher of a distilled one."""
 
 from collections.abc import Mapping
 from pathlib import Path
 
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
-from efbench.errors import require
+from efbench.errors import option, require
 from efbench.knowledge.learning import Teacher
 from efbench.knowledge.related import SAME_TAGSET_FROM, share_in
 from efbench.model.joint_tags import JointTags
 from efbench.model.pipeline import Pipeline
 
 
-def read_teacher(path: str | Path, gold: Mapping[str, Labels], lexicon: str | Path | None) -> Teacher:
-    """It gives the joint tags of the gold's layers, and none where the gold lacks its values."""
-    model = Pipeline.load(path)
-    layers = {layer: _like(model, path, layer, labels) for layer, labels in gold.items()}
+def as_teacher(model: Pipeline, gold: Mapping[str, Labels], lexicon: str | Path | None) -> Teacher:
+    """A function that gives the joint tags of the gold's layers, and none where the gold lacks its values."""
+    layers = {layer: _like(model, layer, labels) for layer, labels in gold.items()}
     if lexicon:
         model = model.with_lexicon(lexicon)
     joint_tags, _ = JointTags.learn(gold)
@@ -29,13 +28,13 @@ def read_teacher(path: str | Path, gold: Mapping[str, Labels], lexicon: str | Pa
     return teach
 
 
-def _like(model: Pipeline, path: str | Path, layer: str, gold: Labels) -> str:
+def _like(model: Pipeline, layer: str, gold: Labels) -> str:
     """The model's layer with this one's tags. That of the same name wins a tie."""
     shares = {own: share_in(gold, Labels.of(tagset)) for own, tagset in model.tagsets.items()}
     likest = max(shares, key=lambda own: (shares[own], own == layer))
     require(
         shares[likest] >= SAME_TAGSET_FROM,
-        f"The teacher {path} does not have the tags of the corpus's column {layer}. "
-        f"It has learned: {', '.join(model.layers)}. Choose the columns with --column, or another teacher.",
+        f"The teacher does not have the tags of the corpus's column {layer}. "
+        f"It has learned: {', '.join(model.layers)}. Choose the columns with {option('column')}, or another teacher.",
     )
     return likest
