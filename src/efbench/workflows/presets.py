@@ -1,10 +1,12 @@
 """A preset by name, changed by any overrides."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from efbench.errors import option, require
 from efbench.model.presets import PRESET_OPTIONS, PRESETS, Preset
+from efbench.runtime.signature import settings
 
 
 def find_preset(preset: str | Preset, overrides: Sequence[str] = (), config_dir: str | Path | None = None) -> Preset:
@@ -30,8 +32,10 @@ def _composed(name: str, overrides: Sequence[str], config_dir: Path | None) -> P
         hydra = start_hydra(config_dir)
         arguments = [*_as_overrides(name, config_dir), "dataset=sample", *overrides]
         experiment = build_experiment(compose(hydra, as_hydra_reads(arguments, multirun=False)))
-    distilled = name in PRESETS and PRESETS[name].distilled
-    return Preset(experiment.taggers, experiment.combiners, distilled, f"{name}, changed" if overrides else name)
+    if name not in PRESETS:
+        return Preset(experiment.taggers, experiment.combiners, name=f"{name}, changed" if overrides else name)
+    preset = replace(PRESETS[name], taggers=experiment.taggers, combiners=experiment.combiners)
+    return preset if settings(preset) == settings(PRESETS[name]) else replace(preset, name=f"{name}, changed")
 
 
 def _as_overrides(name: str, config_dir: Path | None) -> list[str]:
