@@ -13,8 +13,10 @@ from efbench.corpus.labels import Labels
 from efbench.corpus.surface import Surface
 from efbench.corpus.text import Text
 from efbench.errors import InputError
+from efbench.evaluation.alignment import Placed, align
 from efbench.evaluation.common_words import on_common_words
 from efbench.evaluation.conll2018 import f1_scores, scores
+from efbench.evaluation.miscuts import miscut_sentences, miscuts
 
 METRICS = {
     "tokens": "Tokens",
@@ -68,7 +70,7 @@ def random_block(characters, chance):
     while characters:
         length = chance.randint(1, 3)
         form, characters = characters[:length], characters[length:]
-        words = "+".join(chance.choices(["a", "A", "b", "ab", "ba"], k=chance.randint(2, 4)))
+        words = "+".join(chance.choices(["a", "A", "b", "ab", "ba", "a_b"], k=chance.randint(2, 4)))
         written.append(chance.choices([form, "_".join(form), f"{form}={words}"], [6, 1, 3])[0])
         written.append("|" * (chance.random() < 0.3))
     n_words = block(" ".join(written)).text.n_tokens
@@ -94,6 +96,38 @@ def test_a_hand_worked_case():
     system = block("Vamos al mar . Sí", upos=["VERB", "ADP", "VERB", "PUNCT", "INTJ"])
     f1 = f1_scores(gold, system)
     assert (f1["tokens"], f1["sentences"], f1["words"], f1["upos"]) == (1, 0, 8 / 11, 6 / 11)
+
+
+def test_a_space_in_a_word_of_a_multiword_token_counts_as_it_does_for_udeval():
+    gold = block("ab_c=a_b+c")
+    for written, n_paired in [("abc=ab+c", 1), ("a_b c", 1), ("abc=a_b+c", 2)]:
+        system = block(written)
+        assert scores(gold, system)["words"].correct == n_paired
+        assert udeval.evaluate(conllu(gold), conllu(system))["Words"].correct == n_paired
+
+
+def test_errors_of_tokenisation():
+    gold = block("Vamos al=a+el mar . | Un e-mail del=de+el | Sí")
+    system = block("Vamos al mar . Un e - | mail del=de+el | Sí")
+    assert miscuts(Placed.of(gold), Placed.of(system)) == [
+        ("words", 1, 3, "al [a + el]", "al"),
+        ("missed_break", 4, 5, ". ¶", "."),
+        ("tokens", 6, 7, "e-mail", "e | - | mail"),
+        ("extra_break", 6, 7, "e-mail", "e-mail ¶"),
+    ]
+    assert miscuts(Placed.of(gold), Placed.of(gold)) == []
+    assert [cut.kind for cut in miscut_sentences(block("a b | c"), block("a | b c"))] == ["extra_break", "missed_break"]
+
+
+def test_every_word_that_a_system_lacks_lies_in_an_error_of_tokenisation():
+    chance = random.Random(0)
+    for _ in range(100):
+        characters = "".join(chance.choices("ab", k=20))
+        gold, system = (Placed.of(random_block(characters, chance)) for _ in range(2))
+        cuts = [cut for cut in miscuts(gold, system) if cut.kind in ("tokens", "words")]
+        covered = {word for cut in cuts for word in range(cut.start, cut.end)}
+        assert set(np.flatnonzero(align(gold, system) < 0)) <= covered
+        assert all(cut.gold != cut.predicted for cut in cuts)
 
 
 def test_normal_forms_and_tokens_of_space_do_not_count():

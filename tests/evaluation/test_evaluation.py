@@ -93,9 +93,9 @@ def test_identical_systems_get_p_1():
     assert [row["p"] for row in rows] == [1, 1]
 
 
-def test_the_paired_test_is_close_to_the_sign_test_on_single_words():
+def test_the_paired_test_is_the_sign_test_on_single_words():
     rows = significance.against_best_tagger(Scored.of(gold_table({"N N > N": 800, "N V > N": 110, "V N > N": 85})))
-    assert rows[1]["p"] == pytest.approx(binomtest(85, 195).pvalue, abs=0.015)
+    assert rows[1]["p"] == pytest.approx(binomtest(85, 195).pvalue, abs=1e-6)
     assert (rows[0]["low"], rows[0]["high"]) == pytest.approx(binomtest(910, 995).proportion_ci(), abs=0.003)
 
 

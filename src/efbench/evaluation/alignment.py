@@ -52,8 +52,8 @@ class Placed(NamedTuple):
         tokens = np.repeat(np.arange(len(lengths)), surface.lengths)
         numbers = np.flatnonzero(lengths[tokens])
         tokens = tokens[numbers]
-        keys = hash_strings(_bare(word.lower()) for word in block.text.words.names)[block.text.words.ids[numbers]]
-        words = Words(bounds[tokens], bounds[tokens + 1], surface.lengths[tokens] > 1, keys, numbers)
+        is_part = surface.lengths[tokens] > 1
+        words = Words(bounds[tokens], bounds[tokens + 1], is_part, _keys(block.text.words, numbers, is_part), numbers)
         return cls(block, "".join(np.array(forms, object)[surface.forms.ids].tolist()), bounds, words)
 
     @property
@@ -70,6 +70,16 @@ class Placed(NamedTuple):
         token = int(np.searchsorted(self.bounds, place, side="right")) - 1
         shown = " ".join(surface.forms.names[form] for form in surface.forms.ids[token : token + QUOTED_TOKENS])
         return f"{self.block.place(int(surface.offsets[token]))} has {shown[:80]!r}"
+
+
+def _keys(words: Labels, numbers: Ints, is_part: Bools) -> Ints:
+    """Equal for equal forms in any case. The scorer keeps spaces only in the words of multiword tokens."""
+    lowered = [word.lower() for word in words.names]
+    ids = words.ids[numbers]
+    keys = hash_strings(map(_bare, lowered))[ids]
+    parts, inverse = np.unique(ids[is_part], return_inverse=True)
+    keys[is_part] = hash_strings(unicodedata.normalize("NFD", lowered[part]) for part in parts.tolist())[inverse]
+    return keys
 
 
 def _bare(form: str) -> str:

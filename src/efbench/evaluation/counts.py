@@ -40,7 +40,8 @@ class Counts(defaultdict[str, list[Record]]):
         n_taggers: int,
         tag_map: TagMap | None = None,
         taggings: Sequence[Labels] = (),
-    ) -> None:
+    ) -> Scored:
+        """What is counted on the test part."""
         tagged_tokens = np.flatnonzero(table.gold.present())
         table = table.tagged_only()
         scored = self.add_part("test", table, n_taggers)
@@ -62,6 +63,7 @@ class Counts(defaultdict[str, list[Record]]):
             prediction = table.inputs.columns[system].renumbered(scored.tagset)
             self._add_trust(system, prediction, scored)
             self._add_facts(system, prediction, scored)
+        return scored
 
     def add_sentences(self, table: GoldTable) -> None:
         """Each system's errors per sentence, for paired tests. A sentence has the same key in every run."""

@@ -1,8 +1,11 @@
-"""Confidence intervals and paired tests, by resampling sentences (Koehn 2004; Berg-Kirkpatrick et al. 2012)."""
+"""Confidence intervals by resampling sentences (Koehn 2004), and each system's paired test against the best tagger."""
+
+from itertools import combinations
 
 import numpy as np
 
 from efbench.arrays import Bools, Floats, Ints
+from efbench.evaluation.paired import permutation_p_value
 from efbench.evaluation.scored import Record, Scored
 
 RESAMPLES = 10_000
@@ -35,13 +38,6 @@ def _in_joint_tags(counts: Floats, random: np.random.Generator) -> Floats:
     return np.column_stack([np.bincount(joint_tags, column) for column in counts.T])
 
 
-def paired_p_values(samples: Floats, observed: Floats, baseline: int) -> Floats:
-    """Two-sided: how often a resampled difference from the baseline strays as far as the observed one is from 0."""
-    differences = observed - observed[baseline]
-    strays = np.abs(samples - samples[:, [baseline]] - differences) >= np.abs(differences) - 1e-12
-    return (strays.sum(axis=0) + 1) / (len(samples) + 1)
-
-
 def holm(p_values: Floats) -> Floats:
     """Holm's correction for making all these comparisons at once."""
     order = np.argsort(p_values, kind="stable")
@@ -53,7 +49,7 @@ def holm(p_values: Floats) -> Floats:
 def against_best_tagger(scored: Scored, tokens: Bools | None = None, seed: int = 0) -> list[Record]:
     """Each system's interval, and its paired test against the best tagger on these tokens (by default, all).
 
-    The p-values are corrected for the number of systems compared.
+    The test is the exact permutation test on sentences, with Holm's correction for the number of systems compared.
     """
     correct, totals = _per_sentence(scored, tokens)
     if not totals.sum():
@@ -62,7 +58,7 @@ def against_best_tagger(scored: Scored, tokens: Bools | None = None, seed: int =
     observed = correct.sum(axis=0) / totals.sum()
     best = int(observed[: scored.n_taggers].argmax())
     others = np.arange(len(observed)) != best
-    p_values = paired_p_values(samples, observed, best)
+    p_values = np.array([permutation_p_value(own - correct[:, best]) for own in correct.T.astype(np.int64)])
     p_values[others] = holm(p_values[others])
     tails = [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]
     low, high = np.quantile(samples, tails, axis=0).round(6)
@@ -76,6 +72,14 @@ def against_best_tagger(scored: Scored, tokens: Bools | None = None, seed: int =
         gain_high=gain_high,
         p=p_values.round(6),
     )
+
+
+def all_pairs(scored: Scored) -> dict[frozenset[str], float]:
+    """The same test's p-value for each pair of systems, with Holm's correction for the number of pairs."""
+    correct = dict(zip(scored.systems, scored.right_per_sentence.T.astype(np.int64), strict=True))
+    pairs = list(combinations(scored.systems, 2))
+    p_values = np.array([permutation_p_value(correct[first] - correct[second]) for first, second in pairs])
+    return dict(zip(map(frozenset, pairs), holm(p_values).tolist(), strict=True))
 
 
 def _per_sentence(scored: Scored, tokens: Bools | None) -> tuple[Ints, Ints]:
