@@ -16,14 +16,18 @@ if TYPE_CHECKING:
     from efbench.corpus.text import Text as Text
     from efbench.errors import EfbenchError as EfbenchError
     from efbench.errors import InputError as InputError
+    from efbench.model.estimate import Estimate as Estimate
     from efbench.model.pipeline import Pipeline as Pipeline
     from efbench.model.pipeline import Word as Word
+    from efbench.model.presets import Preset as Preset
     from efbench.predictions.prediction import Prediction as Prediction
     from efbench.workflows.audit import audit as audit
     from efbench.workflows.cluster import cluster as cluster
     from efbench.workflows.combine import combine as combine
     from efbench.workflows.correct import correct as correct
     from efbench.workflows.evaluate import evaluate as evaluate
+    from efbench.workflows.info import ModelInfo as ModelInfo
+    from efbench.workflows.info import info as info
     from efbench.workflows.load import load as load
     from efbench.workflows.select import select as select
     from efbench.workflows.train import train as train
@@ -37,9 +41,13 @@ else:
         "correct": "workflows.correct",
         "select": "workflows.select",
         "cluster": "workflows.cluster",
+        "info": "workflows.info",
         "read_corpus": "corpus.files",
         "Pipeline": "model.pipeline",
         "Word": "model.pipeline",
+        "ModelInfo": "workflows.info",
+        "Preset": "model.presets",
+        "Estimate": "model.estimate",
         "Corpus": "corpus.corpus",
         "Text": "corpus.text",
         "Labels": "corpus.labels",

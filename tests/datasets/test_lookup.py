@@ -1,11 +1,8 @@
 import hashlib
-import http.server
 import io
 import sys
-import threading
 import zipfile
 
-import nltk.data
 import pytest
 from support import assert_refused
 
@@ -13,43 +10,8 @@ from efbench.datasets import masakhapos, treebanks
 from efbench.datasets.brown import Brown
 from efbench.errors import InputError
 from efbench.features import italian
+from efbench.fetching import treebank
 from efbench.fetching.lookup import Resource
-
-
-@pytest.fixture
-def bare_machine(monkeypatch, tmp_path):
-    monkeypatch.delenv("EFBENCH_DATA", raising=False)
-    monkeypatch.setenv("EFBENCH_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(nltk.data, "path", [str(tmp_path / "nltk")])
-
-
-@pytest.fixture
-def server(bare_machine, monkeypatch):
-    """Serves its `files` on loopback. One called `cut` breaks off halfway."""
-
-    class Handler(http.server.BaseHTTPRequestHandler):
-        def do_GET(self):
-            content = server.files.get(self.path[1:])
-            if content is None:
-                return self.send_error(404)
-            self.send_response(200)
-            self.send_header("Content-Length", str(len(content) * (2 if self.path == "/cut" else 1)))
-            self.end_headers()
-            return self.wfile.write(content)
-
-        def log_message(self, *_):
-            pass
-
-    monkeypatch.delenv("EFBENCH_OFFLINE")
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.files, server.url = (
-            {"good": b"corpus", "wrong": b"other", "cut": b"cor"},
-            f"http://127.0.0.1:{server.server_port}",
-        )
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield server
-        server.shutdown()
 
 
 def resource(url):
@@ -136,21 +98,21 @@ def words_of_parts(data):
 def test_any_treebank_is_fetched_from_the_pinned_release(server, monkeypatch, tmp_path):
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        for part in ("train-b", "train-a", "dev", "test"):
-            archive.writestr(f"UD_Old_Elvish-Tiny/elv_tiny-ud-{part}.conllu", conllu(part))
-        archive.writestr("UD_Old_Elvish-Tiny/not-to-release/elv_old-ud-train.conllu", conllu("draft"))
+        for part in ("train-b", "train-a-1", "dev", "test"):
+            archive.writestr(f"UD_Old_French-ALTM/elv_tiny-ud-{part}.conllu", conllu(part))
+        archive.writestr("UD_Old_French-ALTM/not-to-release/elv_old-ud-train.conllu", conllu("draft"))
         archive.writestr("../../elv_tiny-ud-test.conllu", conllu("outside"))
-    server.files = {f"UD_Old_Elvish-Tiny/archive/refs/tags/r{treebanks.RELEASE}.zip": buffer.getvalue()}
-    monkeypatch.setattr(treebanks, "REPOSITORIES", server.url)
+    server.files = {f"UD_Old_French-ALTM/archive/refs/tags/r{treebank.RELEASE}.zip": buffer.getvalue()}
+    monkeypatch.setattr(treebank, "REPOSITORIES", server.url)
     for _ in range(2):
-        data = treebanks.Ud("Old_Elvish-Tiny").load()
-        assert words_of_parts(data) == [["train-a", "train-b"], ["dev"], ["test"]]
+        data = treebanks.Ud("Old_French-ALTM").load()
+        assert words_of_parts(data) == [["train-a-1", "train-b"], ["dev"], ["test"]]
         server.files = {}
-    assert data.title == "Old Elvish Tiny (UPOS)"
+    assert data.title == "Old French ALTM (UPOS)"
     assert len(list(tmp_path.rglob("*.conllu"))) == 4
-    with pytest.raises(InputError, match="Cannot find the treebank Elvish-Lost"):
-        treebanks.Ud("Elvish-Lost").load()
-    with pytest.raises(InputError, match="name like"):
+    with pytest.raises(InputError, match="Cannot find the treebank Welsh-CCG"):
+        treebanks.Ud("cy").load()
+    with pytest.raises(InputError, match="no language or treebank"):
         treebanks.Ud("../Elvish-Tiny")
 
 

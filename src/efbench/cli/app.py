@@ -19,6 +19,7 @@ from efbench.cli import (
     correct,
     evaluate,
     fetch,
+    info,
     report,
     run,
     select,
@@ -65,6 +66,7 @@ def _with_verbosity(command: click.Command) -> click.Command:
 _COMMANDS = [
     train.train,
     tag.tag,
+    info.info,
     evaluate.evaluate,
     combine.combine,
     audit.audit,

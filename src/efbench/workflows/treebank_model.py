@@ -72,7 +72,7 @@ def _trained(treebank: Treebank) -> Pipeline:
     log.info("Training a model on the treebank %s. This happens once.", treebank.name)
     options = ReadOptions(quiet=True)
     corpus = read_annotated(files, options, several=True)
-    model = train(sampled(corpus, MOST_WORDS), PRESET, jobs=1)
+    model = train(sampled(corpus, MOST_WORDS), PRESET)
     test_files = treebank.files("test")
     test = read_annotated(test_files, options, several=True) if test_files else None
     about = {
@@ -83,7 +83,7 @@ def _trained(treebank: Treebank) -> Pipeline:
         "test_accuracy": _accuracies(model, test) if test else {},
         **credits_in(treebank.folder)._asdict(),
     }
-    return replace(model, record={**model.record, "treebank": about})
+    return replace(model, record={**model.record, "files": {"corpus": [PREFIX + treebank.name]}, "treebank": about})
 
 
 def sampled(corpus: Block, most_words: int) -> Block:
