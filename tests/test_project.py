@@ -22,6 +22,7 @@ LAYERS = [
     ["report"],
     ["experiment"],
     ["output"],
+    ["correcting"],
     ["auditing", "selection"],
     ["training"],
     ["model", "estimator"],
