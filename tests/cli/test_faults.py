@@ -69,6 +69,7 @@ def test_a_full_disk_leaves_old_files_whole(write, tmp_path):
         ["run", *QUICK],
     ]
     for command in commands:
+        command += ["--force"] * (command[0] != "run")
         assert efbench(*command, cwd=tmp_path).returncode == 0  # So that no kernel remains to be compiled.
         old = write("out/old", "old")
         result = efbench(*command, *["seed=1"] * (command[0] == "run"), cwd=tmp_path, preexec_fn=tiny_disk)

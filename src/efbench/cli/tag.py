@@ -1,20 +1,32 @@
 """`efbench tag`."""
 
-from pathlib import Path
+from typing import Any
 
 import click
 
 from efbench.cli import options as o
-from efbench.cli.console import progress_bar
-from efbench.cli.paths import check_not_stdin, check_output
-from efbench.errors import require
+
+input_format = click.option(
+    "--format", help="raw, lines (a sentence each), sentences (tokenised), tokens, or a corpus format."
+)
+tei_parts = click.option(
+    "--tei-parts",
+    metavar="PARTS",
+    help="What to read in TEI besides the text itself: translation, apparatus, bibliography, foreign, all, or an "
+    "element, a type or a language. no-NAME leaves one alone, as in translation,no-note.",
+)
+tei_choice = click.option(
+    "--tei-choice",
+    metavar="SIDES",
+    help="The sides of a TEI <choice> to read, such as reg,expan. By default, corr,orig,abbr.",
+)
 
 
 @click.command()
-@click.argument("model", type=Path, help="A file from `efbench train`.")
-@click.argument("files", nargs=-1, type=Path, metavar="[FILE]...", help="By default, standard input.")
+@click.argument("model", help="A file from `efbench train`, or a language as in ud:Italian.")
+@click.argument("files", nargs=-1, metavar="[FILE]...", help="Files, folders or archives. By default, standard input.")
 @o.output
-@click.option("--format", help="raw, lines (a sentence each), sentences (tokenised), tokens, or a corpus format.")
+@input_format
 @o.output_format
 @click.option("--column", multiple=True, help="Where a model's one layer goes; or which of its layers to write.")
 @click.option("--keep", is_flag=True, help="Fill only the blanks, with the rest as context.")
@@ -22,52 +34,19 @@ from efbench.errors import require
 @o.word_column
 @o.encoding
 @o.header
+@tei_parts
+@tei_choice
 @o.trust
 @o.n_best
+@click.option("--offsets", is_flag=True, help="Add where each token starts and ends in the running text.")
 @click.option("--explain", is_flag=True, help="Show what each member said, and why the winner won.")
 @o.jobs
 @click.option(
     "--shard", default="1/1", metavar="K/N", help="With -o FOLDER/, do only the K-th of N shares of the files."
 )
 @o.force
-def tag(
-    model: Path,
-    files: tuple[Path, ...],
-    output: str | None,
-    format: str | None,
-    output_format: str | None,
-    column: tuple[str, ...],
-    keep: bool,
-    lexicon: Path | None,
-    word_column: str | None,
-    encoding: str,
-    header: bool | None,
-    trust: bool,
-    n_best: int,
-    explain: bool,
-    jobs: int,
-    shard: str,
-    force: bool,
-) -> None:
-    """Annotate raw or tokenised files of any size."""
-    from efbench.formats.options import ReadOptions
-    from efbench.output.destination import Output
-    from efbench.output.overwriting import Guard
-    from efbench.output.writing import Scores
-    from efbench.workflows.tag import ModelFile, Shard, Tagging, explain_files, tag_files
+def tag(model: str, files: tuple[str, ...], column: tuple[str, ...], **options: Any) -> None:
+    """Annotate raw or tokenised files of any size, and say how accurate that is likely to be."""
+    from efbench.workflows import tag as workflow
 
-    paths = [] if files == (Path("-"),) else list(files)
-    target = Output.of(output, output_format)
-    check_output(target.path, [model, lexicon, *paths], target.is_folder)
-    if not paths:
-        check_not_stdin(target.path)
-    options = ReadOptions(o.joined(column), word_column, format, encoding, header)
-    tagging = Tagging(ModelFile(model, lexicon), options, Scores(trust, n_best), keep)
-    share = Shard.parse(shard)
-    require(share.n_shards == 1 or target.is_folder, "Shards need a folder to write to: give -o FOLDER/.")
-    guard = Guard("tag", paths, force)
-    if explain:
-        explain_files(tagging, paths, target, guard)
-        return
-    with progress_bar(shown=bool(target.path)) as advance:
-        tag_files(tagging, paths, target, guard, jobs, advance, share)
+    workflow.tag(model, files or "-", column=o.joined(column), **options)

@@ -48,6 +48,8 @@ class Metadata:
     - `UNNAMED_UNIT` always starts one.
     - `OUTSIDE_UNIT` ends the present one, as a stage direction ends a speech.
     - `NO_ANSWER` changes nothing, so a unit runs on into the next block. All units end with their document.
+
+    `left` names what else the block has that only its own format can hold, such as a treebank's trees.
     """
 
     documents: Mapping[str, Labels] = field(default_factory=dict)
@@ -55,3 +57,4 @@ class Metadata:
     units: Mapping[str, Labels] = field(default_factory=dict)
     word_ids: Labels | None = None
     offsets: Offsets | None = None
+    left: tuple[str, ...] = ()

@@ -1,41 +1,100 @@
 """Writing a word a row: parted by tabs, or as CSV."""
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 
 from efbench.corpus.labels import Labels
+from efbench.corpus.layer_names import TAG
+from efbench.corpus.metadata import UNITS, WORD_ID
+from efbench.formats.cells import UNTAGGED
 from efbench.formats.comments import new_document_lines
 from efbench.formats.edits import framed, interleave
-from efbench.formats.fresh import Fresh
+from efbench.formats.fresh import (
+    DOCUMENT_ATTRIBUTES,
+    DOCUMENTS,
+    GENERATOR,
+    LAYERS,
+    OFFSETS,
+    SENTENCE_IDS,
+    Fresh,
+    format_writer,
+)
 from efbench.formats.layout import is_header
-from efbench.formats.options import ReadOptions
+from efbench.formats.options import ReadOptions, heading
 from efbench.formats.spreadsheet import quoted_dialect
+from efbench.formats.units import carried_on
+
+HELD_BY_TABLES = {LAYERS, SENTENCE_IDS, DOCUMENTS, DOCUMENT_ATTRIBUTES, OFFSETS, WORD_ID, *UNITS}
 
 
-def write_tsv(fresh: Fresh) -> bytes:
-    """With a header only where there is more than word and tag, or the first row would be taken for one."""
-    words = fresh.block.text.words
-    pieces = [words, *(framed(labels, "\t") for labels in fresh.columns.values()), fresh.endings("\n", "\n\n")]
-    if fresh.documents is not None:
-        pieces.insert(0, fresh.before_sentences(new_document_lines(fresh.documents)))
-    first_row = [labels.names[labels.ids[0]] for labels in (words, *fresh.values.values())]
-    has_header = not fresh.written and (len(fresh.columns) > 1 or is_header(first_row, ReadOptions()))
-    header = "\t".join(["word", *fresh.columns]) + "\n" if has_header else ""
-    return header.encode() + interleave(pieces)
+@format_writer(HELD_BY_TABLES, fixed_columns=True)
+def write_tsv(blocks: Iterable[Fresh]) -> Iterator[bytes]:
+    """There is a header only where there is more than word and tag, or the first row would be taken for one."""
+    metadata = _MetadataColumns()
+    for number, fresh in enumerate(blocks):
+        words = fresh.block.text.words
+        columns = fresh.columns
+        comments = []
+        if fresh.has_metadata:
+            columns["sentence"] = fresh.for_each_word(fresh.sentence_ids)
+            columns |= {name: labels.filled(UNTAGGED) for name, labels in metadata.of(fresh).items()}
+        elif fresh.marks_documents:
+            comments.append(fresh.before_sentences(new_document_lines(fresh.documents)))
+        if not number:
+            first_row = [labels.names[labels.ids[0]] for labels in (words, *columns.values())]
+            if columns.keys() - {TAG} or is_header(first_row, ReadOptions()):
+                yield "\t".join(["word", *columns]).encode() + b"\n"
+        cells = [framed(labels, "\t") for labels in columns.values()]
+        yield interleave([*comments, words, *cells, fresh.endings("\n", "\n\n")])
 
 
-def write_csv(fresh: Fresh) -> bytes:
-    columns = {"sentence": fresh.for_each_word(fresh.numbers()), "word": fresh.block.text.words, **fresh.columns}
-    if fresh.documents is not None:
-        # The name stands only where a document starts, and the reader carries it on.
-        columns["document"] = fresh.before_sentences(_named(fresh.documents, fresh.numbers())).filled("")
+@format_writer(HELD_BY_TABLES, fixed_columns=True)
+def write_csv(blocks: Iterable[Fresh]) -> Iterator[bytes]:
+    """A column tells the sentences apart, so there are no empty rows."""
+    metadata = _MetadataColumns()
     escape = quoted_dialect(",").escape
-    pieces = [framed(labels.mapped(escape), "," * bool(place)) for place, labels in enumerate(columns.values())]
-    header = "" if fresh.written else ",".join(map(escape, columns)) + "\n"
-    return header.encode() + interleave([*pieces, fresh.endings("\n", "\n")])
+    for number, fresh in enumerate(blocks):
+        sentences = fresh.sentence_ids if fresh.has_metadata else fresh.numbers()
+        columns = {"sentence": fresh.for_each_word(sentences), "word": fresh.block.text.words, **fresh.columns}
+        if fresh.has_metadata:
+            columns |= {name: labels.filled("") for name, labels in metadata.of(fresh).items()}
+        elif fresh.marks_documents:
+            columns["document"] = metadata.documents(fresh)
+        if not number:
+            yield ",".join(map(escape, columns)).encode() + b"\n"
+        cells = [framed(labels.mapped(escape), "," * bool(place)) for place, labels in enumerate(columns.values())]
+        yield interleave([*cells, fresh.endings("\n", "\n")])
 
 
-def _named(documents: Labels, numbers: Labels) -> Labels:
-    """A document without a name goes by its first sentence's number."""
+class _MetadataColumns:
+    """Each row repeats its document's id and attributes, so that it can be cited after sorting or filtering."""
+
+    def __init__(self) -> None:
+        self._latest: dict[str, str | None] = {}
+
+    def of(self, fresh: Fresh) -> dict[str, Labels]:
+        columns = {"document": self.documents(fresh)}
+        columns |= {kind: unit.names for kind, unit in fresh.units.items()} | fresh.word_columns()
+        taken = {"word", "sentence", *fresh.columns, *columns}
+        attributes = {}
+        for key, labels in fresh.attributes.items():
+            if key != GENERATOR:
+                name = f"document_{heading(key)}" if heading(key) in taken else heading(key)
+                attributes[name] = self._on_every_row(fresh, name, labels)
+        return {"document": columns["document"], **attributes, **columns}
+
+    def documents(self, fresh: Fresh) -> Labels:
+        return self._on_every_row(fresh, "document", named_documents(fresh))
+
+    def _on_every_row(self, fresh: Fresh, name: str, labels: Labels) -> Labels:
+        values = carried_on(labels, fresh.documents.present(), self._latest.get(name))
+        (self._latest[name],) = values.take(np.array([-1])).strings()
+        return fresh.for_each_word(values)
+
+
+def named_documents(fresh: Fresh) -> Labels:
+    """The documents' ids, where one without an id goes by the number of its first sentence."""
+    documents = fresh.documents
     nameless = documents.satisfy("".__eq__)
-    ids = np.where(nameless, len(documents.names) + numbers.ids, documents.ids)
-    return Labels(ids, (*documents.names, *numbers.names))
+    return fresh.numbers().where(nameless).otherwise(documents) if nameless.any() else documents

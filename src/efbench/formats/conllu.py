@@ -13,10 +13,12 @@ import numpy as np
 from efbench.arrays import Bools, Ints
 from efbench.corpus.block import Block, Columns, Original
 from efbench.corpus.labels import Labels
-from efbench.errors import require
+from efbench.corpus.metadata import Metadata
+from efbench.errors import option, require
 from efbench.formats.cells import UNTAGGED, Cells, Dialect
 from efbench.formats.chunks import Chunk, chunks
 from efbench.formats.comments import EMPTY_NODE, RANGE, documents_and_ids, ranges_of
+from efbench.formats.conllu_metadata import conllu_metadata
 from efbench.formats.edits import concatenated, constant, framed
 from efbench.formats.options import ReadOptions
 from efbench.formats.row_original import RowOriginal
@@ -31,6 +33,7 @@ COLUMN_NAMES = re.compile(r"#\s*global\.columns\s*=(.*)")
 
 
 def read_conllu(source: Source, options: ReadOptions) -> Iterator[Block]:
+    """The blocks of a CoNLL-U file."""
     return _Reader().blocks(chunks(source, options.encoding))
 
 
@@ -81,13 +84,20 @@ class _Reader(RowReader):
         wrong = rows[(cells.widths[rows] < width) | (cells.grid.filled[rows] > width)]
         if len(wrong):
             found = f"expected {width} tab-separated columns, found {cells.widths[wrong[0]]}"
-            raise cells.error(wrong[0], f"{found}. For other column files, give --format columns.")
+            raise cells.error(wrong[0], f"{found}. For other column files, give {option('format', 'columns')}.")
 
     def space_after(self, cells: Cells, tokens: Ints) -> Bools | None:
         if "misc" not in self.names or b"SpaceAfter=No" not in cells.chunk.data:
             return None
         glued = cells.column(self.names.index("misc"), tokens).satisfy(lambda misc: "SpaceAfter=No" in misc)
         return ~glued if glued.any() else None
+
+    def metadata(self, cells: Cells, roles: Roles, rows: Ints, starts: Ints) -> Metadata:
+        misc = cells.column(self.names.index("misc"), rows) if "misc" in self.names else Labels.missing(len(rows))
+        metadata = conllu_metadata(cells, roles, rows, starts, misc)
+        others = np.flatnonzero(~cells.blank & ~cells.mask(roles.words) & ~cells.mask(cells.starting_with(b"#")))
+        has_empty_nodes = any(map(EMPTY_NODE.fullmatch, cells.column(0, others).names))
+        return replace(metadata, left=metadata.left + ("empty nodes",) * has_empty_nodes)
 
     def original(self, cells: Cells, words: Ints) -> Original:
         return _Original(RowOriginal(cells, words, self.names, fixed=True))
@@ -115,11 +125,13 @@ class _Original:
     def rewrite(self, values: Mapping[str, Labels], scores: Mapping[str, Labels] | None = None) -> bytes:
         cells = self.rows.cells
         has_misc = "misc" in self.rows.names
-        require(has_misc or not scores, f"{cells.chunk.source.name} has no MISC column for trust and n-best tags.")
+        require(
+            has_misc or not scores, f"{cells.chunk.source.name} has no MISC column for confidences and n-best tags."
+        )
         if scores is None or not has_misc or not (scores or has_score_items(cells.chunk.data)):
             return self.rows.rewrite(values)
         old = cells.column(self.rows.names.index("misc"), self.rows.rows)
-        changed = np.logical_or.reduce([labels.present() for labels in values.values()])
+        changed = np.logical_or.reduce([labels.present() for labels in (*values.values(), *scores.values())])
         kept = old.mapped(lambda misc: "|".join(i for i in misc.split("|") if not is_stale_item(i, values)) or UNTAGGED)
         if scores:
             return self.rows.rewrite({**values, "misc": with_scores(kept, scores).where(changed)})
@@ -129,6 +141,7 @@ class _Original:
 
 
 def with_scores(misc: Labels, scores: Mapping[str, Labels]) -> Labels:
+    """MISC with an item added for each of these columns."""
     pieces = [misc.mapped(lambda text: None if text in ("", UNTAGGED) else text)]
     has_items = pieces[0].present()
     for name, labels in scores.items():

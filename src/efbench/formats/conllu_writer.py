@@ -1,45 +1,95 @@
-"""Writing CoNLL-U with its ten standard columns."""
+"""Writing CoNLL-U with its ten standard columns, in the composed Unicode that the format prescribes."""
 
-import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from efbench.arrays import Ints
 from efbench.corpus.block import Block
 from efbench.corpus.labels import Labels
+from efbench.corpus.metadata import PARAGRAPH, UNITS, WORD_ID
+from efbench.formats import fresh as kinds
 from efbench.formats.cells import UNTAGGED, value_of
-from efbench.formats.comments import new_document_lines
-from efbench.formats.conllu import COLUMN_NAMES, STANDARD_COLUMNS, with_scores
-from efbench.formats.edits import framed, interleave, placed
-from efbench.formats.fresh import Fresh
+from efbench.formats.conllu import STANDARD_COLUMNS, with_scores
+from efbench.formats.conllu_metadata import (
+    ATTRIBUTE_PREFIX,
+    CITED_UNITS,
+    GLUED,
+    PLAIN_ATTRIBUTES,
+    misc_value,
+)
+from efbench.formats.edits import concatenated, constant, framed, interleave, placed
+from efbench.formats.fresh import Fresh, format_writer
 
-_GLUED = "SpaceAfter=No"
+_HOLDS = {
+    kinds.LAYERS,
+    kinds.SPACING,
+    kinds.MULTIWORD_TOKENS,
+    kinds.SENTENCE_IDS,
+    kinds.SENTENCE_ATTRIBUTES,
+    kinds.DOCUMENTS,
+    kinds.DOCUMENT_ATTRIBUTES,
+    kinds.OFFSETS,
+    WORD_ID,
+    *UNITS,
+}
 
 
-def write_conllu(fresh: Fresh) -> bytes:
-    block = fresh.block
-    text = block.text
+@format_writer(_HOLDS, always_utf8=True)
+def write_conllu(blocks: Iterable[Fresh]) -> Iterator[bytes]:
+    """Metadata goes into comments and MISC, and so do the columns that CoNLL-U lacks."""
+    return map(_sentences, blocks)
+
+
+def _sentences(fresh: Fresh) -> bytes:
+    text = fresh.block.text
     places = np.arange(text.n_tokens) - np.repeat(text.offsets[:-1], text.lengths)
     ids = Labels(places, tuple(f"{place + 1}\t" for place in range(text.lengths.max())))
-    documents = block.documents if fresh.documents is None else fresh.documents
-    comments = [
-        new_document_lines(documents),
-        framed(_sentence_ids(fresh), "# sent_id = ", "\n"),
-        framed(sentence_texts(block), "# text = ", "\n"),
-    ]
-    pieces = [*map(fresh.before_sentences, comments), _range_lines(block, places), ids, text.words]
+    token_items = _token_items(fresh)
+    pieces = [fresh.before_sentences(_comments(fresh)), _range_lines(fresh.block, places, token_items)]
+    pieces += [ids, text.words.normalised()]
     gap = ""
     for column in STANDARD_COLUMNS[2:-1]:
         if column in fresh.values:
-            pieces.append(framed(fresh.values[column], f"{gap}\t"))
+            pieces.append(framed(fresh.values[column].normalised(), f"{gap}\t"))
             gap = ""
         else:
             gap += f"\t{UNTAGGED}"
-    pieces.append(framed(_misc(fresh), f"{gap}\t"))
+    pieces.append(framed(_misc(fresh, token_items).normalised(), f"{gap}\t"))
     return interleave([*pieces, fresh.endings("\n", "\n\n")])
 
 
+def _comments(fresh: Fresh) -> Labels:
+    """All the lines before each sentence."""
+    first_words = fresh.block.text.offsets[:-1]
+    documents = [""] * len(first_words)
+    for sentence, name, attributes in fresh.document_starts():
+        lines = [f"newdoc id = {name}" if name else "newdoc"]
+        for key, value in attributes.items():
+            lines.append(f"{key if key in PLAIN_ATTRIBUTES else ATTRIBUTE_PREFIX + _key(key)} = {value}")
+        documents[sentence] = "".join(f"# {line}\n" for line in lines)
+
+    comments = []
+    if PARAGRAPH in fresh.units:
+        paragraphs = fresh.units[PARAGRAPH].starts.take(first_words)
+        comments.append(paragraphs.mapped(lambda name: f"# newpar id = {name}\n" if name else "# newpar\n"))
+    pairs = {"sent_id": fresh.sentence_ids}
+    pairs |= {kind: fresh.units[kind].names.take(first_words) for kind in CITED_UNITS if kind in fresh.units}
+    pairs["text"] = sentence_texts(fresh.block)
+    for key, labels in fresh.sentence_attributes.items():
+        pairs[f"sentence_{_key(key)}" if key in pairs else _key(key)] = labels
+    comments += [framed(labels, f"# {key} = ", "\n") for key, labels in pairs.items()]
+    rows = zip(documents, *(labels.filled("").strings() for labels in comments), strict=True)
+    return Labels(np.arange(len(first_words)), tuple(unicodedata.normalize("NFC", "".join(row)) for row in rows))
+
+
+def _key(name: str) -> str:
+    return "_".join(name.replace("=", " ").split())
+
+
 def sentence_texts(block: Block) -> Labels:
+    """Each sentence as running text."""
     surface = block.surface
     spacing = surface.spaced().astype(np.int32)
     spacing[surface.sentence_offsets(block.text)[1:] - 1] = 2
@@ -47,65 +97,51 @@ def sentence_texts(block: Block) -> Labels:
     return Labels(np.arange(len(texts)), tuple(texts))
 
 
-def _sentence_ids(fresh: Fresh) -> Labels:
-    """The input's own, unless some lack or several inputs might repeat them."""
-    own = fresh.block.sentence_ids
-    if fresh.documents is not None or not own.present().all() or len(np.unique(own.ids)) < len(own):
-        return fresh.numbers()
-    return own.mapped(lambda name: "_".join(name.split()))
+def _token_items(fresh: Fresh) -> Labels:
+    """The items of MISC that belong to a surface token, and not to its words. `TokenRange` is UDPipe's name."""
+    spaced = fresh.block.surface.spaced()
+    if fresh.offsets is None:
+        return constant(GLUED, ~spaced)
+    rows = zip(spaced.tolist(), fresh.offsets.starts.tolist(), fresh.offsets.ends.tolist(), strict=True)
+    items = tuple(f"{'' if is_spaced else GLUED + '|'}TokenRange={start}:{end}" for is_spaced, start, end in rows)
+    return Labels(np.arange(len(items)), items)
 
 
-def _range_lines(block: Block, places: np.ndarray) -> Labels:
+def _range_lines(block: Block, places: Ints, token_items: Labels) -> Labels:
     surface = block.surface
     tokens = np.flatnonzero(surface.lengths > 1)
     firsts = surface.offsets[tokens]
-    lines = []
-    columns = (places[firsts], surface.lengths[tokens], surface.forms.ids[tokens], surface.spaced()[tokens])
-    for place, size, form, spaced in zip(*(column.tolist() for column in columns), strict=True):
-        cells = [f"{place + 1}-{place + size}", surface.forms.names[form], *UNTAGGED * 7]
-        lines.append("\t".join([*cells, UNTAGGED if spaced else _GLUED]) + "\n")
+    forms = surface.forms.take(tokens).normalised().strings()
+    items = token_items.take(tokens).filled(UNTAGGED).strings()
+    rows = zip(places[firsts].tolist(), surface.lengths[tokens].tolist(), forms, items, strict=True)
+    gap = f"\t{UNTAGGED}" * 7
+    lines = [f"{place + 1}-{place + size}\t{form}{gap}\t{misc}\n" for place, size, form, misc in rows]
     return placed(Labels.of(lines), firsts, block.text.n_tokens)
 
 
-def _misc(fresh: Fresh) -> Labels:
+def _misc(fresh: Fresh, token_items: Labels) -> Labels:
     surface = fresh.block.surface
-    glued = np.repeat(~surface.spaced() & (surface.lengths == 1), surface.lengths)
-    misc = Labels(glued.astype(np.int32), (UNTAGGED, _GLUED))
-    others = {name: labels.mapped(value_of) for name, labels in fresh.columns.items() if name not in STANDARD_COLUMNS}
-    return with_scores(misc, others) if others else misc
+    own = token_items.where(surface.lengths == 1)
+    misc = Labels(np.repeat(own.ids, surface.lengths), own.names)
+    if "misc" in fresh.values:
+        given = fresh.values["misc"].mapped(value_of)
+        misc = concatenated([misc, constant("|", misc.present() & given.present()), given])
+    items = {name: labels.mapped(value_of) for name, labels in fresh.columns.items() if name not in STANDARD_COLUMNS}
+    items |= _units_within_sentences(fresh)
+    if fresh.word_ids is not None:
+        items[WORD_ID] = fresh.word_ids
+    if not items:
+        return misc.filled(UNTAGGED)
+    return with_scores(misc, {name: labels.mapped(misc_value) for name, labels in items.items()})
 
 
-def standardised(data: bytes, names: Sequence[str]) -> bytes:
-    """Whole sentences of CoNLL-U Plus with these columns, as CoNLL-U. Further columns go into MISC."""
-    lines: list[str] = []
-    n_words = 0
-    for raw_line in data.splitlines():
-        line = raw_line.decode().removeprefix("\ufeff").rstrip(" ")
-        if not line.strip():
-            lines += [""] * bool(n_words)
-            n_words = 0
-        elif line.startswith("#") and (names[0] == "id" or "\t" not in line):
-            lines += [] if COLUMN_NAMES.match(line) else [line]
-        else:
-            n_words += 1
-            cells = line.split("\t" if "\t" in line else None)
-            lines.append(_standard_line({"id": str(n_words), **dict(zip(names, cells, strict=False))}))
-    lines += [""] * bool(n_words)
-    return "".join(f"{line}\n" for line in lines).encode()
-
-
-def without_columns_line(data: bytes) -> bytes:
-    return re.sub(rb"\A\s*#\s*global\.columns\s*=.*\n", b"", data)
-
-
-def with_columns_line(names: Sequence[str], data: bytes) -> bytes:
-    return f"# global.columns = {' '.join(names).upper()}\n".encode() + data
-
-
-def _standard_line(fields: dict[str, str]) -> str:
-    cells = [fields.pop(name, "").strip(" ") or UNTAGGED for name in STANDARD_COLUMNS]
-    items = [cells.pop()]
-    for name, value in fields.items():
-        if value.strip(" ") not in ("", UNTAGGED, "*"):
-            items.append(f"{name.title()}={value.strip(' ').replace('|', '%7C')}")
-    return "\t".join([*cells, "|".join(item for item in items if item != UNTAGGED) or UNTAGGED])
+def _units_within_sentences(fresh: Fresh) -> dict[str, Labels]:
+    """The new unit's name where it changes within a sentence, or `_` where one ends and none starts."""
+    is_inner = np.ones(fresh.block.text.n_tokens, bool)
+    is_inner[fresh.block.text.offsets[:-1]] = False
+    items = {}
+    for kind, unit in fresh.units.items():
+        changes = is_inner & (unit.starts.present() | unit.ends)
+        if kind in CITED_UNITS and changes.any():
+            items[kind] = unit.names.filled(UNTAGGED).where(changes)
+    return items

@@ -1,20 +1,22 @@
-"""Running text, which a segmenter cuts into words."""
+"""Running text. Readers cut it into passages, which a segmenter turns into a block."""
 
+import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from efbench.arrays import Ints, offsets_of
 from efbench.corpus.block import Block, Columns
-from efbench.corpus.labels import Labels
+from efbench.corpus.labels import Labels, merge_names
 from efbench.corpus.limits import LONGEST_WORD
+from efbench.corpus.metadata import PARAGRAPH, UNNAMED_UNIT, Metadata, Offsets
 from efbench.corpus.surface import Segmented
-from efbench.errors import InputError
+from efbench.errors import InputError, option
 from efbench.formats.blocks import make_block
 from efbench.formats.chunks import Chunk, chunks
-from efbench.formats.edits import placed
+from efbench.formats.edits import constant, placed
 from efbench.formats.options import ReadOptions
 from efbench.formats.sources import Source
 
@@ -23,30 +25,61 @@ _PARAGRAPH_END = re.compile(r"(?s:.*)\n[ \t\r]*\n")
 _SENTENCE_END = re.compile(r"(?s:.*)(?:\w{4}[.!?]\s+(?=[^\sa-z])|[。।።](?=\s*\w))")
 _WORD_END = re.compile(r"(?s:.*)\w\s+(?=\S)")
 _SPACE = re.compile(r"(?s:.*)\s")
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 
 
 class Passage(NamedTuple):
-    """A text that starts at some line of a file, and perhaps a document of some name."""
+    """A stretch of running text that starts at some line of a file, and perhaps starts a document.
+
+    `attributes` are that document's title and so on, and `offset` is the number of its characters before the passage.
+    A passage starts a paragraph, unless it `continues` one.
+    """
 
     text: str
     line: int
     document: str | None = None
+    attributes: Mapping[str, str] | None = None
+    offset: int = 0
+    continues: bool = False
+
+
+class RunningText(NamedTuple):
+    """A passage of the file of this name, which is yet to be segmented, perhaps in another process."""
+
+    name: str
+    passage: Passage
+    by_line: bool
+
+    def block(self, options: ReadOptions) -> Block:
+        """Its sentences and words, as the options' segmenter cuts them."""
+        return passages_block(Source(self.name, io.BytesIO), options, [self.passage], self.by_line)
 
 
 def read_raw(source: Source, options: ReadOptions) -> Iterator[Block]:
-    for chunk in chunks(source, options.encoding, whole_lines=False):
-        text = chunk.data.decode()
-        if not chunk.last:
-            text = text[: _good_end(chunk, text)]
-            chunk.used = len(text.encode())
-        if text or chunk.last:
-            yield passages_block(source, options, [Passage(text, chunk.first_line)])
+    """The blocks of a file of running text."""
+    return (text.block(options) for text in running_texts(source, options.encoding))
 
 
 def read_lines(source: Source, options: ReadOptions) -> Iterator[Block]:
-    """An untokenised sentence a line."""
-    for chunk in chunks(source, options.encoding):
-        yield passages_block(source, options, [Passage(chunk.data.decode(), chunk.first_line)], by_line=True)
+    """The blocks of a file with an untokenised sentence a line."""
+    return (text.block(options) for text in running_texts(source, options.encoding, by_line=True))
+
+
+def running_texts(source: Source, encoding: str, by_line: bool = False) -> Iterator[RunningText]:
+    """A plain text file in passages, each of which can be segmented alone."""
+    offset = 0
+    ending = "\n\n"  # The white space that the text so far ends with.
+    for chunk in chunks(source, encoding, whole_lines=by_line):
+        text = chunk.data.decode()
+        if not (chunk.last or by_line):
+            text = text[: _good_end(chunk, text)]
+            chunk.used = len(text.encode())
+        if text or chunk.last:
+            gap = ending + text[: len(text) - len(text.lstrip())]
+            passage = Passage(text, chunk.first_line, offset=offset, continues=not _BLANK_LINE.search(_tidy(gap)))
+            yield RunningText(source.name, passage, by_line)
+            offset += len(text)
+            ending = text[len(text.rstrip()) :] if text.strip() else gap[-100:]
 
 
 def _good_end(chunk: Chunk, text: str) -> int:
@@ -61,15 +94,16 @@ def _good_end(chunk: Chunk, text: str) -> int:
 
 
 def segment(source: Source, options: ReadOptions, text: str, by_line: bool = False) -> Segmented:
+    """Running text of this file in sentences and words. Without a segmenter among the options, it is refused."""
     if not options.segmenter:
-        advice = "If it is a tagged corpus after all, name its format with --format."
+        advice = f"If it is a tagged corpus after all, name its format with {option('format')}."
         raise InputError(f"{source.name} is running text, and has no tagged words. {advice}")
     return options.segmenter.segment(text, by_line)
 
 
 def passages_block(source: Source, options: ReadOptions, passages: Sequence[Passage], by_line: bool = False) -> Block:
-    """No sentence runs from one passage into the next."""
-    texts = [passage.text.replace("\ufeff", " ").replace("\r\n", "\n").replace("\r", "\n") for passage in passages]
+    """The passages as one block. No sentence runs from one into the next."""
+    texts = [_tidy(passage.text) for passage in passages]
     text = "\n\n".join(texts)
     starts = offsets_of(np.array([len(text) + 2 for text in texts], np.int64))[:-1]
     codes = np.frombuffer(text.encode("utf-32-le"), np.uint32)
@@ -83,10 +117,48 @@ def passages_block(source: Source, options: ReadOptions, passages: Sequence[Pass
         raise source.error(line_of(overlong)[0], f"the word is longer than {LONGEST_WORD:,} characters.")
     segmented = segment(source, options, text, by_line)
     sentence_starts = segmented.starts[segmented.surface.sentence_offsets(segmented.text)[:-1]]
-    n_sentences = len(sentence_starts)
-    names = Labels.of(passage.document for passage in passages)
-    documents = placed(names, np.searchsorted(sentence_starts, starts), n_sentences + 1).take(np.arange(n_sentences))
-    return segmented_block(source, segmented, line_of(segmented.starts), documents=documents, format="raw")
+    # A passage without words starts no document.
+    first_sentences = np.searchsorted(sentence_starts, starts)
+    has_words = np.diff(first_sentences, append=len(sentence_starts)) > 0
+
+    def at_first_sentences(values: list[str | None]) -> Labels:
+        return placed(
+            Labels.of(values).take(np.flatnonzero(has_words)), first_sentences[has_words], len(sentence_starts)
+        )
+
+    attributes = [passage.attributes or {} for passage in passages]
+    metadata = Metadata(
+        documents={key: at_first_sentences([own.get(key) for own in attributes]) for key in merge_names(*attributes)},
+        units={PARAGRAPH: _paragraphs(text, segmented, sentence_starts, bool(passages) and passages[0].continues)},
+        offsets=_offsets(passages, starts, segmented),
+    )
+    documents = at_first_sentences([passage.document for passage in passages])
+    lines = line_of(segmented.starts)
+    return segmented_block(source, segmented, lines, documents=documents, format="raw", metadata=metadata)
+
+
+def _tidy(text: str) -> str:
+    return text.replace("\ufeff", " ").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _paragraphs(text: str, segmented: Segmented, sentence_starts: Ints, continues: bool) -> Labels:
+    """A sentence after a blank line starts a paragraph."""
+    blank_lines = np.fromiter((found.start() for found in _BLANK_LINE.finditer(text)), np.int64)
+    is_first = np.diff(np.searchsorted(blank_lines, sentence_starts), prepend=0) > 0
+    is_first[:1] |= not continues
+    return placed(constant(UNNAMED_UNIT, is_first), segmented.text.offsets[:-1], segmented.text.n_tokens)
+
+
+def _offsets(passages: Sequence[Passage], starts: Ints, segmented: Segmented) -> Offsets:
+    """The tokens' places in their passages as the file has them, where a line may end with two characters."""
+    with_returns = "  ".join(passage.text for passage in passages) if any("\r\n" in p.text for p in passages) else ""
+    returns = np.fromiter((found.start() for found in re.finditer("\r\n", with_returns)), np.int64)
+    returns -= np.arange(len(returns))
+    shifts = np.array([passage.offset for passage in passages], np.int64) - starts - np.searchsorted(returns, starts)
+    own_shifts = shifts[np.searchsorted(starts, segmented.starts, side="right") - 1]
+    return Offsets(
+        *(places + own_shifts + np.searchsorted(returns, places) for places in (segmented.starts, segmented.ends))
+    )
 
 
 def _overlong_runs(codes: Ints) -> Ints:
@@ -98,6 +170,7 @@ def _overlong_runs(codes: Ints) -> Ints:
 
 
 def segmented_block(source: Source, segmented: Segmented, token_lines: Ints, **known: Any) -> Block:
+    """A block of what a segmenter gave. `known` are its further fields."""
     lines = np.repeat(token_lines, segmented.surface.lengths)
     return make_block(
         source, segmented.text, lines, {}, Columns("word"), surface=segmented.surface, seen=segmented.seen, **known

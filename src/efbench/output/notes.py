@@ -34,6 +34,14 @@ def note_on(path: Path) -> Note | None:
     return None
 
 
+def stamp(path: Path) -> list[object]:
+    """What changes whenever an input file is edited or replaced. It is taken without reading the file."""
+    with suppress(OSError):
+        status = path.stat()
+        return [str(path.resolve()), status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+    return []
+
+
 def _note_file(path: Path) -> Path:
     return user_cache() / "outputs" / digest(str(path.resolve()))[:32]
 

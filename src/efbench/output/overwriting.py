@@ -44,7 +44,7 @@ class Guard:
         self.command = command
         self.inputs = _paths_among(inputs)
         self.force = force
-        self._read = self.inputs + _paths_among(also_read)
+        self.read = self.inputs + _paths_among(also_read)
         self._note = Note(command, digest(sorted(map(_identity, self.inputs))))
         self._kinds: dict[Path, Kind] = {}
 
@@ -68,8 +68,10 @@ class Guard:
         folder = next(place for place in [path] * is_folder + list(path.absolute().parents) if place.exists())
         can_write = folder.is_dir() and os.access(folder, os.W_OK)
         require(can_write, f"Cannot write {path}: {folder} is not a folder that you can write to.")
-        for other in self._read:
-            require(not _are_same(path, other), f"The output {path} would replace an input. Name another.")
+        for other in self.read:
+            if _are_same(path, other):
+                which = "the input" if other == standard_input() else "an input"
+                raise InputError(f"The output {path} would replace {which}. Name another.")
             is_inside = other.is_dir() and path.resolve().is_relative_to(other.resolve())
             require(not is_inside, f"The output {path} lies in the input folder {other}. Name a place outside it.")
 
@@ -101,7 +103,7 @@ class Guard:
         if self.force or not path.is_file() or not path.stat().st_size:
             return True
         kind = self._kinds.get(path.resolve())
-        if (kind == "page" and _is_our_page(path)) or (kind == "model" and _is_our_model(path)):
+        if (kind == "page" and _is_our_page(path)) or (kind == "model" and is_our_model(path)):
             return True
         note = note_on(path)
         return note is not None and (note.command, note.inputs) == (self._note.command, self._note.inputs)
@@ -110,11 +112,11 @@ class Guard:
         """The error for a file that may not be replaced."""
         note = note_on(path)
         if not note:
-            cause = "efbench did not write it, or it has been changed since"
+            cause = "may be a corpus of yours: efbench did not write it, or it has been changed since"
         elif note.command != self.command:
-            cause = f"it is an output of `{note.command}`"
+            cause = f"is an output of `{note.command}`"
         else:
-            cause = "it was made from other inputs"
+            cause = "was made from other inputs"
         advice = f"Name another output, or replace it with {option('force', True)}."
         return InputError(f"The output {path} exists, and {cause}. {advice}")
 
@@ -132,9 +134,18 @@ class Guard:
 
 
 def as_path(name: object) -> Path:
-    """An output's path."""
+    """An output's path, as a user gave it."""
+    return _checked_path(name, "Expected the path of an output")
+
+
+def as_input(name: object) -> Path:
+    """An input's path, as a user gave it."""
+    return _checked_path(name, "Expected the path of a file or folder")
+
+
+def _checked_path(name: object, expected: str) -> Path:
     if not isinstance(name, str | PathLike) or name == "":
-        raise InputError(f"An output is the path of a file, not {name!r:.60}.")
+        raise InputError(f"{expected}, not {name!r:.60}.")
     return Path(name).expanduser()
 
 
@@ -164,7 +175,10 @@ def _is_our_page(path: Path) -> bool:
         return _OUR_PAGE.search(file.read(1 << 14)) is not None
 
 
-def _is_our_model(path: Path) -> bool:
+def is_our_model(path: Path) -> bool:
+    """Whether the file is a model or a combiner that efbench saved."""
+    if not path.is_file():
+        return False
     with suppress(zipfile.BadZipFile, KeyError), zipfile.ZipFile(path) as archive, archive.open("model.json") as header:
         return header.read(100).startswith(b'{"format": "efbench model"')
     return False

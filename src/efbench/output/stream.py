@@ -15,12 +15,15 @@ from efbench.runtime.atomic import replacing
 
 
 class Sink:
-    def __init__(self, stream: IO[bytes]) -> None:
+    """A stream that takes UTF-8, and writes it in the encoding asked for."""
+
+    def __init__(self, stream: Any, at_once: bool = False) -> None:
         self._stream = stream
+        self._at_once = at_once
         self._encoder: codecs.IncrementalEncoder | None = None
 
     def write(self, data: bytes, encoding: str = "utf-8") -> None:
-        """`data` is UTF-8, unless no other encoding is wanted."""
+        """Write some whole characters. With the default encoding, any bytes go through unchanged."""
         if codecs.lookup(encoding).name != "utf-8":
             self._encoder = self._encoder or codecs.getincrementalencoder(encoding)()
             try:
@@ -28,8 +31,18 @@ class Sink:
             except UnicodeEncodeError as error:
                 raise InputError(f"{error.object[error.start]!r} cannot be written in {encoding}.") from error
         self._stream.write(data)
-        if self._stream is sys.stdout.buffer:
+        if self._at_once:
             self._stream.flush()  # Another program may be waiting for these tags.
+
+
+class _AsText:
+    """Standard output where it takes no bytes, as in a notebook."""
+
+    def write(self, data: bytes) -> None:
+        sys.stdout.write(data.decode(errors="replace"))
+
+    def flush(self) -> None:
+        sys.stdout.flush()
 
 
 class _Comparing:
@@ -51,12 +64,18 @@ class _Comparing:
 
 @contextmanager
 def opened(path: Path | None, guard: Guard) -> Iterator[Sink]:
-    """A file that the guard protects is left as it is, which is an error unless the output is the same."""
+    """A file, or standard output, to write to.
+
+    A file that the guard protects is left as it is, which is an error unless it holds just what would be written.
+    """
     if not path:
-        yield Sink(sys.stdout.buffer)
+        sys.stdout.flush()
+        yield Sink(getattr(sys.stdout, "buffer", _AsText()), at_once=True)
     elif guard.may_replace(path):
         with replacing(path) as temporary, temporary.open("wb") as file, _compressed(path, file) as stream:
             yield Sink(stream)
+            if not guard.may_replace(path):  # Someone has edited it during the work.
+                raise guard.refusal(path)
         guard.remember(path)
     else:
         with path.open("rb") as existing:

@@ -1,10 +1,14 @@
 """Applying a function to a stream on several cores, in order and in constant memory."""
 
+import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property, partial
 from itertools import chain, islice
+from queue import Queue
 from typing import Any, Generic, TypeVar
 
 from efbench.runtime.processes import number_of, worker
@@ -14,6 +18,12 @@ Input = TypeVar("Input")
 Result = TypeVar("Result")
 
 _QUEUED = 2  # Per worker, so that it never waits for this process.
+
+_prepared: dict[str, Callable[[Any], Any]] = {}  # In a worker: the function of the present stream, under its name.
+
+
+class _NotPreparedError(Exception):
+    """A worker could not make the function, so the caller does the task."""
 
 
 @dataclass
@@ -27,56 +37,109 @@ def in_order(
     function: Callable[[Input], Result],
     tasks: Iterable[tuple[Key, Input]],
     jobs: int,
-    prepare: Callable[[], Any],
-    threads: bool = False,
+    remake: Callable[[], Callable[[Input], Result] | None] | None = None,
+    may_pause: bool = False,
 ) -> Iterator[tuple[Key, Result]]:
-    """Each task's key with its result. The caller is one of the jobs, and the others are processes or `threads`.
+    """Each task's key with its result. The caller is one of the jobs, and the others start only for a second task.
 
-    Workers start only if there is a second task, and first run `prepare`. A short stream does not wait for that,
-    since the caller takes back what they have not begun.
+    They are processes that get the function from `remake`, or threads if there is none. If the tasks `may_pause`, as
+    those from a pipe do, all results are given before the next task is waited for.
     """
-    tasks = iter(tasks)
-    first_tasks = deque(islice(tasks, 0 if jobs == 1 else 2))
-    n_workers = number_of(jobs) - 1 if len(first_tasks) > 1 else 0
-    workers = [ThreadPoolExecutor(1) if threads else worker(number) for number in range(n_workers)]
-    queues = {helper: deque([helper.submit(_quietly, prepare)]) for helper in workers}
-    most_pending = 2 * _QUEUED * (n_workers + 1)
-    pending: deque[_Pending[Key, Input, Result]] = deque()
-    for key, task in chain((first_tasks.popleft() for _ in range(len(first_tasks))), tasks):
-        pending.append(_Pending(key, task, _submit(function, task, queues)))
-        while pending and (pending[0].future.done() or len(pending) > most_pending):
-            yield _next_result(function, pending)
-    while pending:
-        yield _next_result(function, pending)
+    if jobs == 1:
+        return ((key, function(task)) for key, task in tasks)
+    helpers = _Helpers(function, jobs, remake)
+    return chain.from_iterable(map(helpers.results, _between_pauses(tasks) if may_pause else [iter(tasks)]))
 
 
-def _submit(function: Callable[[Input], Result], task: Input, queues: dict[Any, deque[Future[Any]]]) -> Future[Result]:
-    for helper, queue in queues.items():
-        while queue and queue[0].done():
-            queue.popleft()
-        if len(queue) < _QUEUED:
-            queue.append(helper.submit(function, task))
-            return queue[-1]
-    return _done_here(function, task)
+@dataclass
+class _Helpers(Generic[Input, Result]):
+    function: Callable[[Input], Result]
+    jobs: int
+    remake: Callable[[], Callable[[Input], Result] | None] | None
+
+    @cached_property
+    def _name(self) -> str:
+        return os.urandom(8).hex()
+
+    @cached_property
+    def _queues(self) -> dict[Any, deque[Future[Any]]]:
+        """Each helper with its unfinished calls."""
+        numbers = range(number_of(self.jobs) - 1)
+        if not self.remake:
+            return {ThreadPoolExecutor(1): deque() for _ in numbers}
+        return {helper: deque([helper.submit(_prepare, self._name, self.remake)]) for helper in map(worker, numbers)}
+
+    def results(self, tasks: Iterator[tuple[Key, Input]]) -> Iterator[tuple[Key, Result]]:
+        first_tasks = deque(islice(tasks, 2))
+        queues = self._queues if len(first_tasks) > 1 else {}
+        most_pending = 2 * _QUEUED * (len(queues) + 1)
+        pending: deque[_Pending[Key, Input, Result]] = deque()
+        for key, task in chain((first_tasks.popleft() for _ in range(len(first_tasks))), tasks):
+            pending.append(_Pending(key, task, self._submit(task, queues)))
+            while pending and (pending[0].future.done() or len(pending) > most_pending):
+                yield self._next_result(pending)
+        while pending:
+            yield self._next_result(pending)
+
+    def _submit(self, task: Input, queues: dict[Any, deque[Future[Any]]]) -> Future[Result]:
+        for helper, queue in queues.items():
+            while queue and queue[0].done():
+                queue.popleft()
+            if len(queue) < _QUEUED:
+                queue.append(helper.submit(partial(_call, self._name) if self.remake else self.function, task))
+                return queue[-1]
+        return self._done_here(task)
+
+    def _next_result(self, pending: deque[_Pending[Key, Input, Result]]) -> tuple[Key, Result]:
+        """Rather than wait for it, take back the tasks that no worker has begun. So a short stream awaits no start."""
+        for item in reversed(pending):
+            if not pending[0].future.done() and item.future.cancel():
+                item.future = self._done_here(item.task)
+        first = pending.popleft()
+        try:
+            return first.key, first.future.result()
+        except _NotPreparedError:
+            return first.key, self.function(first.task)
+
+    def _done_here(self, task: Input) -> Future[Result]:
+        done: Future[Result] = Future()
+        done.set_result(self.function(task))
+        return done
 
 
-def _next_result(
-    function: Callable[[Input], Result], pending: deque[_Pending[Key, Input, Result]]
-) -> tuple[Key, Result]:
-    """Rather than wait for it, take back the tasks that no worker has begun."""
-    for item in reversed(pending):
-        if not pending[0].future.done() and item.future.cancel():
-            item.future = _done_here(function, item.task)
-    first = pending.popleft()
-    return first.key, first.future.result()
+def _prepare(name: str, remake: Callable[[], Callable[[Any], Any] | None]) -> None:
+    _prepared.clear()
+    if function := remake():
+        _prepared[name] = function
 
 
-def _done_here(function: Callable[[Input], Result], task: Input) -> Future[Result]:
-    done: Future[Result] = Future()
-    done.set_result(function(task))
-    return done
+def _call(name: str, task: Any) -> Any:
+    if name not in _prepared:
+        raise _NotPreparedError
+    return _prepared[name](task)
 
 
-def _quietly(prepare: Callable[[], Any]) -> None:
-    """Without sending the result back."""
-    prepare()
+def _between_pauses(tasks: Iterable[tuple[Key, Input]]) -> Iterator[Iterator[tuple[Key, Input]]]:
+    """The tasks in runs, each of which ends where the next task is not there yet. A thread waits for them."""
+    arrived: Queue[Future[Any]] = Queue(2 * _QUEUED)
+
+    def fetch() -> None:
+        stream = iter(tasks)
+        while True:
+            future: Future[Any] = Future()
+            try:
+                future.set_result(next(stream, None))
+            except BaseException as error:
+                future.set_exception(error)
+            arrived.put(future)
+            if future.exception() or future.result() is None:
+                return
+
+    def run(task: tuple[Key, Input]) -> Iterator[tuple[Key, Input]]:
+        yield task
+        while not arrived.empty() and not arrived.queue[0].exception() and arrived.queue[0].result():
+            yield arrived.get().result()
+
+    threading.Thread(target=fetch, daemon=True).start()
+    while task := arrived.get().result():
+        yield run(task)

@@ -1,251 +1,199 @@
-"""Tagging files of any size, a batch of blocks at a time."""
+"""Annotating raw or tokenised files of any size."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
-
-import numpy as np
 
 from efbench.corpus.block import Block
-from efbench.corpus.labels import Labels
-from efbench.corpus.text import Text
+from efbench.display import html_table
 from efbench.errors import InputError, require
-from efbench.formats.collection import CorpusFile, Paths, corpus_files
-from efbench.formats.layers import columns_to_write, values_of
+from efbench.formats.collection import CorpusFile, corpus_files
 from efbench.formats.options import ReadOptions
-from efbench.model.explanation import Explanation
+from efbench.formats.raw import RunningText
+from efbench.model.estimate import Estimate
 from efbench.model.pipeline import Pipeline
+from efbench.output.annotation import Annotated, Scores
 from efbench.output.destination import Output
-from efbench.output.overwriting import Guard
+from efbench.output.overwriting import Guard, PathName, standard_input
+from efbench.output.resuming import recipes_of, share_of, unfinished
 from efbench.output.stream import opened
-from efbench.output.writer import Annotation, Targets
-from efbench.output.writing import Annotated, Scores, check_destination, write_annotated
-from efbench.runtime.digest import digest
-from efbench.runtime.in_order import in_order
+from efbench.output.targets import targets_of as targets_of
+from efbench.output.writing import check_destination, write_annotated
+from efbench.runtime.processes import number_of
+from efbench.workflows.inputs import input_paths, reading_progress
+from efbench.workflows.load import ModelName
+from efbench.workflows.tagging.batches import Annotator, Read, Result, annotate_parts, read_parts
+from efbench.workflows.tagging.estimates import Estimates
+from efbench.workflows.tagging.explaining import explanations
+from efbench.workflows.tagging.model_source import ModelSource
 
 log = logging.getLogger(__name__)
 
-BATCH_WORDS = 200_000
-_BATCH_BLOCKS = 1_000
-_EXPLAINED_SENTENCES = 100
+_MOST_FILES_NAMED = 10
 
 
-def stamp(path: Path) -> list[int]:
-    status = path.stat()
-    return [status.st_size, status.st_mtime_ns]
+@dataclass(frozen=True, repr=False)
+class Tagged:
+    """The result of `tag`: the files that it wrote, and the accuracy that the model expects in them.
+
+    `estimate` is for all the words of this call, and is None if there were none. `estimates` has one for each input
+    file, and `standing_out` names the files that are clearly worse than the rest. `cwb_commands` index vertical text
+    for the Corpus Workbench.
+    """
+
+    outputs: tuple[Path, ...]
+    estimate: Estimate | None = None
+    estimates: Mapping[str, Estimate] = field(default_factory=dict)
+    standing_out: tuple[str, ...] = ()
+    cwb_commands: str | None = None
+
+    @property
+    def n_words(self) -> int:
+        """The number of words that this call annotated."""
+        return round(self.estimate.n_words) if self.estimate else 0
+
+    def __repr__(self) -> str:
+        expected = f" {self.estimate}" if self.estimate else ""
+        return f"<Tagged {self.n_words:,} words of {len(self.estimates):,} file(s).{expected}>"
+
+    def _repr_html_(self) -> str:
+        layers = list(self.estimate.accuracy) if self.estimate else []
+        shown = list(dict.fromkeys([*self.standing_out, *self.estimates]))[:_MOST_FILES_NAMED]
+        estimates = {name: self.estimates[name] for name in shown}
+        if self.estimate and len(self.estimates) > 1:
+            estimates[f"All {len(self.estimates):,} files"] = self.estimate
+        rows = [
+            [name, f"{own.n_words:,.0f}", *(f"{share:.1%}" for share in (*own.accuracy.values(), own.unknown_share))]
+            for name, own in estimates.items()
+        ]
+        return html_table("Expected accuracy", rows, ["File", "Words", *layers, "Unknown words"])
 
 
-class ModelFile(NamedTuple):
-    """What a process needs to get the model for itself."""
+def tag(
+    model: ModelName | Pipeline,
+    paths: PathName | Iterable[PathName],
+    output: PathName | None = None,
+    *,
+    format: str | None = None,
+    output_format: str | None = None,
+    column: str | int | Sequence[str | int] | None = None,
+    keep: bool = False,
+    lexicon: PathName | None = None,
+    word_column: str | int | None = None,
+    encoding: str = "utf-8",
+    header: bool | None = None,
+    tei_parts: str | None = None,
+    tei_choice: str | None = None,
+    trust: bool = False,
+    n_best: int = 0,
+    offsets: bool = False,
+    explain: bool = False,
+    jobs: int = -1,
+    shard: str = "1/1",
+    force: bool = False,
+) -> Tagged:
+    """Annotate raw or tokenised files of any size, as `efbench tag` does.
 
-    path: Path
-    lexicon: Path | None = None
+    Args:
+        model: A model, its file, or a treebank's name such as `ud:Italian`.
+        paths: Files, folders or archives. `-` is standard input.
+        output: A file, or a folder for a file per input if it exists or ends in a slash. None is standard output.
+        format: The format of the inputs, where it is not to be detected.
+        output_format: The format of the output, where its extension does not give it.
+        column: Where a model's one layer goes, or which of its several layers to write.
+        keep: Fill only the blanks, with the other values as context.
+        lexicon: A word list that the model also consults.
+        word_column: The column of the words, by name or by number from 1.
+        encoding: The encoding of the inputs.
+        header: Whether a table's first row names its columns.
+        tei_parts: What to annotate in TEI besides the text itself.
+        tei_choice: Which sides of a TEI `<choice>` to read.
+        trust: Add the confidence in each value.
+        n_best: Add each word's best values, up to so many.
+        offsets: Add where each token starts and ends in the running text, in characters.
+        explain: Write why each word gets its values, in place of the annotation.
+        jobs: The number of cores to use; -1 is all.
+        shard: `K/N` does only the K-th of N shares of the files, for an output folder.
+        force: Replace files that efbench did not write, and do finished files again.
+    """
+    inputs = input_paths(paths)
+    target = Output.of(output, output_format)
+    options = ReadOptions(column, word_column, format, encoding, header)
+    scores = Scores(bool(trust), n_best)
+    if jobs != -1:
+        number_of(jobs)
+    source = ModelSource.of(model, lexicon)
+    guard = Guard("tag", inputs or [standard_input()], bool(force), also_read=[source.model, lexicon])
+    if target.path:
+        guard.check_place(target.path, target.is_folder)
 
-    def load(self) -> Pipeline:
-        return _load(self, digest(self.stamps()))
+    pipeline = source.load()
+    targets = replace(targets_of(pipeline, options), offsets=bool(offsets))
+    annotator = Annotator(pipeline, tuple(targets.tagsets), scores, bool(keep))
+    reading = replace(options, segmenter=pipeline)
+    all_files = corpus_files(inputs, reading)
+    files = share_of(all_files, shard, target)
+    kept = targets if keep else None
+    estimates = Estimates(pipeline, annotator.layers, len(files))
+    if explain:
+        _explain(annotator, read_parts(files, reading, kept), target, guard, estimates)
+        return _reported((target.path,) if target.path else (), estimates)
 
-    def stamps(self) -> list[list[int]]:
-        return [stamp(path) for path in self if path and path.exists()]
-
-
-@dataclass(frozen=True)
-class Tagging:
-    """With `keep`, only blanks are filled. `options.column` is where one layer goes, or chooses among several."""
-
-    model: ModelFile
-    options: ReadOptions = ReadOptions()  # noqa: RUF009
-    scores: Scores = Scores()  # noqa: RUF009
-    keep: bool = False
-
-    def targets(self) -> Targets:
-        return targets_of(self.model.load(), self.options)
-
-    def reading(self) -> ReadOptions:
-        return replace(self.options, segmenter=self.model.load())
-
-    def recipe(self, file: CorpusFile, output: Output) -> str:
-        """All that a file's output depends on. An archive's members go by the archive."""
-        path = Path(file.source.name)
-        holder = next(place for place in (path, *path.parents) if place.exists())
-        return digest([repr(self), self.model.stamps(), str(path.resolve()), stamp(holder), file.format, output.format])
-
-
-def targets_of(model: Pipeline, options: ReadOptions) -> Targets:
-    asked = options.columns
-    if len(model.layers) == 1:
-        require(len(asked) < 2, f"The model has one layer, so name one column, not {options.column}.")
-        return Targets(model.tagsets, next(iter(asked), None))
-    for name in asked:
-        require(name in model.layers, f"The model has no layer {name!r}. It has: {', '.join(model.layers)}.")
-    return Targets({layer: model.tagsets[layer] for layer in asked or model.layers})
-
-
-class Shard(NamedTuple):
-    """One of several shares of a collection's files, counted from 1, for as many machines."""
-
-    number: int = 1
-    n_shards: int = 1
-
-    @classmethod
-    def parse(cls, text: str) -> "Shard":
-        number, _, n_shards = text.partition("/")
-        is_valid = number.isdecimal() and n_shards.isdecimal() and 1 <= int(number) <= int(n_shards)
-        require(is_valid, f"A shard is K/N, with K from 1 to N, and not {text!r}.")
-        return cls(int(number), int(n_shards))
-
-
-class _Read(NamedTuple):
-    file: CorpusFile
-    block: Block | InputError
-    given: Mapping[str, Labels]
-    bytes_read: int
-
-
-def tag_files(
-    tagging: Tagging,
-    paths: Paths,
-    output: Output,
-    guard: Guard,
-    jobs: int = 1,
-    advance: Callable[[int, float | None], None] = lambda n_words, share: None,
-    shard: Shard = Shard(),  # noqa: B008
-) -> None:
-    """From standard input if there are no paths. `advance` hears how many words are done, and what share."""
-    targets = tagging.targets()
-    files = corpus_files(paths, tagging.reading())
-    check_destination(output, files, guard)
-    files = files[shard.number - 1 :: shard.n_shards]
-    recipe = partial(tagging.recipe, output=output)
-    if output.is_folder and not guard.force:
-        files = _unfinished(files, output, guard, recipe)
-    annotate = partial(_annotate, tagging.model, tuple(targets.tagsets), tagging.scores)
-    tasks = ((batch, _inputs(batch)) for batch in _batches(_read(tagging, files, targets)))
-
-    def annotated() -> Iterator[Annotated]:
-        n_words = 0
-        n_bytes = sum(file.source.size for file in files)
-        # A pipe's writer may wait for each answer, so nothing may wait for a worker.
-        has_pipe = any(file.source.pipe for file in files)
-        model = tagging.model.load()
-        members = model.ensemble.members.values()
-        is_best_alone = has_pipe or any(member.uses_all_cores for member in members)
-        n_jobs = 1 if is_best_alone and jobs < 0 else jobs
-        for batch, annotation in in_order(annotate, tasks, n_jobs, tagging.model.load, _suits_threads(model)):
-            yield from _shared_out(batch, annotation)
-            n_words += sum(item.block.text.n_tokens for item in batch if isinstance(item.block, Block))
-            advance(n_words, None if has_pipe else batch[-1].bytes_read / max(n_bytes, 1))
-
-    write_annotated(annotated(), files, output, targets, guard, tagging.options.encoding, recipe)
+    check_destination(target, all_files, guard)
+    settings = (source.version, targets.model, options, target.format, scores, keep, offsets)
+    recipes = recipes_of(files, settings) if target.is_folder else {}
+    to_do = unfinished(recipes, target, guard) if target.is_folder else files
+    has_pipe = any(file.source.pipe for file in files)
+    results = annotate_parts(annotator, read_parts(to_do, reading, kept), jobs, source.reloading(pipeline), has_pipe)
+    written = write_annotated(
+        _counted(results, to_do, target, estimates), files, target, targets, guard, encoding, recipes
+    )
+    return replace(_reported(written.paths, estimates), cwb_commands=written.cwb_commands)
 
 
-def _suits_threads(model: Pipeline) -> bool:
-    """A lone perceptron's work is in kernels, which run side by side, and too quick to be worth sending elsewhere."""
-    ensemble = model.ensemble
-    is_alone = not (model.reranker or ensemble.combiner or ensemble.knowledge)
-    return is_alone and all(member.suits_threads for member in ensemble.members.values())
+def _counted(
+    results: Iterable[tuple[Read, Result]], files: Sequence[CorpusFile], output: Output, estimates: Estimates
+) -> Iterator[Annotated]:
+    """The annotated blocks, each of which is added to the estimates and the progress."""
+    n_words = 0
+    with reading_progress("Tagging", files, output) as advance:
+        for part, result in results:
+            block = result.block or part.content
+            assert not isinstance(block, RunningText)
+            if isinstance(block, Block) and block.text.n_tokens:
+                estimates.add(part.file.source.name, block.text_to_tag, result.estimate)
+                n_words += block.text.n_tokens
+            advance(n_words, part.bytes_read)
+            yield Annotated(part.file, block, result.annotation)
 
 
-def explain_files(tagging: Tagging, paths: Paths, output: Output, guard: Guard) -> None:
+def _explain(annotator: Annotator, parts: Iterable[Read], output: Output, guard: Guard, estimates: Estimates) -> None:
     require(not output.is_folder, "Explanations go to one file, not to a folder.")
-    model = tagging.model.load()
-    targets = tagging.targets()
     with opened(output.path, guard) as sink:
-        for _, block, given, _ in _read(tagging, corpus_files(paths, tagging.reading()), targets):
+        for file, content, given, _ in parts:
+            block = annotator.segmented(content) if isinstance(content, RunningText) else content
             if isinstance(block, InputError):
                 raise block
-            text = block.text_to_tag
-            for start in range(0, text.n_sentences, _EXPLAINED_SENTENCES):
-                sentences = np.arange(start, min(start + _EXPLAINED_SENTENCES, text.n_sentences))
-                own = {layer: labels.take(text.tokens_of(sentences)) for layer, labels in given.items()}
-                by_layer = model.explain_layers(text.select(sentences), own, list(targets.tagsets))
-                sink.write(_explained(block.text.select(sentences), by_layer).encode())
+            for text in explanations(annotator.model, block, given, annotator.layers):
+                sink.write(text.encode())
+            if block.text.n_tokens:
+                estimates.add(file.source.name, block.text_to_tag, None)
 
 
-def _explained(as_written: Text, by_layer: Mapping[str, list[Explanation]]) -> str:
-    lines = []
-    for sentence in as_written.by_sentence(list(enumerate(as_written.words.strings()))):
-        for place, word in sentence:
-            for layer, explanations in by_layer.items():
-                label = f"{layer}: " if len(by_layer) > 1 else ""
-                lines.append(f"{label}{replace(explanations[place], word=str(word))}\n")
-        lines.append("\n")
-    return "".join(lines)
+def _reported(outputs: tuple[Path, ...], estimates: Estimates) -> Tagged:
+    """The result, whose estimate is the last thing that the user is told."""
+    result = Tagged(outputs, estimates.total(), estimates.by_file(), tuple(estimates.standing_out()))
+    if result.standing_out:
+        lines = [f"\n  {name}: {_figures(result.estimates[name])}" for name in result.standing_out[:_MOST_FILES_NAMED]]
+        if n_more := len(result.standing_out) - len(lines):
+            lines.append(f"\n  and {n_more:,} more")
+        log.warning("These files stand out, and may be in another language or spelling:%s", "".join(lines))
+    if result.estimate:
+        log.info("%s", result.estimate)
+    return result
 
 
-@lru_cache(maxsize=1)
-def _load(model: ModelFile, _version: str) -> Pipeline:
-    pipeline = Pipeline.load(model.path, segmenter_later=True)
-    return pipeline.with_lexicon(model.lexicon) if model.lexicon else pipeline
-
-
-def _unfinished(
-    files: list[CorpusFile], output: Output, guard: Guard, recipe: Callable[[CorpusFile], str]
-) -> list[CorpusFile]:
-    left = [
-        file for file in files if not guard.for_input(file.source.name, recipe(file)).is_done(output.path_for(file))
-    ]
-    if len(left) < len(files):
-        log.info("%d of %d files are done already; --force does them again", len(files) - len(left), len(files))
-    return left
-
-
-def _read(tagging: Tagging, files: Sequence[CorpusFile], targets: Targets) -> Iterator[_Read]:
-    options = tagging.reading()
-    before = 0
-    for file in files:
-        columns: dict[str, str] = {}
-        try:
-            for block in file.blocks(options):
-                if tagging.keep and not columns and block.text.n_tokens and len(block.layers) > 1:
-                    columns = columns_to_write(block, targets.tagsets, targets.asked)
-                given = {layer: values_of(block, layer, name) for layer, name in columns.items()}
-                yield _Read(file, block, given, before + file.source.bytes_read)
-        except InputError as error:
-            yield _Read(file, error, {}, before)
-        before += file.source.size
-
-
-def _batches(items: Iterable[_Read]) -> Iterator[list[_Read]]:
-    """Small files go together. What comes from a pipe goes at once, since its writer may be waiting."""
-    batch: list[_Read] = []
-    n_words = 0
-    for item in items:
-        batch.append(item)
-        n_words += item.block.text.n_tokens if isinstance(item.block, Block) else BATCH_WORDS
-        if n_words >= BATCH_WORDS or len(batch) == _BATCH_BLOCKS or item.file.source.pipe:
-            yield batch
-            batch = []
-            n_words = 0
-    if batch:
-        yield batch
-
-
-def _inputs(batch: list[_Read]) -> tuple[Text, dict[str, Labels]]:
-    pairs = [(item.block, item.given) for item in batch if isinstance(item.block, Block)]
-    text = Text.join([block.text_to_tag for block, _ in pairs])
-    layers = {layer for _, given in pairs for layer in given}
-    given = {
-        layer: Labels.join([given.get(layer, Labels.missing(block.text.n_tokens)) for block, given in pairs])
-        for layer in layers
-    }
-    return text, given
-
-
-def _annotate(
-    model: ModelFile, layers: tuple[str, ...], scores: Scores, inputs: tuple[Text, dict[str, Labels]]
-) -> Annotation:
-    text, given = inputs
-    if not text.n_tokens:
-        return Annotation({})
-    return scores.annotation(model.load().annotate(text, scores.n_needed, given, layers))
-
-
-def _shared_out(batch: list[_Read], annotation: Annotation) -> Iterator[Annotated]:
-    start = 0
-    for file, block, *_ in batch:
-        end = start + (block.text.n_tokens if isinstance(block, Block) else 0)
-        yield Annotated(file, block, annotation if len(batch) == 1 else annotation.of_words(start, end))
-        start = end
+def _figures(estimate: Estimate) -> str:
+    expected = [f"{layer} {share:.1%}" for layer, share in estimate.accuracy.items()]
+    return ", ".join([*expected[:1], f"{estimate.unknown_share:.1%} unknown words"])

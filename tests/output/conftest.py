@@ -1,0 +1,1 @@
+from trained import layered_model, model  # noqa: F401
