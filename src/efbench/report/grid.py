@@ -47,6 +47,7 @@ class Grid(NamedTuple):
 
     @classmethod
     def of(cls, table: Table, name_of: Callable[[str], str] = readable) -> Grid:
+        name_of = str if table.verbatim else name_of
         frame = table.frame.reset_index(allow_duplicates=True)
         frame.columns = frame.columns.astype(str)
         shown = [(str(key), values) for key, values in frame.items() if key not in table.spreads.values()]
