@@ -11,6 +11,9 @@ import yaml
 from support import EFBENCH, QUICK, as_tsv, assert_refused, configured, efbench
 
 from efbench.config.catalogue import GROUPS, options
+from efbench.config.running import run
+from efbench.errors import EfbenchError, InputError
+from efbench.experiment.scores import load_scores
 from efbench.experiment.store import RunStore
 
 NEEDS = {
@@ -103,9 +106,8 @@ def test_mistakes_get_one_clear_message(cli, write, arguments, message):
 
 def test_a_run_prints_a_table_and_writes_the_thesis_s(cli, tmp_path):
     result = cli("run", "+experiment=sample", "jobs=1", "cache_dir=cache")
-    assert result.returncode == 0, result.stderr
+    assert (result.returncode, result.stderr) == (0, "")
     assert "ensemble_forest_pf3" in result.stdout
-    assert "[9/9]" in result.stderr
     folder = tmp_path / "results/sample"
     for name in ("accuracy", "baselines", "agreement_test", "agreement_train", "accuracy_by_pattern", "overfitting"):
         assert all((folder / f"tables/{name}.{extension}").stat().st_size for extension in ("csv", "md", "tex"))
@@ -198,6 +200,41 @@ def test_optuna_maximises_development_accuracy_and_never_reads_a_test_tag(cli, w
     assert all(run.on_development and "UNSEEN" not in str(run.counts) for run in runs)
     best = max(runs, key=lambda run: run.accuracies()["hmm"])
     assert f"for hmm: taggers.hmm.smoothing={best.record['config']['taggers']['hmm']['smoothing']}" in result.stdout
+
+
+def test_a_search_with_a_storage_is_resumed(cli, tmp_path, monkeypatch):
+    import optuna
+
+    search = [
+        "run",
+        *QUICK,
+        "hydra/sweeper=optuna",
+        "hydra.sweeper.n_trials=2",
+        "taggers.hmm.smoothing=interval(0.01,2)",
+    ]
+    search += ["hydra.sweeper.storage=sqlite:///trials.db", "hydra.sweeper.study_name=mine"]
+    first, second = cli(*search), cli(*search)
+    assert (first.returncode, second.returncode, second.stderr) == (0, 0, "")
+    study = optuna.load_study("mine", f"sqlite:///{tmp_path}/trials.db")
+    assert len(study.trials) == 4
+    assert f"with {100 * study.best_value:.2f} for majvote" in second.stdout
+
+    monkeypatch.setattr("importlib.metadata.version", lambda name: "2.1.0")
+    assert_refused(cli(*search), "sqlalchemy<2")
+
+
+def test_the_command_and_the_function_give_the_same(cli, tmp_path):
+    arguments = [*QUICK, "seed=0,1"]
+    result = run(*arguments, multirun=True)
+    assert cli("run", "-m", *arguments).stdout == result.summary
+    assert result.report.resolve() == tmp_path / "results/custom/report.html"
+    pd.testing.assert_frame_equal(result.to_frame(), load_scores(result.folder))
+    assert repr(result) == "RunResult(2 runs in results/custom)"
+    assert f"{100 * result.runs[1].accuracies()['hmm']:.2f}" in result._repr_html_()
+    with pytest.raises(InputError, match="one string"):
+        run(arguments)
+    with pytest.raises(EfbenchError, match="1 of 2 jobs failed"):
+        run(*QUICK, "split.sentences=1,100", multirun=True)
 
 
 SWEEP = [

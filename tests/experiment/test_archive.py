@@ -64,6 +64,19 @@ def test_results_of_the_first_release_give_the_same_tables(cli, released):
     assert (released / "README.md").read_text() == "My notes"
 
 
+def test_results_of_the_second_release_give_the_same_figures(cli, tmp_path):
+    shutil.unpack_archive(FIXTURES / "format2-results.tar.xz", tmp_path, filter="data")
+    folder = tmp_path / "results"
+    patterns = ["custom/tables/*/accuracy.csv", "sample/tables/*/comparison.csv", "sample/scores.csv"]
+    before = {pattern: pd.read_csv(next(folder.glob(pattern))) for pattern in patterns}
+    shutil.rmtree(folder / "sample/tables")
+    assert cli("report", "--jobs", "1").returncode == 0
+    for pattern, expected in before.items():
+        (file,) = folder.glob(pattern)
+        pd.testing.assert_frame_equal(pd.read_csv(file)[list(expected)], expected)
+    assert cli("verify", folder / "sample", "--jobs", "1").stdout == "sample, 2 runs: the same figures\n"
+
+
 def test_a_newer_or_damaged_store_is_refused(write, released):
     with pytest.raises(InputError, match="newer"):
         StoredRun.open(write("run/run.json", '{"format_version": 99}').parent)

@@ -47,7 +47,7 @@ def run(tmp_path, caplog):
 
     def run(experiment, cache="cache", folder="results", **options):
         caplog.clear()
-        with caplog.at_level(logging.INFO):
+        with caplog.at_level(logging.DEBUG, "efbench"):
             stored = run_experiment(experiment, tmp_path / folder, cache_dir=tmp_path / cache, **options)
         run.trained = [record.args[2] for record in caplog.records if record.msg.startswith("  [")]
         return stored

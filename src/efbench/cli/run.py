@@ -1,16 +1,11 @@
 """`efbench run`."""
 
-import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import Literal, get_args
 
 import click
 
-from efbench.cli.console import working
-from efbench.errors import EfbenchError, InputError, require
-
-if TYPE_CHECKING:
-    from efbench.config.job import Finished
+from efbench.errors import require
 
 Shown = Literal["job", "hydra", "all"]
 Info = Literal["all", "config", "defaults", "defaults-tree", "plugins", "searchpath"]
@@ -74,62 +69,22 @@ def run(
 
     `efbench list` names the options.
     """
-    from efbench.config.compose import as_hydra_reads, explained, start_hydra
-    from efbench.config.inspection import completion_text, config_text
+    from efbench.config import running
+    from efbench.config.compose import explained
+    from efbench.config.inspection import completion_text, config_text, show_info
     from efbench.config.launch import Launch
 
     require(shown or not (package or resolve), "--package and --resolve go with --cfg.")
+    if not (completion or shown or info):
+        result = running.run(*overrides, multirun=multirun, config_dir=config_dir, config_name=config_name, check=False)
+        print(result.summary, end="")
+        result.check()
+        return
     with explained(config_dir):
-        arguments = as_hydra_reads(list(overrides), multirun)
-        if multirun:
-            arguments.append("hydra.mode=MULTIRUN")
-        launch = Launch(start_hydra(config_dir), arguments, config_name)
+        launch = Launch.of(overrides, multirun, config_dir, config_name)
         if completion:
             print(completion_text(launch, completion))
         elif shown:
             print(config_text(launch, shown, package, resolve), end="")
         elif info:
-            launch.hydra.show_info(info, config_name, list(launch.first_config.hydra.overrides.task))
-        else:
-            with working():
-                is_search = launch.is_search
-                jobs = launch.run_sweep() if launch.is_sweep else [launch.run_once()]
-                summaries = _report(jobs)
-            print(summaries + (_best_trial(jobs) if is_search else ""), end="")
-            _raise_failures(jobs)
-
-
-def _report(jobs: list["Finished"]) -> str:
-    from efbench.runtime.processes import warm_up
-
-    warm_up(jobs[0].processes, "efbench.report.writer", "matplotlib.figure")
-    from efbench.report.summary import summarise
-    from efbench.report.writer import write_report
-
-    text = ""
-    for folder in filter(Path.is_dir, dict.fromkeys(Path(job.folder) for job in jobs)):
-        page = write_report(folder, jobs=jobs[0].processes)
-        text += summarise(folder, {job.run_id for job in jobs if job.run_id})
-        text += f"\nTables: {folder / 'tables'}\nScores: {folder / 'scores.csv'}\nReport: {page}\n"
-    return text
-
-
-def _best_trial(jobs: list["Finished"]) -> str:
-    from efbench.experiment.store import StoredRun
-
-    best = max(jobs, key=float)
-    if not best.run_id:
-        return ""
-    run = StoredRun.open(Path(best.folder, "runs", best.run_id))
-    chosen = shlex.join(f"{key}={value}" for key, value in run.record["sweep"].items())
-    return (
-        f"\nBest on the development part, with {100 * best.score:.2f} for {list(run.accuracies())[-1]}: {chosen}\n"
-        "To score it on the test part, run it once without the sweeper.\n"
-    )
-
-
-def _raise_failures(jobs: list["Finished"]) -> None:
-    if failed := [job for job in jobs if job.error]:
-        all_bad_input = all(job.bad_input for job in jobs)
-        kind = InputError if all_bad_input else EfbenchError
-        raise kind(f"{len(failed)} of {len(jobs)} jobs failed. {failed[0].error}")
+            show_info(launch, info)

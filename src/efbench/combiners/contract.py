@@ -39,6 +39,8 @@ class Combiner(ABC):
     inputs: tuple[str, ...] | None = field(default=None, kw_only=True)
     # Whether its models consist of plain data only, and so can go in a model file.
     savable: ClassVar[bool] = True
+    # Whether it learns anything from its examples. If not, it can combine systems that have tagged none of them.
+    learns: ClassVar[bool] = True
     # From this many training tokens on it can take gigabytes, and must not run beside another such combiner.
     large_from: ClassVar[int | None] = None
     # Whether `_fit` takes words whose gold is `NO_ANSWER`. If not, it gets each run of annotated words as a sentence.

@@ -33,6 +33,7 @@ class MajVote(Combiner):
     """
 
     no_answer_votes: bool = False
+    learns = False
 
     def _fit(self, examples: GoldTable, seed: int) -> MajVoteModel:
         return MajVoteModel(examples.inputs.systems, self.no_answer_votes)

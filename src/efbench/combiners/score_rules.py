@@ -40,6 +40,7 @@ class ScoreRule(Combiner):
     """
 
     rule: str = "sum"
+    learns = False
 
     def __post_init__(self) -> None:
         require(self.rule in RULES, f"rule is one of {', '.join(RULES)}.")

@@ -2,10 +2,10 @@
 
 import difflib
 from collections.abc import Iterable
-from itertools import takewhile
 from pathlib import Path
 
-from efbench.runtime.locations import bundled_configs
+from efbench.experiment.descriptions import config_files, opening_comments, question_of
+from efbench.runtime.locations import bundled_configs as bundled_configs
 
 GROUPS = {
     "experiment": "Experiments (+experiment=NAME)",
@@ -18,30 +18,15 @@ GROUPS = {
 
 def options(group: str, config_dir: Path | None = None) -> dict[str, str]:
     """Each option's name, and the comment that its file starts with."""
-    return {name: next(iter(lines), "") for name, lines in _comments(group, config_dir).items()}
+    return {name: next(iter(opening_comments(file)), "") for name, file in config_files(group, config_dir).items()}
 
 
 def questions(config_dir: Path | None = None) -> dict[str, str]:
-    """What each experiment asks: the first of its opening comments that is a question, or else the first."""
-    return {
-        name: next((line for line in lines if line.endswith("?")), lines[0])
-        for name, lines in _comments("experiment", config_dir).items()
-        if lines
-    }
-
-
-def _comments(group: str, config_dir: Path | None) -> dict[str, list[str]]:
-    folders = [bundled_configs(), config_dir] if config_dir else [bundled_configs()]
-    files = {file.stem: file for folder in folders for file in (folder / group).glob("*.yaml")}
-    return {name: _opening_comments(files[name]) for name in sorted(files)}
-
-
-def _opening_comments(file: Path) -> list[str]:
-    lines = takewhile(lambda line: line.startswith("#"), file.read_text("utf-8-sig").splitlines())
-    return [line.removeprefix("#").strip() for line in lines if "@package" not in line]
+    return {name: question_of(name, config_dir).text for name in config_files("experiment", config_dir)}
 
 
 def suggest(name: str, choices: Iterable[str]) -> str:
+    """The end of a message about an unknown name: the nearest choice, or all of them."""
     choices = list(choices)
     if close := difflib.get_close_matches(name, choices, 1):
         return f"Did you mean {close[0]}?"

@@ -6,20 +6,19 @@ from contextlib import contextmanager
 from dataclasses import fields
 from itertools import product
 from pathlib import Path
+from typing import cast
 
 from hydra import version
-from hydra._internal.hydra import Hydra
-from hydra._internal.utils import create_config_search_path
-from hydra.core.config_search_path import SearchPathQuery
 from hydra.core.config_store import ConfigStore
 from hydra.core.global_hydra import GlobalHydra
 from hydra.errors import HydraException, MissingConfigException, OverrideParseException
 from hydra.types import RunMode
-from omegaconf import DictConfig
+from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 from yaml import YAMLError
 
 from efbench.config.catalogue import GROUPS, options, suggest
+from efbench.config.hydra_internals import Hydra, create_hydra
 from efbench.config.schema import Schema
 from efbench.errors import InputError, require
 from efbench.runtime.locations import bundled_configs
@@ -31,7 +30,9 @@ ADDED = "@_global_."
 _NAME = re.compile(r"[^][,\s]+")
 _CHOICE = re.compile(r"\[.*?\]|[^,]+")
 _AS_IN_YAML = {"True": "true", "False": "false", "None": "null"}  # Sweepers spell them as Python does.
-_FREE_TEXT = r"(?:taggers|combiners)\.[\w.-]+\.(?:predictions|command|train_command|home|parameter_file|text|model)"
+_FREE_TEXT = (
+    r"(?:taggers|combiners)\.[\w.-]+\.(?:predictions|words|command|train_command|home|parameter_file|text|model)"
+)
 _SOURCES = r"knowledge\.(?:lexicon|raw|also)"
 _PATH_OPTION = re.compile(
     rf"(\+*(?:dataset\.(?:train|test|dev|archive|alternatives)|{_SOURCES}|results_dir|cache_dir|tag_map|{_FREE_TEXT}))=(.*)",
@@ -40,19 +41,22 @@ _PATH_OPTION = re.compile(
 
 
 def start_hydra(config_dir: Path | None) -> Hydra:
-    """Not `hydra.main`: that hides a sweep's results, exits by itself, and prefers our files to the user's."""
+    """A fresh Hydra with our configs, and before them those in the user's folder."""
+    require(not config_dir or config_dir.is_dir(), f"There is no folder {config_dir}.")
     version.setbase("1.3")
     ConfigStore.instance().store("schema", Schema)
-    search_path = create_config_search_path(str(bundled_configs()))
-    if config_dir:
-        require(config_dir.is_dir(), f"There is no folder {config_dir}.")
-        search_path.prepend("user", f"file://{config_dir.resolve()}", SearchPathQuery(provider="main"))
     GlobalHydra.instance().clear()
-    return Hydra.create_main_hydra2("efbench", search_path)
+    return create_hydra(bundled_configs(), config_dir)
 
 
 def compose(hydra: Hydra, overrides: Sequence[str], name: str = CONFIG_NAME) -> DictConfig:
+    """The config of one run."""
     return hydra.compose_config(name, list(overrides), RunMode.RUN)
+
+
+def typed_overrides(hydra: DictConfig) -> list[str]:
+    """A run's overrides with any `${...}` left in them, so that they are the same in all jobs of a sweep."""
+    return cast(list[str], OmegaConf.to_container(hydra.overrides.task, resolve=False))
 
 
 def quoted(text: str) -> str:
@@ -121,6 +125,7 @@ def as_typed(overrides: Sequence[str]) -> dict[str, str]:
 
 @contextmanager
 def explained(config_dir: Path | None) -> Iterator[None]:
+    """Within this, Hydra's errors become an `InputError` that says what to type instead."""
     try:
         yield
     except (HydraException, OmegaConfBaseException, YAMLError) as error:

@@ -3,10 +3,11 @@
 import os
 import re
 
-from hydra._internal.core_plugins.bash_completion import BashCompletion
 from hydra.core.hydra_config import HydraConfig
 from omegaconf import Container, OmegaConf
 
+from efbench.config.compose import typed_overrides
+from efbench.config.hydra_internals import completions
 from efbench.config.launch import Launch
 from efbench.errors import require
 
@@ -41,9 +42,15 @@ def config_text(launch: Launch, kind: str, package: str | None, resolve: bool) -
     return heading + OmegaConf.to_yaml(shown, resolve=resolve) if isinstance(shown, Container) else f"{shown}\n"
 
 
+def show_info(launch: Launch, kind: str) -> None:
+    """Let Hydra print how it composes the config, as its --info does."""
+    launch.hydra.show_info(kind, launch.config_name, typed_overrides(launch.first_config.hydra))
+
+
 def completion_text(launch: Launch, request: str) -> str:
+    """A script that installs or removes completion in a shell, or the completions that the shell asks for."""
     if request != "query=bash":
         require(request in _SCRIPTS, f"--shell-completion takes one of {', '.join(_SCRIPTS)}.")
         return _SCRIPTS[request]
     typed = re.sub(r"^.*?\srun\s+", "", os.environ.get("COMP_LINE", ""))
-    return " ".join(BashCompletion(launch.hydra.config_loader)._query(launch.config_name, typed))
+    return " ".join(completions(launch.hydra, launch.config_name, typed))

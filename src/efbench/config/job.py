@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Mapping
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,8 +15,7 @@ from typing import Any
 from hydra.core.hydra_config import HydraConfig
 from omegaconf import DictConfig
 
-from efbench.cli.console import show_messages
-from efbench.config.compose import CONFIG_NAME, as_typed
+from efbench.config.compose import CONFIG_NAME, as_typed, typed_overrides
 from efbench.config.schema import build_experiment
 from efbench.corpus.datasets.contract import Data, Dataset
 from efbench.errors import EfbenchError, InputError
@@ -69,11 +68,28 @@ class Sweep:
 
 
 @dataclass(frozen=True)
+class Messages:
+    """How much the process that starts the jobs logs, so that a launcher's workers can log as much."""
+
+    level: int = field(default_factory=log.getEffectiveLevel)
+    process: int = field(default_factory=os.getpid)
+
+    def show(self) -> None:
+        """In a worker, send our messages to standard error."""
+        if os.getpid() != self.process:
+            logger = logging.getLogger("efbench")
+            logger.handlers = [logging.StreamHandler()]
+            logger.propagate = False
+            logger.setLevel(self.level)
+
+
+@dataclass(frozen=True)
 class Job:
-    """`own_settings` are the experiment's, without the user's overrides."""
+    """The work of one run. `own_settings` are the experiment's, without the user's overrides."""
 
     own_settings: dict[str, Any] | None
     sweep: Sweep | None = None
+    messages: Messages = field(default_factory=Messages)
 
     def __call__(self, config: DictConfig) -> Finished:
         """As a launcher calls it."""
@@ -85,9 +101,10 @@ class Job:
 
     def run(self, config: DictConfig, hydra: Any, place_in_sweep: Mapping[str, str] | None = None) -> Finished:
         """`place_in_sweep` is for repeating one run of a sweep alone."""
-        show_messages()
+        self.messages.show()
         folder = experiment_folder(config, hydra)
-        typed = {key: value for key, value in as_typed(hydra.overrides.task).items() if key not in UNNAMED_KEYS}
+        arguments = typed_overrides(hydra)
+        typed = {key: value for key, value in as_typed(arguments).items() if key not in UNNAMED_KEYS}
         swept = tuple(key for key in own_sweep_keys(hydra) if key not in UNNAMED_KEYS)
         launcher = hydra.runtime.choices["hydra/launcher"] if self.sweep else "basic"
         default_jobs = -1 if launcher == "basic" else 1
@@ -102,13 +119,13 @@ class Job:
                 "overrides": gap.overrides,
                 "swept": swept,
                 "sweep": place_in_sweep,
-                "arguments": [argument for argument in hydra.overrides.task if as_typed([argument]).keys() <= {*typed}],
+                "arguments": [argument for argument in arguments if as_typed([argument]).keys() <= {*typed}],
             }
             if self.sweep:
                 gap.note(folder)
                 options["sweep"] = {key: typed[key] for key in self.sweep.keys if key in typed}
                 options["load"] = partial(_load, self.sweep.scratch)
-            work = partial(_run, config.weka_heap, experiment, folder, **options)
+            work = partial(_run, self.messages, config.weka_heap, experiment, folder, **options)
             in_joblib_worker = launcher == "joblib" and multiprocessing.current_process().name != "MainProcess"
             finished = _in_child(work) if in_joblib_worker else work()
         except Exception as error:
@@ -137,13 +154,14 @@ def own_sweep_keys(hydra: Any) -> list[str]:
 
 
 def experiment_folder(config: DictConfig, hydra: Any) -> Path:
+    """Where a config's runs are stored."""
     config_name = Path(hydra.job.config_name).stem
     name = hydra.runtime.choices.get("experiment") or (UNNAMED if config_name == CONFIG_NAME else config_name)
     return Path(config.results_dir).expanduser() / name
 
 
-def _run(weka_heap: str | None, experiment: Experiment, folder: Path, **options: Any) -> Finished:
-    show_messages()
+def _run(messages: Messages, weka_heap: str | None, experiment: Experiment, folder: Path, **options: Any) -> Finished:
+    messages.show()
     if weka_heap:
         os.environ["EFBENCH_WEKA_HEAP"] = weka_heap
     run = run_experiment(experiment, folder, **options)

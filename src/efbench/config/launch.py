@@ -1,5 +1,7 @@
 """Running a config: once, or as a sweep with any of Hydra's launchers and sweepers."""
 
+import importlib.metadata
+import logging
 import os
 import shutil
 import uuid
@@ -8,15 +10,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from hydra._internal.hydra import Hydra
+from hydra.core.hydra_config import HydraConfig
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import IntervalSweep, Override
 from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 
-from efbench.config.compose import CONFIG_NAME, as_typed, compose, quoted
+from efbench.config.compose import CONFIG_NAME, as_hydra_reads, as_typed, compose, quoted, start_hydra
+from efbench.config.hydra_internals import Hydra
 from efbench.config.job import UNNAMED_KEYS, Finished, Job, Sweep, experiment_folder, own_sweep_keys
 from efbench.config.schema import build_experiment
 from efbench.errors import InputError, require
@@ -36,6 +39,14 @@ class Launch:
     hydra: Hydra
     overrides: Sequence[str]
     config_name: str = CONFIG_NAME
+
+    @classmethod
+    def of(cls, typed: Sequence[str], multirun: bool, config_dir: Path | None, config_name: str) -> Self:
+        """From overrides as users type them."""
+        for override in typed:
+            require(isinstance(override, str), f"An override is one string such as 'seed=1', not {override!r}.")
+        overrides = [*as_hydra_reads(typed, multirun), *["hydra.mode=MULTIRUN"] * bool(multirun)]
+        return cls(start_hydra(config_dir), overrides, config_name)
 
     @cached_property
     def first_config(self) -> DictConfig:
@@ -59,16 +70,21 @@ class Launch:
         return _is_sweep(self.first_config)
 
     def run_once(self, place_in_sweep: Mapping[str, str] | None = None) -> Finished:
+        """Run the config as one job, in this process."""
         config = compose(self.hydra, self.overrides, self.config_name)
         _check_folders(config.hydra)
-        warm_up(config.jobs or -1, "efbench.experiment.workers", "efbench.taggers.perceptron")
+        HydraConfig.instance().set_config(config)  # For `${hydra:...}`, as a launcher does.
+        warm_up(config.jobs or -1, "efbench.training.pool", "efbench.taggers.perceptron")
         return Job(self._own_settings()).run(config, config.hydra, place_in_sweep)
 
     def run_sweep(self) -> list[Finished]:
         """A job that fails leaves a gap, and the others go on."""
         config = self.first_config
         _check_folders(config.hydra)
+        HydraConfig.instance().set_config(config)
         build_experiment(config)  # A mistake that all jobs share is reported once.
+        if config.hydra.runtime.choices["hydra/sweeper"] == "optuna":
+            _prepare_optuna(config.hydra.sweeper.storage)
         # After Ctrl-C, a helper process frees the stopped workers' locks, and need not list them.
         os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker:UserWarning")
         # Launchers keep their own files here, where a cluster's nodes can see them.
@@ -119,6 +135,21 @@ def _is_search(config: DictConfig) -> bool:
 
 def _is_sweep(config: DictConfig) -> bool:
     return _is_search(config) or config.hydra.mode == RunMode.MULTIRUN
+
+
+def _prepare_optuna(storage: object) -> None:
+    import optuna
+
+    if not logging.getLogger("efbench").isEnabledFor(logging.DEBUG):
+        optuna.logging.set_verbosity(logging.WARNING)
+    # Optuna 2, which the sweeper needs, relies on SQLAlchemy's autocommit, and fails an assertion without it.
+    optuna_major, sqlalchemy_major = (
+        importlib.metadata.version(name).split(".")[0] for name in ("optuna", "sqlalchemy")
+    )
+    require(
+        not storage or optuna_major != "2" or sqlalchemy_major == "1",
+        "hydra.sweeper.storage needs SQLAlchemy 1, as the extra `optuna` installs it: pip install 'sqlalchemy<2'",
+    )
 
 
 def _with_first_value(override: Override) -> str:

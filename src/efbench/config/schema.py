@@ -30,7 +30,7 @@ _KIND_NAMES = {int: "a whole number", float: "a number", bool: "true or false", 
 
 @dataclass
 class Schema:
-    """conf/config.yaml gives the defaults and explains them."""
+    """The keys of a config. conf/config.yaml gives the defaults and explains them."""
 
     dataset: dict[str, Any] = field(default_factory=dict)
     taggers: dict[str, Any] = field(default_factory=dict)
@@ -51,6 +51,7 @@ class Schema:
 
 
 def build_experiment(config: DictConfig) -> Experiment:
+    """The experiment that a composed config describes, with every option checked."""
     plain = _resolved(config)
     return Experiment(
         dataset=_component(plain["dataset"], "dataset", Dataset),

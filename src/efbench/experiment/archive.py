@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from efbench.evaluation.scored import Record
-from efbench.experiment.store import RunStore, StoredRun, current_runs
+from efbench.experiment.store import Columns, RunStore, StoredRun, current_runs
 
 _NOT_FIGURES = ("system", "role", "part", "fit_seconds", "predict_seconds")
-# Counts of trust are rounded sums of floats, whose last digit may differ between machines.
+# Counts of confidence are rounded sums of floats, whose last digit may differ between machines.
 _TOLERANCE = 1e-4
 
 
@@ -24,7 +24,7 @@ def changes(before: StoredRun, after: StoredRun) -> list[str]:
             lines.append(f"{system}, {part}: {', '.join(moved)}")
     # A kind of count that is new has not moved.
     kinds = [name for name in before.columns if name != "scores"]
-    if moved := [name for name in kinds if not _alike(before.columns[name], after.columns.get(name))]:
+    if moved := [name for name in kinds if not _alike(_counted(before.columns[name]), after.columns.get(name))]:
         lines.append(f"Other counts: {', '.join(moved)}")
     return lines
 
@@ -39,6 +39,11 @@ def update_archive(folder: Path) -> list[StoredRun]:
         runs.append(earlier if earlier and _says_the_same(earlier, run) else run)
     store.write_archive(runs)
     return runs
+
+
+def _counted(table: Columns) -> Columns:
+    """A p-value is no count: it follows from the others, by the test that the archiving release used."""
+    return {name: column for name, column in table.items() if name != "p"}
 
 
 def _says_the_same(earlier: StoredRun, run: StoredRun) -> bool:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from efbench.arrays import Ints
 from efbench.corpus.corpus import Corpus
@@ -13,6 +13,11 @@ from efbench.training.plan import Plan
 
 
 class Protocol(ABC):
+    """A way to get the examples that combiners learn from."""
+
+    # Whether the taggers have seen the examples that they tag.
+    in_sample: ClassVar[bool] = False
+
     @abstractmethod
     def plan(self, train: Corpus, development: Corpus | None, seed: int) -> Plan: ...
 
@@ -23,6 +28,8 @@ class Protocol(ABC):
 @dataclass(frozen=True)
 class InSample(Protocol):
     """Steding 2017: combiners learn from the taggers' output on their own training data."""
+
+    in_sample = True
 
     def plan(self, train: Corpus, development: Corpus | None, seed: int) -> Plan:
         return Plan.of_one_round(train, train)

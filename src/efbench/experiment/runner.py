@@ -1,6 +1,5 @@
 """Running an experiment once."""
 
-import importlib.metadata
 import logging
 import platform
 from collections.abc import Callable, Mapping, Sequence
@@ -9,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+import efbench
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.datasets.contract import Data, Dataset
 from efbench.corpus.split import Parts
@@ -20,10 +20,10 @@ from efbench.experiment.overlap import Overlap
 from efbench.experiment.scoring import score_systems
 from efbench.experiment.store import Findings, RunStore, StoredRun
 from efbench.experiment.study import Study, Trial
-from efbench.experiment.workers import Workers
 from efbench.runtime.digest import digest
 from efbench.runtime.signature import code, settings
 from efbench.training.cache import PredictionCache
+from efbench.training.pool import Pool
 
 log = logging.getLogger(__name__)
 
@@ -46,7 +46,7 @@ def run_experiment(
     `swept` are those of their keys that the experiment itself varies. `sweep` has this run's value for each key
     over which it is to be compared with others. `arguments` are the ones that make `efbench run` repeat it.
     """
-    workers = Workers(PredictionCache(cache_dir), jobs)
+    workers = Pool(jobs, PredictionCache(cache_dir))
     store = RunStore(Path(folder))
     versions = code(experiment, __name__)
     tag_map = TagMap.load(experiment.tag_map) if experiment.tag_map else None
@@ -70,24 +70,25 @@ def run_experiment(
         "data": _describe(data, folds),
         "code": versions,
         "fingerprint": digest([config, versions, [corpus.checksum for corpus in corpora]]),
-        "versions": {"efbench": importlib.metadata.version("efbench"), "python": platform.python_version()},
+        "versions": {"efbench": efbench.__version__, "python": platform.python_version()},
     }
     _warn(record["data"])
     if finished := store.reuse(record):
-        log.info("Run %s is already done", identity.id)
+        log.log(logging.DEBUG if sweep else logging.INFO, "Run %s is already done.", identity.id)
         return finished
 
     sizes = [f"{record['data'][part]['tokens']:,}" for part in ("train", "test")]
     scored_part = "development" if experiment.split.development else "test"
     message = "Run %s on %s, seed %d: %s training and %s %s tokens"
-    log.info(message, identity.id, data.title, experiment.seed, *sizes, scored_part)
+    log.debug(message, identity.id, data.title, experiment.seed, *sizes, scored_part)
     store.prepare()
     if experiment.study:
-        record["study"] = {"measure": experiment.study.measure, "steps": experiment.study.steps}
+        record["study"] = {name: getattr(experiment.study, name) for name in ("measure", "steps", "reference")}
         return store.save(record, _run_study(experiment.study, experiment, folds[0], workers))
     findings = score_systems(experiment, folds, other_tests, tag_map, workers)
     assert findings.test
     record["data"]["unknown_test_tokens"] = int(np.sum(~np.asarray(findings.test.inputs.known)))
+    record["notes"] = list(findings.notes)
     return store.save(record, findings)
 
 
@@ -110,7 +111,7 @@ def _other_test(experiment: Experiment, data: Data, train: Corpus) -> Corpus:
     return test.select(np.flatnonzero(~overlap.shared))
 
 
-def _run_study(study: Study, experiment: Experiment, parts: Parts, workers: Workers) -> Findings:
+def _run_study(study: Study, experiment: Experiment, parts: Parts, workers: Pool) -> Findings:
     trial = Trial(
         experiment.dataset,
         experiment.split,

@@ -16,13 +16,15 @@ from efbench.corpus.tagmap import TagMap
 from efbench.evaluation.accuracy import accuracy
 from efbench.evaluation.counts import Counts
 from efbench.evaluation.scored import Record, Scored
+from efbench.experiment.details import Details
 from efbench.experiment.experiment import Experiment
+from efbench.experiment.outside_files import refuse_files_that_knew_the_examples
 from efbench.experiment.pooling import join_tables, join_texts
 from efbench.experiment.stacking import run_systems
 from efbench.experiment.store import FOLD, TEST_ON, Findings
-from efbench.experiment.workers import Workers
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.table import GoldTable
+from efbench.training.pool import Pool
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +35,8 @@ class _Tagged(NamedTuple):
     examples: GoldTable
     tests: list[GoldTable]
     seconds: dict[str, list[float]]
+    unfit: tuple[str, ...]
+    notes: tuple[str, ...]
 
 
 def score_systems(
@@ -40,24 +44,29 @@ def score_systems(
     folds: Sequence[Parts],
     other_tests: Mapping[str, Corpus],
     tag_map: TagMap | None,
-    workers: Workers,
+    workers: Pool,
 ) -> Findings:
-    """With several folds, the parts `train` and `test` pool them."""
+    """Train and score all systems. With several folds, the parts `train` and `test` pool them."""
     rounds = []
     for number, parts in enumerate(folds, 1):
         if len(folds) > 1:
-            log.info("Fold %d of %d", number, len(folds))
+            log.debug("Fold %d of %d", number, len(folds))
         rounds.append(_tag(experiment, parts, [parts.test, *other_tests.values()], workers))
 
-    log.info("Counting")
+    log.debug("Counting")
+    notes = list(dict.fromkeys(note for tagged in rounds for note in tagged.notes))
+    for note in notes:
+        log.warning("%s", note)
     examples = join_tables([tagged.examples for tagged in rounds])
     test = join_tables([tagged.tests[0] for tagged in rounds])
     alternatives = [Labels.join(pieces) for pieces in zip(*(taggings(parts.test) for parts in folds), strict=True)]
     combiners = experiment.all_combiners()
-    n_taggers = len(test.inputs.columns) - len(combiners)
+    taggers = [name for name in test.inputs.columns if name not in combiners]
+    unfit = {name for tagged in rounds for name in tagged.unfit}
     counts = Counts()
-    counts.add_part("train", examples, n_taggers)
-    counts.add_test(test, n_taggers, tag_map, alternatives)
+    if fit := [name for name in taggers if name not in unfit]:
+        counts.add_part("train", examples.only([name for name in test.inputs.systems if name not in unfit]), len(fit))
+    counts.add_test(test, len(taggers), tag_map, alternatives)
     counts.add_sentences(test)
     if unmapped := counts.get("unmapped"):
         log.warning("The tag map lacks %s", ", ".join(f"{row['tag']} ({row['gold']})" for row in unmapped))
@@ -69,10 +78,10 @@ def score_systems(
         scores += _scores(f"{TEST_ON}{name}", table)
     for row in scores:
         row["role"] = "combiner" if row["system"] in combiners else "tagger"
-    return Findings(scores, counts, examples, test)
+    return Findings(scores, counts, examples, test, Details.of(test, folds), notes)
 
 
-def _tag(experiment: Experiment, parts: Parts, tests: Sequence[Corpus], workers: Workers) -> _Tagged:
+def _tag(experiment: Experiment, parts: Parts, tests: Sequence[Corpus], workers: Pool) -> _Tagged:
     """The test parts are tagged as one text, and their gold joins it only afterwards."""
     text = join_texts([test.text for test in tests])
     stack = run_systems(
@@ -92,8 +101,11 @@ def _tag(experiment: Experiment, parts: Parts, tests: Sequence[Corpus], workers:
     for test, start in zip(tests, starts, strict=True):
         tokens = start + np.arange(test.text.n_tokens)
         tables.append(GoldTable(stack.test.on(test.text, tokens), test.gold))
+    if not experiment.protocol.in_sample:
+        taggers = {name: tagger for name, tagger in experiment.taggers.items() if name not in stack.unfit}
+        refuse_files_that_knew_the_examples(taggers, experiment.all_combiners(), stack.examples, tables[0])
     seconds = {name: [done.fit_seconds, *done.predict_seconds[:2]] for name, done in stack.outcomes.items()}
-    return _Tagged(_tags_only(stack.examples), tables, seconds)
+    return _Tagged(_tags_only(stack.examples), tables, seconds, stack.unfit, stack.notes)
 
 
 def _tags_only(table: GoldTable) -> GoldTable:
@@ -103,7 +115,7 @@ def _tags_only(table: GoldTable) -> GoldTable:
 
 
 def _timed_scores(rounds: Sequence[_Tagged], accuracies: list[Record], parts: Mapping[str, GoldTable]) -> list[Record]:
-    """A row per system and part. Foreign columns have times but no accuracies."""
+    """A row per system and part. Foreign columns, and files on a part that they lack, have times but no accuracies."""
     found = {(row["system"], row["part"]): row for row in accuracies}
     scores = []
     for system in rounds[0].seconds:

@@ -1,19 +1,28 @@
 """Filling an experiment's prediction tables under its protocol: taggers first, then combiners."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from efbench.combiners.contract import Combiner
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.text import Text
 from efbench.experiment.knowledge import MoreKnowledge
+from efbench.experiment.outside_files import doing_without, kept_to_the_test, notes_on, prediction_files, unfit_files
 from efbench.experiment.protocols import Protocol
-from efbench.experiment.workers import Workers
 from efbench.knowledge.learning import require_readers
 from efbench.taggers.contract import Tagger
 from efbench.training.plan import plan_taggers
+from efbench.training.pool import Pool
 from efbench.training.stack import COMBINER_N_BEST, Stack, stack_taggers, unlabelled_text
 from efbench.training.tasks import Task
+
+
+@dataclass(frozen=True, eq=False)
+class RunStack(Stack):
+    """A run's stack. The prediction files in `unfit` have tagged no examples, and `notes` tell the user of that."""
+
+    unfit: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
 
 def run_systems(
@@ -25,8 +34,17 @@ def run_systems(
     development: Corpus | None,
     test: Text,
     seed: int,
-    workers: Workers,
-) -> Stack:
+    workers: Pool,
+) -> RunStack:
+    """Train the taggers and then the combiners, and let them all tag the examples and the test text."""
+    unfit = {}
+    if prediction_files(taggers):
+        unfit = unfit_files(taggers, protocol.plan(train, development, seed).examples, protocol.in_sample)
+    kept = doing_without(unfit, combiners, taggers)
+    notes = notes_on(unfit, combiners, kept)
+    taggers = kept_to_the_test(taggers, unfit, test)
+    combiners = kept
+
     unlabelled = unlabelled_text(combiners)
     if knowledge:
         require_readers(taggers)
@@ -37,7 +55,8 @@ def run_systems(
         test = learned.knowledge.add_features(test)
         unlabelled = unlabelled and learned.knowledge.add_features(unlabelled)
     stack = run_taggers(taggers, protocol, train, development, test, seed, workers, unlabelled)
-    return run_combiners(combiners, protocol, stack, seed, workers)
+    stack = run_combiners(combiners, protocol, stack, seed, workers)
+    return RunStack(stack.examples, stack.test, stack.outcomes, tuple(unfit), notes)
 
 
 def run_taggers(
@@ -47,18 +66,20 @@ def run_taggers(
     development: Corpus | None,
     test: Text,
     seed: int,
-    workers: Workers,
+    workers: Pool,
     unlabelled: Text | None = None,
 ) -> Stack:
-    """The test data comes as bare text, so nothing from here on can learn from its tags."""
+    """Each tagger's output. The test data comes as bare text, so nothing from here on can learn from its tags."""
     plans = plan_taggers(taggers, lambda corpus: protocol.plan(corpus, development, seed), train, seed)
     texts = [test, unlabelled] if unlabelled else [test]
     return stack_taggers(taggers, plans, texts, seed, workers, protocol.trained_as)
 
 
 def run_combiners(
-    combiners: Mapping[str, Combiner], protocol: Protocol, stack: Stack, seed: int, workers: Workers
+    combiners: Mapping[str, Combiner], protocol: Protocol, stack: Stack, seed: int, workers: Pool
 ) -> Stack:
+    """The stack with a further column for each combiner."""
+
     def task(name: str, combiner: Combiner) -> Task:
         # Only what it reads, so that other systems coming and going leave its cache entry valid.
         systems = combiner.inputs or stack.test.systems

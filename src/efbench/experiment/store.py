@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 
 from efbench.errors import InputError, require
 from efbench.evaluation.scored import Record
+from efbench.experiment.details import Details
 from efbench.predictions.files import write_predictions
 from efbench.predictions.table import GoldTable
 from efbench.runtime.atomic import write_atomically
@@ -27,6 +28,7 @@ SCORES = "scores.csv"
 COUNTS = "counts.json.gz"
 PREDICTIONS = "predictions.tsv.gz"
 TRAIN_PREDICTIONS = "train_predictions.tsv.gz"
+DETAILS = "details.npz"
 ARCHIVE = "archive.json.gz"
 
 # How the names of parts start, besides `train` and `test`.
@@ -52,11 +54,13 @@ class Findings(NamedTuple):
     counts: Mapping[str, list[Record]]
     train: GoldTable | None = None
     test: GoldTable | None = None
+    details: Details | None = None
+    notes: Sequence[str] = ()
 
 
 @dataclass(frozen=True, eq=False)
 class StoredRun:
-    """`record` is the content of run.json. A run from the archive brings its counts, and may have no folder."""
+    """One finished run, whose `record` is its run.json. One from the archive brings its counts, and has no files."""
 
     folder: Path
     record: dict[str, Any]
@@ -64,6 +68,7 @@ class StoredRun:
 
     @classmethod
     def open(cls, folder: str | Path) -> StoredRun:
+        """The run in a folder under `runs/`."""
         file = Path(folder, RECORD)
         try:
             record = json.loads(file.read_bytes())
@@ -88,6 +93,7 @@ class StoredRun:
 
     @property
     def scores(self) -> list[Record]:
+        """A record per system and part."""
         return _as_records(self.columns["scores"])
 
     @property
@@ -108,12 +114,12 @@ class StoredRun:
 
 @dataclass(frozen=True)
 class RunStore:
-    """Files appear whole, run.json after the counts, so readers and other writers need no locks."""
+    """The runs of one experiment. Files appear whole, run.json after the counts, so nobody needs a lock."""
 
     folder: Path
 
     def runs(self) -> list[StoredRun]:
-        """A run in its own folder takes the place of the archive's run with that id."""
+        """All runs. One in its own folder takes the place of the archive's run with that id."""
         runs = {run.record["id"]: run for run in self.archived()}
         for file in self.folder.glob(f"runs/*/{RECORD}"):
             run = StoredRun.open(file.parent)
@@ -121,6 +127,7 @@ class RunStore:
         return [runs[run_id] for run_id in sorted(runs)]
 
     def archived(self) -> list[StoredRun]:
+        """The runs in the archive, if there is one."""
         file = self.folder / ARCHIVE
         if not file.exists():
             return []
@@ -133,7 +140,7 @@ class RunStore:
             raise InputError(f"The archive {file} is damaged ({error}). Restore it, or delete it.") from error
 
     def write_archive(self, runs: Iterable[StoredRun]) -> None:
-        """The same runs give the same bytes."""
+        """Pack these runs into the archive. The same runs give the same bytes."""
         in_order = sorted(runs, key=lambda run: run.record["id"])
         _write_json(self.folder / ARCHIVE, [{"record": run.record, "counts": run.columns} for run in in_order])
 
@@ -164,12 +171,15 @@ class RunStore:
         return self._write_record(renamed)
 
     def save(self, record: dict[str, Any], findings: Findings) -> StoredRun:
+        """Store a run in the folder of its id."""
         folder = self._place(record)
         if (folder / RECORD).exists():
             # Other code's run. Until the predictions are back, it cannot be taken for complete.
             (folder / PREDICTIONS).unlink(missing_ok=True)
         write_atomically(folder / SCORES, _scores_csv(findings.scores))
         _write_json(folder / COUNTS, {name: _as_columns(rows) for name, rows in findings.counts.items() if rows})
+        if findings.details:
+            findings.details.write(folder / DETAILS)
         if findings.train and findings.test:
             write_predictions(findings.train, folder / TRAIN_PREDICTIONS)
             write_predictions(findings.test, folder / PREDICTIONS)
@@ -195,10 +205,12 @@ def current_runs(runs: Sequence[StoredRun]) -> list[StoredRun]:
 
 
 def has_runs(folder: Path) -> bool:
+    """Whether this is an experiment's folder."""
     return (folder / "runs").is_dir() or (folder / ARCHIVE).is_file()
 
 
 def experiment_folders(root: Path) -> list[Path]:
+    """The experiments' folders in a folder of results."""
     return sorted(filter(has_runs, root.glob("*")))
 
 

@@ -11,8 +11,8 @@ from efbench.corpus.split import Parts, Split
 from efbench.evaluation.scored import Record
 from efbench.experiment.knowledge import MoreKnowledge
 from efbench.experiment.protocols import OutOfFold, Protocol
-from efbench.experiment.workers import Workers
 from efbench.taggers.contract import Tagger
+from efbench.training.pool import Pool
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,18 +25,20 @@ class Trial:
     taggers: Mapping[str, Tagger]
     combiners: Mapping[str, Combiner]
     seed: int
-    workers: Workers
+    workers: Pool
     protocol: Protocol = field(default_factory=OutOfFold)
     knowledge: MoreKnowledge = field(default_factory=MoreKnowledge)
 
 
 class Study(ABC):
-    """Subclasses are frozen dataclasses whose fields are their settings."""
+    """An experiment that gives its own scores. Subclasses are frozen dataclasses whose fields are their settings."""
 
     # The score that sweeps compare, on the part `test`. Higher is better.
     measure: ClassVar[str] = "accuracy"
     # If the other parts are numbers, they are drawn as a curve with this under its axis.
     steps: ClassVar[str] = ""
+    # If its scores are one score under several conditions, the condition from which reports count the losses.
+    reference: ClassVar[str] = ""
 
     @abstractmethod
     def run(self, trial: Trial) -> list[Record]:

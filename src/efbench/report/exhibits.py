@@ -28,7 +28,7 @@ class Table:
     """The frame's index labels the rows. Numbers show two decimals unless `formats` has one for their column.
 
     `best` holds the (row label, column) of cells to mark. `spreads` maps a column to the one with its standard
-    deviation, which readers see in the same cell. In a `verbatim` table all names are the user's, and are printed as they are.
+    deviation, which readers see in the same cell. In a `verbatim` table all names are the user's own.
     """
 
     name: str

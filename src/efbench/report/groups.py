@@ -200,6 +200,7 @@ def _warnings(runs: Sequence[StoredRun]) -> list[str]:
     if untagged := max(run.record["data"].get("untagged_test_tokens", 0) for run in runs):
         amount = f"{untagged:,}" if len(runs) == 1 else f"Up to {untagged:,}"
         warnings.append(f"{amount} test tokens have no gold tag and are not scored.")
+    warnings += dict.fromkeys(note for run in runs for note in run.record.get("notes", ()))
     # Other classes bring other source files with them, which is no change of code.
     sources: dict[frozenset[str], set[str]] = {}
     for run in runs:

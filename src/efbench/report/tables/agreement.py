@@ -23,7 +23,8 @@ _MEANING = (
 
 def pattern_shares(results: Results, part: str = "test") -> pd.Series:
     """The percentage of tokens in each pattern, from all taggers right to all wrong."""
-    counts = results.frame("patterns", part=part, system=results.systems[0])
+    counts = results.frame("patterns", part=part)
+    counts = counts[counts.system == counts.system[0]]  # The patterns are the same for every system.
     shares = 100 * counts.tokens / counts.groupby("seed").tokens.transform("sum")
     return shares.groupby(counts.pattern, sort=False).mean().rename(_PATTERNS)
 
@@ -39,7 +40,7 @@ def pattern_accuracies(results: Results) -> pd.DataFrame:
 
 def patterns(results: Results) -> Iterator[Table]:
     for part, part_name in [("test", "test"), ("train", "training")]:
-        if results.frame("scores", part=part).empty:
+        if results.frame("patterns", part=part).empty:
             continue
         shares = pattern_shares(results, part)
         levels = shares.cumsum()
