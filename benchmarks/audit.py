@@ -10,6 +10,7 @@ import numpy as np
 from cleanlab.filter import find_label_issues
 from measure import print_header, print_row
 
+from efbench.auditing.auditor import Auditor
 from efbench.auditing.doubts import find_doubts
 from efbench.auditing.review import ranked
 from efbench.corpus.corpus import DOCUMENT
@@ -20,7 +21,7 @@ from efbench.features.lexicon import tag_counts
 from efbench.formats.options import ReadOptions
 from efbench.model.presets import preset_of
 from efbench.runtime.clock import clock
-from efbench.workflows.audit import Auditor
+from efbench.training.options import TrainingOptions
 
 EWT = Ud("English-EWT")
 TOP = 500
@@ -94,7 +95,7 @@ def corrupt(corpus, seed):
 
 
 def planted_errors(auditor):
-    corpus, planted = corrupt(read(EWT.files("train")).corpus("upos"), auditor.seed)
+    corpus, planted = corrupt(read(EWT.files("train")).corpus("upos"), auditor.options.seed)
     bare = replace(corpus, layers={DOCUMENT: corpus.layers[DOCUMENT]})
     print_header(f"{len(planted):,} planted errors", "The corpus has", "Among as many top suspects, %", "Listed, %")
     for name, given in {"words and tags": bare, "all columns": corpus}.items():
@@ -109,7 +110,7 @@ def main():
     parser.add_argument("--preset", default="fast")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    auditor = Auditor(preset_of(options.preset), seed=options.seed)
+    auditor = Auditor(preset_of(options.preset), TrainingOptions(seed=options.seed))
     planted_errors(auditor)
     real_errors(options.old, auditor)
 

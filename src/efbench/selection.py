@@ -6,7 +6,7 @@ submodular, and the lazy greedy choice of Minoux (1978) finds the best next one 
 """
 
 import heapq
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -24,23 +24,49 @@ COST_OF_SENTENCE = 3
 
 
 def doubt_in(text: Text, predictions: Iterable[Prediction], vocabulary: Collection[str]) -> Floats:
-    """For each word, over the layers that a model predicts."""
-    trust = np.mean([prediction.confidence() for prediction in predictions], axis=0)
+    """A model's doubt about each word, as a mean over the layers that it predicts."""
+    confidence = np.mean([prediction.confidence() for prediction in predictions], axis=0)
     is_new = text.words.normalised().satisfy(lambda word: word not in vocabulary)
-    return 1 - trust + DOUBT_OF_NEW_WORDS * is_new
+    return 1 - confidence + DOUBT_OF_NEW_WORDS * is_new
 
 
-def new_sentences(hashes: Sequence[str], seen: Collection[str]) -> Ints:
-    """The first of each set of equal sentences, unless it was seen before."""
-    first: dict[str, int] = {}
-    for sentence, checksum in enumerate(hashes):
-        first.setdefault(checksum, sentence)
-    return np.array([sentence for checksum, sentence in first.items() if checksum not in seen], int)
+def distinct_sentences(text: Text) -> Ints:
+    """The first of each set of equal sentences."""
+    return np.sort(np.unique(text.sentence_hashes(), return_index=True)[1])
 
 
 def choose_sentences(text: Text, doubt: Floats, budget: int) -> Ints:
     """Sentences of at most `budget` words in all, the most worthwhile first. A tie goes to the earlier one."""
-    worth = _worth_of_forms(text, doubt)
+    forms, frequencies = _forms(text)
+    mean_doubt = np.bincount(forms, doubt) / frequencies
+    return _greedy_choice(text, forms, mean_doubt * np.sqrt(frequencies), WORTH_LEFT, budget)
+
+
+def cover_common_words(text: Text, budget: int) -> Ints:
+    """Sentences of at most `budget` words in all, whose words make up as much of the text as possible.
+
+    This is the choice without a model: a word is worth its frequency, and nothing once it has been chosen.
+    """
+    forms, frequencies = _forms(text)
+    return _greedy_choice(text, forms, frequencies.astype(float), 0, budget)
+
+
+def share_covered(text: Text, sentences: Ints) -> float:
+    """The share of the text's words that also occur in these of its sentences, in any case."""
+    forms, frequencies = _forms(text)
+    return float(frequencies[np.unique(forms[text.tokens_of(sentences)])].sum() / text.n_tokens)
+
+
+def _forms(text: Text) -> tuple[Ints, Ints]:
+    """The number of each word's form in lower case, and each form's frequency."""
+    _, forms, frequencies = np.unique(token_feature(text, "lower"), return_inverse=True, return_counts=True)
+    return forms, frequencies
+
+
+def _greedy_choice(text: Text, form_of_word: Ints, worth_of_form: Floats, worth_left: float, budget: int) -> Ints:
+    """A form that a sentence repeats counts once. Each time that it is chosen, it keeps `worth_left` of its worth."""
+    occurs = count_pairs(text.sentence_of_token(), form_of_word, (text.n_sentences, len(worth_of_form))) > 0
+    worth = csr_array(occurs * worth_of_form)
     lengths = text.lengths.tolist()
     costs = text.lengths + COST_OF_SENTENCE
     left = np.ones(worth.shape[1])
@@ -59,13 +85,5 @@ def choose_sentences(text: Text, doubt: Floats, budget: int) -> Ints:
             continue
         chosen.append(sentence)
         budget -= lengths[sentence]
-        left[forms] *= WORTH_LEFT
+        left[forms] *= worth_left
     return np.array(chosen, int)
-
-
-def _worth_of_forms(text: Text, doubt: Floats) -> csr_array:
-    """Sentences by forms. A form that a sentence repeats counts once."""
-    _, forms, frequencies = np.unique(token_feature(text, "lower"), return_inverse=True, return_counts=True)
-    mean_doubt = np.bincount(forms, doubt) / frequencies
-    occurs = count_pairs(text.sentence_of_token(), forms, (text.n_sentences, len(frequencies))) > 0
-    return csr_array(occurs * (mean_doubt * np.sqrt(frequencies)))

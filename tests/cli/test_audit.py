@@ -7,8 +7,8 @@ import pytest
 from support import SAMPLE, as_tsv, assert_refused
 
 import efbench
+from efbench.auditing.detector import ErrorDetector
 from efbench.auditing.doubts import Doubt
-from efbench.auditing.proofreader import Proofreader
 from efbench.auditing.review import ranked
 from efbench.corpus.corpus import Corpus
 from efbench.errors import InputError
@@ -62,15 +62,15 @@ def planted():
     return sentences, chosen
 
 
-def test_a_proofreader_goes_by_the_neighbours_values_and_not_by_the_word_s_own():
-    model = Proofreader(("gold-1", "gold+1")).fit(Corpus.of([[("x", tag)] * 3 for tag in "AB" * 40]))
+def test_an_error_detector_goes_by_the_neighbours_values_and_not_by_the_word_s_own():
+    model = ErrorDetector(("gold-1", "gold+1")).fit(Corpus.of([[("x", tag)] * 3 for tag in "AB" * 40]))
     for around, own in ("AB", "BA"):
         assert model.predict(Corpus.of([[("x", around), ("x", own), ("x", around)]])).tags.strings()[1] == around
 
 
-def test_a_proofreader_learns_among_hundreds_of_values():
+def test_an_error_detector_learns_among_hundreds_of_values():
     corpus = Corpus.of([[(f"w{number}", f"T{number}")] for number in range(300)] * 5)
-    prediction = Proofreader(("word", "lower", "suffix3", "suffix4")).fit(corpus).predict(corpus)
+    prediction = ErrorDetector(("word", "lower", "suffix3", "suffix4")).fit(corpus).predict(corpus)
     assert prediction.tags.strings() == corpus.gold.strings()
 
 
@@ -175,3 +175,33 @@ def test_a_table_with_decisions_is_not_replaced(cli, write, tmp_path):
 def test_what_is_no_corpus_is_refused(given):
     with pytest.raises(InputError):
         efbench.audit(given)
+
+
+def test_every_layer_of_a_table_is_audited_under_any_name(write):
+    sentences = treebank()
+    sentences[20][1][1] = plural = sentences[20][1][0]
+    sentences[31][1][4] = "Number=Sing"
+    lines = ("".join(f"{row[0]}\t{row[1]}\t{row[2]}\t{row[4]}\n" for row in sentence) for sentence in sentences)
+    review = efbench.audit(write("a.tsv", "form\tlemmas\tPOS\tmorph\n" + "\n".join(lines)))
+    assert set(review.columns) == {"tag", "feats", "lemma"}
+    first = {suspect.column: (suspect.sentence, suspect.suggested) for suspect in reversed(review)}
+    assert (first["lemma"], first["feats"]) == ((21, plural[:-1]), (32, "Number=Plur"))
+
+
+def test_the_function_does_what_the_command_does(cli, write, tmp_path):
+    sentences = treebank()[:40]
+    sentences[10][0][2] = "DET"
+    path = write("a.conllu", as_conllu(sentences))
+    assert cli("audit", path, "--column", "upos", "--jobs", 1, "-o", "one.csv").returncode == 0
+    review = efbench.audit(path, column="upos", output="two.csv")
+    for extension in ("csv", "html"):
+        assert (tmp_path / f"one.{extension}").read_bytes() == (tmp_path / f"two.{extension}").read_bytes()
+    assert repr(review) == f"<Review: {len(review)} values to review among 120 words, in upos>"
+    assert review.to_frame()["sent_id"][0] == review[0].sent_id == "s11"
+    assert "that" in review._repr_html_()
+
+
+def test_a_user_s_own_page_is_not_replaced(cli, write, tmp_path):
+    write("out.html", "<p>My notes</p>")
+    assert_refused(cli("audit", write("a.conllu", as_conllu(treebank())), "-o", "out.tsv"), "out.html", "--force")
+    assert (tmp_path / "out.html").read_text() == "<p>My notes</p>"

@@ -6,13 +6,15 @@ import io
 import unicodedata
 
 import openpyxl
+import pandas as pd
 import pytest
 from support import assert_refused
 
-from efbench.auditing.decisions import stands_for
+import efbench
 from efbench.auditing.doubts import Doubt
 from efbench.auditing.review import Review
 from efbench.corpus.files import read_annotated
+from efbench.correcting.cells import stands_for
 from efbench.formats.options import ReadOptions
 from efbench.report.suspects import suspects_table
 
@@ -42,7 +44,7 @@ def rows_for(paths, *decisions):
     """The audit's table, had it doubted these (word, column), with the third of each as the decision."""
     block = read_annotated(paths, ReadOptions(quiet=True), several=True)
     doubts = [Doubt(word, column or block.columns.tags[0], "X", 0.5, {}) for word, column, _ in decisions]
-    header, *lines = suspects_table(Review(block, block.columns.tags, doubts).suspects()).splitlines()
+    header, *lines = suspects_table(Review(block, block.columns.tags, doubts)).splitlines()
     return [
         header.split("\t"),
         *((line + value).split("\t") for line, (*_, value) in zip(lines, decisions, strict=True)),
@@ -105,8 +107,8 @@ def test_the_table_may_come_from_a_spreadsheet(cli, write, tmp_path, name, save)
     assert result.returncode == 0, result.stderr
     expected = CONLLU.replace("sail\tNOUN", "säil\tVERB").replace("-X-", '"')
     assert (tmp_path / "out.conllu").read_text("utf-8") == expected
-    assert "line 4: no other word has lemma 'säil'" in result.stderr
-    assert "VERB" not in result.stderr
+    assert "line 11: no other word has xpos" in result.stderr
+    assert "lemma" not in result.stderr
 
 
 @pytest.mark.parametrize(
@@ -151,7 +153,7 @@ def test_rows_that_no_longer_fit_are_named_and_nothing_is_written(correct, write
     rows = rows_for([path], (0, "upos", "X"), (1, "upos", "VERB"), (4, "upos", "NOUN"), (5, "upos", "PUNCT"))
     write("a.conllu", CONLLU.replace("NOUN", "ADJ").replace("\trow\t", "\tswim\t").partition('4\t"')[0])
     result = correct(rows, path)
-    assert_refused(result, "3 of 4", "row 3 (sail)", "'ADJ'", "row 4 (row)", "'swim'", "row 5")
+    assert_refused(result, "3 of 4", "row 3 (sail)", "'ADJ'", "row 4 (row)", "[swim]", "row 5")
     assert "row 2" not in result.stderr
     assert not (tmp_path / "out.conllu").exists()
 
@@ -202,7 +204,7 @@ def test_a_folder_gets_every_file_under_its_name(correct, write, tmp_path):
     write("gold/z.conllu.gz", gzip.compress(CONLLU.encode()))
     rows = rows_for([tmp_path / "gold"], (7, "upos", "VERB"), (13, "upos", "AUX"))
     (tmp_path / "gold").rename(tmp_path / "moved")
-    assert_refused(correct(rows, "moved"), "-o FOLDER/")
+    assert_refused(correct(rows, "moved"), "FOLDER/")
     for _ in range(2):
         assert correct(rows, "moved", output="new/").returncode == 0
     assert (tmp_path / "new/x/a.conllu").read_text() == CONLLU
@@ -235,7 +237,7 @@ def test_a_file_may_lack_a_layer_that_another_has(correct, write, tmp_path):
 def test_no_slip_in_the_output_costs_a_file(correct, write):
     paths = [write(f"{name}.conllu", CONLLU) for name in "ab"]
     rows = rows_for(paths[1:], (1, "upos", "VERB"))
-    assert_refused(correct(rows, paths[1], output=paths[0]), "may be a corpus")
+    assert_refused(correct(rows, paths[1], output=paths[0]), "--force")
     assert_refused(correct(rows, paths[1], output=paths[1]), "would replace an input")
     assert_refused(correct(rows, paths[1], output="decisions.tsv"), "would replace an input")
     assert_refused(correct(rows, paths[1], output="./"), "would replace an input")
@@ -248,3 +250,113 @@ def test_a_file_that_is_no_table_of_suspects_is_refused(correct, write):
     assert_refused(correct([["word", "tag"], ["sail", "V"]], path), "lacks the columns", "decision")
     header, row = rows_for([path], (1, "upos", "VERB"))
     assert_refused(correct([header, ["one", *row[1:]]], path), "row 2", "no number")
+
+
+def sentence(name, words):
+    pairs = (word.split("/") for word in words.split())
+    lines = [f"{n}\t{word}\t{word}\t{tag}\t_\t_\t_\t_\t_\t_\n" for n, (word, tag) in enumerate(pairs, 1)]
+    return (f"# sent_id = {name}\n" if name else "") + "".join(lines) + "\n"
+
+
+@pytest.mark.parametrize("ids", [("1", "2"), ("", "")], ids=["renumbered", "without ids"])
+def test_a_row_never_changes_a_word_whose_context_contradicts_it(correct, write, tmp_path, ids):
+    own, other = "I/PRON like/VERB that/SCONJ boat/NOUN", "We/PRON hope/VERB that/SCONJ it/PRON floats/VERB"
+    rows = rows_for([write("a.conllu", sentence(ids[0], own))], (2, "upos", "DET"))
+    assert_refused(correct(rows, write("a.conllu", sentence(ids[0], other))), "We hope [that] it floats")
+    assert correct(rows, write("a.conllu", sentence(ids[0], other) + sentence(ids[1], own))).returncode == 0
+    expected = sentence(ids[0], other) + sentence(ids[1], own.replace("SCONJ", "DET"))
+    assert (tmp_path / "out.conllu").read_text() == expected
+
+
+def test_a_sentence_of_one_word_is_not_mistaken_for_the_start_of_another(correct, write):
+    rows = rows_for([write("a.conllu", sentence("1", "So/ADV") + sentence("2", "Go/ADV"))], (1, "upos", "VERB"))
+    assert_refused(correct(rows, write("a.conllu", sentence("2", "Go/ADV home/ADV"))), "row 2")
+
+
+def test_cells_that_a_spreadsheet_retyped_alike_mean_the_same(write, tmp_path):
+    text = sentence("1", "true/ADJ 007/NUM 3.50/NUM 9-11/NUM 05/NUM").replace("05\t05", "05\t005")
+    path = write("a.conllu", text)
+    rows = rows_for([path], *((word, "lemma", "?") for word in range(5)))
+    for row, retyped in zip(rows[1:], ["TRUE", "7", "3.5", "11-Sep", "5"], strict=True):
+        row[2] = row[3] = row[12] = retyped
+    result = efbench.correct(path, write("d.tsv", tsv(rows)), tmp_path / "out.conllu")
+    assert (len(result), result.n_kept) == (0, 5)
+    assert (tmp_path / "out.conllu").read_text() == text
+
+
+def test_overlapping_tables_count_each_value_once(write, tmp_path):
+    path = write("a.conllu", CONLLU)
+    one = write("one.tsv", tsv(rows_for([path], (0, "upos", "PRON"), (1, "upos", "VERB"))))
+    two = write("two.tsv", tsv(rows_for([path], (0, "upos", "PRON"), (1, "upos", "VERB"), (1, "xpos", "VB"))))
+    assert efbench.correct(path, [one, two], tmp_path / "b.conllu").summary() == "2 changed, 1 kept"
+    again = efbench.correct(tmp_path / "b.conllu", two, tmp_path / "c.conllu")
+    assert again.summary() == "0 changed, 1 kept, 2 changed before"
+
+
+@pytest.mark.parametrize(
+    ("column", "value", "reason"),
+    [
+        ("upos", "NUON", "is no UPOS tag"),
+        ("upos", "Verb", "differs from 'VERB' only in case"),
+        ("upos", "adj", "is no UPOS tag"),
+        ("xpos", "V B", "differs from 'VB' only in case or spaces"),
+        ("feats", "Plural", "no legal features"),
+        ("feats", "Case=Nom|Case=Acc", "no legal features"),
+        ("feats", "Person=1|Case=Nom", "as in 'Case=Nom|Person=1'"),
+        ("feats", "Case=NOM", "differs from 'Case=Nom'"),
+        ("upos", "ADJ", None),
+        ("upos", "_", None),
+        ("feats", "Case=Acc,Nom|Number[psor]=Plur", None),
+        ("lemma", "We", None),
+    ],
+)
+def test_a_slip_in_a_value_is_refused_unless_the_user_insists(cli, write, tmp_path, column, value, reason):
+    path = write("a.conllu", CONLLU.replace("PRP\t_", "PRP\tCase=Nom"))
+    table = write("d.tsv", tsv(rows_for([path], (1, column, value))))
+    result = cli("correct", path, "--decisions", table, "-o", "out.conllu")
+    if reason:
+        assert_refused(result, "row 2", reason, "--allow-any-value")
+        assert not (tmp_path / "out.conllu").exists()
+        result = cli("correct", path, "--decisions", table, "-o", "out.conllu", "--allow-any-value")
+    assert result.stdout.endswith(f" -> {value}\n")
+
+
+def test_a_tagset_decides_which_values_are_known(cli, write):
+    path = write("a.conllu", CONLLU)
+    command = ["correct", path, "--tagset", write("tags.txt", "NN\tnoun\nVBP\tverb\n"), "-o", "b.conllu", "--decisions"]
+    assert_refused(cli(*command, write("d.tsv", tsv(rows_for([path], (1, "xpos", "VB"))))), "not in the tagset")
+    result = cli(*command, write("d.tsv", tsv(rows_for([path], (1, "xpos", "VBP")))))
+    assert (result.returncode, "no other word" in result.stderr) == (0, False)
+
+
+def test_a_layer_is_corrected_under_any_of_its_names(correct, write, tmp_path):
+    text = "form\tlemmas\tPOS\tmorph\nGulls\tgulls\tN\tnum=s\nrow\trow\tN\tnum=p\n"
+    path = write("a.tsv", text)
+    rows = rows_for([path], (0, "lemma", "gull"), (0, "feats", "num=p"), (0, "feats", "num=p"), (1, None, "V"))
+    rows[3][11], rows[4][11] = "msd", "pos"
+    assert "3 changed" in correct(rows, path, output="b.tsv").stderr
+    assert (tmp_path / "b.tsv").read_text() == text.replace("gulls\tN\tnum=s", "gull\tN\tnum=p").replace("w\tN", "w\tV")
+
+
+def test_other_corrections_are_not_replaced(cli, write, tmp_path):
+    tables = {}
+    for year, tag in (("2019", "VERB"), ("2020", "ADJ")):
+        tables[year] = write(f"{year}.tsv", tsv(rows_for([write(f"{year}/a.conllu", CONLLU)], (1, "upos", tag))))
+    assert cli("correct", "2019", "--decisions", tables["2019"], "-o", "new/").returncode == 0
+    assert_refused(cli("correct", "2020", "--decisions", tables["2020"], "-o", "new/"), "other inputs")
+    assert_refused(cli("correct", "2019", "--decisions", tables["2020"], "-o", "new/"), "other inputs")
+    assert (tmp_path / "new/a.conllu").read_text() == CONLLU.replace("NOUN", "VERB")
+
+
+def test_the_function_does_what_the_command_does_also_with_a_data_frame(correct, write, tmp_path):
+    path = write("a.conllu", CONLLU)
+    header, row = rows_for([path], (1, "upos", "VERB"))
+    printed = correct([header, row], path).stdout
+    corrections = efbench.correct(path, pd.DataFrame([row, [*row[:-1], None]], columns=header), "own.conllu")
+    assert "".join(f"{change}\n" for change in corrections) == printed
+    assert (tmp_path / "own.conllu").read_bytes() == (tmp_path / "out.conllu").read_bytes()
+    assert repr(corrections) == "<Corrections: 1 changed, 0 kept>"
+    assert corrections.to_frame()["new"].tolist() == ["VERB"]
+    for arguments in [(None, "decisions.tsv", "b"), (path, None, "b"), (path, 3, "b"), (path, "decisions.tsv", None)]:
+        with pytest.raises(efbench.InputError):
+            efbench.correct(*arguments)

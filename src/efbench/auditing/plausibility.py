@@ -9,13 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from efbench.arrays import Bools, Floats, Ints
-from efbench.auditing.clues import FEATURES, LEMMA, has_roles, hashed, other_layers, role_clues
+from efbench.auditing.annotation_features import has_roles, hashed, other_layers, role_features
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import Labels
+from efbench.corpus.layer_names import FEATS, LEMMA, layer_of
 from efbench.features.hashing import hash_rows
 from efbench.features.word_features import token_feature
 
-# Words are alike if they share these clues. Each weight is that of the log odds of the two values among like words.
+# Words are alike if they share these features. Each weight is that of the log odds of the two values among like words.
 LIKE_WORDS = {
     "word role": 0.6,
     "word role dependents": 0.5,
@@ -48,15 +49,15 @@ class Rivals(NamedTuple):
 def plausibility(corpus: Corpus, column: str, rivals: Rivals, guesses: Ints) -> Floats:
     """Log odds for each rival against the present value. `guesses` has a model's value for every word of the corpus."""
     counts = _Counts(corpus, rivals)
-    odds = sum(weight * counts.log_odds(clues) for clues, weight in LIKE_WORDS.items())
+    odds = sum(weight * counts.log_odds(features) for features, weight in LIKE_WORDS.items())
     odds -= UNATTESTED_COST / (1 + counts.with_rival("word"))
     # A name or a term that its document tags in one way again and again was tagged so on purpose.
     odds -= HABIT_WEIGHT * np.log1p(counts.with_present("word document"))
-    if column == LEMMA:
+    if layer_of(column) == LEMMA:
         # A common lemma that does not look like its word is mostly right, and the word irregular or misspelt.
         return odds + LEMMA_PRIOR + RARITY_WEIGHT * counts.log_odds("").clip(max=0)
-    odds += sum(weight * counts.log_odds(clues) for clues, weight in LIKE_PLACES.items())
-    if column == FEATURES:
+    odds += sum(weight * counts.log_odds(features) for features, weight in LIKE_PLACES.items())
+    if layer_of(column) == FEATS:
         # Nobody adds Typo=Yes or Foreign=Yes by accident, and no model foresees it.
         odds -= FEATURES_COST + DROPPING_COST * _only_drops_features(corpus.gold, rivals)
     elif not has_roles(corpus):
@@ -72,36 +73,36 @@ def _only_drops_features(gold: Labels, rivals: Rivals) -> Bools:
 
 
 class _Counts:
-    """For each rival, how many other words share some clues with its word."""
+    """For each rival, how many other words share some features with its word."""
 
     def __init__(self, corpus: Corpus, rivals: Rivals) -> None:
         self._rivals = rivals
         self._gold = corpus.gold.ids
-        self._clues = _clues(corpus)
+        self._features = _features(corpus)
         # A sentence that is repeated says nothing new.
         self._counted = corpus.text.tokens_of(np.unique(corpus.text.first_equal(corpus.gold)))
 
-    def log_odds(self, clues: str) -> Floats:
-        """0 if the corpus lacks one of the clues."""
-        if not self._clues.keys() >= set(clues.split()):
+    def log_odds(self, features: str) -> Floats:
+        """0 if the corpus lacks one of the features."""
+        if not self._features.keys() >= set(features.split()):
             return np.zeros(len(self._rivals.words))
-        for_rival = self.with_rival(clues) + ASSUMED_PRECEDENTS
-        for_present = self.with_present(clues) + ASSUMED_PRECEDENTS
+        for_rival = self.with_rival(features) + ASSUMED_PRECEDENTS
+        for_present = self.with_present(features) + ASSUMED_PRECEDENTS
         return np.log(for_rival / for_present)
 
-    def with_rival(self, clues: str) -> Ints:
-        return self._count(self._kinds(clues), self._gold, self._rivals.values)
+    def with_rival(self, features: str) -> Ints:
+        return self._count(self._kinds(features), self._gold, self._rivals.values)
 
-    def with_present(self, clues: str) -> Ints:
-        with_itself = self._count(self._kinds(clues), self._gold, self._gold[self._rivals.words])
+    def with_present(self, features: str) -> Ints:
+        with_itself = self._count(self._kinds(features), self._gold, self._gold[self._rivals.words])
         return (with_itself - 1).clip(min=0)
 
     def confused(self, guesses: Ints) -> Ints:
         """How many words have the present value, and were taken for the rival."""
         return self._count(self._gold, guesses, self._rivals.values)
 
-    def _kinds(self, clues: str) -> Ints:
-        return hash_rows(np.zeros_like(self._gold), *(self._clues[name] for name in clues.split()))
+    def _kinds(self, features: str) -> Ints:
+        return hash_rows(np.zeros_like(self._gold), *(self._features[name] for name in features.split()))
 
     def _count(self, kinds: Ints, values: Ints, wanted: Ints) -> Ints:
         keys, counts = np.unique(hash_rows(kinds, values)[self._counted], return_counts=True)
@@ -110,13 +111,13 @@ class _Counts:
         return np.where(keys[places] == wanted_keys, counts[places], 0)
 
 
-def _clues(corpus: Corpus) -> dict[str, Ints]:
+def _features(corpus: Corpus) -> dict[str, Ints]:
     text = corpus.text
     words = token_feature(text, "lower")
     values = hashed(corpus.gold)
     documents = text.first_equal() if text.groups is None else text.groups
     layers = {name: hashed(corpus.layers[name]) for name in other_layers(corpus)}
-    clues = {
+    features = {
         "word": words,
         "word_before": text.neighbours(words, -1, 0),
         "word_after": text.neighbours(words, 1, 0),
@@ -125,9 +126,9 @@ def _clues(corpus: Corpus) -> dict[str, Ints]:
         "document": np.repeat(documents, text.lengths),
     }
     if LEMMA in layers:
-        clues["lemma"] = layers.pop(LEMMA)
+        features["lemma"] = layers.pop(LEMMA)
     if layers:
-        clues["layers"] = hash_rows(*layers.values())
+        features["layers"] = hash_rows(*layers.values())
     if has_roles(corpus):
-        clues |= role_clues(corpus)
-    return clues
+        features |= role_features(corpus)
+    return features

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from efbench.arrays import Bools, Ints, distinct_rows, offsets_of
-from efbench.auditing.clues import RELATION
+from efbench.auditing.annotation_features import RELATION
 from efbench.corpus.block import Block
 from efbench.corpus.labels import OUTSIDE, Labels
 
@@ -25,7 +25,7 @@ class Usage(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Likeness:
-    """Words with the same number in `kinds` are alike: in themselves, their neighbours, or their role."""
+    """A grouping of words by their form, their neighbours or their role. Like words share a number in `kinds`."""
 
     kinds: Ints
     left: int = 0
@@ -48,19 +48,21 @@ class Usages:
         self._offsets = offsets_of(np.bincount(likeness.kinds[examples], minlength=len(layer)))
 
     def like(self, word: int) -> list[Usage]:
-        """The commonest first. The word itself is counted."""
+        """The values of the words that are like this one, the commonest first. The word itself is counted."""
         kind = self.likeness.kinds[word]
         rows = self._rows[self._offsets[kind] : self._offsets[kind + 1]]
         return sorted(map(Usage._make, rows.tolist()), key=lambda usage: -usage.n_words)
 
 
 class Likenesses(NamedTuple):
+    """The ways for words to be alike: by the word itself, and by the phrase around it."""
+
     of_word: list[Likeness]
     of_phrase: list[Likeness]
 
 
 def likenesses(block: Block) -> Likenesses:
-    """Case and Unicode form make no difference."""
+    """All ways in which the block's words can be alike. Case and Unicode form make no difference."""
     forms = block.text.words.normalised().mapped(str.lower).ids
     of_word = [Likeness(forms)]
     roles = block.layer(RELATION)

@@ -14,9 +14,10 @@ from efbench.evaluation.scored import Record
 from efbench.experiment.study import Study, Trial
 from efbench.model.presets import Preset
 from efbench.predictions.resampling import accuracy
-from efbench.selection import choose_sentences, doubt_in, new_sentences
+from efbench.selection import choose_sentences, distinct_sentences, doubt_in
 from efbench.taggers.contract import TAGGER_N_BEST, TaggerModel
-from efbench.workflows.train import train
+from efbench.training.ensemble import train_ensemble
+from efbench.training.options import TrainingOptions
 
 
 class Round(NamedTuple):
@@ -29,18 +30,20 @@ class Round(NamedTuple):
 
 
 def at_random(state: Round) -> Ints:
-    """The pool is shuffled."""
+    """The first sentences of the pool, which is shuffled."""
     return _first_that_fit(state.pool, np.arange(state.pool.n_sentences), state.budget)
 
 
-def by_trust_alone(state: Round) -> Ints:
+def by_confidence_alone(state: Round) -> Ints:
+    """The sentences with the lowest mean confidence."""
     pool = state.pool
-    trust = state.model.predict(pool, TAGGER_N_BEST).confidence()
-    mean_trust = np.add.reduceat(trust, pool.offsets[:-1]) / pool.lengths
-    return _first_that_fit(pool, np.argsort(mean_trust, kind="stable"), state.budget)
+    confidence = state.model.predict(pool, TAGGER_N_BEST).confidence()
+    mean = np.add.reduceat(confidence, pool.offsets[:-1]) / pool.lengths
+    return _first_that_fit(pool, np.argsort(mean, kind="stable"), state.budget)
 
 
 def as_select_does(state: Round) -> Ints:
+    """The sentences that `efbench select` would choose."""
     prediction = state.model.predict(state.pool, TAGGER_N_BEST)
     doubt = doubt_in(state.pool, [prediction], set(state.annotated.text.words.names))
     return choose_sentences(state.pool, doubt, state.budget)
@@ -48,15 +51,16 @@ def as_select_does(state: Round) -> Ints:
 
 CHOICES: dict[str, Callable[[Round], Ints]] = {
     "random": at_random,
-    "least_trust": by_trust_alone,
+    "least_trust": by_confidence_alone,
     "select": as_select_does,
 }
 
 
 @dataclass(frozen=True)
 class AnnotationLoop(Study):
-    """Every way of choosing starts from the same `step` random words, and adds as many in each round.
+    """A study of how much annotation each way of choosing sentences saves.
 
+    Every way starts from the same `step` random words, and adds as many in each round.
     `tokens_saved` is the share of the `budget` that is left when it reaches the last accuracy of random choice.
     Repeated sentences are removed first, so that random choice wastes nothing on them.
     """
@@ -69,8 +73,9 @@ class AnnotationLoop(Study):
         require(0 < self.step < self.budget, "study.step must lie between 0 and study.budget.")
 
     def run(self, trial: Trial) -> list[Record]:
+        """Each way's accuracy after each round."""
         preset = Preset(trial.taggers, trial.combiners)
-        distinct = new_sentences(trial.parts.train.text.sentence_hashes(), ())
+        distinct = distinct_sentences(trial.parts.train.text)
         pool = trial.parts.train.select(np.random.default_rng(trial.seed).permutation(distinct))
         require(
             self.budget < pool.text.n_tokens,
@@ -109,12 +114,12 @@ def _models(
     chosen = _first_that_fit(pool.text, everything, sizes[0])
     for next_size in sizes[1:]:
         annotated = pool.select(np.sort(chosen))
-        model = train(annotated, preset, seed=seed)
+        model = train_ensemble(annotated, preset, TrainingOptions(seed=seed)).ensemble
         yield model
         rest = np.setdiff1d(everything, chosen)
         state = Round(model, annotated, pool.text.select(rest), next_size - annotated.text.n_tokens)
         chosen = np.append(chosen, rest[choose(state)])
-    yield train(pool.select(np.sort(chosen)), preset, seed=seed)
+    yield train_ensemble(pool.select(np.sort(chosen)), preset, TrainingOptions(seed=seed)).ensemble
 
 
 def _first_that_fit(text: Text, order: Ints, budget: int) -> Ints:

@@ -1,154 +1,159 @@
-"""The page on which a reviewer decides about doubtful values. Its behaviour is in templates/review.js."""
+"""The page on which a reviewer decides about doubtful values. Its behaviour is in templates/review/."""
 
-import unicodedata
-from collections.abc import Hashable
-from itertools import islice
+import hashlib
+from collections import Counter
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 
-from efbench.arrays import Bools, Ints, offsets_of
-from efbench.auditing.clues import RELATION
+from efbench.arrays import Ints
+from efbench.auditing.annotation_features import RELATION
 from efbench.auditing.doubts import Doubt
-from efbench.auditing.precedents import Likeness, Usage, Usages, likenesses
-from efbench.auditing.review import CONTEXT, Review, context_of, name_at, sentence_around
+from efbench.auditing.review import CONTEXT, Review, Surroundings
 from efbench.corpus.block import Block
-from efbench.corpus.labels import Labels
-from efbench.corpus.text import Text
+from efbench.corpus.layer_names import FEATS, LEMMA, NAMES, UPOS, layer_of
+from efbench.correcting.cuts import obstacle_to_cuts
+from efbench.formats.cells import UNTAGGED
+from efbench.formats.layers import UNIVERSAL_TAGS
+from efbench.report.packing import packed, packed_text
 from efbench.report.page import render_page
+from efbench.report.review_precedents import EXAMPLE_CONTEXT, PrecedentTables
 from efbench.report.suspects import HEADER
 from efbench.runtime.digest import digest
 
 MOST_ON_PAGE = 30_000
-MOST_USAGES = 5
-EXAMPLE_CONTEXT = 5  # Words on each side.
-_DIRECTIONS = {"L": -1, "R": 1, "AL": 1}
+# A corpus of up to so many words is on the page whole, so that any two of its sentences can be joined.
+WHOLE_CORPUS = 100_000
 
 
 def review_page(review: Review, title: str, table_name: str = "decisions.tsv") -> str:
-    """One file that needs no server and no network. `table_name` is what it calls its export."""
+    """The page as one file that needs no server and no network. `table_name` is what it calls its export."""
     block = review.block
     doubts = review.doubts[:MOST_ON_PAGE]
     doubted = np.array([doubt.word for doubt in doubts], int)
-    sentences = np.unique(block.text.sentence_of_token()[doubted])
+    is_small = block.text.n_tokens <= WHOLE_CORPUS
+    sentences = np.arange(block.text.n_sentences) if is_small else np.unique(block.text.sentence_of_token()[doubted])
     words = block.text.tokens_of(sentences)
-    precedents = _Precedents(review)
-    cases = [
-        {
-            "word": place,
-            "column": doubt.column,
-            "suggested": doubt.suggested,
-            "confidence": doubt.confidence,
-            "trust": [[value, round(trust, 3)] for value, trust in doubt.trust.items()],
-            "precedents": precedents.numbers_for(doubt),
-        }
-        for doubt, place in zip(doubts, np.searchsorted(words, doubted).tolist(), strict=True)
-    ]
+    precedents = PrecedentTables(review)
+    places = np.searchsorted(words, doubted).tolist()
+    cases = [_case(doubt, place, precedents) for doubt, place in zip(doubts, places, strict=True)]
     data = {
-        "corpus": _checksum(review),
+        "purpose": review.purpose,
         "header": HEADER,
         "context": CONTEXT,
         "exampleContext": EXAMPLE_CONTEXT,
         "tableName": table_name,
-        "preAnnotated": review.pre_annotated,
-        "columns": review.columns,
-        "sentences": _sentences(block, sentences),
-        "words": _packed(block.text.words.take(words)),
-        "lines": block.lines[words].tolist(),
-        "roles": _packed(block.layer(RELATION).take(words)),
-        "layers": [_packed(block.layers[column], words) for column in review.columns],
+        "text": packed_text(block, sentences),
+        "roles": packed(block.layer(RELATION).take(words)),
+        "layers": [_layer(review, column, words) for column in _columns_shown(review)],
         "cases": cases,
         "precedents": precedents.tables,
+        **_tokens(block, sentences),
+        **_surroundings(review, sentences),
+        **_storage_keys(review, sentences),
     }
     return render_page("review.html", title=title, data=data, left_out=len(review.doubts) - len(doubts))
 
 
-def _checksum(review: Review) -> str:
-    """What the browser keeps the decisions under."""
-    block = review.block
-    layers = {name: labels.checksum() for name, labels in block.layers.items()}
-    return digest([block.text.checksum, block.files.checksum(), layers])
-
-
-def _packed(labels: Labels, places: Ints | None = None) -> dict[str, Any]:
-    return {"names": labels.names, "ids": (labels.ids if places is None else labels.ids[places]).tolist()}
-
-
-def _sentences(block: Block, sentences: Ints) -> dict[str, Any]:
+def _case(doubt: Doubt, word: int, precedents: PrecedentTables) -> dict[str, Any]:
     return {
-        "numbers": (sentences + 1).tolist(),
-        "offsets": offsets_of(block.text.lengths[sentences]).tolist(),
-        "files": _packed(block.files, sentences),
-        "ids": [name_at(block.sentence_ids, sentence) for sentence in sentences],
-        "rightToLeft": _runs_right_to_left(block.text)[sentences].astype(int).tolist(),
+        "word": word,
+        "column": doubt.column,
+        "suggested": doubt.suggested,
+        "confidence": doubt.confidence,
+        "probabilities": [[value, round(probability, 3)] for value, probability in doubt.probabilities.items()],
+        "precedents": precedents.numbers_for(doubt),
+        **({"votes": list(doubt.votes.items())} if doubt.votes else {}),
     }
 
 
-def _runs_right_to_left(text: Text) -> Bools:
-    """For each sentence, whether most of its letters do. A browser would go by the first letter alone."""
-
-    def balance(word: str) -> int:
-        return sum(_DIRECTIONS.get(unicodedata.bidirectional(letter), 0) for letter in word)
-
-    balances = np.array([balance(word) for word in text.words.names], int)
-    return np.add.reduceat(balances[text.words.ids], text.offsets[:-1]) > 0
+def _columns_shown(review: Review) -> list[str]:
+    """The layers under review and the corpus's other usual ones. Features come last, since they take several lines."""
+    others = [name for name, labels in review.block.layers.items() if layer_of(name) in NAMES and labels.names]
+    return sorted(dict.fromkeys([*review.columns, *others]), key=lambda name: layer_of(name) == FEATS)
 
 
-class _Precedents:
-    """Tables of how the corpus treats a word or phrase. Doubts about the same one share its table."""
+def _layer(review: Review, column: str, words: Ints) -> dict[str, Any]:
+    """A layer's values, and what the editor needs to know. Its tagset `isClosed` if all of its values are listed."""
+    labels = review.block.layers[column]
+    layer = layer_of(column)
+    values = [value for value in labels.names if value != UNTAGGED]
+    features = [value.lower().split("|") for value in values]
+    has_features = layer == FEATS and 2 * sum("=" in value for value in values) >= len(values)
+    tagset = dict(review.tagsets.get(column, {}))
+    if not tagset and UNIVERSAL_TAGS.issuperset(values) and (values or layer == UPOS):
+        tagset = dict.fromkeys(sorted(UNIVERSAL_TAGS), "")
+    counts = labels.counts()
+    commonest = [] if layer == LEMMA else sorted(values, key=lambda value: -counts[value])
+    return {
+        "column": column,
+        "aliases": NAMES.get(layer, ()),
+        "kind": "lemma" if layer == LEMMA else "features" if has_features else "tags",
+        "isClosed": bool(tagset) and layer != LEMMA,
+        "isSorted": 2 * sum(own == sorted(own) for own in features if len(own) > 1)
+        >= sum(len(own) > 1 for own in features),
+        "offered": [[value, tagset.get(value, "")] for value in dict.fromkeys([*tagset, *commonest])],
+        "values": packed(labels, words),
+    }
 
-    def __init__(self, review: Review) -> None:
-        self.tables: list[dict[str, Any]] = []
-        self._numbers: dict[Hashable, int] = {}
-        self._block = review.block
-        self._words = [str(word) for word in review.block.text.words.strings()]
-        self._of_word: dict[str, list[Usages]] = {}
-        self._of_phrase: dict[str, list[Usages]] = {}
-        self._trusted: dict[str, Bools] = {}
-        of_word, of_phrase = likenesses(review.block)
-        for column in review.columns:
-            layer = review.block.layers[column]
-            trusted = self._trusted[column] = np.ones(len(layer), bool)
-            trusted[[doubt.word for doubt in review.doubts if doubt.column == column]] = False
-            self._of_word[column] = [Usages(likeness, layer, trusted) for likeness in of_word]
-            self._of_phrase[column] = [Usages(likeness, layer, trusted) for likeness in of_phrase]
 
-    def numbers_for(self, doubt: Doubt) -> list[int]:
-        """The tables of the word, of the word in its role, and of its longest phrase, if they occur elsewhere."""
+def _tokens(block: Block, sentences: Ints) -> dict[str, Any]:
+    """Multiword tokens, and the tokens that no space follows, each by its first word. Spaces may be unknown."""
+    surface = block.select(sentences).surface
+    multiword = np.flatnonzero(surface.lengths > 1)
+    columns = surface.offsets[multiword].tolist(), surface.lengths[multiword].tolist()
+    glued = None if surface.space_after is None else surface.offsets[:-1][~surface.space_after].tolist()
+    forms = surface.forms.take(multiword).strings()
+    return {"multiwordTokens": list(zip(*columns, forms, strict=True)), "gluedTokens": glued}
 
-        def recurs(usages: Usages) -> bool:
-            return sum(usage.n_words for usage in usages.like(doubt.word)) > 1
 
-        phrases = (usages for usages in self._of_phrase[doubt.column] if self._fits(usages.likeness, doubt.word))
-        found = [*filter(recurs, self._of_word[doubt.column]), *islice(filter(recurs, phrases), 1)]
-        # One that counts the same words as a wider one would only repeat it.
-        distinct = {tuple(usages.like(doubt.word)): usages for usages in reversed(found)}
-        return [self._number(usages, doubt) for usages in found if usages in distinct.values()]
+def _surroundings(review: Review, sentences: Ints) -> dict[str, Any]:
+    """Which sentences follow each other in their document, and what stood around those of a batch."""
+    block = review.block
+    follows = (np.diff(sentences, prepend=-2) == 1) & ~block.documents.present()[sentences]
+    follows &= np.diff(block.files.ids[sentences], prepend=-2) == 0
+    known = review.surroundings
+    around = [known[sentence] if known else Surroundings(True) for sentence in sentences.tolist()]
+    return {
+        "followsPrevious": [int(own.follows_previous and can) for own, can in zip(around, follows, strict=True)],
+        "textBefore": {place: own.before for place, own in enumerate(around) if own.before},
+        "textAfter": {place: own.after for place, own in enumerate(around) if own.after},
+    }
 
-    def _number(self, usages: Usages, doubt: Doubt) -> int:
-        key = (usages, usages.likeness.kinds[doubt.word])
-        if key not in self._numbers:
-            self._numbers[key] = len(self.tables)
-            self.tables.append(self._table(usages, doubt))
-        return self._numbers[key]
 
-    def _table(self, usages: Usages, doubt: Doubt) -> dict[str, Any]:
-        likeness = usages.likeness
-        return {
-            "phrase": " ".join(self._words[doubt.word - likeness.left : doubt.word + likeness.right + 1]).lower(),
-            "role": name_at(self._block.layer(RELATION), doubt.word) if likeness.by_role else "",
-            "usages": [self._row(usage, doubt.column) for usage in usages.like(doubt.word)[:MOST_USAGES]],
-        }
+def _storage_keys(review: Review, sentences: Ints) -> dict[str, Any]:
+    """What the browser keeps decisions under: each file's name, and a checksum of each sentence.
 
-    def _row(self, usage: Usage, column: str) -> list[Any]:
-        """An example that is itself in doubt needs another, for when it is the case at hand."""
-        examples = [usage.example] if self._trusted[column][usage.example] else [usage.example, usage.last]
-        return [self._block.layers[column].names[usage.value], usage.n_words, *map(self._in_context, examples)]
+    Equal sentences are numbered. A file's own checksum tells it under another name.
+    """
+    block = review.block
+    paths = [path or "" for path in block.files.strings()]
+    names = {path: PurePath(path).name for path in set(paths)}
+    seen: Counter[tuple[str, str]] = Counter()
+    keys = []
+    for path, words in zip(paths, block.text.sentences(), strict=True):
+        checksum = hashlib.blake2b("\t".join(words).encode(), digest_size=5).hexdigest()
+        keys.append(f"{checksum}{seen[names[path], checksum] or ''}")
+        seen[names[path], checksum] += 1
+    is_shown = np.isin(np.arange(len(keys)), sentences)
+    files = []
+    for number, path in enumerate(block.files.names):
+        is_own = block.files.ids == number
+        own = block.select(np.flatnonzero(is_own))
+        files.append(
+            {
+                "name": names[path],
+                "path": path,
+                "checksum": digest([own.text.checksum, [own.layers[name].checksum() for name in review.columns]])[:12],
+                "unshown": [keys[sentence] for sentence in np.flatnonzero(is_own & ~is_shown).tolist()],
+                "obstacle": _obstacle(review, own, path),
+            }
+        )
+    return {"files": files, "sentenceKeys": [keys[sentence] for sentence in sentences.tolist()]}
 
-    def _in_context(self, word: int) -> list[str]:
-        before, after = context_of(self._block.text, word, EXAMPLE_CONTEXT)
-        return [before, self._words[word], after]
 
-    def _fits(self, likeness: Likeness, word: int) -> bool:
-        start, end = sentence_around(self._block.text, word)
-        return start <= word - likeness.left and word + likeness.right < end
+def _obstacle(review: Review, own: Block, path: str) -> str | None:
+    if review.purpose == "disputes":
+        return "this page settles values only; audit the settled corpus to mend its tokens"
+    return obstacle_to_cuts(own, path, review.formats.get(path))

@@ -1,136 +1,103 @@
-"""Finding likely annotation errors: the thesis's "error detection"."""
+"""Listing the values of a corpus that are probably wrong."""
+
+from __future__ import annotations
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-
-from efbench.arrays import Ints
-from efbench.auditing.changes import settled_cells
-from efbench.auditing.clues import HEAD, RELATION
-from efbench.auditing.decisions import Decision, read_decisions
-from efbench.auditing.doubts import Doubt, find_doubts
-from efbench.auditing.panel import FOLLOWING_THE_TAGS, Opinions, hear_panel
-from efbench.auditing.review import Review, Suspect, ranked
-from efbench.corpus.block import Block
-from efbench.corpus.corpus import Corpus
-from efbench.corpus.files import as_corpus, read_annotated
-from efbench.corpus.labels import Labels
-from efbench.corpus.sentence_ends import cut_long_sentences
-from efbench.corpus.split import require_groups
-from efbench.corpus.surface import Surface
-from efbench.errors import require
-from efbench.formats.collection import Paths
+from efbench.auditing.annotation_features import HEAD, RELATION
+from efbench.auditing.auditor import Auditor
+from efbench.auditing.review import Review
+from efbench.auditing.tagsets import TagsetFiles, read_tagsets, tagset_files
+from efbench.corpus.files import read_annotated
+from efbench.correcting.decisions import Decision, Tables, read_decisions, tables_in
+from efbench.correcting.plan import settled_cells
 from efbench.formats.conllu import LAYERS
-from efbench.formats.headings import UNNAMED
 from efbench.formats.options import ReadOptions
-from efbench.model.presets import Preset, preset_of
-from efbench.predictions.prediction import Prediction
-from efbench.predictions.resampling import is_right
+from efbench.model.presets import Preset
+from efbench.output.overwriting import Guard, PathName
+from efbench.training.options import TrainingOptions
 from efbench.training.pool import Pool
-from efbench.workflows.train import cross_validated
+from efbench.workflows.presets import find_preset
+from efbench.workflows.review_files import ReviewFiles, files_to_review
 
 log = logging.getLogger(__name__)
 
 
 def audit(
-    corpus: Any,
+    corpus: object,
     preset: str | Preset = "fast",
     *,
+    output: PathName | None = None,
+    report: PathName | None = None,
     column: str | None = None,
-    decisions: str | Path | Paths = (),
+    decisions: Tables = (),
+    tagset: TagsetFiles = (),
+    word_column: str | None = None,
+    format: str | None = None,
+    encoding: str = "utf-8",
+    header: bool | None = None,
+    decisions_encoding: str = "utf-8",
     folds: int = 5,
+    by_document: bool = False,
     seed: int = 0,
     jobs: int = 1,
-) -> list[Suspect]:
-    """Every value to which models that have not seen its sentence prefer another, the most suspect first.
+    force: bool = False,
+) -> Review:
+    """Find the tags, features and lemmas that are probably wrong, as `efbench audit` does.
 
-    `corpus` is a `Corpus`, sentences of (word, tag) pairs, or paths. Only paths bring all layers, files and lines.
-    What a table of `decisions` has settled is left out.
+    The result is a sequence of suspects, the most suspect first: each value to which models that have not seen its
+    sentence prefer another.
+
+    Args:
+        corpus: One or more files, folders or `ud:NAME`s; a pandas table with a row per word; a `Corpus`; or
+            sentences of (word, tag). Only files can be corrected afterwards.
+        preset: The tagger that helps to judge the tags.
+        output: A `.tsv` or `.csv` file for the table of suspects.
+        report: An `.html` file for the review page. By default, it lies beside `output`.
+        column: The layers to audit, by name or number. By default, all that the corpus fills.
+        decisions: Tables of earlier decisions. What they have settled is not asked again.
+        tagset: Files that list the values for the page to offer, each as `FILE` or `LAYER=FILE`.
+        word_column: The column of the words, by name or number.
+        format: The format of the corpus's files, if their names and content do not tell it.
+        encoding: The encoding of the corpus.
+        header: Whether a table's first row names its columns.
+        decisions_encoding: The encoding of the tables of decisions.
+        folds: The number of folds of the cross-validation.
+        by_document: Keep even very large documents whole in the folds.
+        seed: The seed of all random choices.
+        jobs: The number of cores to use, or -1 for all.
+        force: Replace outputs that efbench did not write, or that were changed since.
     """
-    auditor = Auditor(preset_of(preset), folds, seed, jobs)
-    given: Any = [corpus] if isinstance(corpus, str | PathLike) else corpus
-    if isinstance(given, Sequence) and given and all(isinstance(item, str | PathLike) for item in given):
-        review = auditor.review_files(given, ReadOptions(column))
-    else:
-        review = auditor.review_corpus(as_corpus(given), column or UNNAMED)
-    return without_settled(review, read_decisions(decisions)).suspects()
+    given = list(corpus) if isinstance(corpus, list | tuple) else [corpus]
+    paths = [path for path in given if isinstance(path, str | PathLike)]
+    also_read = [*tables_in(decisions), *(path for _, path in tagset_files(tagset))]
+    guard = Guard("audit", paths, force, also_read)
+    outputs = ReviewFiles(output, report)
+    outputs.check(guard)
+    auditor = Auditor(find_preset(preset), TrainingOptions(folds, seed, Pool(jobs), by_document))
+    decided = read_decisions(decisions, decisions_encoding)
+
+    options = ReadOptions(
+        ",".join(column) if isinstance(column, tuple) else column, word_column, format, encoding, header
+    )
+    files = files_to_review(paths, options) if given and len(paths) == len(given) else []
+    from efbench.workflows.train import _read
+
+    others = (*LAYERS, HEAD, RELATION)
+    block = read_annotated(paths, options, several=True, others=others) if files else _read(corpus, options)
+    tagsets = read_tagsets(tagset, [name for name in block.layers if name not in (HEAD, RELATION)])
+    review = _without_settled(auditor.review(block), decided)
+    review = replace(review, tagsets=tagsets, formats={file.source.name: file.format for file in files})
+    log.info("%s", review.summary())
+    outputs.write(review, guard, ", ".join(Path(path).absolute().name for path in paths) or "A corpus")
+    return review
 
 
-@dataclass(frozen=True)
-class Auditor:
-    """The preset, which sees only the words, is one more witness on each layer of tags."""
-
-    preset: Preset
-    folds: int = 5
-    seed: int = 0
-    jobs: int = 1
-    by_document: bool = False
-
-    def __post_init__(self) -> None:
-        require(self.seed >= 0, f"The seed cannot be negative: {self.seed}.")
-        require(self.folds > 1, "There must be at least 2 folds.")
-        require(
-            not any(tagger.own_share() for tagger in self.preset.taggers.values()),
-            "An audit cannot set sentences aside for a foreign tagger.",
-        )
-
-    def review_files(self, paths: Paths, options: ReadOptions) -> Review:
-        block = read_annotated(paths, options, several=True, others=(*LAYERS, HEAD, RELATION))
-        doubts = []
-        for column in block.columns.tags:
-            corpus = block.corpus(column)
-            if len(block.columns.tags) > 1 and len(_annotated(corpus)) < self.folds < block.text.n_sentences:
-                log.warning("Leaving out %s, which too few sentences have", column)
-                continue
-            log.info("Auditing %s", column)
-            doubts += self.doubts_in(corpus, column)
-        return Review(block, block.columns.tags, ranked(doubts))
-
-    def review_corpus(self, corpus: Corpus, column: str) -> Review:
-        text = corpus.text
-        unknown = Labels.missing(text.n_sentences)
-        lines = np.zeros(text.n_tokens, int)
-        block = Block(text, {column: corpus.gold}, Surface.of_words(text.words), lines, unknown, unknown, unknown)
-        return Review(block, (column,), ranked(self.doubts_in(corpus.normalised(), column)))
-
-    def doubts_in(self, corpus: Corpus, column: str) -> list[Doubt]:
-        """`column` names the corpus's gold layer. Sentences without any value in it are left out."""
-        annotated = _annotated(corpus)
-        require(len(annotated), "The corpus has no tags to audit.")
-        judged = self._grouped(cut_long_sentences(corpus.select(annotated)))
-        opinions = self.opinions_on(judged, column)
-        words = corpus.text.tokens_of(annotated).tolist()
-        return [doubt._replace(word=words[doubt.word]) for doubt in find_doubts(judged, column, opinions)]
-
-    def opinions_on(self, corpus: Corpus, column: str) -> Opinions:
-        opinions = hear_panel(corpus, column, self.folds, self.seed, Pool(self.jobs))
-        if column not in FOLLOWING_THE_TAGS:
-            opinions.witnesses.append(self._tagged_out_of_fold(corpus))
-        return opinions
-
-    def _grouped(self, corpus: Corpus) -> Corpus:
-        """A model that has learned a document, or a copy of a sentence, repeats its errors."""
-        if self.by_document:
-            corpus = corpus.grouped_by_document()
-            require_groups(corpus.text, self.folds)
-        return corpus.grouped_honestly(self.folds) if corpus.text.groups is None else corpus
-
-    def _tagged_out_of_fold(self, corpus: Corpus) -> Prediction:
-        _, table = cross_validated(corpus, self.preset, self.folds, self.seed, self.jobs, keep_models=False)
-        systems = (table.inputs.columns[name] for name in self.preset.combiners or self.preset.taggers)
-        return max(systems, key=lambda prediction: is_right(prediction, corpus.gold).sum())
-
-
-def _annotated(corpus: Corpus) -> Ints:
-    return np.unique(corpus.text.sentence_of_token()[corpus.gold.present()])
-
-
-def without_settled(review: Review, decisions: list[Decision]) -> Review:
+def _without_settled(review: Review, decisions: Sequence[Decision]) -> Review:
     if not decisions:
         return review
     settled = settled_cells(review.block, decisions)

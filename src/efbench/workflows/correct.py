@@ -1,148 +1,141 @@
 """Writing a reviewer's decisions back into a corpus."""
 
+from __future__ import annotations
+
 import logging
-from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
+from itertools import accumulate
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
 
-from efbench.auditing.changes import Change, changes_for
-from efbench.auditing.decisions import read_decisions
+from efbench.auditing.tagsets import TagsetFiles, read_tagsets, tagset_files
 from efbench.corpus.block import Block
-from efbench.corpus.labels import Labels
-from efbench.errors import InputError, require
-from efbench.formats.collection import CorpusFile, Paths, corpus_files
-from efbench.formats.layers import columns_to_read, values_of
+from efbench.corpus.layer_names import find_layer, is_tag_layer, layer_of
+from efbench.correcting.changes import Corrections
+from efbench.correcting.decisions import Decision, Tables, read_decisions, tables_in
+from efbench.correcting.files import OpenFile
+from efbench.correcting.plan import Plan
+from efbench.errors import option, require
+from efbench.formats.collection import CorpusFile
 from efbench.formats.options import ReadOptions
 from efbench.formats.registry import BY_EXTENSION, FORMATS
 from efbench.formats.sources import extension_of
 from efbench.output.destination import Output
-from efbench.output.overwriting import Guard
+from efbench.output.overwriting import Guard, PathName
 from efbench.output.stream import opened
 from efbench.output.writing import check_destination
+from efbench.workflows.review_files import files_to_review
 
 log = logging.getLogger(__name__)
 
 _XML = ("tei", "tcf")  # It names its own encoding, and its bytes are final.
 
 
-class _Piece(NamedTuple):
-    """A block of a file, and its column for each layer that was decided on."""
-
-    file: CorpusFile
-    block: Block
-    columns: dict[str, str]
-
-    def with_layers(self) -> Block:
-        layers = {layer: values_of(self.block, layer, column) for layer, column in self.columns.items()}
-        return replace(self.block, layers=layers)
-
-
 def correct(
-    corpus: str | Path | Paths,
-    decisions: str | Path | Paths,
-    output: str | Path,
+    corpus: PathName | Sequence[PathName],
+    decisions: Tables,
+    output: PathName,
     *,
+    tagset: TagsetFiles = (),
+    allow_any_value: bool = False,
     word_column: str | None = None,
     format: str | None = None,
     encoding: str = "utf-8",
     header: bool | None = None,
     decisions_encoding: str = "utf-8",
     force: bool = False,
-) -> list[Change]:
-    """Copy the corpus's files to a file or a folder, with only the decided cells changed."""
-    paths = [corpus] if isinstance(corpus, str | PathLike) else corpus
-    require(isinstance(paths, Sequence) and paths, "Expected the paths of the files to correct.")
-    tables = [decisions] if isinstance(decisions, str | PathLike) else decisions
+) -> Corrections:
+    """Copy a corpus's files with a review's decisions written into them, as `efbench correct` does.
+
+    Nothing else in the files changes. If any decision does not fit the corpus, nothing is written.
+
+    Args:
+        corpus: One or more files or folders.
+        decisions: One or more tables of suspects whose column `decision` is filled in: the review page's export, a
+            spreadsheet, or a data frame.
+        output: A file, or a folder for a file per input.
+        tagset: Files that list a layer's values, each as `FILE` or `LAYER=FILE`. Other values are then refused.
+        allow_any_value: Also write values that look like slips: illegal UPOS tags or features, and values that differ
+            from a known one only in case or spaces.
+        word_column: The column of the words, by name or number.
+        format: The format of the corpus's files, if their names and content do not tell it.
+        encoding: The encoding of the corpus.
+        header: Whether a table's first row names its columns.
+        decisions_encoding: The encoding of the tables of decisions.
+        force: Replace outputs that efbench did not write, or that were changed since.
+    """
+    paths = list(corpus) if isinstance(corpus, list | tuple) else [corpus]
+    are_paths = paths and all(isinstance(path, str | PathLike) for path in paths)
+    require(are_paths, f"Expected the paths of the files to correct, not {corpus!r:.60}.")
+    tables = tables_in(decisions)
+    require(tables, f"Name a table of decisions with {option('decisions')}.")
+    require(isinstance(output, str | PathLike) and str(output) not in ("", "-"), "Name an output file or folder.")
     decided = read_decisions(tables, decisions_encoding)
     if not decided:
         log.warning("No row has a decision. Fill in the column `decision`, or export the table from the review page")
-    layers = dict.fromkeys(decision.suspect.column for decision in decided)
-    options = ReadOptions(",".join(layers) or None, word_column, format, encoding, header)
-    files = corpus_files(paths, options)
-    guard = Guard("correct", [Path(path) for path in paths], force)
+
+    options = ReadOptions(",".join(_layers_in(decided)) or None, word_column, format, encoding, header)
+    files = files_to_review(paths, options)
     target = Output.of(output)
-    destinations = _destinations(files, target, guard, tables)
+    # The tables count as inputs, since an output that was made from other tables holds other corrections.
+    guard = Guard("correct", [*paths, *tables], force, also_read=[path for _, path in tagset_files(tagset)])
+    destinations = _destinations(files, target, guard)
 
-    pieces = [piece for file in files for piece in _pieces(file, options)]
-    with_words = [piece.with_layers() for piece in pieces if piece.block.text.n_tokens]
-    require(with_words, f"{files[0].source.name} is empty: it has no words.")
-    for layer in layers:
-        require(any(layer in piece.columns for piece in pieces), f"The corpus has no column {layer!r} to correct.")
-    changes = changes_for(Block.join(with_words), decided)
-    contents = _rewritten(pieces, changes)
-    for file, path in destinations.items():
-        with opened(path, guard.for_folder() if target.is_folder else guard) as sink:
-            for data in contents[file]:
-                sink.write(data, "utf-8" if file.format in _XML else encoding)
+    contents = [OpenFile.read(file, options) for file in files]
+    decided = _with_one_name_per_layer(decided, contents)
+    blocks = [block for own in contents for block in own.layered(_layers_in(decided))]
+    require(blocks, f"{files[0].source.name} is empty: it has no words.")
+    plan = Plan(Block.join(blocks), decided, {file.source.name: file.format for file in files})
+    undecided = [layer for own in contents for layer in own.layers if not find_layer(layer, _layers_in(decided))]
+    plan.check_values(read_tagsets(tagset, [*_layers_in(decided), *dict.fromkeys(undecided)]), allow_any_value)
 
-    for change in changes:
-        if change.is_new:
-            log.warning("%s, line %d: no other word has %s %r", change.file, change.line, change.column, change.new)
-    log.info("Decisions: %d changed, %d kept", len(changes), len(decided) - len(changes))
-    return changes
+    # All files are made and checked before any is written, since a format may have no way to hold a value.
+    starts = accumulate((own.n_words for own in contents), initial=0)
+    corrected = [own.corrected(plan, start) for own, start in zip(contents, starts, strict=False)]
+    guards = [Guard("correct", [file.source.name, *tables], force) if target.is_folder else guard for file in files]
+    for path, own_guard in zip(destinations, guards, strict=True):
+        own_guard.check(path)
+    for file, data, path, own_guard in zip(files, corrected, destinations, guards, strict=True):
+        with opened(path, own_guard) as sink:
+            sink.write(data, "utf-8" if file.format in _XML else encoding)
+    corrections = plan.corrections()
+    log.info("Decisions: %s", corrections.summary())
+    return corrections
 
 
-def _destinations(
-    files: list[CorpusFile], output: Output, guard: Guard, tables: Paths
-) -> dict[CorpusFile, Path | None]:
+def _layers_in(decisions: Sequence[Decision]) -> list[str]:
+    names = (decision.suspect.column for decision in decisions if decision.is_about_layer)
+    return list(dict.fromkeys(name if is_tag_layer(name) else layer_of(name) for name in names))
+
+
+def _with_one_name_per_layer(decisions: Sequence[Decision], files: Sequence[OpenFile]) -> list[Decision]:
+    """Tables may call one column by several names, such as `pos` and `tag`."""
+    first_names: dict[tuple[str | None, ...], str] = {}
+    names = {}
+    for name in dict.fromkeys(decision.suspect.column for decision in decisions if decision.is_about_layer):
+        columns = tuple(file.column_of(name) for file in files)
+        require(any(columns), f"The corpus has no column {name!r} to correct.")
+        names[name] = first_names.setdefault(columns, name if is_tag_layer(name) else layer_of(name))
+    suspects = (decision.suspect for decision in decisions)
+    renamed = (replace(suspect, column=names.get(suspect.column, suspect.column)) for suspect in suspects)
+    return [decision._replace(suspect=suspect) for decision, suspect in zip(decisions, renamed, strict=True)]
+
+
+def _destinations(files: Sequence[CorpusFile], output: Output, guard: Guard) -> list[Path]:
     """Each file stays a file of its own, in its own format."""
+    assert output.path
     for file in files:
         require(file.format != "xlsx", f"{file.source.name} is a workbook, which we cannot write. Save it as CSV.")
     if output.is_folder:
         check_destination(output, files, guard)
-        return {file: output.path_for(file) for file in files}
-    require(len(files) == 1, f"There are {len(files):,} files to correct. Name a folder for them: -o FOLDER/")
+        return [output.path_for(file) for file in files]
+    require(len(files) == 1, f"There are {len(files):,} files to correct. Name a folder as the output: FOLDER/")
     (file,) = files
-    if output.path:
-        inputs = (Path(path).resolve() for path in (*guard.inputs, *tables))
-        require(output.path.resolve() not in inputs, f"The output {output.path} would replace an input.")
-        extension = extension_of(output.path)
-        require(
-            extension in (file.source.extension, "txt", "") or BY_EXTENSION.get(extension) == file.format,
-            f"{file.source.name} is {FORMATS[file.format].description}, and stays so. It cannot become .{extension}.",
-        )
-    return {file: output.path}
-
-
-def _pieces(file: CorpusFile, options: ReadOptions) -> list[_Piece]:
-    pieces = []
-    columns: dict[str, str] = {}
-    for block in file.blocks(options):
-        require(block.original, f"{file.source.name} is {FORMATS[file.format].description}, which we cannot write.")
-        if block.text.n_tokens and not columns:
-            columns = _columns(block, options.columns)
-        pieces.append(_Piece(file, block, columns))
-    return pieces
-
-
-def _columns(block: Block, layers: Sequence[str]) -> dict[str, str]:
-    """Files of several formats may each lack some of the layers."""
-    columns = {}
-    for layer in layers:
-        with suppress(InputError):
-            (columns[layer],) = columns_to_read(block, [layer]).values()
-    return columns
-
-
-def _rewritten(pieces: list[_Piece], changes: list[Change]) -> dict[CorpusFile, list[bytes]]:
-    """All files are made before any is written, since a format may have no way to hold a value."""
-    contents: dict[CorpusFile, list[bytes]] = defaultdict(list)
-    waiting = changes[::-1]
-    start = 0
-    for file, block, columns in pieces:
-        n_words = block.text.n_tokens
-        values: dict[str, list[str | None]] = {}
-        while waiting and waiting[-1].position < start + n_words:
-            change = waiting.pop()
-            column = columns[change.column]
-            if column not in values:
-                values[column] = [None] * n_words
-            values[column][change.position - start] = change.new
-        assert block.original
-        contents[file].append(block.original.rewrite({column: Labels.of(cells) for column, cells in values.items()}))
-        start += n_words
-    return contents
+    guard.check_place(output.path)
+    extension = extension_of(output.path)
+    require(
+        extension in (file.source.extension, "txt", "") or BY_EXTENSION.get(extension) == file.format,
+        f"{file.source.name} is {FORMATS[file.format].description}, and stays so. It cannot become .{extension}.",
+    )
+    return [output.path]

@@ -1,169 +1,197 @@
 """Choosing the sentences to annotate next, and writing them pre-annotated."""
 
+from __future__ import annotations
+
+import codecs
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from numbers import Integral
 from os import PathLike
-from pathlib import Path, PurePath
 
 import numpy as np
 
-from efbench.arrays import Ints, rank_in_group
-from efbench.auditing.clues import LEMMA
-from efbench.auditing.doubts import SHOWN_VALUES, Doubt
-from efbench.auditing.review import Review, name_at
+from efbench.arrays import Bools, Ints
+from efbench.auditing.doubts import SHOWN_VALUES
+from efbench.auditing.review import Review
+from efbench.auditing.tagsets import TagsetFiles, read_tagsets, tagset_files
 from efbench.corpus.block import Block
-from efbench.corpus.labels import Labels, merge_names
+from efbench.corpus.copies import Copies
+from efbench.corpus.labels import Labels
+from efbench.corpus.layer_names import LEMMA, UPOS, is_tag_layer, layer_of
 from efbench.corpus.text import Text
-from efbench.errors import require
-from efbench.formats.collection import CorpusFile, Paths, corpus_files, read_blocks
-from efbench.formats.layers import columns_to_write, values_of
+from efbench.errors import InputError, option, require
+from efbench.formats.collection import corpus_files, read_blocks
+from efbench.formats.conllu import LAYERS
 from efbench.formats.options import ReadOptions
-from efbench.model.ensemble import Ensemble
 from efbench.model.pipeline import Pipeline
+from efbench.output.annotation import Scores
 from efbench.output.destination import WRITABLE, Output
-from efbench.output.overwriting import Guard
-from efbench.output.writer import Targets
-from efbench.output.writing import Annotated, Scores, write_annotated
+from efbench.output.overwriting import Guard, PathName, as_path
+from efbench.output.targets import Targets, targets_of
+from efbench.output.writing import write_block
 from efbench.predictions.prediction import Prediction
-from efbench.selection import choose_sentences, doubt_in, new_sentences
-from efbench.workflows.tag import targets_of
+from efbench.runtime.progress import stage
+from efbench.segmentation.untrained import UntrainedSegmenter
+from efbench.selection import choose_sentences, cover_common_words, distinct_sentences, doubt_in, share_covered
+from efbench.training.record import trained_on
+from efbench.training.sources import as_places
+from efbench.workflows.batch import batch_of, review_of_batch, surroundings_of, with_neighbours_together
+from efbench.workflows.load import ModelName, load
+from efbench.workflows.review_files import ReviewFiles
 
 log = logging.getLogger(__name__)
 
-SURE = 0.9  # The page asks about values with less trust.
-_BATCH_SENTENCES = 10_000
+_SENTENCES_AT_ONCE = 10_000
 
 
 def select(
-    model: str | Path | Pipeline | Ensemble,
-    text: str | Path | Paths,
+    model: ModelName | Pipeline | None,
+    text: PathName | Sequence[PathName],
     tokens: int,
-    output: str | Path,
+    output: PathName,
     *,
-    exclude: Paths = (),
+    report: PathName | None = None,
+    table: PathName | None = None,
+    exclude: PathName | Sequence[PathName] | None = (),
     column: str | None = None,
+    tagset: TagsetFiles = (),
     word_column: str | None = None,
     format: str | None = None,
     encoding: str = "utf-8",
     header: bool | None = None,
     force: bool = False,
 ) -> Review:
-    """Write the sentences that are most worth annotating, at most `tokens` words in all, with the model's values.
+    """Write the sentences that are most worth annotating, and a page to annotate them on, as `efbench select` does.
 
-    None is repeated, was in the model's training data, or is in the files to `exclude`.
-    `column` says where a model's one layer goes, or which of its layers to go by and to write.
+    No sentence is repeated, was in the model's training data, or is in a corpus to `exclude`, however it is cut there.
+    The result has the values that the page asks about.
+
+    Args:
+        model: The model that chooses and pre-annotates: a `Pipeline`, its file, or `ud:NAME`. With None, the
+            sentences are chosen to cover the text's commonest words, and have no values yet.
+        text: One or more files or folders of raw or tokenised text to choose from.
+        tokens: How many words the batch may have.
+        output: The file for the batch, such as `batch.conllu`.
+        report: An `.html` file for the review page. By default, it lies beside `output`.
+        table: A `.tsv` or `.csv` file for the page's questions.
+        exclude: Corpora whose sentences are never chosen, such as your test set.
+        column: Where a model's one layer goes, or which of its layers to go by and to write. Without a model, the
+            layers to annotate, by default lemmas and UPOS, or the tags of `tagset`.
+        tagset: Files that list the values for the page to offer, each as `FILE` or `LAYER=FILE`.
+        word_column: The column of the words, by name or number.
+        format: The format of the text, if its files' names and content do not tell it.
+        encoding: The encoding of the text. A corpus to exclude may have this one, or UTF-8.
+        header: Whether a table's first row names its columns.
+        force: Replace outputs that efbench did not write, or that were changed since.
     """
-    paths = [text] if isinstance(text, str | PathLike) else text
-    require(isinstance(paths, Sequence) and paths, "Expected the paths of the files to choose from.")
-    require(tokens > 0, f"The number of tokens must be above 0, not {tokens}.")
-    pipeline = _as_pipeline(model)
-    targets = targets_of(pipeline, ReadOptions(column))
-    layers = tuple(targets.tagsets)
-    options = ReadOptions(None, word_column, format, encoding, header, pipeline.segmenter)
-    files = corpus_files(paths, options)
-    guard = Guard("select", [Path(path) for path in (*paths, *exclude)], force)
-    target = _destination(output, files, guard)
+    paths = list(text) if isinstance(text, list | tuple) else [text]
+    are_paths = paths and all(isinstance(path, str | PathLike) for path in paths)
+    require(are_paths, f"Expected the paths of the files to choose from, not {text!r:.60}.")
+    is_count = isinstance(tokens, Integral) and tokens > 0
+    require(is_count, f"{option('tokens')} takes a whole number above 0, not {tokens!r}.")
+    excluded = as_places(exclude, "exclude")
+    guard = Guard("select", paths, force, [model, *excluded, *(path for _, path in tagset_files(tagset))])
+    target = _destination(output)
+    review_files = ReviewFiles(table, report, beside=output)
+    guard.check(output, review_files.table, page=review_files.page)
 
+    column = ",".join(column) if isinstance(column, tuple) else column
+    pipeline = None if model is None else load(model)
+    targets = targets_of(pipeline, ReadOptions(column)) if pipeline else _blank_targets(ReadOptions(column), tagset)
+    layers = tuple(targets.tagsets)
+    tagsets = read_tagsets(tagset, layers)
+    options = ReadOptions(None, word_column, format, encoding, header, pipeline or UntrainedSegmenter(()))
+    files = corpus_files(paths, options)
     blocks = [replace(block, layers={}, original=None) for block in read_blocks(files, options) if block.text.n_tokens]
     require(blocks, f"{files[0].source.name} is empty: it has no words.")
     pool = Block.join(blocks)
     to_tag = Text.join([block.text_to_tag for block in blocks])
-    seen = _seen_in_training(pipeline) | _hashes_in(exclude, replace(options, format=None, word_column=None))
-    candidates = new_sentences(pool.text.sentence_hashes(), seen)
+
+    is_new = ~_was_trained_on(pool.text, pipeline) & ~_is_excluded(pool.text, excluded, options)
+    distinct = distinct_sentences(pool.text)
+    candidates = distinct[(is_new & _has_letters(pool.text))[distinct]]
     require(len(candidates), "There is no new sentence: the model was trained on them all, or they are excluded.")
-    log.info("Weighing %s new sentences", f"{len(candidates):,}")
+    if n_passed := pool.text.n_sentences - len(candidates):
+        log.info("Leaving out %s sentences that are repeated, wordless, excluded or were trained on", f"{n_passed:,}")
     chosen = candidates[_most_worthwhile(pipeline, layers, to_tag.select(candidates), tokens)]
     require(len(chosen), f"No sentence is as short as {tokens:,} tokens. Does the text have sentence breaks?")
+    chosen = with_neighbours_together(chosen)
 
-    predictions = pipeline.annotate(to_tag.select(chosen), SHOWN_VALUES, layers=layers)
-    batch = _batch(pool, chosen)
-    annotated = Annotated(files[0], batch, Scores().annotation(predictions))
-    write_annotated([annotated], files[:1], target, targets, guard)
-    log.info("Chose %d sentences with %d words", len(chosen), batch.text.n_tokens)
-    return _review(target, targets, predictions)
+    batch = batch_of(pool, chosen)
+    if pipeline:
+        predictions = pipeline.annotate(to_tag.select(chosen), SHOWN_VALUES, layers=layers)
+    else:
+        predictions = dict.fromkeys(layers, Prediction(Labels.missing(batch.text.n_tokens)))
+    write_block(batch, Scores().annotation(predictions), target, targets, guard)
+    covered = "" if pipeline else f", which cover {share_covered(pool.text, chosen):.0%} of the text"
+    log.info("Wrote %s: %d sentences with %d words%s", output, len(chosen), batch.text.n_tokens, covered)
+
+    review = review_of_batch(target, targets, predictions, tagsets)
+    review = replace(review, surroundings=surroundings_of(pool, chosen, is_new))
+    review_files.write(review, guard, as_path(output).name, f"{as_path(output).stem}-decisions.tsv")
+    return review
 
 
-def _as_pipeline(model: str | Path | Pipeline | Ensemble) -> Pipeline:
-    if isinstance(model, str | PathLike):
-        return Pipeline.load(model)
-    require(isinstance(model, Pipeline | Ensemble), "Expected a trained model, or the path of one.")
-    return model if isinstance(model, Pipeline) else Pipeline.of(model)
-
-
-def _destination(output: str | Path, files: list[CorpusFile], guard: Guard) -> Output:
+def _destination(output: PathName) -> Output:
+    as_path(output)
     target = Output.of(output)
     require(target.path and not target.is_folder, "The chosen sentences go to one file, such as batch.conllu.")
-    assert target.path
-    inputs = (path.resolve() for path in guard.inputs)
-    require(target.path.resolve() not in inputs, f"The output {output} would replace an input.")
-    guard.check(target.path)
-    format = target.format_for(files) or "conllu"
+    format = target.format_for([]) or "conllu"
     require(format in WRITABLE, f"The chosen sentences cannot be written as {format}. Name a .conllu file.")
     return replace(target, format=format)
 
 
-def _seen_in_training(pipeline: Pipeline) -> set[str]:
-    joined = pipeline.record.get("sentence_hashes")
-    if joined is None:
-        log.warning("This model does not know its training sentences. Name its corpus with --exclude")
-        return set()
-    width = len(Text.of([["."]]).sentence_hashes()[0])
-    return {joined[start : start + width] for start in range(0, len(joined), width)}
+def _blank_targets(options: ReadOptions, tagset: TagsetFiles) -> Targets:
+    """The layers that are named. Or else those that have a tagset, with UPOS if none has tags, and lemmas."""
+    layers = [name if is_tag_layer(name) else layer_of(name) for name in options.columns]
+    if not layers:
+        listed = list(read_tagsets(tagset, LAYERS))
+        layers = [*([] if any(map(is_tag_layer, listed)) else [UPOS]), *listed, LEMMA]
+    return Targets(dict.fromkeys(layers, ()))
 
 
-def _hashes_in(paths: Paths, options: ReadOptions) -> set[str]:
-    blocks = read_blocks(corpus_files(paths, options), options) if paths else ()
-    return {checksum for block in blocks for checksum in block.text.sentence_hashes()}
+def _has_letters(text: Text) -> Bools:
+    """Whether each sentence is more than punctuation."""
+    is_word = text.words.satisfy(lambda word: any(map(str.isalnum, word)))
+    return np.logical_or.reduceat(is_word, text.offsets[:-1])
 
 
-def _most_worthwhile(pipeline: Pipeline, layers: Sequence[str], text: Text, budget: int) -> Ints:
+def _was_trained_on(text: Text, model: Pipeline | None) -> Bools:
+    seen = trained_on(model.record, text) if model else None
+    if model and seen is None:
+        log.warning("This model does not know its training sentences. Name its corpus with %s", option("exclude"))
+    return np.zeros(text.n_sentences, bool) if seen is None else seen
+
+
+def _is_excluded(text: Text, paths: Sequence[PathName], options: ReadOptions) -> Bools:
+    originals = [original for path in paths for original in _readings_of(path, options)]
+    return Copies(originals).found_in(text) if originals else np.zeros(text.n_sentences, bool)
+
+
+def _readings_of(path: PathName, options: ReadOptions) -> list[Text]:
+    """A corpus's words, as UTF-8 and in the text's encoding. Excluding a garbled reading as well does no harm."""
+    texts = []
+    errors = []
+    for encoding in dict.fromkeys(["utf-8", codecs.lookup(options.encoding).name]):
+        own = replace(options, word_column=None, format=None, header=None, encoding=encoding)
+        try:
+            texts.append(Text.join([block.text for block in read_blocks(corpus_files([str(path)], own), own)]))
+        except InputError as error:
+            errors.append(error)
+    if not texts:
+        raise errors[-1]
+    return texts
+
+
+def _most_worthwhile(model: Pipeline | None, layers: Sequence[str], text: Text, budget: int) -> Ints:
+    if not model:
+        return cover_common_words(text, budget)
     doubts = []
-    for start in range(0, text.n_sentences, _BATCH_SENTENCES):
-        batch = text.select(np.arange(start, min(start + _BATCH_SENTENCES, text.n_sentences)))
-        predictions = pipeline.annotate(batch, SHOWN_VALUES, layers=layers)
-        doubts.append(doubt_in(batch, predictions.values(), pipeline.vocabulary))
+    with stage("Weighing sentences", text.n_sentences) as advance:
+        for start in range(0, text.n_sentences, _SENTENCES_AT_ONCE):
+            some = text.select(np.arange(start, min(start + _SENTENCES_AT_ONCE, text.n_sentences)))
+            predictions = model.annotate(some, SHOWN_VALUES, layers=layers)
+            doubts.append(doubt_in(some, predictions.values(), model.vocabulary))
+            advance(some.n_sentences)
     return choose_sentences(text, np.concatenate(doubts), budget)
-
-
-def _batch(pool: Block, chosen: Ints) -> Block:
-    """A sentence without an id is named after its file and its number there, so that batches can be joined."""
-    files = pool.files.ids
-    numbers = rank_in_group(np.cumsum(np.diff(files, prepend=files[0]) != 0)) + 1
-    stems = ["_".join(PurePath(name).name.partition(".")[0].split()) for name in pool.files.names]
-    ids = Labels.of(f"{stems[files[sentence]]}-{numbers[sentence]}" for sentence in chosen)
-    batch = pool.select(chosen)
-    return replace(batch, sentence_ids=batch.sentence_ids.otherwise(ids), documents=Labels.missing(len(chosen)))
-
-
-def _review(written: Output, targets: Targets, predictions: Mapping[str, Prediction]) -> Review:
-    """Read back, so that lines and columns are those that `correct` will find."""
-    assert written.path
-    options = ReadOptions(format=written.format, quiet=True)
-    blocks = [block for block in read_blocks(corpus_files([written.path], options), options) if block.text.n_tokens]
-    columns = columns_to_write(blocks[0], targets.tagsets, targets.asked)
-    said = {column: predictions[layer] for layer, column in columns.items() if column in blocks[0].layers}
-    block = Block.join([_with_only(block, said) for block in blocks])
-    names = tuple(said)
-    # The page offers all of the model's tags, and not only those of this batch.
-    offered = {columns[layer]: tags for layer, tags in targets.tagsets.items() if layer in columns and layer != LEMMA}
-    block = replace(block, layers={name: _with_names(block.layers[name], offered.get(name, ())) for name in names})
-    trust = np.column_stack([np.where(block.layers[name].present(), said[name].confidence(), 1.0) for name in names])
-    asked = trust < SURE
-    for start, end in pairwise(block.text.offsets.tolist()):  # So that every sentence is shown.
-        asked[start:end].flat[trust[start:end].argmin()] = True
-    doubts = []
-    for word, layer in np.argwhere(asked).tolist():
-        name = names[layer]
-        value = name_at(block.layers[name], word)
-        doubts.append(Doubt(word, name, value, 1 - float(trust[word, layer]), dict(said[name].n_best(word))))
-    return Review(block, names, doubts, pre_annotated=True)
-
-
-def _with_names(labels: Labels, more: Iterable[str]) -> Labels:
-    return Labels(labels.ids, merge_names(labels.names, more))
-
-
-def _with_only(block: Block, columns: Iterable[str]) -> Block:
-    return replace(block, layers={column: values_of(block, column, column) for column in columns})

@@ -1,4 +1,4 @@
-"""A logistic model that predicts each word's value from the words and from the rest of the annotation."""
+"""The error detector, which says what value a word should have, given the rest of the annotation."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from efbench.arrays import Bools, Ints
-from efbench.auditing.clues import hashed, role_clues
+from efbench.auditing.annotation_features import hashed, role_features
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import Labels
 from efbench.features.ambiguity import Ambiguity
@@ -29,10 +29,10 @@ _FLATTENING = 2.5
 
 
 @dataclass(frozen=True)
-class Proofreader:
-    """No tagger, since it needs annotated text. It never sees the value that it judges.
+class ErrorDetector:
+    """A logistic model that predicts a word's value from all of the annotation but that value.
 
-    Besides a tagger's features, `templates` may name `gold`, the clues of `role_clues`, and `layer0`, `layer1`
+    Besides a tagger's features, `templates` may name `gold`, the features of `role_features`, and `layer0`, `layer1`
     and so on for `layers`.
     """
 
@@ -40,7 +40,7 @@ class Proofreader:
     layers: tuple[str, ...] = ()
     rate: float = 0.2
 
-    def fit(self, corpus: Corpus, seed: int = 0) -> ProofreaderModel:
+    def fit(self, corpus: Corpus, seed: int = 0) -> ErrorDetectorModel:
         counts = corpus.gold.counts()
         values = tuple(sorted(counts, key=counts.__getitem__, reverse=True)[:MOST_VALUES])
         gold = Labels(corpus.gold.ids_in(values), values)
@@ -54,31 +54,33 @@ class Proofreader:
             greedy.epoch_order(corpus.text.n_sentences, epochs, seed),
             greedy.Training(greedy.WIDE_LOGISTIC, self.rate),
         )
-        return ProofreaderModel(self, values, ambiguity, weights)
+        return ErrorDetectorModel(self, values, ambiguity, weights)
 
     def tokens(self, corpus: Corpus, ambiguity_features: dict[str, Ints]) -> Tokens:
-        clues = {"gold": hashed(corpus.gold), **ambiguity_features}
+        features = {"gold": hashed(corpus.gold), **ambiguity_features}
         for number, name in enumerate(self.layers):
-            clues[f"layer{number}"] = hashed(corpus.layers[name])
+            features[f"layer{number}"] = hashed(corpus.layers[name])
         if "role" in self.templates:
-            clues |= role_clues(corpus)
+            features |= role_features(corpus)
 
         def look_up(name: str) -> Ints:
-            return clues[name] if name in clues else token_feature(corpus.text, name)
+            return features[name] if name in features else token_feature(corpus.text, name)
 
         return tokens_of(corpus.text, self.templates, look_up)
 
 
 @dataclass(frozen=True, eq=False)
-class ProofreaderModel:
-    proofreader: Proofreader
+class ErrorDetectorModel:
+    """A trained error detector."""
+
+    detector: ErrorDetector
     values: tuple[str, ...]
     ambiguity: Ambiguity | None
     weights: Weights
 
     def predict(self, corpus: Corpus, n_best: int = 1) -> Prediction:
-        """What it says of a word without a value means nothing."""
-        tokens = self.proofreader.tokens(corpus, self.ambiguity.features(corpus.text.words) if self.ambiguity else {})
+        """The likeliest values of each word. What it says of a word without a value means nothing."""
+        tokens = self.detector.tokens(corpus, self.ambiguity.features(corpus.text.words) if self.ambiguity else {})
         candidates = _candidates(corpus.gold.present(), len(self.values))
         ranking = empty_ranking(corpus.text.n_tokens, n_best)
         chosen = greedy.decode(tokens, candidates, self.weights, _FLATTENING, ranking)

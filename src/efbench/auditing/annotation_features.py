@@ -1,4 +1,4 @@
-"""What a corpus's annotation says about each word, as a hash per word."""
+"""Features of each word that come from a corpus's annotation, as a hash per word."""
 
 from collections.abc import Callable
 
@@ -10,31 +10,32 @@ from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.features.hashing import hash_runs, hash_strings
 from efbench.features.word_features import token_feature
 
-LEMMA = "lemma"
-FEATURES = "feats"
 HEAD = "head"
 RELATION = "deprel"
 # The dependents whose word tells most about their head, by their relations in Universal Dependencies.
 FUNCTION_WORDS = {"case": ("case",), "mark": ("mark",), "aux": ("aux", "cop"), "det": ("det",)}
 SUBJECTS = ("nsubj", "csubj")
-_NO_CLUES = (DOCUMENT, HEAD, RELATION, "deps", "misc")
+_NOT_OF_THE_WORD = (DOCUMENT, HEAD, RELATION, "deps", "misc")
 
 
 def hashed(labels: Labels) -> Ints:
-    """Unlike their numbers, the same in every part of a corpus. A missing label is 0."""
+    """A hash of each label, which unlike its number is the same in every part of a corpus. A missing label is 0."""
     return np.append(hash_strings(labels.names), 0)[labels.ids]
 
 
 def has_roles(corpus: Corpus) -> bool:
+    """Whether the corpus has dependency relations."""
     return RELATION in corpus.layers and bool(corpus.layers[RELATION].present().any())
 
 
 def other_layers(corpus: Corpus) -> tuple[str, ...]:
     """The layers that describe a word itself, besides the gold."""
-    return tuple(name for name, labels in corpus.layers.items() if name not in _NO_CLUES and len(labels.names) > 1)
+    return tuple(
+        name for name, labels in corpus.layers.items() if name not in _NOT_OF_THE_WORD and len(labels.names) > 1
+    )
 
 
-def role_clues(corpus: Corpus) -> dict[str, Ints]:
+def role_features(corpus: Corpus) -> dict[str, Ints]:
     """Each word's place in the dependency tree."""
     relations = corpus.layers[RELATION]
     heads = _heads(corpus)

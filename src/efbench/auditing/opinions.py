@@ -1,4 +1,4 @@
-"""Proofreaders with different views of a layer, each judging sentences that it has not learned from."""
+"""Error detectors with different views of a layer, each predicting sentences that it has not learned from."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -6,18 +6,17 @@ from typing import NamedTuple
 import numpy as np
 
 from efbench.arrays import distinct_rows
-from efbench.auditing.clues import FEATURES, LEMMA, has_roles, other_layers
-from efbench.auditing.proofreader import Proofreader
+from efbench.auditing.annotation_features import has_roles, other_layers
+from efbench.auditing.detector import ErrorDetector
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, Labels
+from efbench.corpus.layer_names import LEMMA, is_tag_layer, layer_of
 from efbench.lemmas.edits import Edit, edit_between
 from efbench.predictions.prediction import Prediction
 from efbench.taggers.linear.features import STATIC
 from efbench.training.pool import Pool
 from efbench.training.stack import cross_validate
 
-# Given the tags, these layers are nearly settled. Judged without them, they would only repeat the tags' doubts.
-FOLLOWING_THE_TAGS = (LEMMA, FEATURES)
 N_BEST = 6
 
 SPELLING = (
@@ -38,66 +37,73 @@ CLASS_IN_ROLE = ("class role", "class dependents")
 
 
 class Opinions(NamedTuple):
-    """Judges speak for the present value or against it. Witnesses count only where they speak against it."""
+    """Out-of-fold predictions of one layer.
 
-    judges: list[Prediction]
-    witnesses: list[Prediction]
+    The `main` ones count for the present value as well as against it. The `auxiliary` ones count only against it.
+    """
 
-
-class Panel(NamedTuple):
-    judges: dict[str, Proofreader]
-    witnesses: dict[str, Proofreader]
+    main: list[Prediction]
+    auxiliary: list[Prediction]
 
 
-def hear_panel(corpus: Corpus, column: str, n_folds: int, seed: int, pool: Pool) -> Opinions:
-    """`column` names the corpus's gold layer."""
-    panel = _panel_after_tags(corpus) if column in FOLLOWING_THE_TAGS else _panel_for_tags(corpus)
-    if column != LEMMA:
-        return _out_of_fold(panel, corpus, n_folds, seed, pool)
+class _Detectors(NamedTuple):
+    main: dict[str, ErrorDetector]
+    auxiliary: dict[str, ErrorDetector]
+
+
+def detect_errors(corpus: Corpus, column: str, n_folds: int, seed: int, pool: Pool) -> Opinions:
+    """What the detectors predict for the corpus's gold layer, which is named `column`."""
+    detectors = _detectors_for_tags(corpus) if is_tag_layer(column) else _detectors_after_tags(corpus)
+    if layer_of(column) != LEMMA:
+        return _out_of_fold(detectors, corpus, n_folds, seed, pool)
     gold, edits = _as_edits(corpus)
-    opinions = _out_of_fold(panel, replace(corpus, gold=gold), n_folds, seed, pool)
-    return Opinions([_as_lemmas(judge, corpus.text.words, edits) for judge in opinions.judges], [])
+    opinions = _out_of_fold(detectors, replace(corpus, gold=gold), n_folds, seed, pool)
+    return Opinions([_as_lemmas(said, corpus.text.words, edits) for said in opinions.main], [])
 
 
-def _panel_for_tags(corpus: Corpus) -> Panel:
-    """An error is often copied into the word's other layers, so their agreement clears no value: they only witness."""
+def _detectors_for_tags(corpus: Corpus) -> _Detectors:
+    """The detectors for a layer of tags.
+
+    An error is often copied into the word's other layers, so the detector that sees those is only auxiliary.
+    """
     in_tree = (*ROLE, *VALUES_IN_TREE) if has_roles(corpus) else ()
     word_in_role = WORD_IN_ROLE if has_roles(corpus) else ()
     class_in_role = CLASS_IN_ROLE if has_roles(corpus) else ()
     context = (*VALUES_AROUND, *WORD_AMONG_VALUES, *in_tree, *word_in_role)
-    judges = {
-        "phrases": Proofreader((*SPELLING, *PHRASES, *context)),
-        "classes": Proofreader((*STATIC, *CLASS_AMONG_VALUES, *class_in_role, *context), rate=0.05),
+    main = {
+        "phrases": ErrorDetector((*SPELLING, *PHRASES, *context)),
+        "classes": ErrorDetector((*STATIC, *CLASS_AMONG_VALUES, *class_in_role, *context), rate=0.05),
     }
     if has_roles(corpus):
         # It cannot learn a phrase by heart, and so sees an error that the corpus makes again and again.
-        judges["roles"] = Proofreader((*SPELLING, *ROLE))
+        main["roles"] = ErrorDetector((*SPELLING, *ROLE))
     layers = other_layers(corpus)
-    by_layers = Proofreader((*SPELLING, *VALUES_AROUND, *in_tree, *_layer_names(layers)), layers)
-    return Panel(judges, {"layers": by_layers} if layers else {})
+    by_layers = ErrorDetector((*SPELLING, *VALUES_AROUND, *in_tree, *_layer_names(layers)), layers)
+    return _Detectors(main, {"layers": by_layers} if layers else {})
 
 
-def _panel_after_tags(corpus: Corpus) -> Panel:
+def _detectors_after_tags(corpus: Corpus) -> _Detectors:
+    """The detectors for features and lemmas. Without seeing the tags, they would only repeat the doubts about those."""
     layers = other_layers(corpus)
     names = _layer_names(layers)
     word_with_layers = [f"{name} {part}" for name in names for part in ("lower", "shape", "suffix1", "suffix2")]
     word = (*SPELLING, *names, *word_with_layers)
     in_tree = (*ROLE, *VALUES_IN_TREE, "lower role") if has_roles(corpus) else ()
-    judges = {
-        "words": Proofreader(word, layers),
-        "phrases": Proofreader((*word, *VALUES_AROUND, *PHRASES, *in_tree), layers),
+    main = {
+        "words": ErrorDetector(word, layers),
+        "phrases": ErrorDetector((*word, *VALUES_AROUND, *PHRASES, *in_tree), layers),
     }
-    return Panel(judges, {})
+    return _Detectors(main, {})
 
 
 def _layer_names(layers: tuple[str, ...]) -> list[str]:
     return [f"layer{number}" for number in range(len(layers))]
 
 
-def _out_of_fold(panel: Panel, corpus: Corpus, n_folds: int, seed: int, pool: Pool) -> Opinions:
-    proofreaders = panel.judges | panel.witnesses
-    said = list(cross_validate("Proofreaders", proofreaders, corpus, corpus, N_BEST, n_folds, seed, pool).values())
-    return Opinions(said[: len(panel.judges)], said[len(panel.judges) :])
+def _out_of_fold(detectors: _Detectors, corpus: Corpus, n_folds: int, seed: int, pool: Pool) -> Opinions:
+    both = detectors.main | detectors.auxiliary
+    said = list(cross_validate("Error detectors", both, corpus, corpus, N_BEST, n_folds, seed, pool).values())
+    return Opinions(said[: len(detectors.main)], said[len(detectors.main) :])
 
 
 def _as_edits(corpus: Corpus) -> tuple[Labels, dict[str, Edit]]:
