@@ -255,6 +255,17 @@ def test_a_narrower_audit_exports_the_decisions_that_it_does_not_show(page, show
     assert "2 of them are about sentences or layers that this page does not show" in page.text("#message")
 
 
+def test_an_audit_of_fewer_files_tells_of_the_decisions_about_the_others(page, show, write):
+    paths = [write("boats.tsv", BOATS), write("oars.tsv", "oars\tV\nrow\tV\n")]
+    block = read_annotated(paths, ReadOptions(header=False, quiet=True))
+    page.open(write("page.html", review_page(Review(block, ("tag",), [Doubt(11, "tag", "N", 0.5, {})]), "both")))
+    page.press("a")
+    show()
+    assert decisions(page) == {}
+    assert "It lacks 1 about other files" in page.text("#message")
+    assert "oars.tsv" in page.download(lambda: page.click("#export-stray"))
+
+
 def test_a_decision_about_a_sentence_that_is_gone_can_still_be_exported(page, show):
     show()
     page.press("ArrowDown", "a")

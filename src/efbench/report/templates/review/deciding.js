@@ -91,6 +91,7 @@ function exportTable() {
   const notes = [
     `Exported ${counted(decided.length + unshown.length)} decisions as ${data.tableName}, for efbench correct.`,
     unshown.length && `${counted(unshown.length)} of them are about sentences or layers that this page does not show.`,
+    elsewhere.length && `It lacks ${counted(elsewhere.length)} about other files, which the page of those files exports.`,
     conflicts().length && `For ${counted(conflicts().length)} unsettled conflicts, it has your own value.`,
   ];
   say(notes.filter(Boolean).join(" "));

@@ -3,7 +3,8 @@
 let cuts = new Map(); // By each replaced word: {start, end, notation, tokens}.
 let decided = []; // {cell, entry, key, item} for each decision that holds on this page.
 let unshown = []; // {slot, entry, key, item} for those about other sentences and layers of this corpus.
-let stray = []; // The same for those that no longer fit it, and were never exported.
+let elsewhere = []; // The same for those about the other files of a wider review.
+let stray = []; // The same for those that this page's table cannot hold, and that were never exported.
 let decidedByForm = new Map();
 
 // The values of new words belong to the tokens for which they were decided.
@@ -82,7 +83,8 @@ function takeStock() {
       else if (!isReplaced(cell)) stray.push(found);
     }
   }
-  stray = stray.filter(({ entry }) => !entry.exported);
+  elsewhere = [...store.elsewhere].flatMap(([key, item]) => entriesOf(key, item));
+  stray = [...stray, ...elsewhere].filter(({ entry }) => !entry.exported);
   const values = decided.filter(({ cell }) => layers.has(cell.column));
   decidedByForm = Map.groupBy(values, ({ cell }) => `${cell.column}\t${folded(formOf(cell))}`);
 }

@@ -7,11 +7,14 @@
 // An item is {checksum, place, entries}. An entry is {gold, value, exported, rival}, and its slot names its cell.
 
 const STORAGE_PREFIX = "efbench review\t";
+// Such an item lists the names of files that were reviewed together.
+const FILES_PREFIX = "efbench files\t";
 
 const store = {
   shown: new Map(), // By the word on this page.
   unshown: new Map(), // By storage key: of this corpus's other sentences.
   lost: new Map(), // By storage key: of sentences that its files no longer have.
+  elsewhere: new Map(), // By storage key: of other files that were once reviewed together with these.
   isFailing: false,
 };
 
@@ -37,25 +40,28 @@ function placeOf(word) {
   };
 }
 
-function storedItems() {
-  const keys = Object.keys(localStorage).filter((key) => key.startsWith(STORAGE_PREFIX));
+function storedItems(prefix) {
+  const keys = Object.keys(localStorage).filter((key) => key.startsWith(prefix));
   return keys.map((key) => [key, JSON.parse(localStorage.getItem(key))]);
 }
 
 function loadItems() {
   const names = new Set(data.files.map((file) => file.name));
   const nameByChecksum = new Map(data.files.map((file) => [file.checksum, file.name]));
+  const together = storedItems(FILES_PREFIX).map(([, own]) => own);
+  const related = new Set(together.filter((own) => own.some((name) => names.has(name))).flat());
+  for (const items of [store.shown, store.unshown, store.lost, store.elsewhere]) items.clear();
   const found = new Map();
-  for (const [key, item] of storedItems()) {
+  for (const [key, stored] of storedItems(STORAGE_PREFIX)) {
+    const item = { ...stored, entries: new Map(stored.entries) };
     const [, name, sentenceKey, token] = key.split("\t");
     // A renamed file takes over the decisions that it does not have itself.
     const ownName = names.has(name) ? name : nameByChecksum.get(item.checksum);
     const ownKey = `${ownName}\t${sentenceKey}\t${token}`;
     if (ownName !== undefined && (ownName === name || !found.has(ownKey))) found.set(ownKey, item);
+    if (ownName === undefined && related.has(name)) store.elsewhere.set(key, item);
   }
-  for (const items of [store.shown, store.unshown, store.lost]) items.clear();
-  for (const [key, stored] of found) {
-    const item = { ...stored, entries: new Map(stored.entries) };
+  for (const [key, item] of found) {
     const sentenceKey = key.slice(0, key.lastIndexOf("\t"));
     const file = fileByUnshownKey.get(sentenceKey);
     if (sentenceByKey.has(sentenceKey)) store.shown.set(text.start(sentenceByKey.get(sentenceKey)) + item.place.token - 1, item);
@@ -64,16 +70,20 @@ function loadItems() {
   }
 }
 
-function saveItem(key, item) {
+function save(key, value) {
   try {
-    localStorage.setItem(key, JSON.stringify({ ...item, entries: [...item.entries] }));
+    localStorage.setItem(key, JSON.stringify(value));
   } catch {
     store.isFailing = true;
   }
 }
 
+const saveItem = (key, item) => save(key, { ...item, entries: [...item.entries] });
+
 // Takes edits {word, slot, entry}, where no entry removes one. Returns the edits that would undo them.
 function writeEntries(edits) {
+  const names = data.files.map((file) => file.name);
+  if (names.length > 1) save(`${FILES_PREFIX}${names.length}\t${names[0]}`, names);
   const undoing = [];
   for (const { word, slot, entry } of edits) {
     const entries = store.shown.get(word)?.entries ?? new Map();
