@@ -9,7 +9,6 @@ import pytest
 from support import accuracy, corpus
 
 import efbench
-from efbench.cli.presets import find_preset
 from efbench.corpus.labels import Labels, index_of
 from efbench.corpus.text import Text
 from efbench.errors import InputError
@@ -18,6 +17,7 @@ from efbench.model.presets import PRESETS
 from efbench.predictions.allowed import Allowed
 from efbench.runtime.signature import settings
 from efbench.taggers.unigram import Unigram
+from efbench.workflows.presets import find_preset
 
 COMPOSED = "caf\u00e9"
 DECOMPOSED = unicodedata.normalize("NFD", COMPOSED)
@@ -25,7 +25,7 @@ DECOMPOSED = unicodedata.normalize("NFD", COMPOSED)
 
 @pytest.fixture(scope="module", params=["best", "fast", "thesis"])
 def model(request, sample):
-    return efbench.train(sample[0], request.param, folds=2)
+    return efbench.train(sample[0], request.param, folds=2).ensemble
 
 
 def test_given_tags_come_back_and_do_not_harm_the_others(model, sample):
@@ -105,7 +105,7 @@ def test_an_unknown_preset_is_told_the_choices():
 
 
 def test_a_plain_preset_needs_no_hydra():
-    code = "from efbench.cli.presets import find_preset; import sys; find_preset('best', [], None); print(*sys.modules)"
+    code = "import sys, efbench.workflows.presets as p; p.find_preset('best', [], None); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "efbench.taggers.trigram" in modules
     assert not {"hydra", "omegaconf"} & set(modules)

@@ -33,7 +33,7 @@ class Explanation:
         """The decision in one sentence."""
         backers = [opinion.member for opinion in self.opinions if opinion.tag == self.tag]
         source = f"{', '.join(backers) or 'no member'} gave it"
-        if len(backers) == len(self.opinions):
+        if len(backers) == len(self.opinions) > 1:
             source = "every member gave it"
         rivals = [(tag, confidence) for tag, confidence in self.n_best if tag != self.tag]
         if not rivals:

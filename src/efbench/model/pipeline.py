@@ -9,8 +9,9 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import Labels
-from efbench.corpus.layer_names import TAG, find_layer
+from efbench.corpus.layer_names import LEMMA, TAG, find_layer
 from efbench.corpus.surface import Segmented, Segmenter
 from efbench.corpus.text import Text
 from efbench.display import html_table
@@ -20,6 +21,7 @@ from efbench.model.arguments import Sentences, Values, as_text, as_values, check
 from efbench.model.ensemble import EXPLAINED_TAGS, Ensemble
 from efbench.model.estimate import Estimate
 from efbench.model.explanation import Explanation
+from efbench.model.inputs import TaggerInput
 from efbench.model.words import AnnotatedBatch, Batch, Word, batches, described, named_texts
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
@@ -31,6 +33,8 @@ if TYPE_CHECKING:
 
     from efbench.model.reranker.analyses import Analyses
     from efbench.model.reranker.reranker import Reranker
+    from efbench.normalising.normaliser import Normaliser
+    from efbench.normalising.unseen import UnseenTokens
 
 __all__ = ["RERANKED_TAGS", "UNNAMED_LAYER", "Pipeline", "Word"]
 
@@ -42,8 +46,9 @@ RERANKED_TAGS = 6
 class Pipeline(TaggerModel):
     """A trained model, as `efbench.train` and `efbench.load` give it.
 
-    Its segmenter cuts running text into words, its ensemble tags them, and its reranker settles all `layers`
-    together. A single layer of tags needs no reranker, and rules stand in for a missing segmenter.
+    Its segmenter cuts running text into words, its normaliser respells them as the corpus would, its ensemble tags
+    them, and its reranker settles all `layers` together. Rules annotate what the corpus never showed (`unseen`).
+    A single layer of tags needs no reranker, and older models lack some of the other stages.
     `record` says how the model was made, and `record["layers"]` has each layer's cross-validated accuracy.
     """
 
@@ -52,6 +57,8 @@ class Pipeline(TaggerModel):
     ensemble: Ensemble
     reranker: Reranker | None
     record: dict[str, Any]
+    normaliser: Normaliser | None = None
+    unseen: UnseenTokens | None = None
     # The name of the file that it was last loaded from or saved to, which annotated output records.
     file_name: str | None = field(default=None, init=False)
 
@@ -113,6 +120,16 @@ class Pipeline(TaggerModel):
         reranker = replace(self._reranker, lexicon=self._reranker.lexicon.joined(lexicon))
         return replace(self, ensemble=self.ensemble.with_lexicon(lexicon), reranker=reranker)._named(self.file_name)
 
+    def with_normaliser(self, text: Text, gold: Mapping[str, Labels], seed: int = 0) -> Pipeline:
+        """The same model, with a normaliser and rules for unseen tokens that learn from its training corpus."""
+        from efbench.normalising.normaliser import Normaliser
+        from efbench.normalising.unseen import UnseenTokens
+
+        layers = {layer: gold[layer] for layer in self.layers}
+        tags = next((own for layer, own in layers.items() if layer != LEMMA), Labels.missing(text.n_tokens))
+        normaliser = Normaliser.learn(Corpus(text, tags), seed)
+        return replace(self, normaliser=normaliser, unseen=UnseenTokens.learn(text.words, layers))
+
     def segment(self, raw: str, by_line: bool = False) -> Segmented:
         """Cut running text into sentences, tokens and words. With `by_line`, each line is one sentence."""
         require(isinstance(raw, str), f"Running text is a string, not {described(raw)}.")
@@ -171,12 +188,7 @@ class Pipeline(TaggerModel):
         confidence 1, and the other layers and the neighbours adapt to them.
         """
         check_n_best(n_best)
-        text = as_text(text)
-        layers = self._own_layers(layers)
-        values = self._given(text, given)
-        if not self.reranker:
-            return {layer: self.ensemble.predict(text, n_best, values.get(layer)) for layer in layers}
-        return self._choose(self._analyses(text, values)[0], values, layers, n_best)
+        return self._annotate(self._input(text, given), n_best, self._own_layers(layers))
 
     def predict(self, text: Sentences, n_best: int = 0, given: Values | None = None) -> Prediction:
         """What `annotate` gives for the first layer, with which a model serves as a tagger."""
@@ -192,8 +204,10 @@ class Pipeline(TaggerModel):
         if predictions is None:
             predictions = self.annotate(text, RERANKED_TAGS)
         scored = predictions if self.reranker or self.ensemble.gives_probabilities else {}
-        doubt = {layer: float((1 - prediction.confidence()).sum(dtype=float)) for layer, prediction in scored.items()}
-        n_unknown = int((~self.ensemble.known(text)).sum())
+        doubt = {
+            layer: float((1 - own.confidence()[own.tags.present()]).sum(dtype=float)) for layer, own in scored.items()
+        }
+        n_unknown = int((~self.ensemble.known(self._respelt(text))).sum())
         return Estimate(text.n_tokens, n_unknown, doubt, self._corpus_unknown_share)
 
     def explain(self, sentences: Sentences, layer: str | None = None) -> list[Explanation]:
@@ -205,17 +219,9 @@ class Pipeline(TaggerModel):
         self, text: Sentences, given: Mapping[str, Values] | None = None, layers: Sequence[str] | None = None
     ) -> dict[str, list[Explanation]]:
         """Why `annotate` gives what it gives: for each layer, one explanation per word."""
-        from efbench.model.reranker.explaining import explain_layers
-
-        text = as_text(text)
-        layers = self._own_layers(layers)
-        values = self._given(text, given)
-        if not self.reranker and not values:
-            return {layer: self.ensemble.explain(text.sentences()) for layer in layers}
-        analyses, allowed = self._analyses(text, values)
-        members = self.ensemble.table(text, allowed)
-        results = self._choose(analyses, values, layers, EXPLAINED_TAGS)
-        return explain_layers(self._reranker, analyses, members, results, text)
+        inputs = self._input(text, given)
+        explained = self._explain(inputs.text, inputs.given, self._own_layers(layers))
+        return {layer: inputs.explanations(layer, own) for layer, own in explained.items()}
 
     @cached_property
     def _segmenter(self) -> Segmenter:
@@ -257,13 +263,36 @@ class Pipeline(TaggerModel):
             layers.append(layer)
         return layers
 
-    def _given(self, text: Text, given: Mapping[str, Values] | None) -> dict[str, Labels]:
-        if given is None:
-            return {}
+    def _input(self, sentences: Sentences, given: Mapping[str, Values] | None) -> TaggerInput:
+        text = as_text(sentences)
+        given = {} if given is None else given
         require(isinstance(given, Mapping), "given has the values of each layer, as in {'upos': ['DET', None]}.")
         pairs = zip(self._own_layers(given), given.values(), strict=True)
         layers = {layer: as_values(values, layer, text.n_tokens) for layer, values in pairs}
-        return {layer: labels for layer, labels in layers.items() if labels.present().any()}
+        respelt = self._respelt(text)
+        ruling = self.unseen.rule(text, respelt, self.vocabulary) if self.unseen else None
+        return TaggerInput(text, respelt, {layer: own for layer, own in layers.items() if own.present().any()}, ruling)
+
+    def _respelt(self, text: Text) -> Text:
+        listed = self.reranker.lexicon.vocabulary if self.reranker else ()
+        return self.normaliser.apply(text, listed) if self.normaliser else text
+
+    def _annotate(self, inputs: TaggerInput, n_best: int, layers: Sequence[str]) -> dict[str, Prediction]:
+        text = inputs.text
+        given = inputs.given
+        if self.reranker:
+            return inputs.predictions(self._choose(self._analyses(text, given)[0], given, layers, n_best))
+        return inputs.predictions({layer: self.ensemble.predict(text, n_best, given.get(layer)) for layer in layers})
+
+    def _explain(self, text: Text, given: Mapping[str, Labels], layers: Sequence[str]) -> dict[str, list[Explanation]]:
+        from efbench.model.reranker.explaining import explain_layers
+
+        if not self.reranker and not given:
+            return {layer: self.ensemble.explain(text.sentences()) for layer in layers}
+        analyses, allowed = self._analyses(text, given)
+        members = self.ensemble.table(text, allowed)
+        results = self._choose(analyses, given, layers, EXPLAINED_TAGS)
+        return explain_layers(self._reranker, analyses, members, results, text)
 
     def _analyses(self, text: Text, given: Mapping[str, Labels]) -> tuple[Analyses, Allowed | None]:
         reranker = self._reranker

@@ -44,12 +44,17 @@ def plain(text: str) -> str:
     """The text without its typography: composed, and with no ſ, ligature, wide or invisible character or curly `'`."""
     if text.isascii() and text.isprintable():
         return text
-    return unicodedata.normalize("NFC", text.translate(_PLAIN)).replace(_LOWERED_CAPITAL_I, "i")
+    return composed(text.translate(_PLAIN))
+
+
+def composed(text: str) -> str:
+    """The text in Unicode's composed form, without the second dot that lowering İ leaves on an i."""
+    return unicodedata.normalize("NFC", text).replace(_LOWERED_CAPITAL_I, "i")
 
 
 def skeleton(text: str) -> str:
     """What all spellings of a word share: its plain form in lower case and without accents."""
-    return text.translate(_BASES)
+    return text.lower() if text.isascii() and text.isprintable() else text.translate(_BASES)
 
 
 def lower(text: str) -> str:

@@ -120,7 +120,12 @@ def _from_1_to_2(header: Header) -> Header:
     return header | {"features": _FEATURES_OF_FORMAT_1, "model": _value_from_1(header["model"])}
 
 
-_STEP_FROM: dict[int, Callable[[Header], Header]] = {1: _from_1_to_2}
+def _from_2_to_3(header: Header) -> Header:
+    """Format 3 only adds parts and fields. A pipeline without a normaliser sees its text as it always did."""
+    return header
+
+
+_STEP_FROM: dict[int, Callable[[Header], Header]] = {1: _from_1_to_2, 2: _from_2_to_3}
 FORMAT_VERSION = max(_STEP_FROM) + 1
 
 

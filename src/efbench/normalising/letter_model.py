@@ -1,0 +1,174 @@
+"""Spelling words that the corpus lacks: which of their letters take an accent, a long s or a dotless i."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from efbench.arrays import Bools, Floats, Ints, offsets_of
+from efbench.corpus.labels import Labels, index_of, look_up
+from efbench.features.hashing import EMPTY, mix, slot_of
+from efbench.features.tally import Tally
+from efbench.normalising.letters import COMBINING, DOTTED_CAPITAL_I, LONG_S, accents_of, letters_of, lower, skeleton
+from efbench.runtime.compiled import inner_kernel, kernel
+
+CONTEXT = 4  # Letters.
+SMOOTHING = 4.0
+BEAM = 6
+MOST_WORDS = 30_000
+LONGEST_WORD = 50
+LEAST_SHARE = 0.005  # Of the vocabulary. With fewer special letters than this, the corpus needs no model of them.
+_EDGE = -2  # Before and after a word. A letter that the corpus lacks is -1.
+_AS_CONTEXT = -3
+
+
+@dataclass(frozen=True, eq=False)
+class LetterModel:
+    """An n-gram model of a corpus's distinct words in lower case, read from the end, with Dirichlet smoothing.
+
+    Each context also says whether the word has had an accent yet, so it learns that a Greek word has just one.
+    """
+
+    alphabet: tuple[str, ...]
+    counts: Tally
+
+    @classmethod
+    def learn(cls, vocabulary: Sequence[str]) -> LetterModel | None:
+        """None for a corpus in which each letter has only one form."""
+        lowered = dict.fromkeys(lower(word) for word in vocabulary[:MOST_WORDS] if len(word) <= LONGEST_WORD)
+        if sum(not word.isascii() and skeleton(word) != word for word in lowered) <= LEAST_SHARE * len(lowered):
+            return None
+        words = [letters_of(word)[::-1] for word in lowered]
+        alphabet = tuple(Counter(chain.from_iterable(words)))
+        index = index_of(alphabet) | {"": _EDGE}
+        symbols = look_up(chain.from_iterable([*word, ""] for word in words), index)
+        contexts, events = _keys(symbols, _accented(alphabet))
+        _, kinds, sizes = np.unique(contexts, return_inverse=True, return_counts=True)
+        repeated = sizes[kinds] > 1  # A context that occurs once tells little, and most do.
+        return cls(alphabet, Tally.count(np.append(contexts[repeated], events[repeated])))
+
+    def respell(self, words: Sequence[str], with_accents: bool) -> list[str]:
+        """The words in lower case, each letter in its likeliest form. Accents are added only `with_accents`."""
+        spelt = [letters_of(word)[::-1] if len(word) <= LONGEST_WORD else [word] for word in words]
+        letters = Labels.of(chain.from_iterable(spelt))
+        forms = [self._forms_of(letter, with_accents) for letter in letters.names]
+        options = np.fromiter(chain.from_iterable(forms), np.int64)
+        first_options = offsets_of(np.fromiter(map(len, forms), np.int64))
+        offsets = offsets_of(np.fromiter(map(len, spelt), np.int64))
+        counts = self.counts
+        chosen = _search(letters.ids, offsets, options, first_options, self._accented, counts.keys, counts.sums)
+        own = np.array(list(map(lower, letters.names)), object)[letters.ids]
+        respelt = np.where(chosen < 0, own, np.array(self.alphabet, object)[chosen]).tolist()
+        return [
+            "".join(respelt[start:end][::-1])
+            for start, end in zip(offsets.tolist(), offsets[1:].tolist(), strict=False)
+        ]
+
+    @cached_property
+    def _accented(self) -> Bools:
+        return _accented(self.alphabet)
+
+    @cached_property
+    def _by_base(self) -> dict[str, list[int]]:
+        by_base: dict[str, list[int]] = {}
+        for number, letter in enumerate(self.alphabet):
+            by_base.setdefault(skeleton(letter), []).append(number)
+        return by_base
+
+    def _forms_of(self, letter: str, with_accents: bool) -> list[int]:
+        """The letters of the corpus that may be meant. A capital stands for all whose capital it is."""
+        accents = accents_of(letter)
+        forms = []
+        for number in self._by_base.get(skeleton(letter), ()):
+            form = self.alphabet[number]
+            is_same = letter in (form, form.upper()) or form == lower(letter) or (form, letter) == (LONG_S, "s")
+            has_more = accents_of(form) != accents and not accents & ~accents_of(form)
+            if is_same or (with_accents and has_more and not letter.startswith(DOTTED_CAPITAL_I)):
+                forms.append(number)
+        return forms or [-1]
+
+
+def _accented(alphabet: Sequence[str]) -> Bools:
+    """For each letter, and then for `_EDGE` and for one that the corpus lacks."""
+    return np.array([*(accents_of(letter) & COMBINING != 0 for letter in alphabet), False, False])
+
+
+@kernel
+def _keys(symbols: Ints, accented: Bools) -> tuple[Ints, Ints]:
+    """For each symbol and each length of its context: the key of that context, and that of the symbol in it."""
+    contexts = np.empty((len(symbols), CONTEXT + 1), np.int64)
+    events = np.empty_like(contexts)
+    start = 0
+    has_accent = False
+    for place, symbol in enumerate(symbols):
+        key = mix(EMPTY, has_accent)
+        for length in range(CONTEXT + 1):
+            contexts[place, length] = mix(key, _AS_CONTEXT)
+            events[place, length] = mix(mix(key, _AS_CONTEXT), symbol)
+            key = mix(key, symbols[place - 1 - length] if place - length > start else _EDGE)
+        has_accent |= accented[symbol]
+        if symbol == _EDGE:
+            start = place + 1
+            has_accent = False
+    return contexts.ravel(), events.ravel()
+
+
+@inner_kernel
+def _probability(history: Ints, place: int, has_accent: bool, symbol: int, keys: Ints, counts: Floats) -> float:
+    probability = 0.01
+    key = mix(EMPTY, has_accent)
+    for length in range(CONTEXT + 1):
+        context = mix(key, _AS_CONTEXT)
+        total = counts[slot_of(keys, context), 0]
+        if not total:
+            break
+        probability = (counts[slot_of(keys, mix(context, symbol)), 0] + SMOOTHING * probability) / (total + SMOOTHING)
+        key = mix(key, history[place - 1 - length] if place > length else _EDGE)
+    return probability
+
+
+@kernel
+def _search(
+    letters: Ints, offsets: Ints, options: Ints, first_options: Ints, accented: Bools, keys: Ints, counts: Floats
+) -> Ints:
+    """A beam search for each word's likeliest letters. Letter l may be any from `options[first_options[l]]` on."""
+    chosen = np.empty(len(letters), np.int64)
+    histories = np.zeros((2, BEAM, LONGEST_WORD + 1), np.int64)
+    scores = np.zeros((2, BEAM))
+    has_accent = np.zeros((2, BEAM), np.bool_)
+    for word in range(len(offsets) - 1):
+        length = offsets[word + 1] - offsets[word]
+        scores[0] = 0
+        scores[0, 0] = 1
+        has_accent[0] = False
+        for place in range(length + 1):
+            old = place % 2
+            new = 1 - old
+            scores[new] = 0
+            letter = letters[offsets[word] + place] if place < length else 0
+            n_options = first_options[letter + 1] - first_options[letter] if place < length else 1
+            for parent in range(BEAM):
+                for option in range(n_options if scores[old, parent] > 0 else 0):
+                    symbol = options[first_options[letter] + option] if place < length else _EDGE
+                    history = histories[old, parent]
+                    score = scores[old, parent] * _probability(
+                        history, place, has_accent[old, parent], symbol, keys, counts
+                    )
+                    worst = scores[new].argmin()
+                    if score > scores[new, worst]:
+                        scores[new, worst] = score
+                        for earlier in range(place):
+                            histories[new, worst, earlier] = history[earlier]
+                        histories[new, worst, place] = symbol
+                        has_accent[new, worst] = has_accent[old, parent] | accented[symbol]
+            scores[new] /= scores[new].max()
+        last = (length + 1) % 2
+        best = scores[last].argmax()
+        for place in range(length):
+            chosen[offsets[word] + place] = histories[last, best, place]
+    return chosen
