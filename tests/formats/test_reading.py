@@ -107,13 +107,13 @@ def test_other_layouts(write, name, text):
 def test_columns_can_be_chosen(write):
     path = write("ner.txt", "-X- N Grüße O\n-X- CARD 1/2 O\n\n-X- SYM # O\n")
     assert read_corpus(path, format="columns", word_column="3", column="2").sentences() == EXPECTED
-    with pytest.raises(InputError, match=r"line 1: which column.*--column"):
+    with pytest.raises(InputError, match=r"line 1: which column.*column="):
         read_corpus(path, format="columns")
 
 
 def test_two_filled_columns_are_never_chosen_between(write):
     for path in write("a.conllu", f"1\ta\t_\tDET\tDT{REST}"), write("a.tsv", "form\tupos\txpos\na\tDET\tDT\n"):
-        with pytest.raises(InputError, match="--column"):
+        with pytest.raises(InputError, match="column="):
             read_corpus(path)
         assert read_corpus(path, column="XPOS").sentences() == [[("a", "DT")]]
     with pytest.raises(InputError, match="both UPOS and XPOS"):
@@ -173,11 +173,11 @@ def test_csv_is_read_as_the_standard_library_writes_it(write, delimiter, rows):
 
 QUESTIONS = {
     "lemma second.vrt": ("<s>\nOars\toar\tN\nsank\tsink\tV\n</s>\n", r"2: oar, sink\n  3: N, V", {"column": "3"}),
-    "numbers first.vrt": ("<s>\n1\tOars\tN\n2\tsank\tV\n</s>\n", "--word-column", {"word_column": "2"}),
-    "ragged.vrt": ("<s>\nOars\tN\toar\tpl\tx\nsank\tV\tsink\tpast\n</s>\n", "--column", {"column": "2"}),
-    "foreign header.tsv": ("Sana\tLuokka\nOars\tN\nsank\tV\n", "--header", {"header": True}),
+    "numbers first.vrt": ("<s>\n1\tOars\tN\n2\tsank\tV\n</s>\n", "word_column=", {"word_column": "2"}),
+    "ragged.vrt": ("<s>\nOars\tN\toar\tpl\tx\nsank\tV\tsink\tpast\n</s>\n", "column=", {"column": "2"}),
+    "foreign header.tsv": ("Sana\tLuokka\nOars\tN\nsank\tV\n", "header=True", {"header": True}),
     "two tags.csv": ("text,lemma,pos,tag\nOars,oar,NOUN,N\nsank,sink,VERB,V\n", "pos: NOUN, VERB", {"column": "tag"}),
-    "odd key.jsonl": ('{"sanat": ["Oars", "sank"], "luokat": ["N", "V"]}', "--word-column", {"word_column": "sanat"}),
+    "odd key.jsonl": ('{"sanat": ["Oars", "sank"], "luokat": ["N", "V"]}', "word_column=", {"word_column": "sanat"}),
     "two attributes.xml": (
         '<TEI><s><w c5="N" ana="x">Oars</w><w c5="V" ana="y">sank</w></s></TEI>',
         "c5: N, V",
@@ -247,13 +247,15 @@ BAD = {
     "cut.jsonl": ('{"tokens": ["a"], "tags": ["D"]}\n{"tok', "line 2: expected a JSON object"),
     "comma.csv": ("word,tag\n1,000,CARD\n", "line 2: expected 2 columns, found 3"),
     "prose.txt": ("It is late, and we row home.\n", "is running text"),
-    "letter.docx": (b"PK", "no format that efbench reads"),
+    "letter.doc": (b"PK", "no format that efbench reads"),
+    "letter.docx": (b"PK", "not a Word file"),
+    "nul.tsv": ("a\tD\nb\0\tN\n", "line 2: there is a NUL"),
     "cut.xlsx": (b"PK\3\4", "not a workbook"),
     "cut.tar.gz": (gzip.compress(b"a" * 600), "Cannot read"),
     "open quote.csv": ('word,tag\n",Q\nb,N\n",Q\n', "line 2: a cell holds a tab or a line break"),
     "empty.tsv": ("\n\n", "is empty"),
-    "latin.tsv": ("Grüße\tN\n".encode("latin-1"), "not UTF-8 text.*--encoding"),
-    "utf16.tsv": ("a\tN\n".encode("utf-16-le"), "not UTF-8 text.*--encoding"),
+    "latin.tsv": ("Grüße\tN\n".encode("latin-1"), "not UTF-8 text.*encoding="),
+    "utf16.tsv": ("a\tN\n".encode("utf-16-le"), "not UTF-8 text.*encoding="),
     "cut.tsv.gz": (gzip.compress(b"a\tD\n" * 999)[:-12], "Cannot read"),
     "cut.zip": (zipped("a.tsv", "a\tD\n")[:-9], "cut off"),
     "long word.tsv": ("a" * (LONGEST_WORD + 1) + "\tN\n", "line 1: the word is longer"),

@@ -1,6 +1,7 @@
 """What we write we read again, and new values change only their own cells."""
 
 import io
+import unicodedata
 from functools import partial
 
 import numpy as np
@@ -13,7 +14,7 @@ from efbench.corpus.block import Block
 from efbench.corpus.labels import Labels
 from efbench.corpus.surface import Surface
 from efbench.corpus.text import Text
-from efbench.formats.fresh import Fresh
+from efbench.formats.joining import Joiner, Piece
 from efbench.formats.options import ReadOptions
 from efbench.formats.registry import FORMATS
 from efbench.formats.sources import Source
@@ -36,7 +37,15 @@ def block_of(sentences):
 
 def written(sentences, format):
     block = block_of(sentences)
-    return FORMATS[format].write(Fresh(block, {"xpos" if format == "conllu" else "tag": block.layers["tag"]}, {}))
+    values = {"xpos" if format == "conllu" else "tag": block.layers["tag"]}
+    return b"".join(Joiner(format).join([Piece(block, values, {}, False, "")]))
+
+
+def as_written(sentences, format):
+    """CoNLL-U must be in composed Unicode."""
+    if format != "conllu":
+        return sentences
+    return [[(unicodedata.normalize("NFC", word), tag) for word, tag in sentence] for sentence in sentences]
 
 
 def read(data, format):
@@ -53,13 +62,13 @@ def pairs(block):
 def test_awkward_words_stay_words(format):
     words = AWKWARD_WORDS + ["&amp;", "<s>", "-LRB-"] + ["New York"] * (format not in ("slash", "underscore"))
     sentences = [[("word", "tag")], [(word, "X") for word in words], [("w", tag) for tag in AWKWARD_TAGS]]
-    assert pairs(read(written(sentences, format), format)) == sentences
+    assert pairs(read(written(sentences, format), format)) == as_written(sentences, format)
 
 
 @pytest.mark.parametrize("format", WRITTEN)
 @given(SENTENCES)
 def test_what_is_written_is_read_again(format, sentences):
-    assert pairs(read(written([OPENING, *sentences], format), format)) == [OPENING, *sentences]
+    assert pairs(read(written([OPENING, *sentences], format), format)) == as_written([OPENING, *sentences], format)
 
 
 @pytest.mark.parametrize("format", WRITTEN)

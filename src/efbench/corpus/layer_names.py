@@ -10,9 +10,20 @@ LEMMA = "lemma"
 
 # Each layer's own name comes first. Of two columns for one layer, the one with the earlier name counts.
 NAMES = {
-    TAG: ("tag", "pos", "tags", "pos_tag", "pos_tags", "part_of_speech", "wortart"),
+    TAG: (
+        "tag",
+        "pos",
+        "tags",
+        "pos_tag",
+        "pos_tags",
+        "postag",
+        "posvalue",
+        "part_of_speech",
+        "part-of-speech",
+        "wortart",
+    ),
     UPOS: ("upos", "upostag", "upos_tag", "upos_tags", "cpostag", "coarsevalue"),
-    XPOS: ("xpos", "xpostag", "xpos_tag", "xpos_tags", "postag", "posvalue"),
+    XPOS: ("xpos", "xpostag", "xpos_tag", "xpos_tags"),
     FEATS: ("feats", "morph", "msd", "features", "ufeats", "morphology"),
     LEMMA: ("lemma", "lemmas", "lemmata", "hw", "headword"),
 }
@@ -34,17 +45,19 @@ def is_tag_layer(name: str) -> bool:
 def layers_among(names: Iterable[str]) -> dict[str, str]:
     """Each layer of the table that is among these names, with the name that it has there.
 
-    Side by side, `pos` and `tag` are UPOS and XPOS, as in spaCy.
+    Side by side, `pos` and `tag` are UPOS and XPOS, as in spaCy. Beside one of those two, either is the other.
     """
     spelt = {name.lower(): name for name in names}
     found = {}
     for layer, known in NAMES.items():
         if present := [name for name in known if name in spelt]:
             found[layer] = spelt[present[0]]
-    if {"pos", "tag"} <= spelt.keys() and not {UPOS, XPOS} & found.keys():
+    neutral = [spelt[name] for name in ("pos", "tag", "postag", "posvalue") if name in spelt]
+    lacking = [layer for layer in (UPOS, XPOS) if layer not in found]
+    if neutral and len(neutral) == len(lacking):
         del found[TAG]
-        return {UPOS: spelt["pos"], XPOS: spelt["tag"], **found}
-    return found
+        found.update(zip(lacking, neutral, strict=True))
+    return {layer: found[layer] for layer in NAMES if layer in found}
 
 
 def find_layer(name: str, names: Iterable[str]) -> str | None:

@@ -10,8 +10,10 @@ from pathlib import Path, PurePath
 
 from efbench.corpus.block import Block
 from efbench.errors import require
-from efbench.formats.detection import NOT_TEXT, formats_of
+from efbench.fetching.treebank import treebank_files
+from efbench.formats.detection import announce, formats_of
 from efbench.formats.options import ReadOptions
+from efbench.formats.passed_over import PassedOver, listed
 from efbench.formats.registry import FORMATS
 from efbench.formats.sources import Source, sources
 
@@ -19,11 +21,15 @@ log = logging.getLogger(__name__)
 
 Paths = Sequence[str | Path]
 
+# Whole names, so that `authors.txt` and `license-to-kill.txt` are texts like any other.
 _PAPERWORK = re.compile(
-    r"(.*/)?(licen[cs]e|readme|contributing|changelog|copying|citation|authors|makefile|sha\d+sums)([.-][^/]*)?"
-    r"|(.*/)?(stats\.xml|thumbs\.db|desktop\.ini|~\$[^/]*)"
-    r"|(.*/)?(not-to-release|__macosx)/.*"
-    r"|.*\.(md|rst|log|pdf|png|jpe?g|svg|html?|css|js|py|pl|sh|ya?ml|toml|bib|dtd|rng|xsd|xsl|ipynb|bak|model)"
+    r"(?i:(readme|licen[cs]e)(\.\w+)?|makefile|sha\d+sums|citation\.cff|thumbs\.db|desktop\.ini|~\$.*)"
+    r"|(README|LICEN[CS]E|CONTRIBUTING|CHANGELOG|COPYING|CITATION|AUTHORS)([._-].*)?"
+    r"|stats\.xml|eval\.log"  # Those of a UD treebank.
+)
+_PAPERWORK_FOLDERS = ("not-to-release", "__MACOSX")
+_NO_TEXTS = re.compile(
+    "pdf|png|jpe?g|gif|tiff?|svg|wav|mp[34]|css|js|py|sh|ya?ml|toml|bib|dtd|rng|xsd|xsl|ipynb|bak|model"
 )
 _PART = re.compile(r"(?<![a-z])(?:(train)(?:ing)?|(dev(?:el(?:opment)?)?|valid(?:ation)?|val)|(test[ab]?))(?![a-z])")
 PARTS = ("training", "development", "test")
@@ -31,40 +37,60 @@ PARTS = ("training", "development", "test")
 
 @dataclass(frozen=True, eq=False)
 class CorpusFile:
+    """A file and the name of its format."""
+
     source: Source
     format: str
 
     def blocks(self, options: ReadOptions) -> Iterator[Block]:
-        is_text = options.format or self.source.extension not in NOT_TEXT
-        require(is_text, f"{self.source.name} has no format that efbench reads. Save or unpack it as text.")
+        """Its blocks in order. There is at least one, which may have no words."""
         return FORMATS[self.format].read(self.source, options)
 
 
-def corpus_sources(paths: Paths) -> Iterator[Source]:
-    """The files at these paths, without the licences, READMEs and scripts that lie among them."""
+def corpus_sources(paths: Paths, passed_over: PassedOver | None = None) -> Iterator[Source]:
+    """The files at these paths, without the licences, READMEs, pictures and scripts that lie among them."""
+    passed_over = passed_over or PassedOver()
     for path in paths:
-        require(
-            isinstance(path, str | PathLike), f"Expected the path of a file or folder, not a {type(path).__name__}."
-        )
-        for source in sources(path):
-            if not (source.relative and _PAPERWORK.fullmatch(source.relative.as_posix().lower())):
+        require(isinstance(path, str | PathLike), f"Expected the path of a file or folder, not {path!r:.60}.")
+        for source in sources(path, passed_over):
+            if source.relative and _is_paperwork(source.relative):
+                passed_over.add(source.name, "documentation")
+            elif source.relative and _NO_TEXTS.fullmatch(source.extension):
+                passed_over.add(source.name, "not text, by the extension")
+            else:
                 yield source
 
 
-def corpus_files(paths: Paths, options: ReadOptions, to_learn_from: bool = False) -> list[CorpusFile]:
-    """Standard input if there are no paths. `to_learn_from` leaves out a folder's development and test files."""
+def _is_paperwork(path: PurePath) -> bool:
+    return bool(_PAPERWORK.fullmatch(path.name)) or any(part in _PAPERWORK_FOLDERS for part in path.parts[:-1])
+
+
+def corpus_files(
+    paths: Paths, options: ReadOptions, to_learn_from: bool = False, needs_tags: bool = False
+) -> list[CorpusFile]:
+    """The files to read, or standard input if there are no paths. A warning names all that is passed over.
+
+    `to_learn_from` leaves out a folder's development and test files, and `needs_tags` its running text.
+    """
+    passed_over = PassedOver()
     found = [] if paths else [Source.of_stream("standard input", sys.stdin.buffer)]
     for path in paths:
-        own = list(corpus_sources([path]))
-        require(own, f"{path} is empty: it has no corpus files.")
-        found += _for_training(own) if to_learn_from else own
-    if to_learn_from and {"training", "test"} <= set(map(part_of, found)):
+        own = list(corpus_sources(treebank_files(path, to_learn_from) or [path], passed_over))
+        require(own, f"{path} is empty: it has no corpus files. {passed_over}".strip())
+        found += _for_training(own, options) if to_learn_from else own
+    if to_learn_from and not options.quiet and {"training", "test"} <= set(map(part_of, found)):
         log.warning("The files that you named include a test file, on which the model can then not be tested")
-    return list(map(CorpusFile, found, formats_of(found, options)))
+    files = list(map(CorpusFile, found, formats_of(found, options)))
+    if needs_tags:
+        files = _without_running_text(files, passed_over)
+    if not options.quiet:
+        passed_over.report("To read such a file, name it")
+        announce([(file.source, file.format) for file in files], options)
+    return files
 
 
 def read_blocks(files: Iterable[CorpusFile], options: ReadOptions) -> Iterator[Block]:
-    """Every file gives at least one, which may have no words."""
+    """The blocks of all these files. Every file gives at least one, which may have no words."""
     return (block for file in files for block in file.blocks(options))
 
 
@@ -77,13 +103,26 @@ def part_of(source: Source) -> str | None:
     return None
 
 
-def _for_training(files: list[Source]) -> list[Source]:
+def _for_training(files: list[Source], options: ReadOptions) -> list[Source]:
     """If the files are of several parts: those of the first, and those of none."""
     parts = list(map(part_of, files))
     present = [part for part in PARTS if part in parts]
     if len(present) < 2:
         return files
     left_out = [file.name for file, part in zip(files, parts, strict=True) if part in present[1:]]
-    listed = ", ".join(left_out[:4]) + (f" and {len(left_out) - 4:,} more" if len(left_out) > 4 else "")
-    log.warning("Leaving out %s, so that you can test on them. To learn from such a file, name it", listed)
+    if not options.quiet:
+        log.warning(
+            "Leaving out %s, so that you can test on them. To learn from such a file, name it", listed(left_out)
+        )
     return [file for file, part in zip(files, parts, strict=True) if part not in present[1:]]
+
+
+def _without_running_text(files: list[CorpusFile], passed_over: PassedOver) -> list[CorpusFile]:
+    """Such as the notes in a corpus's folder. Where there is nothing else, its reader says what is wrong."""
+    texts = {file for file in files if file.source.relative and FORMATS[file.format].is_running_text}
+    if len(texts) == len(files):
+        return files
+    for file in files:
+        if file in texts:
+            passed_over.add(file.source.name, "running text, without tags")
+    return [file for file in files if file not in texts]

@@ -1,9 +1,11 @@
 """Reading tables with a word a row: parted by tabs or spaces, exported as CSV, or in a workbook."""
 
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 
 import numpy as np
@@ -11,17 +13,25 @@ import numpy as np
 from efbench.arrays import Bools, Ints
 from efbench.corpus.block import Block, Original
 from efbench.corpus.labels import NO_ANSWER, Labels
+from efbench.corpus.metadata import DOCUMENT_ATTRIBUTES, Metadata
+from efbench.errors import option
 from efbench.formats import headings
+from efbench.formats.blocks import LazyLayers
 from efbench.formats.cells import Cells, Dialect
 from efbench.formats.chunks import Chunk, chunks
 from efbench.formats.comments import EMPTY_NODE, documents_and_ids, ranges_of
-from efbench.formats.layout import SAMPLE_ROWS, Layout, is_header
+from efbench.formats.edits import constant
+from efbench.formats.layout import HEADER_WITHIN, SAMPLE_ROWS, Layout, is_header
 from efbench.formats.options import ReadOptions
+from efbench.formats.passed_over import PassedOver
 from efbench.formats.raw import Passage, passages_block
 from efbench.formats.row_original import RowOriginal
 from efbench.formats.rows import Marks, Roles, RowReader, changes
 from efbench.formats.sources import Source
 from efbench.formats.spreadsheet import is_quoted, likeliest_delimiter, quoted_dialect, sheets
+from efbench.formats.table_metadata import table_metadata
+
+log = logging.getLogger(__name__)
 
 COMMENT = re.compile(r"# [^\t=]+=[^\t]*|#[^\t=]+ =[^\t]*|#\s*new(doc|par)\b[^\t]*")
 _MOST_COLUMNS = 20  # A line with more pieces between its spaces is a sentence.
@@ -29,25 +39,40 @@ _DOCUMENT_START = b"-DOCSTART-"
 
 
 def read_columns(source: Source, options: ReadOptions) -> Iterator[Block]:
+    """Read a table whose columns are parted by tabs, or else by spaces."""
     return _read(source, options, is_csv=False)
 
 
 def read_csv(source: Source, options: ReadOptions) -> Iterator[Block]:
+    """Read a table as a spreadsheet exports it, with commas, semicolons or tabs."""
     return _read(source, options, is_csv=True)
 
 
 def read_workbook(source: Source, options: ReadOptions) -> Iterator[Block]:
-    """The sheets that have a header, each as a document; or else the first."""
-    every = list(sheets(source))
-    with_header = [sheet for sheet in every if _has_header(sheet, options)]
-    for sheet in with_header or every[:1]:
-        for block in read_csv(sheet, replace(options, encoding="utf-8")):
-            yield replace(block, format="xlsx", original=None)
+    """Read the sheets that have a header; if none has, those with as many columns as the longest.
 
-
-def _has_header(sheet: Source, options: ReadOptions) -> bool:
-    lines = sheet.head().decode(errors="ignore").splitlines()[:30]
-    return any(is_header(line.split(","), options) for line in lines)
+    Of several, each is a document.
+    """
+    passed_over = PassedOver("sheet")
+    every = sheets(source, passed_over)
+    chosen = [sheet for sheet in every if any(is_header(row, options) for row in sheet.rows[:HEADER_WITHIN])]
+    reason = "no header" if chosen else "other columns than the longest sheet"
+    if not chosen:
+        width = max(every, key=lambda sheet: len(sheet.rows)).width
+        chosen = [sheet for sheet in every if sheet.width == width]
+    for sheet in every:
+        if sheet not in chosen:
+            passed_over.add(sheet.source.name, reason)
+    if not options.quiet:
+        passed_over.report("To read such a sheet, save it as a file of its own")
+    for sheet in chosen:
+        starts_document = len(chosen) > 1
+        for block in read_csv(sheet.source, replace(options, encoding="utf-8")):
+            documents = block.documents
+            if starts_document and len(documents):
+                documents = documents.otherwise(constant(sheet.name, np.arange(len(documents)) == 0))
+                starts_document = False
+            yield replace(block, format="xlsx", original=None, documents=documents)
 
 
 def parted_by_spaces(lines: list[str]) -> bool:
@@ -97,6 +122,7 @@ class _Reader(RowReader):
         self.layout: Layout | None = None
         self.headers = np.zeros(0, np.int64)
         self.header_line = 0
+        self.title_line = 0
         self.document = ""
 
     def blocks_of(self, cells: Cells) -> Iterator[Block]:
@@ -115,6 +141,15 @@ class _Reader(RowReader):
             self.names = self.layout.names
             self.columns = self.layout.columns
             self.header_line = cells.lines(np.array([self.layout.header_row]))[0] if self.layout.header else 0
+            self._pass_over_title(cells, self.layout.title)
+
+    def _pass_over_title(self, cells: Cells, rows: tuple[int, ...]) -> None:
+        is_news = not (self.title_line or self.options.quiet)
+        self.title_line = cells.lines(np.array(rows[-1:]))[0] if rows else 0
+        if rows and is_news:
+            title = " ".join(cell for row in rows for cell in cells.row(row))
+            count = f"{len(rows)} line{'s' * (len(rows) > 1)}"
+            log.warning("%s: passing over %s above the table, `%.80s`", cells.chunk.source.name, count, title)
 
     def _empty(self, cells: Cells) -> Bools:
         """Blank rows, and those whose cells are all `""`."""
@@ -137,10 +172,10 @@ class _Reader(RowReader):
         return (cells.grid.filled[rows] == 1) & cells.texts(rows).satisfy(lambda text: text.startswith("# "))
 
     def _body(self, cells: Cells, layout: Layout, others: Bools) -> Ints:
-        """The rows below the header. Files that were joined repeat it."""
+        """The rows below the title and the header. Files that were joined repeat the header."""
         rows = np.flatnonzero(~others)
         if not layout.header:
-            return rows
+            return rows[cells.lines(rows) > self.title_line] if self.title_line else rows
         lines = cells.lines(rows)
         is_repeat = lines > self.header_line + 1
         for place, name in enumerate(layout.header[:2]):
@@ -186,7 +221,7 @@ class _Reader(RowReader):
         is_strict = layout.header or (layout.usual_width == 2 and not self.options.column)
         if is_strict and len(wide := rows[filled > layout.usual_width]) and self.format != "columns":
             found = f"expected {layout.usual_width} columns, found {cells.grid.filled[wide[0]]}."
-            raise cells.error(wide[0], found if layout.header else f"{found} If that is right, give --column 2.")
+            raise cells.error(wide[0], found if layout.header else f"{found} If so, give {option('column', 2)}.")
         if self.format == "columns" and len(wide := rows[filled > layout.usual_width]):
             found = f"expected {layout.usual_width} columns, found {cells.grid.filled[wide[0]]}"
             raise cells.error(wide[0], f"{found}. If words hold spaces, part the columns with tabs.")
@@ -203,19 +238,31 @@ class _Reader(RowReader):
                 documents.ids[marked[0]] = NO_ANSWER
         return documents
 
+    def metadata(self, cells: Cells, roles: Roles, rows: Ints, starts: Ints) -> Metadata:
+        columns = {name: partial(cells.values, place, rows) for place, name in enumerate(self.names)}
+        return table_metadata(LazyLayers(columns), starts, has_offsets=not roles.ranges)
+
     def original(self, cells: Cells, words: Ints) -> Original:
         return RowOriginal(cells, words, self.names, self.headers)
 
     def _texts(self, cells: Cells, layout: Layout) -> Block:
-        """Each row is a document of running text, named by the first other column."""
+        """Each row is a document of running text, named by its id or else by the first other column."""
         rows = self._body(cells, layout, self._empty(cells))
         if not cells.chunk.last and len(rows) > 1:
             cells.chunk.used = int(cells.grid.rows.starts[rows[-1]])
             rows = rows[:-1]
         place = layout.names.index(layout.columns.word)
-        names = cells.column(int(place == 0), rows).strings()
-        texts = zip(cells.column(place, rows).strings(), cells.lines(rows).tolist(), names, strict=True)
-        passages = [Passage(text or "", line, name) for text, line, name in texts]
+        ids = layout.place(("id", *headings.DOCUMENTS))
+        names = cells.column(int(place == 0) if ids is None else ids, rows).strings()
+        attributes = {
+            name: cells.column(other, rows).filled("").strings()
+            for other, name in enumerate(layout.names)
+            if name in DOCUMENT_ATTRIBUTES and other != place
+        }
+        passages = []
+        for number, (text, line) in enumerate(zip(cells.column(place, rows).strings(), cells.lines(rows), strict=True)):
+            own = {name: str(values[number]) for name, values in attributes.items()}
+            passages.append(Passage(text or "", int(line), names[number], own))
         return passages_block(cells.chunk.source, self.options, passages)
 
 

@@ -9,26 +9,26 @@ from statistics import mean
 
 from efbench.corpus.sentence_ends import FULL_STOPS
 from efbench.corpus.surface import Segmenter
-from efbench.errors import InputError
+from efbench.errors import option
 from efbench.formats.columns import COMMENT, parted_by_spaces
 from efbench.formats.conllu import COLUMN_NAMES
-from efbench.formats.inline import CHUNKED
+from efbench.formats.inline import CHUNKED, MARKUP_LINE
 from efbench.formats.layout import is_header
 from efbench.formats.options import ReadOptions
 from efbench.formats.registry import BY_EXTENSION, FORMATS, format_named
-from efbench.formats.sources import Source, decoder_of
+from efbench.formats.sources import Source
 from efbench.formats.spreadsheet import likeliest_delimiter
+from efbench.formats.unsupported import BINARY_EXTENSIONS, is_unsupported
 from efbench.formats.vertical import MARKUP
 
 log = logging.getLogger(__name__)
 
-LINES_TO_JUDGE_BY = 200
+NOT_TEXT = BINARY_EXTENSIONS
 _FILES_TO_JUDGE_BY = 50
 _LONGEST_USUAL_SENTENCE = 100
 _CHANGED_IF_RAW = 0.04
 _NARROWEST_PAGE = 60
 _FEWEST_WRAPPED_LINES = 10
-NOT_TEXT = ("doc", "docx", "odt", "rtf", "pdf", "epub", "7z", "rar", "zst", "zip", "parquet", "model")
 _CONLLU_LINE = re.compile(r"\d+([\t ]+[^\t ]+){9}|\d+(\t[^\t]*){9}")
 _SENTENCE_ELEMENT = re.compile(r"</?(s|p|text|doc|sentence)(\s[^\t>]*)?>")
 _XML_ROOT = re.compile(r"<(\?xml|!DOCTYPE|(\w+:)?(TEI|teiCorpus|D-Spin|bncDoc)\b)")
@@ -40,57 +40,39 @@ Lines = list[str]
 
 
 def formats_of(sources: Sequence[Source], options: ReadOptions) -> list[str]:
-    """Files of plain text are judged together, so that all of a collection is read in one way."""
+    """Each file's format. Files of plain text are judged together, so that all of a collection is read in one way."""
     formats = [_format_of(source, options) for source in sources]
     plain = [source for source, format in zip(sources, formats, strict=True) if format is None]
     spread = plain[:: len(plain) // _FILES_TO_JUDGE_BY + 1]
-    lines = [line for source in spread for line in _first_lines(source, options)]
+    lines = [line for source in spread for line in source.first_lines(options.encoding)]
     kind = _kind_of_plain_text(lines, options.segmenter)
-    chosen = [format or kind for format in formats]
+    return [format or kind for format in formats]
 
+
+def announce(files: Sequence[tuple[Source, str]], options: ReadOptions) -> None:
+    """Tell the user of the formats that were found by looking into files."""
     unexpected: dict[str, list[Source]] = {}
-    for source, format in zip(sources, chosen, strict=True):
-        if not options.format and BY_EXTENSION.get(source.extension) != format and source.extension not in NOT_TEXT:
+    for source, format in files:
+        if not options.format and BY_EXTENSION.get(source.extension) != format and FORMATS[format].is_readable:
             unexpected.setdefault(format, []).append(source)
-    for format, found in unexpected.items():
-        _announce(found, format, options)
-    return chosen
+    for format, sources in unexpected.items():
+        name = sources[0].name + (f" and {len(sources) - 1:,} more" if len(sources) > 1 else "")
+        log.info("Reading %s as %s; %s overrides that", name, FORMATS[format].description, option("format"))
 
 
 def _format_of(source: Source, options: ReadOptions) -> str | None:
     if options.format and options.format.lower() != "xml":
         return format_named(options.format)
     extension = "xml" if options.format or source.extension.endswith("xml") else source.extension
-    if extension in NOT_TEXT:
-        return "raw"  # Refused only when it is read, so that it stops no other file.
+    if extension in BINARY_EXTENSIONS:
+        return "unsupported"
     expected = BY_EXTENSION.get(extension)
-    if extension in _DOUBTS:
-        lines = _first_lines(source, options)
-        return next((format for format in _DOUBTS[extension] if _LOOKS_LIKE[format](lines)), expected)
-    if expected:
+    if expected and extension not in _DOUBTS:
         return expected
-    lines = _first_lines(source, options)
-    found = next((format for format, looks_like in _LOOKS_LIKE.items() if lines and looks_like(lines)), None)
-    if extension == "json" and not found:
-        return "jsonl"
-    return found
-
-
-def _announce(sources: list[Source], format: str, options: ReadOptions) -> None:
-    if not options.quiet:
-        name = sources[0].name + (f" and {len(sources) - 1:,} more" if len(sources) > 1 else "")
-        log.info("Reading %s as %s; --format overrides that", name, FORMATS[format].description)
-
-
-def _first_lines(source: Source, options: ReadOptions) -> Lines:
-    """Those that are not blank. What cannot be decoded is for the reader to refuse."""
-    decoder = decoder_of(options.encoding, "ignore")
-    try:
-        text = decoder.decode(source.head().removeprefix(b"\xef\xbb\xbf"))
-    except (InputError, UnicodeError):
-        return []
-    lines = (line.strip("\ufeff \t") for line in re.split("[\r\n]", text.replace("\0", "")))
-    return [line for line in lines if line][:LINES_TO_JUDGE_BY]
+    lines = source.first_lines(options.encoding)
+    candidates = _DOUBTS.get(extension, _LOOKS_LIKE)
+    found = next((format for format in candidates if lines and _LOOKS_LIKE[format](lines)), expected)
+    return "jsonl" if extension == "json" and not found else found
 
 
 def _is_conllu(lines: Lines) -> bool:
@@ -140,7 +122,8 @@ def _is_inline(separator: str) -> Callable[[Lines], bool]:
     def test(lines: Lines) -> bool:
         if separator == "/" and CHUNKED.search("\n".join(line for line in lines if "/" in line).encode()):
             return True
-        tokens = [token for line in lines if not COMMENT.fullmatch(line) for token in line.split()]
+        sentences = [line for line in lines if not (COMMENT.fullmatch(line) or MARKUP_LINE.fullmatch(line))]
+        tokens = [token for line in sentences for token in line.split() if token not in ("<s>", "</s>")]
         return len(tokens) > 1 and mean(tagged.fullmatch(token) is not None for token in tokens) > 0.85
 
     return test
@@ -154,9 +137,12 @@ def _starts(pattern: str) -> Callable[[Lines], bool]:
 _LOOKS_LIKE: dict[str, Callable[[Lines], bool]] = {
     "webanno": _starts("#FORMAT=WebAnno TSV 3"),
     "ddc": _starts(r"%%\$DDC:"),
+    "html": _starts(r"(?i)<(!DOCTYPE )?html[\s>]"),
     "tcf": _starts(r"(?s)\s*<.*?<?(\w+:)?D-Spin[\s>]"),
     "vertical": _is_vertical,
     "tei": _starts(_XML_ROOT.pattern),
+    "subtitles": _starts(r"WEBVTT\b|\[Script Info\]|\d+\n\d+:\d\d:\d\d[,.]\d+ +-->"),
+    "unsupported": is_unsupported,
     "conllu": _is_conllu,
     "jsonl": _starts(r'\{\s*"'),
     "penn": _starts(r"\((\s*\(|[A-Z][\w$-]*\s+\()"),
@@ -167,9 +153,9 @@ _LOOKS_LIKE: dict[str, Callable[[Lines], bool]] = {
 }
 # Extensions that several formats share, with those that a file may have instead of the usual one.
 _DOUBTS = {
-    "tsv": ("webanno", "vertical", "csv"),
-    "conll": ("conllu", "tsv"),
-    "pos": ("vertical", "slash", "tsv", "underscore"),
+    "tsv": ("webanno", "vertical", "unsupported", "csv"),
+    "conll": ("conllu", "unsupported", "tsv"),
+    "pos": ("vertical", "unsupported", "slash", "tsv", "underscore"),
     "xml": ("tcf", "vertical"),
 }
 
@@ -180,7 +166,7 @@ def _kind_of_plain_text(lines: Lines, segmenter: Segmenter | None) -> str:
     words = [line for line in lines if not COMMENT.fullmatch(line)]
     if 2 * sum(" " not in line for line in words) >= len(words):
         return "tsv"
-    return "raw" if segmenter and _is_uncut(lines[:LINES_TO_JUDGE_BY], segmenter) else "sentences"
+    return "raw" if segmenter and _is_uncut(lines[:200], segmenter) else "sentences"
 
 
 def _is_uncut(lines: Lines, segmenter: Segmenter) -> bool:

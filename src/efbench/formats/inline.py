@@ -3,22 +3,20 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from efbench.arrays import Bools, Ints
 from efbench.corpus.block import Block, Columns
 from efbench.corpus.labels import Labels
+from efbench.corpus.layer_names import TAG
 from efbench.corpus.text import Text
-from efbench.errors import require
 from efbench.formats.blocks import make_block
 from efbench.formats.cells import Cells, Dialect, labels_at, value_of
 from efbench.formats.chunks import Chunk, chunks
-from efbench.formats.comments import NEW_DOCUMENT, new_document_lines
-from efbench.formats.edits import Edits, apply, constant, framed, interleave, refuse_scores
-from efbench.formats.fresh import Fresh
-from efbench.formats.headings import UNNAMED
+from efbench.formats.comments import NEW_DOCUMENT
+from efbench.formats.edits import Edits, apply
+from efbench.formats.inline_writer import tag_suffixes
 from efbench.formats.options import ReadOptions
 from efbench.formats.rows import Marks, per_sentence
 from efbench.formats.scanner import Spans
@@ -26,11 +24,15 @@ from efbench.formats.sources import Source
 
 SEPARATORS = {"slash": "/", "underscore": "_"}
 CHUNKED = re.compile(rb"(?<![^\r\n\xbf])(={4,}|\[ \S+/\S+ [^\r\n]*\]) *(?![^\r\n])")
+MARKUP_LINE = re.compile(r"<(/?[A-Za-z]|[?!])[^<>]*>")
 _NO_WORD = re.compile(r"[][]|={4,}|\*x\*\S*")
 
 
 def read_inline(format: str, source: Source, options: ReadOptions) -> Iterator[Block]:
-    """The last separator counts, so `1/2/CD` is the word `1/2`. The format `sentences` has no tags."""
+    """Read a sentence a line. The format `sentences` has no tags.
+
+    The last separator counts, so `1/2/CD` is the word `1/2`. `<s>` and whole lines of markup are no tagged words.
+    """
     is_chunked = False
     for chunk in chunks(source, options.encoding):
         is_chunked |= format == "slash" and bool(CHUNKED.search(chunk.data, 0, 1 << 16))
@@ -56,6 +58,10 @@ def _block(format: str, chunk: Chunk, is_chunked: bool) -> Block:
     spans = Spans(cells.grid.cells.starts[: len(rows)], cells.grid.cells.ends[: len(rows)])
     tokens = labels_at(data, spans)
     kept = ~(cells.blank | cells.mask(documents.rows))[rows]
+    if format in SEPARATORS and b"<" in data:
+        markup = cells.starting_with(b"<")
+        markup = markup[cells.texts(markup).satisfy(MARKUP_LINE.fullmatch)]
+        kept &= ~cells.mask(markup)[rows] & ~tokens.satisfy(("<s>", "</s>").__contains__)
     sentence_of = rows
     if is_chunked:
         kept &= ~tokens.satisfy(_NO_WORD.fullmatch) & ~cells.mask(cells.starting_with(b"*x*"))[rows]
@@ -70,7 +76,7 @@ def _block(format: str, chunk: Chunk, is_chunked: bool) -> Block:
     if separator := SEPARATORS.get(format):
         words = tokens.mapped(lambda token: token.removesuffix(_suffix(separator, token)))
         words = words.mapped(lambda word: word.replace("\\/", "/")) if is_chunked else words
-        layers = {"word": words, UNNAMED: tokens.mapped(lambda token: value_of(_suffix(separator, token)[1:]))}
+        layers = {"word": words, TAG: tokens.mapped(lambda token: value_of(_suffix(separator, token)[1:]))}
         sizes = np.array([len(_suffix(separator, token).encode()) for token in tokens.names], np.int64)
         ends = spans.ends[kept]
         original = _Original(format, data, Spans(ends - sizes[tokens.ids], ends))
@@ -79,7 +85,7 @@ def _block(format: str, chunk: Chunk, is_chunked: bool) -> Block:
         Text(words, np.append(starts, len(rows))),
         cells.lines(rows),
         layers,
-        Columns("word", (UNNAMED,), fixed=True),
+        Columns("word", (TAG,), fixed=True),
         documents=per_sentence(documents, rows[starts]),
         format=format,
         original=original,
@@ -112,25 +118,4 @@ class _Original:
     suffixes: Spans
 
     def rewrite(self, values: Mapping[str, Labels], scores: Mapping[str, Labels] | None = None) -> bytes:
-        return apply(self.data, [Edits(self.suffixes, _suffixes(self.format, values, scores))])
-
-
-def _suffixes(format: str, values: Mapping[str, Labels], scores: Mapping[str, Labels] | None) -> Labels:
-    separator = SEPARATORS[format]
-    refuse_scores(f"word{separator}TAG", scores)
-    require(len(values) == 1, f"word{separator}TAG holds one layer. Choose it with --column, or choose another format.")
-    (tags,) = values.values()
-    for tag, count in tags.counts().items():
-        fits = " " not in tag and (separator not in tag or tag == "_")
-        require(fits or not count, f"The tag {tag!r} cannot be written as word{separator}TAG. Choose tsv.")
-    return framed(tags, separator)
-
-
-def write_inline(format: str, fresh: Fresh) -> bytes:
-    words = fresh.block.text.words
-    for word in filter(partial(re.search, " "), words.names):
-        require(False, f"The word {word!r} cannot be written as word{SEPARATORS[format]}TAG. Choose tsv.")
-    nothing = constant("", np.zeros(fresh.block.text.n_sentences, bool))
-    documents = nothing if fresh.documents is None else new_document_lines(fresh.documents)
-    suffixes = _suffixes(format, fresh.values, fresh.scores)
-    return interleave([fresh.before_sentences(documents), words, suffixes, fresh.endings(" ", "\n")])
+        return apply(self.data, [Edits(self.suffixes, tag_suffixes(SEPARATORS[self.format], values, scores))])

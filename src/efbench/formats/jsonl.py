@@ -3,29 +3,39 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from itertools import chain
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from efbench.arrays import offsets_of
+from efbench.arrays import Ints, offsets_of
 from efbench.corpus.block import Block, Columns
 from efbench.corpus.labels import Labels, merge_names
+from efbench.corpus.layer_names import NAMES, is_tag_layer, layer_of
+from efbench.corpus.metadata import DOCUMENT_ATTRIBUTES, Metadata
 from efbench.corpus.text import Text
-from efbench.formats import headings
-from efbench.formats.blocks import make_block
+from efbench.errors import InputError, option
+from efbench.formats import headings, json_edits
+from efbench.formats.blocks import LazyLayers, make_block
 from efbench.formats.cells import UNTAGGED, value_of
 from efbench.formats.chunks import Chunk, chunks
 from efbench.formats.edits import placed
-from efbench.formats.fresh import Fresh
+from efbench.formats.fresh import GENERATOR
+from efbench.formats.json_edits import Edit
 from efbench.formats.options import ReadOptions, heading
 from efbench.formats.raw import Passage, passages_block
+from efbench.formats.row_original import refuse_foreign_scores
 from efbench.formats.rows import changes
-from efbench.formats.scores import is_stale
+from efbench.formats.scores import is_stale, kind_of
 from efbench.formats.sources import Source
+from efbench.formats.table_metadata import table_metadata
 
 _UNWRITABLE = re.compile("[\0\t\r\n\ud800-\udfff]")
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,14}")
+_SENTENCE_IDS = ("sent_id", "sentence_id", "id", "idx", "sentence")
+_OF_DOCUMENTS = (*DOCUMENT_ATTRIBUTES, GENERATOR)
 
 
 class _Sentence(NamedTuple):
@@ -38,15 +48,13 @@ class _Sentence(NamedTuple):
 
 
 def read_jsonl(source: Source, options: ReadOptions) -> Iterator[Block]:
+    """Read sentences with their layers, or texts, each of which is a document."""
     document = None
     for chunk in chunks(source, options.encoding):
         records = dict(_records(chunk))
         keys = {line: _word_key(source, line, record, options) for line, record in records.items()}
         if any(isinstance(records[line][key], str) for line, key in keys.items()):
-            passages = [
-                Passage(_text(records[n][key], "\n"), n, _first(records[n], ("id",))) for n, key in keys.items()
-            ]
-            yield passages_block(source, options, passages)
+            yield passages_block(source, options, [_passage(line, records[line], key) for line, key in keys.items()])
             continue
         sentences = [_sentence(source, line, records[line], key) for line, key in keys.items() if records[line][key]]
         yield _block(chunk, sentences, document)
@@ -67,13 +75,19 @@ def _records(chunk: Chunk) -> Iterator[tuple[int, dict[str, Any]]]:
 
 
 def _word_key(source: Source, line: int, record: dict[str, Any], options: ReadOptions) -> str:
-    wanted = [heading(options.word_column)] if options.word_column else [*headings.WORDS, "sentence"]
+    wanted = [heading(str(options.word_column))] if options.word_column else [*headings.WORDS, "sentence"]
     keys = {heading(key): key for key in record}
     for kind in (list, str):
         for name in wanted:
             if name in keys and isinstance(record[keys[name]], kind):
                 return keys[name]
-    raise source.error(line, f"which of {', '.join(record)} holds the words? Name it with --word-column.")
+    raise source.error(line, f"which of {', '.join(record)} holds the words? Name it with {option('word_column')}.")
+
+
+def _passage(line: int, record: dict[str, Any], key: str) -> Passage:
+    attributes = {name: _text(record[name]) for name in DOCUMENT_ATTRIBUTES if name in record and name != key}
+    name = _first(record, ("id", *headings.DOCUMENTS))
+    return Passage(_text(record[key], "\n"), line, name or ("" if attributes else None), attributes)
 
 
 def _sentence(source: Source, line: int, record: dict[str, Any], key: str) -> _Sentence:
@@ -86,110 +100,147 @@ def _sentence(source: Source, line: int, record: dict[str, Any], key: str) -> _S
     for name, values in record.items():
         if isinstance(values, list) and len(values) == len(words):
             columns[heading(name)] = values
-        elif isinstance(values, list) and values and heading(name) in headings.KNOWN:
+        elif isinstance(values, list) and values and (layer_of(name) in NAMES or heading(name) in headings.TAGS):
             raise source.error(line, f"there are {len(words)} {key} but {len(values)} {name}.")
     return _Sentence(line, record, key, columns)
 
 
 def _text(value: Any, kept: str = "") -> str:
-    """Tabs and line breaks, which other formats cannot hold in a word, become spaces."""
+    """Tabs and line breaks, which other formats cannot hold in a word, become spaces. An object is features."""
+    if isinstance(value, dict):
+        value = "|".join(f"{name}={inner}" for name, inner in value.items())
     return "" if value is None else _UNWRITABLE.sub(lambda found: found[0] if found[0] in kept else " ", str(value))
 
 
 def _first(record: dict[str, Any], names: tuple[str, ...]) -> str | None:
-    return next((_text(record[name]) for name in names if name in record), None)
+    return next((_text(record[name]) for name in names if isinstance(record.get(name), str | int | float)), None)
+
+
+def _column(sentences: list[_Sentence], name: str) -> list[Any]:
+    return list(chain.from_iterable(s.columns.get(name) or [None] * len(s.record[s.key]) for s in sentences))
+
+
+def _layer(sentences: list[_Sentence], name: str) -> Labels:
+    return Labels.of(map(_text, _column(sentences, name))).mapped(value_of)
 
 
 def _block(chunk: Chunk, sentences: list[_Sentence], previous_document: str | None) -> Block:
     words = [next(iter(sentence.columns.values())) for sentence in sentences]
     lengths = np.array([len(row) for row in words], np.int64)
+    text = Text(Labels.of(map(_text, chain.from_iterable(words))), offsets_of(lengths))
     names = merge_names(*(sentence.columns for sentence in sentences)) or ("tokens",)
-    layers = {}
-    for name in names:
-        values = (sentence.columns.get(name, [None] * n) for sentence, n in zip(sentences, lengths, strict=True))
-        layers[name] = Labels.of(map(_text, chain.from_iterable(values))).mapped(value_of)
+    layers = LazyLayers({name: partial(_layer, sentences, name) for name in names})
     tags = tuple(name for name in names if name in headings.TAGS)
     if not tags and len(names) == 2 and names[1] not in headings.KNOWN:
         tags = names[1:]
     documents = Labels.of([previous_document, *(_first(s.record, headings.DOCUMENTS) for s in sentences)])
     starts = changes(np.arange(-1, len(sentences)), documents)
+    ids = Labels.of(_first(sentence.record, _SENTENCE_IDS) for sentence in sentences)
     return make_block(
         chunk.source,
-        Text(Labels.of(map(_text, chain.from_iterable(words))), offsets_of(lengths)),
+        text,
         np.repeat([sentence.line for sentence in sentences], lengths),
         layers,
         Columns(names[0], tags),
-        sentence_ids=Labels.of(_first(s.record, ("sent_id", "sentence_id", "id", "idx")) for s in sentences),
+        sentence_ids=ids.mapped(lambda name: None if name.count(" ") > 1 else name),  # `sentence` may be its text.
         documents=placed(starts.values, starts.rows, len(sentences) + 1).take(np.arange(len(sentences))),
         format="jsonl",
-        original=_Original(chunk, sentences),
+        original=_Original(chunk, sentences, text.offsets),
+        metadata=partial(_metadata, sentences, layers, text.offsets[:-1]),
+    )
+
+
+def _metadata(sentences: list[_Sentence], layers: Mapping[str, Labels], starts: Ints) -> Metadata:
+    """Lists count as a table's columns do. A single value is an attribute of the document or of the sentence."""
+    keys = [key for key in merge_names(*(sentence.record for sentence in sentences)) if heading(key) not in layers]
+    single = {key: Labels.of(_first(sentence.record, (key,)) for sentence in sentences) for key in keys}
+    metadata = table_metadata(layers, starts)
+    placing = (*_OF_DOCUMENTS, *_SENTENCE_IDS, *headings.DOCUMENTS, "text")
+    return replace(
+        metadata,
+        documents={**metadata.documents, **{key: single[key] for key in _OF_DOCUMENTS if key in single}},
+        sentences={key: labels for key, labels in single.items() if key not in placing},
     )
 
 
 @dataclass(frozen=True, eq=False)
 class _Original:
-    """A line that changes keeps its keys and their order, but is spaced anew."""
+    """Only the values that change are written, so that all else keeps its spelling."""
 
     chunk: Chunk
     sentences: list[_Sentence]
+    offsets: Ints
 
     def rewrite(self, values: Mapping[str, Labels], scores: Mapping[str, Labels] | None = None) -> bytes:
+        columns = {name: self._changes(name, labels) for name, labels in values.items()}
+        for name, labels in (scores or {}).items():
+            refuse_foreign_scores(self.chunk.source.name, name, _layer(self.sentences, name).names)
+            columns[name] = labels.mapped(partial(_spelt_score, name)).strings()
+        outdated = () if scores is None else tuple(values)
         lines = self.chunk.data.splitlines(keepends=True)
-        columns = {name: labels.strings() for name, labels in {**values, **(scores or {})}.items()}
-        start = 0
-        for sentence in self.sentences:
-            place = sentence.line - self.chunk.first_line
-            end = start + len(sentence.record[sentence.key])
+        for sentence, (start, end) in zip(self.sentences, pairwise(self.offsets.tolist()), strict=True):
             own = {name: column[start:end] for name, column in columns.items() if any(column[start:end])}
-            if own:
-                record = _changed(sentence, own, () if scores is None else tuple(values))
-                ending = lines[place][len(lines[place].rstrip(b"\r\n")) :]
-                lines[place] = _dumped(record) + ending
-            start = end
+            stale = [name for name in sentence.columns if name not in own and is_stale(name, outdated)]
+            stale = [name for name in stale if _are_scores(sentence.columns[name])]
+            if own or stale:
+                place = sentence.line - self.chunk.first_line
+                line = lines[place].decode()
+                lines[place] = json_edits.edited(line, list(_edits(line, sentence, own, stale))).encode()
         return b"".join(lines)
 
+    def _changes(self, name: str, labels: Labels) -> list[str | None]:
+        """Each new value as JSON, or None where the word has it already. Numbered tags stay numbers."""
+        old = _column(self.sentences, name)
+        if kinds := set(map(type, old)) - {type(None)}:
+            before = _layer(self.sentences, name).filled(UNTAGGED)
+            labels = labels.where(labels.ids != before.ids_in(labels.names))
+        has_numbers = int in kinds if kinds else is_tag_layer(name) and all(map(_INTEGER.fullmatch, labels.names))
+        return labels.mapped(
+            lambda value: value if has_numbers and _INTEGER.fullmatch(value) else _spelt(value)
+        ).strings()
 
-def _changed(sentence: _Sentence, columns: Mapping[str, list[Any]], outdated: tuple[str, ...]) -> dict[str, Any]:
-    def fresh(record: dict[str, Any]) -> dict[str, Any]:
-        return {key: value for key, value in record.items() if not is_stale(key, outdated)}
 
-    def key_in(record: dict[str, Any], name: str) -> str:
-        return next((key for key in record if heading(key) == name), name)
+def _spelt(value: str) -> str:
+    return "null" if value == UNTAGGED else json.dumps(value, ensure_ascii=False)
 
-    record = fresh(sentence.record)
-    has_objects = isinstance(record[sentence.key][0], dict)
-    if has_objects:
-        record[sentence.key] = list(map(fresh, record[sentence.key]))
+
+def _spelt_score(name: str, value: str) -> str:
+    return json.dumps(float(value)) if name.endswith("trust") and value != UNTAGGED else _spelt(value)
+
+
+def _are_scores(values: list[Any]) -> bool:
+    """As we write them, and not the user's own values under such a name."""
+    return bool(kind_of([f"{value:.4f}" if isinstance(value, float) else _text(value) for value in values]))
+
+
+def _edits(line: str, sentence: _Sentence, columns: Mapping[str, list[str | None]], stale: list[str]) -> Iterator[Edit]:
+    members = json_edits.members(line, line.index("{"))
+    by_name = {heading(member.key): member for member in members}
+    if isinstance(sentence.record[sentence.key][0], dict):
+        for place, (start, _) in enumerate(json_edits.items(line, by_name[heading(sentence.key)].start)):
+            values = {name: value for name, column in columns.items() if (value := column[place])}
+            yield from _word_edits(line, start, values, stale)
+        return
+    new = {}
     for name, column in columns.items():
-        old = sentence.columns.get(name, [None] * len(column))
-        merged = [before if new is None else _json_value(name, new) for before, new in zip(old, column, strict=True)]
-        if has_objects:
-            for word, value in zip(record[sentence.key], merged, strict=True):
-                word[key_in(word, name)] = value
+        if name in sentence.columns:
+            spans = json_edits.items(line, by_name[name].start)
+            yield from (Edit(*span, value) for span, value in zip(spans, column, strict=True) if value)
+            continue
+        whole = f"[{json_edits.comma_among(line, members).join(value or 'null' for value in column)}]"
+        if name not in by_name:
+            new[name] = whole
+        elif sentence.record[by_name[name].key] in (None, [], ""):
+            yield Edit(by_name[name].start, by_name[name].end, whole)
         else:
-            record[key_in(record, name)] = merged
-    return record
+            raise InputError(f"Line {sentence.line} has a key {name} that is no list for its words. Rename it.")
+    yield from json_edits.removed(members, [by_name[name] for name in stale])
+    yield from json_edits.added(line, members, new)
 
 
-def _json_value(name: str, value: str | None) -> str | float | None:
-    if value in (None, UNTAGGED):
-        return None
-    return float(value or 0) if name.endswith("trust") else value
-
-
-def _dumped(record: dict[str, Any]) -> bytes:
-    return json.dumps(record, ensure_ascii=False).encode(errors="backslashreplace")
-
-
-def write_jsonl(fresh: Fresh) -> bytes:
-    text = fresh.block.text
-    columns: dict[str, list[Any]] = {"tokens": text.sentences()}
-    for name, labels in fresh.columns.items():
-        key = "tags" if name == headings.UNNAMED else name
-        columns[key] = text.by_sentence([_json_value(name, value) for value in labels.strings()])
-    records = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-    if fresh.documents is not None:
-        for record, document, number in zip(records, fresh.documents.strings(), fresh.numbers().names, strict=True):
-            if document is not None:
-                record["document"] = document or number
-    return b"".join(_dumped(record) + b"\n" for record in records)
+def _word_edits(line: str, start: int, values: Mapping[str, str], stale: list[str]) -> Iterator[Edit]:
+    members = json_edits.members(line, start)
+    by_name = {heading(member.key): member for member in members}
+    yield from (Edit(by_name[name].start, by_name[name].end, values[name]) for name in values if name in by_name)
+    yield from json_edits.removed(members, [by_name[name] for name in stale if name in by_name])
+    yield from json_edits.added(line, members, {name: value for name, value in values.items() if name not in by_name})

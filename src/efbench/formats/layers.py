@@ -1,30 +1,56 @@
 """Which of a file's columns hold the layers to read, and which are to get the layers that a model writes."""
 
 from collections.abc import Collection, Mapping, Sequence
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 
 from efbench.corpus.block import Block
 from efbench.corpus.labels import Labels
-from efbench.errors import InputError, require
+from efbench.corpus.layer_names import (
+    FEATS,
+    LEMMA,
+    NAMES,
+    PARTS_OF_SPEECH,
+    TAG,
+    UPOS,
+    XPOS,
+    find_layer,
+    is_tag_layer,
+    layer_of,
+    layers_among,
+)
+from efbench.errors import InputError, option, require
 from efbench.formats import headings
 from efbench.formats.cells import UNTAGGED
-from efbench.formats.conllu import LAYERS, TAG_COLUMNS
-from efbench.formats.layout import SAMPLE_ROWS, are_lemmas, describe
-from efbench.formats.options import COLUMN_OPTION
+from efbench.formats.column_values import are_chunk_tags, are_features, are_lemmas, describe
+from efbench.formats.conllu import LAYERS, STANDARD_COLUMNS
+from efbench.formats.layout import SAMPLE_ROWS
+from efbench.formats.options import dataset_option
+from efbench.formats.scores import KINDS
 
 UNIVERSAL_TAGS = frozenset("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())  # noqa: SIM905
-_TEI_ATTRIBUTES = {"upos": "pos", "feats": "msd"}
+_NO_LEMMA = "<unknown>"  # TreeTagger's.
 
 Tagsets = Mapping[str, Collection[str]]
+
+
+@runtime_checkable
+class NamesNewColumns(Protocol):
+    """The bytes of a format that has its own names for the columns that it lacks."""
+
+    def new_column(self, layer: str, taken: Collection[str]) -> str | None:
+        """The column for this layer, beside those `taken` by others; None if the format has no place for it."""
 
 
 def values_of(block: Block, layer: str, column: str) -> Labels:
     """A column as a layer. `_` is a missing value, but for the lemma of `_` and a tagged word's empty features."""
     values = block.layer(column)
-    if layer == "lemma":
+    if layer_of(layer) == LEMMA:
+        if _NO_LEMMA in values.names:
+            values = values.mapped(lambda lemma: None if lemma == _NO_LEMMA else lemma)
         meant = block.text.words.satisfy(UNTAGGED.__eq__)
-    elif layer == "feats" and values.names:
+    elif layer_of(layer) == FEATS and values.names:
         meant = np.logical_or.reduce([block.layer(name).present() for name in (*block.columns.tags, column)])
     else:
         return values
@@ -32,44 +58,115 @@ def values_of(block: Block, layer: str, column: str) -> Labels:
 
 
 def columns_to_read(block: Block, asked: Sequence[str], several: bool = False) -> dict[str, str]:
-    """Each layer's column. If none is asked for: those of CoNLL-U's layers, or the file's one tag column."""
+    """Each layer's column. If none is asked for: the tags, or with `several` the features and lemmas as well.
+
+    Features and lemmas go by the names `feats` and `lemma`, whatever their columns are called.
+    """
+    found = recognised_layers(block)
     if asked:
-        return dict(_asked_for(block, name, alone=len(asked) == 1) for name in asked)
-    if block.format == "conllu" or (several and set(TAG_COLUMNS) <= set(block.layers)):
-        return {name: name for name in LAYERS if name in block.layers} or {"upos": "upos"}
-    tags = [name for name in block.columns.tags if block.layer(name).names] or block.columns.tags[:1]
-    if len(tags) == 1:
-        return {tags[0] if tags[0] in TAG_COLUMNS else headings.UNNAMED: tags[0]}
-    require(len(block.layers) > 1, f"{block.place(0)}: there are words but no tags. Is --format right?")
-    raise _question(block, "which column holds the tags?")
+        return _asked_for(block, asked, found)
+    tags = {layer: column for layer, column in found.items() if layer in PARTS_OF_SPEECH}
+    rivals = [column for column in block.columns.tags if _is_filled(block, column)]
+    must_be_one = TAG in tags or not (several or block.format == "conllu")
+    if (len(rivals) > 1 and must_be_one) or not (tags or (several and found and not left_out(block, found))):
+        require(len(block.layers) > 1, f"{block.place(0)}: there are words but no tags. Is {option('format')} right?")
+        raise _question(block, "which column holds the tags?")
+    return found if several else tags
 
 
-def _asked_for(block: Block, name: str, alone: bool) -> tuple[str, str]:
+def all_layers(block: Block, asked: Sequence[str] = ()) -> dict[str, str]:
+    """The columns of all the annotation that a block has, or of that asked for. It is empty for bare words."""
+    found = recognised_layers(block)
+    if asked:
+        return _asked_for(block, asked, found)
+    found = {layer: column for layer, column in found.items() if column in block.layers}
+    others = [name for name in _annotation(block) if name not in found.values() and name not in headings.METADATA]
+    return found | {f"column_{name}" if name.isdecimal() or name in found else name: name for name in others}
+
+
+def recognised_layers(block: Block) -> dict[str, str]:
+    """The columns of tags, features and lemmas: by their names, and where those say nothing by their values."""
+    names = [name for name in block.layers if name != block.columns.word]
+    found = layers_among(names)
+    if block.format != "conllu":
+        # An empty column says nothing of its neighbour: beside empty UPOS, `pos` may hold any tags.
+        filled = layers_among(name for name in names if layer_of(name) in NAMES and _is_filled(block, name))
+        found = {layer: column for layer, column in found.items() if column not in filled.values()} | filled
+    if not any(_is_filled(block, found[layer]) for layer in PARTS_OF_SPEECH if layer in found):
+        others = [name for name in block.columns.tags if name not in found.values()]
+        likely = [name for name in others if _is_filled(block, name)]
+        if len(likely) == 1 or (others and not likely and found.keys().isdisjoint(PARTS_OF_SPEECH)):
+            found[TAG] = (likely or others)[0]
+    if block.format != "conllu":
+        known = {*found.values(), *headings.KNOWN, *headings.SPELLINGS, *headings.OTHERS}
+        for column in _annotation(block):
+            if column not in known and (layer := _layer_by_values(block, column)):
+                found.setdefault(layer, column)
+    return {layer: found[layer] for layer in NAMES if layer in found}
+
+
+def _layer_by_values(block: Block, column: str) -> str | None:
+    values = _first_values(block.layer(column))
+    if are_features(values):
+        return FEATS
+    return LEMMA if are_lemmas(values, _first_values(block.text.words)) else None
+
+
+def left_out(block: Block, columns: Mapping[str, str]) -> list[str]:
+    """The other columns that hold annotation. CoNLL-U's trees are not among them, since nobody expects them to be."""
+    usual = {*columns.values(), *(STANDARD_COLUMNS if block.format == "conllu" else ())}
+    others = (name for name in _annotation(block) if name not in usual and not name.endswith(tuple(KINDS)))
+    return [name for name in others if _is_filled(block, name)]
+
+
+def _annotation(block: Block) -> list[str]:
+    """The columns that are neither the words nor their places."""
+    return [name for name in block.layers if name and name != block.columns.word and name not in headings.STRUCTURE]
+
+
+def _asked_for(block: Block, asked: Sequence[str], found: Mapping[str, str]) -> dict[str, str]:
+    columns = {name: _column_named(block, name, found) for name in asked}
+    if len(set(columns.values())) < len(columns):
+        raise _question(block, f"{','.join(asked)} names one column twice.")
+    by_column = {column: layer for layer, column in found.items()}
+    taken = set(map(layer_of, columns.values()))
+    layers: dict[str, str] = {}
+    for name, column in columns.items():
+        layer = by_column.get(column)
+        if not layer and column not in headings.KNOWN and _layer_by_values(block, column) == LEMMA:
+            layer = None if LEMMA in taken else LEMMA
+        if layer not in (FEATS, LEMMA) or layer in layers:
+            layer = column if name.isdecimal() else name
+        layers[layer] = column
+    return layers
+
+
+def _column_named(block: Block, name: str, found: Mapping[str, str]) -> str:
+    """`upos` may be meant for the CoNLL-U files beside a file whose one column of tags has a neutral name."""
     column = find_column(block, name)
-    tags = block.columns.tags
-    # `--column upos` may be meant for the CoNLL-U files beside a file whose one tag column has a neutral name.
-    is_neutral = len(tags) == 1 and tags[0] not in TAG_COLUMNS
-    if not column and alone and is_neutral and (name in headings.TAGS or tags == (headings.UNNAMED,)):
-        column = tags[0]
+    if not column:
+        filled = [layer for layer in found if _is_filled(block, found[layer])]
+        column = found.get(find_layer(name, filled) or find_layer(name, found) or "")
     if not column or column == block.columns.word:
-        problem = f"column {name} holds the words." if column else f"there is no column {name!r}."
-        raise _question(block, problem)
-    return column if name.isdecimal() and column in LAYERS else name, column
+        raise _question(block, f"column {name} holds the words." if column else f"there is no column {name!r}.")
+    return column
 
 
 def find_column(block: Block, name: str) -> str | None:
-    """By its name, its number, or another usual name for its layer."""
+    """A column by its name, its number, or another name for its layer."""
     names = list(block.layers)
     if name.isdecimal():
         return names[int(name) - 1] if 0 < int(name) <= len(names) else None
-    # `pos` and `tag` tell UPOS from XPOS only where both are there.
-    others = [other for other in headings.LAYERS.get(name, ()) if other not in ("pos", "tag") or len(names) > 3]
-    return next((other for other in (name, *others) if other in names), None)
+    return name if name in names else layers_among(names).get(layer_of(name))
+
+
+def _is_filled(block: Block, column: str) -> bool:
+    return bool(block.layer(column).names)
 
 
 def _question(block: Block, problem: str) -> InputError:
     columns = {name: _first_values(block.layers[name]) for name in block.layers if name}
-    return InputError(f"{block.place(0)}: {problem} Choose with {COLUMN_OPTION}. {describe(columns)}")
+    return InputError(f"{block.place(0)}: {problem} Choose with {dataset_option('column')}. {describe(columns)}")
 
 
 def _first_values(labels: Labels) -> list[str | None]:
@@ -78,113 +175,131 @@ def _first_values(labels: Labels) -> list[str | None]:
 
 def universal_column(layer: str, tagset: Collection[str]) -> str | None:
     """Where a layer belongs in CoNLL-U, if its name or its tags leave no doubt. A few typos change nothing."""
-    if layer in LAYERS:
-        return layer
+    if layer_of(layer) in LAYERS:
+        return layer_of(layer)
     tags = {tag.strip().upper() for tag in tagset}
     n_universal = len(tags & UNIVERSAL_TAGS)
     if 3 * n_universal >= 2 * len(tags):
-        return "upos"
-    return "xpos" if 3 * n_universal <= len(tags) and n_universal < 10 else None
+        return UPOS
+    return XPOS if 3 * n_universal <= len(tags) and n_universal < 10 else None
 
 
 def conllu_columns(tagsets: Tagsets, asked: str | None = None) -> dict[str, str]:
     """Each layer's column in a new CoNLL-U file. Of several layers, one that has none goes into MISC."""
-    if asked:
-        column = {"3": "lemma", "4": "upos", "5": "xpos", "6": "feats"}.get(asked, asked)
+    if asked and layer_of(asked) != TAG:
+        column = {"3": LEMMA, "4": UPOS, "5": XPOS, "6": FEATS}.get(asked, layer_of(asked))
         require(column in LAYERS, f"In CoNLL-U, tags go to one of {', '.join(LAYERS)}, and not to {asked!r}.")
         return {next(iter(tagsets)): column}
-    columns: dict[str, str] = {}
-    for layer, tagset in tagsets.items():
-        may_be_tags = not columns or layer in (*LAYERS, *headings.TAGS)
-        universal = universal_column(layer, tagset) if may_be_tags else None
-        require(universal or len(tagsets) > 1, "Some of the tags are UPOS, and some not. Give --column upos or xpos.")
-        is_free = universal == layer or universal not in (*tagsets, *columns.values())
-        columns[layer] = universal if universal and is_free else layer
-    return columns
+    identities = _identities(tagsets)
+    advice = f"Give {option('column', UPOS)} or {option('column', XPOS)}."
+    require(list(identities.values()) != [TAG], f"Some of the tags are UPOS, and some not. {advice}")
+    return {layer: identity if identity in LAYERS else layer for layer, identity in identities.items()}
+
+
+def _identities(tagsets: Tagsets) -> dict[str, str]:
+    """Which layer each of a model's is. The first layer of tags is a part of speech, and its tags say which."""
+    identities = {layer: layer_of(layer) for layer in tagsets}
+    first = next((layer for layer in tagsets if is_tag_layer(layer)), None)
+    has_part_of_speech = any(identity in PARTS_OF_SPEECH for identity in identities.values())
+    for layer, identity in identities.items():
+        if identity == TAG or (layer == first and not has_part_of_speech):
+            universal = universal_column(layer, tagsets[layer])
+            if not universal and len(tagsets) > 1:
+                universal = XPOS
+            identities[layer] = universal if universal and universal not in identities.values() else TAG
+    return identities
 
 
 def columns_to_write(block: Block, tagsets: Tagsets, asked: str | None = None) -> dict[str, str]:
-    """Each layer's column in the block's own file. It is a new one if the file has none that fits.
+    """Each layer's column in the block's own file: the one that is `asked` for, the one of its name, or a new one.
 
-    `asked` is for a single layer. A format with fixed columns may have no place for some of several layers.
+    A column that has no name goes by its values instead. `asked` is for a single layer. A format with fixed
+    columns may have no place for some of several layers.
     """
-    if asked:
-        return {next(iter(tagsets)): _asked_to_write(block, asked)}
+    if asked and (column := _asked_to_write(block, asked)):
+        return {next(iter(tagsets)): column}
+    identities = {next(iter(tagsets)): layer_of(asked)} if asked else _identities(tagsets)
+    free = [name for name in block.layers if name != block.columns.word]
+    named = layers_among(free)
+    neutral = [name for name in free if layer_of(name) == TAG]
     columns: dict[str, str] = {}
-    for choose in (_by_name, _by_values, _by_custom, _new_column):
-        for layer in [layer for layer in tagsets if layer not in columns]:
-            free = [name for name in block.layers if name != block.columns.word and name not in columns.values()]
-            if column := choose(block, layer, tagsets, free):
-                columns[layer] = column
+
+    def take(layer: str, column: str | None) -> None:
+        if layer not in columns and column in free and column not in columns.values():
+            columns[layer] = str(column)
+
+    for layer, identity in identities.items():
+        # Numbers and `tag` are what layers are called for want of a name.
+        take(layer, None if layer.isdecimal() or layer == TAG else layer)
+        if layer_of(layer) == TAG and identity in named and not _is_filled(block, named[identity]):
+            take(layer, _holding_such_values(block, identity, tagsets[layer], neutral))
+        take(layer, named.get(identity))
+    for layer, identity in identities.items():
+        take(layer, _holding_such_values(block, identity, tagsets[layer], neutral))
+    parts_of_speech = [layer for layer, identity in identities.items() if identity in PARTS_OF_SPEECH]
+    if parts_of_speech and not columns.keys() & parts_of_speech:
+        take(parts_of_speech[0], _for_any_tags(block, named))
+    for layer, identity in identities.items():
+        if layer not in columns and (column := _new_column(block, asked or layer, identity, columns, len(tagsets))):
+            columns[layer] = column
     if not columns:
         raise _question(block, "which column is to get the tags?")
     return {layer: columns[layer] for layer in tagsets if layer in columns}
 
 
-def _asked_to_write(block: Block, name: str) -> str:
+def _asked_to_write(block: Block, name: str) -> str | None:
+    """None for the name of a layer that the file has no column of, which is then placed as if it were the model's."""
     column = find_column(block, name)
-    if block.columns.tags == (headings.UNNAMED,) and block.columns.fixed:
-        return headings.UNNAMED
+    if block.columns.tags == (TAG,) and block.columns.fixed and not column:
+        return TAG
+    if not column and layer_of(name) in NAMES:
+        return None
     is_next = name.isdecimal() and int(name) == len(block.layers) + 1
-    if not column and not block.columns.fixed and (is_next or name.isidentifier()):
-        return _asked_for(block, name, alone=True)[1] if _takes_any_tags(block, name) else name
-    column = column or _asked_for(block, name, alone=True)[1]
+    if not column and (block.columns.fixed or not (is_next or name.isidentifier())):
+        raise _question(block, f"there is no column {name!r}.")
     if column == block.columns.word or (block.format == "conllu" and column in ("id", "head", "deprel", "deps")):
         raise _question(block, f"column {name} cannot take tags.")
-    return column
+    if not column and isinstance(block.original, NamesNewColumns):
+        return block.original.new_column(name, ())
+    return column or name
 
 
-def _takes_any_tags(block: Block, name: str) -> bool:
-    tags = block.columns.tags
-    return name in TAG_COLUMNS and len(tags) == 1 and tags[0] not in TAG_COLUMNS
-
-
-def _by_name(block: Block, layer: str, tagsets: Tagsets, free: list[str]) -> str | None:
-    """Numbers and `tag` mean too little to go by."""
-    return layer if layer in free and not layer.isdecimal() and layer != headings.UNNAMED else None
-
-
-def _by_values(block: Block, layer: str, tagsets: Tagsets, free: list[str]) -> str | None:
-    """The tag column that holds such tags already; for lemmas, the column that looks like the words."""
-    if layer == "lemma":
-        words = _first_values(block.text.words)
-        nameless = (name for name in free if name.isdecimal())
-        return next((name for name in nameless if are_lemmas(_first_values(block.layers[name]), words)), None)
-    likely = (*block.columns.tags, layer, "2")
+def _holding_such_values(block: Block, identity: str, tagset: Collection[str], neutral: list[str]) -> str | None:
+    """The column in which most values are of this layer, among those without a name or with a `neutral` one."""
+    nameless = [name for name in block.layers if name.isdecimal() and name != block.columns.word]
+    if identity == LEMMA:
+        return next((name for name in nameless if _layer_by_values(block, name) == LEMMA), None)
+    tags = set(tagset)
     shares = {}
-    for name in free:
-        if (name in likely or len(tagsets) > 1) and not (layer in LAYERS and name in LAYERS):
-            values = block.layers[name]
-            shares[name] = values.satisfy(tagsets[layer].__contains__).sum() / max(values.present().sum(), 1)
+    for name in [*neutral, *nameless] if identity in PARTS_OF_SPEECH else nameless:
+        values = block.layers[name]
+        shares[name] = values.satisfy(tags.__contains__).sum() / max(values.present().sum(), 1)
     best = max(shares, key=shares.__getitem__, default=None)
     return best if best and shares[best] > 0.5 else None
 
 
-def _by_custom(block: Block, layer: str, tagsets: Tagsets, free: list[str]) -> str | None:
-    """The column that the format, or the header, has for such a layer."""
-    universal = universal_column(layer, tagsets[layer])
-    is_tags = layer not in ("feats", "lemma")
-    is_main = is_tags and layer == next(iter(tagsets))
-    if (is_main or layer in LAYERS) and (column := find_column(block, universal or "")) in free:
-        return column
-    usual = [name for name in block.columns.tags if name in free and name not in TAG_COLUMNS]
-    return usual[0] if is_main and len(block.columns.tags) == len(usual) == 1 else None
+def _for_any_tags(block: Block, named: Mapping[str, str]) -> str | None:
+    """The column for the part of speech in whatever tagset, if the file has no other for that.
+
+    It is called `pos` or `tag`, or is blank, or stands where TreeTagger has its tags.
+    """
+    if parts_of_speech := [layer for layer in PARTS_OF_SPEECH if layer in named]:
+        return named[TAG] if parts_of_speech == [TAG] else None
+    nameless = [name for name in block.columns.tags if name.isdecimal()]
+    if not nameless or not _is_filled(block, nameless[0]):
+        return next(iter(nameless), None)
+    is_treetagger = block.format == "vertical" and len(block.layers) == 3
+    return nameless[0] if is_treetagger and not are_chunk_tags(block.layers[nameless[0]].names) else None
 
 
-def _new_column(block: Block, layer: str, tagsets: Tagsets, free: list[str]) -> str | None:
-    """None where one of the columns that are there may have been meant."""
-    is_nameless = any(name.isdecimal() for name in free)
-    if block.columns.fixed or (len(tagsets) == 1 and (is_nameless or len(block.columns.tags) > 1)):
+def _new_column(block: Block, layer: str, identity: str, columns: Mapping[str, str], n_layers: int) -> str | None:
+    """None if the format has no place for one, or if a column without a name may have been meant."""
+    if isinstance(block.original, NamesNewColumns):
+        return block.original.new_column(identity, list(columns.values()))
+    nameless = (name for name in block.layers if name.isdecimal() and name != block.columns.word)
+    if block.columns.fixed or (n_layers == 1 and any(not _layer_by_values(block, name) for name in nameless)):
         return None
-    if block.format == "tei":
-        is_main = layer == next(iter(tagsets)) and layer not in ("feats", "lemma")
-        name = "pos" if is_main else _TEI_ATTRIBUTES.get(layer, layer)
-        is_taken = name in block.layers and name not in free
-        return name if name.isidentifier() and not is_taken else f"layer{layer}" if layer.isdecimal() else layer
-    return (
-        headings.UNNAMED
-        if layer.isdecimal() and len(tagsets) == 1
-        else f"column_{layer}"
-        if layer in block.layers
-        else layer
-    )
+    name = identity if layer.isdecimal() else layer
+    if name == TAG and layers_among(block.layers).keys() & {UPOS, XPOS}:
+        name = identity
+    return f"column_{name}" if name.isdecimal() or name in block.layers else name

@@ -1,6 +1,7 @@
 """Changing some cells of a block's rows, and nothing else."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,12 +12,17 @@ from efbench.errors import require
 from efbench.formats.cells import UNTAGGED, Cells
 from efbench.formats.edits import Edits, apply, constant, framed, refuse_scores
 from efbench.formats.scanner import Spans
-from efbench.formats.scores import is_stale
+from efbench.formats.scores import is_stale, kind_of
+
+_SCORE = re.compile(r"(.*:)?[01]([.,]\d+)?")
 
 
 @dataclass(frozen=True, eq=False)
 class RowOriginal:
-    """Unless the format has `fixed` columns, a layer that the file lacks becomes a new one, named in `headers`."""
+    """The bytes of a block with a word a row.
+
+    Unless the format has `fixed` columns, a layer that the file lacks becomes a new one, named in `headers`.
+    """
 
     cells: Cells
     rows: Ints
@@ -25,6 +31,7 @@ class RowOriginal:
     fixed: bool = False
 
     def rewrite(self, values: Mapping[str, Labels], scores: Mapping[str, Labels] | None = None) -> bytes:
+        """The same bytes but for the cells that get a value."""
         name = self.cells.chunk.source.name
         if self.fixed:
             refuse_scores(name, scores)
@@ -42,9 +49,18 @@ class RowOriginal:
         return apply(self.cells.chunk.data[: self.cells.chunk.used], edits)
 
     def _cleared(self, values: Mapping[str, Labels], scores: Mapping[str, Labels]) -> dict[str, Labels]:
-        """The new scores, and blanks for the old scores of words that get new values."""
+        """The new scores, and blanks for the old scores of words that get new values.
+
+        A column of the user's may happen to be called `trust`, so a score is known by its spelling too.
+        """
         changed = np.logical_or.reduce([labels.present() for labels in values.values()])
-        stale = {name: constant(UNTAGGED, changed) for name in self.names if is_stale(name, values)}
+        stale = {}
+        for place, name in enumerate(self.names):
+            if name in scores or is_stale(name, values):
+                old = self.cells.values(place, self.rows)
+                if name in scores:
+                    refuse_foreign_scores(self.cells.chunk.source.name, name, old.names)
+                stale[name] = constant(UNTAGGED, changed & old.satisfy(lambda cell: kind_of([cell])))
         return stale | dict(scores)
 
     def _set(self, rows: Ints, written: Mapping[str, Labels], new: list[str]) -> Iterator[Edits]:
@@ -72,3 +88,9 @@ class RowOriginal:
         """Delimiters for a row that ends before the column."""
         paddings = (f"{self._delimiter}{UNTAGGED}" * n + self._delimiter for n in range(lacking.max()))
         return Labels(lacking - 1, tuple(paddings))
+
+
+def refuse_foreign_scores(file: str, column: str, old: Iterable[str]) -> None:
+    """Scores replace older scores, but not the user's own values in a column of the same name."""
+    advice = "Rename it, or write another format."
+    require(all(map(_SCORE.fullmatch, old)), f"{file} has a column {column} that holds no scores. {advice}")

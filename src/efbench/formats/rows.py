@@ -13,6 +13,7 @@ import numpy as np
 from efbench.arrays import Bools, Ints, offsets_of, spans
 from efbench.corpus.block import Block, Columns, Original
 from efbench.corpus.labels import NO_ANSWER, Labels
+from efbench.corpus.metadata import Metadata
 from efbench.corpus.sentence_ends import ends_of_sentences
 from efbench.corpus.surface import Surface
 from efbench.corpus.text import Text
@@ -58,7 +59,7 @@ class Roles:
 
 
 class RowReader(ABC):
-    """Reads one file. `names` and `columns` must be known once `roles` has found a word."""
+    """The reader of one file with a word a line. `names` and `columns` must be known once `roles` has found a word."""
 
     format: str
     dialect = Dialect()
@@ -76,6 +77,13 @@ class RowReader(ABC):
 
     def original(self, cells: Cells, words: Ints) -> Original | None:
         return RowOriginal(cells, words, self.names)
+
+    def metadata(self, cells: Cells, roles: Roles, rows: Ints, starts: Ints) -> Metadata:
+        """That of a block, whose words stand in `rows` and whose sentences start at `starts` among them.
+
+        It is asked for later, if at all, when the reader may have gone on to other chunks.
+        """
+        return Metadata()
 
     def new_documents(self, documents: Labels) -> Labels:
         """Those of a block's marks that start a document."""
@@ -130,6 +138,7 @@ class RowReader(ABC):
             documents=self.new_documents(per_sentence(roles.documents, rows[starts])),
             format=self.format,
             original=self.original(cells, rows),
+            metadata=partial(self.metadata, cells, roles, rows, starts),
         )
 
     def _surface(self, cells: Cells, roles: Roles, rows: Ints, words: Labels) -> Surface:

@@ -8,6 +8,7 @@ import gzip
 import hashlib
 import io
 import lzma
+import re
 import shutil
 import tarfile
 import tempfile
@@ -18,11 +19,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
+from os import PathLike
 from pathlib import Path, PurePath
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from efbench.corpus.limits import FREELY_UNPACKED, LONGEST_LINE, MOST_EXPANSION
 from efbench.errors import InputError, require
+from efbench.formats.options import dataset_option
+from efbench.formats.passed_over import PassedOver
 from efbench.formats.pipe import Pipe
 
 COMPRESSIONS: dict[str, Callable[..., Any]] = {
@@ -32,10 +36,13 @@ COMPRESSIONS: dict[str, Callable[..., Any]] = {
     ".xz": lzma.open,
 }
 _HEAD_BYTES = 1 << 16
+_FIRST_LINES = 200
+_DEAD_LINK = "a link or device that leads to no further file"
 _UNREADABLE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError, NotImplementedError)
 
 
 def check_expansion(name: str, unpacked: int, packed: int) -> None:
+    """Refuse what unpacks to far more than any text does."""
     require(
         unpacked <= max(FREELY_UNPACKED, MOST_EXPANSION * packed),
         f"{name} unpacks to more than {MOST_EXPANSION} times its size. If it really is a corpus, unpack it first.",
@@ -69,14 +76,17 @@ class Source:
 
     @classmethod
     def of_stream(cls, name: str, stream: IO[bytes]) -> Source:
+        """A stream that can be read only once."""
         return cls(name, lambda: stream, pipe=Pipe(stream))
 
     @property
     def extension(self) -> str:
+        """In lower case and without the dot."""
         return extension_of(self.name)
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
+        """The content as a stream, unpacked if the file is compressed."""
         with self._open() as (stream, _):
             yield stream
 
@@ -112,21 +122,50 @@ class Source:
         """The first bytes, which can be read again afterwards."""
         return self.pipe.peek(_HEAD_BYTES) if self.pipe else next(self.pieces(_HEAD_BYTES))[0]
 
+    def first_lines(self, encoding: str) -> list[str]:
+        """The first lines that are not blank, to judge the format by. What cannot be decoded is for the reader."""
+        decoder = decoder_of(encoding, "ignore")
+        try:
+            text = decoder.decode(self.head().removeprefix(b"\xef\xbb\xbf"))
+        except (InputError, UnicodeError):
+            return []
+        lines = (line.strip("\ufeff \t") for line in re.split("[\r\n]", text.replace("\0", "")))
+        return [line for line in lines if line][:_FIRST_LINES]
+
     def read(self) -> bytes:
+        """The whole content."""
         return b"".join(piece for piece, _ in self.pieces(1 << 20))
+
+    def text(self, encoding: str) -> str:
+        """The whole content as text, without a byte-order mark."""
+        return "".join(text for text, _ in self.decoded(encoding, 1 << 20)).removeprefix("\ufeff")
+
+    def zipped_document(self) -> io.BytesIO:
+        """The content of a workbook or a Word file, which is an archive and may unpack to too much."""
+        content = io.BytesIO(self.read())
+        if zipfile.is_zipfile(content):
+            unpacked = sum(member.file_size for member in zipfile.ZipFile(content).infolist())
+            check_expansion(self.name, unpacked, len(content.getvalue()))
+        content.seek(0)
+        return content
 
     def decoded(self, encoding: str, size: int) -> Iterator[tuple[str, bool]]:
         """As `pieces`, but as text."""
         decoder = decoder_of(encoding)
+        name = encoding.upper()
+        line = 1
         try:
             for piece, last in self.pieces(size):
                 text = decoder.decode(piece, last)
                 if "\0" in text:
-                    raise UnicodeError
+                    advice = f"If the file is UTF-16 and not {name} text, say so with {dataset_option('encoding')}."
+                    line += text.count("\n", 0, text.index("\0"))
+                    raise self.error(line, f"there is a NUL character (U+0000). Remove it. {advice}")
                 yield text, last
+                line += 0 if last else text.count("\n")
         except UnicodeError as error:
-            advice = "Name its encoding with --encoding, or with dataset.encoding in an experiment."
-            raise InputError(f"{self.name} is not {encoding.upper()} text. {advice}") from error
+            advice = f"Name its encoding with {dataset_option('encoding')}."
+            raise InputError(f"{self.name} is not {name} text. {advice}") from error
 
     def lines(self, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
         """Numbered lines, without endings and trailing spaces. Only CR and LF end a line."""
@@ -142,18 +181,22 @@ class Source:
             number += len(lines)
 
     def check_line(self, number: int, line: str | bytes) -> None:
+        """Refuse a line past the limit."""
         if len(line) > LONGEST_LINE:
             raise self.error(number, f"the line is longer than {LONGEST_LINE:,} characters.")
 
     def checksum(self) -> str:
+        """The SHA-256 of the content."""
         with self.open() as stream:
             return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[call-overload]
 
     def error(self, line: int, cause: str) -> InputError:
+        """An error that names the file and the line."""
         return InputError(f"{self.name}, line {line}: {cause}")
 
 
 def decoder_of(encoding: str, errors: str = "strict") -> codecs.IncrementalDecoder:
+    """A decoder for the encoding that the user named."""
     try:
         "a".encode(encoding)  # This also refuses codecs that are not for text.
     except LookupError as error:
@@ -162,6 +205,7 @@ def decoder_of(encoding: str, errors: str = "strict") -> codecs.IncrementalDecod
 
 
 def uncompressed(name: str | PurePath) -> PurePath:
+    """The name without `.gz` or its like."""
     path = PurePath(name)
     return path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path
 
@@ -171,57 +215,95 @@ def extension_of(name: str | PurePath) -> str:
     return uncompressed(name).suffix.lower().removeprefix(".")
 
 
-def sources(path: str | Path) -> Iterator[Source]:
-    """The files at a path in order of their names, hidden ones aside."""
+def sources(path: str | PathLike[str], passed_over: PassedOver | None = None) -> Iterator[Source]:
+    """The files at a path in order of their names. Hidden ones and links to nothing go to `passed_over`."""
+    passed_over = passed_over or PassedOver()
     path = Path(path).expanduser()
     require(path.exists(), f"There is no file or folder {path}.")
     if path.is_dir():
-        yield from _children(path)
+        yield from _children(path, passed_over)
     elif not path.is_file():
         yield Source.of_stream(str(path), path.open("rb"))
     elif path.suffix.lower() == ".zip":
-        yield from _zip_members(path)
+        yield from _members(path, _zip_members(path), passed_over)
     elif extension_of(path) == "tar" or path.suffix.lower() == ".tgz":
-        yield from _tar_members(path)
+        yield from _members(path, _tar_members(path, passed_over), passed_over)
     else:
         yield Source(str(path), lambda: path.open("rb"), size=path.stat().st_size)
 
 
-def _children(folder: Path) -> Iterator[Source]:
+def single_source(path: str | PathLike[str]) -> Source:
+    """The file at a path, which may be an archive of just that file."""
+    require(isinstance(path, str | PathLike), f"Expected the path of a file, not {path!r:.60}.")
+    found = list(sources(path))
+    require(found, f"{path} is empty.")
+    require(len(found) == 1, f"{path} holds several files. Name the one that you mean.")
+    return found[0]
+
+
+def _children(folder: Path, passed_over: PassedOver) -> Iterator[Source]:
     for child in sorted(folder.iterdir(), key=lambda child: child.name):
-        if not child.name.startswith("."):
-            for source in sources(child):
+        if child.name.startswith("."):
+            passed_over.add(str(child), "hidden")
+        elif child.is_symlink() and (not child.exists() or folder.resolve().is_relative_to(child.resolve())):
+            passed_over.add(str(child), _DEAD_LINK)
+        else:
+            for source in sources(child, passed_over):
                 yield replace(source, relative=PurePath(child.name, source.relative or ""))
 
 
-def _zip_members(path: Path) -> Iterator[Source]:
+class _Member(NamedTuple):
+    name: str
+    open: Callable[[], Any]
+    size: int
+
+
+def _zip_members(path: Path) -> list[_Member]:
     try:
         archive = zipfile.ZipFile(path)
     except (OSError, zipfile.BadZipFile) as error:
         raise InputError(f"{path} is not a zip archive, or is cut off.") from error
     members = [member for member in archive.infolist() if not member.is_dir()]
-    check_expansion(str(path), sum(member.file_size for member in members), path.stat().st_size)
     require(not any(member.flag_bits & 1 for member in members), f"{path} is encrypted. Unpack it first.")
-    return _members(path, {member.filename: (partial(archive.open, member), member.file_size) for member in members})
+    return [_Member(member.filename, partial(archive.open, member), member.file_size) for member in members]
 
 
-def _tar_members(path: Path) -> Iterator[Source]:
-    """Through a temporary copy, since a compressed tar can be read quickly only in its own order."""
+def _tar_members(path: Path, passed_over: PassedOver) -> list[_Member]:
+    """Through a temporary copy, since a compressed tar can be read quickly only in its own order.
+
+    A link is read as the member that it points to.
+    """
     copy = tempfile.TemporaryFile()  # noqa: SIM115
     with Source(str(path), lambda: path.open("rb")).open() as stream:
         shutil.copyfileobj(stream, copy)
         copy.seek(0)
         archive = tarfile.TarFile(fileobj=copy)
-        members = [member for member in archive.getmembers() if member.isfile()]
+        entries = [entry for entry in archive.getmembers() if not entry.isdir()]
     weakref.finalize(archive, copy.close)
+    members = []
+    for entry in entries:
+        try:
+            content = archive.extractfile(entry)
+        except (KeyError, RecursionError):
+            content = None
+        if content is None:
+            passed_over.add(f"{path}/{entry.name}", _DEAD_LINK)
+        else:
+            size = entry.size if entry.isfile() else content.seek(0, io.SEEK_END)
+            members.append(_Member(entry.name, partial(archive.extractfile, entry), size))
+    return members
+
+
+def _members(path: Path, members: list[_Member], passed_over: PassedOver) -> Iterator[Source]:
     check_expansion(str(path), sum(member.size for member in members), path.stat().st_size)
-    return _members(path, {member.name: (partial(archive.extractfile, member), member.size) for member in members})
-
-
-def _members(path: Path, members: dict[str, tuple[Any, int]]) -> Iterator[Source]:
-    for name in sorted(members, key=lambda name: name.split("/")):
+    latest = {member.name: member for member in members}
+    for member in sorted(members, key=lambda member: member.name.split("/")):
+        name = f"{path}/{member.name}"
         # An output may be named after a member, and must stay inside its folder.
-        parts = [part for part in name.replace("\\", "/").split("/") if part not in ("", ".", "..")]
-        if parts and not any(part.startswith(".") for part in parts):
-            opener, size = members[name]
-            yield Source(f"{path}/{name}", opener, PurePath(*parts), size=size)
+        parts = [part for part in member.name.replace("\\", "/").split("/") if part not in ("", ".", "..")]
+        if not parts or any(part.startswith(".") for part in parts):
+            passed_over.add(name, "hidden")
+        elif latest[member.name] is not member:
+            passed_over.add(name, "replaced by a later member of the same name")
+        else:
+            yield Source(name, member.open, PurePath(*parts), size=member.size)

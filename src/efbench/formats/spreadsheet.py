@@ -4,13 +4,14 @@ import csv
 import io
 import re
 import zipfile
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
-from efbench.errors import InputError
+from efbench.errors import InputError, require
 from efbench.formats.cells import Dialect
-from efbench.formats.sources import Source, check_expansion
+from efbench.formats.passed_over import PassedOver
+from efbench.formats.sources import Source
 
 DELIMITERS = ",;\t"
 _FORMULA = re.compile(r"'*[-=+@]")
@@ -23,10 +24,12 @@ def spreadsheet_text(text: str) -> str:
 
 
 def unguarded(cell: str) -> str:
+    """The text without the apostrophe of `spreadsheet_text`."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def quoted_dialect(delimiter: str) -> Dialect:
+    """Cells as CSV has them, with this delimiter."""
     return Dialect(delimiter, quoted=True, unescape=_unquote, escape=partial(_quote, delimiter))
 
 
@@ -43,6 +46,7 @@ def _quote(delimiter: str, value: str) -> str:
 
 
 def likeliest_delimiter(lines: list[str]) -> str:
+    """The delimiter that most of these lines have outside their quotation marks."""
     return max(DELIMITERS, key=lambda delimiter: sum(delimiter in _QUOTED.sub("", line) for line in lines))
 
 
@@ -56,29 +60,45 @@ def is_quoted(lines: list[str]) -> bool:
     return quotes_all or any(cell in ('""""', '","', '";"') for cell in cells)
 
 
-def sheets(source: Source) -> Iterator[Source]:
-    """Each sheet of a workbook that is not empty, as a CSV file."""
-    from python_calamine import CalamineError, CalamineWorkbook
+class Sheet(NamedTuple):
+    """A sheet of a workbook, with its cells as text and as a CSV file."""
 
-    content = io.BytesIO(source.read())
+    name: str
+    rows: list[list[str]]
+    source: Source
+
+    @property
+    def width(self) -> int:
+        """The number of columns that hold anything."""
+        return sum(map(any, zip(*self.rows, strict=True)))
+
+
+def sheets(source: Source, passed_over: PassedOver) -> list[Sheet]:
+    """The sheets of a workbook that are not empty. Hidden ones go to `passed_over`."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
     try:
-        if zipfile.is_zipfile(content):
-            unpacked = sum(member.file_size for member in zipfile.ZipFile(content).infolist())
-            check_expansion(source.name, unpacked, len(content.getvalue()))
-        content.seek(0)
-        workbook = CalamineWorkbook.from_filelike(content)
+        workbook = CalamineWorkbook.from_filelike(source.zipped_document())
+        hidden = {sheet.name for sheet in workbook.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible}
         tables = {
             name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
             for name in workbook.sheet_names
         }
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"{source.name} is not a workbook, or is cut off ({error}).") from error
-    for name, rows in tables.items():
-        text = io.StringIO()
-        csv.writer(text).writerows(map(_cell_text, row) for row in rows)
-        if rows:
-            label = source.name if len(tables) == 1 else f"{source.name}, sheet {name!r}"
-            yield replace(source, name=label, open_raw=partial(io.BytesIO, text.getvalue().encode()), pipe=None)
+    found = []
+    for name, cells in tables.items():
+        label = source.name if len(tables) == 1 else f"{source.name}, sheet {name!r}"
+        if cells and name in hidden:
+            passed_over.add(label, "hidden")
+        elif cells:
+            rows = [list(map(_cell_text, row)) for row in cells]
+            text = io.StringIO()
+            csv.writer(text).writerows(rows)
+            content = partial(io.BytesIO, text.getvalue().encode())
+            found.append(Sheet(name, rows, replace(source, name=label, open_raw=content, pipe=None)))
+    require(found, f"{source.name} is empty. {passed_over}".strip())
+    return found
 
 
 def _cell_text(cell: object) -> str:

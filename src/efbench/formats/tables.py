@@ -6,19 +6,22 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from efbench.errors import InputError
+from efbench.formats.passed_over import PassedOver
 from efbench.formats.registry import FORMATS
-from efbench.formats.sources import Source, sources
+from efbench.formats.sources import Source, single_source
 from efbench.formats.spreadsheet import is_quoted, likeliest_delimiter, sheets, unguarded
 
 
 def read_table(path: str | Path, encoding: str = "utf-8") -> dict[int, list[str]]:
     """The rows that are not empty, by their number as a spreadsheet shows it."""
-    source, *others = sources(path)
-    if others:
-        raise InputError(f"{path} holds several files. Name the table itself.")
+    source = single_source(path)
     is_csv = source.extension == "csv"
     if source.extension in FORMATS["xlsx"].names:
-        source = next(sheets(source), source)
+        passed_over = PassedOver("sheet")
+        source, *others = (sheet.source for sheet in sheets(source, passed_over))
+        for other in others:
+            passed_over.add(other.name, "after the first")
+        passed_over.report("Only a workbook's first sheet is read here")
         encoding = "utf-8"
         is_csv = True
     lines = [line for _, line in source.lines(encoding)]
@@ -36,7 +39,7 @@ def read_table(path: str | Path, encoding: str = "utf-8") -> dict[int, list[str]
 
 
 def read_pairs(files: Iterable[Source], expected: str) -> dict[str, str]:
-    """A tab parts the columns, or else spaces do. A key that is listed twice keeps its first value."""
+    """Lines of two columns, parted by a tab or else by spaces. A key that is listed twice keeps its first value."""
     pairs: dict[str, str] = {}
     for source in files:
         for number, line in source.lines():

@@ -1,30 +1,37 @@
 """Lists of words with their tags and lemmas, as people and other tools save them."""
 
+import logging
 import re
 from collections.abc import Iterator, Mapping
-from itertools import chain
+from itertools import chain, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from efbench.corpus.labels import Labels
+from efbench.corpus.layer_names import FEATS, LEMMA, NAMES
 from efbench.errors import InputError, require
 from efbench.formats import headings
-from efbench.formats.layout import are_lemmas, is_header
+from efbench.formats.column_values import are_lemmas, describe
+from efbench.formats.layout import HEADER_WITHIN, is_header
 from efbench.formats.options import ReadOptions, heading
 from efbench.formats.tables import read_table
 
+log = logging.getLogger(__name__)
+
 _EXPECTED = "a lexicon has lines of word TAB tag, perhaps with TAB lemma"
+_ADD_HEADER = "Add a first line that names each column as word, tag or lemma."
 _NO_VALUE = ("", "_")
-_NUMBER = re.compile(r"\d+([.,]\d+)?(e-?\d+)?")
+_NUMBER = re.compile(r"-?\d[\d.,]*(e-?\d+)?")
 _SAMPLE_ROWS = 2_000
 _MOST_CELLS = 4  # On average, in a file without tabs
-_TAG_HEADINGS = (*headings.TAGS, *headings.LAYERS["feats"])
+_TAG_HEADINGS = (*headings.TAGS, *NAMES[FEATS])
 
 Rows = Mapping[int, list[str]]
+Column = list[str | None]
 
 
 class Entries(NamedTuple):
-    """A value per entry, in the normal form. An entry may lack its tag or its lemma."""
+    """The entries of a lexicon, with a value per entry, in the normal form. An entry may lack its tag or its lemma."""
 
     words: Labels
     tags: Labels
@@ -40,28 +47,28 @@ class _Places(NamedTuple):
 
 
 def read_lexicon(path: str | Path) -> Entries:
-    """From a table in any format. A header names its columns; without one, their content tells them apart."""
-    rows = _rows(path)
+    """Read a table in any format. A header names its columns; without one, their content tells them apart."""
+    rows = _without_title(path, _rows(path))
     require(rows, f"The lexicon {path} is empty.")
-    first = next(iter(rows))
-    header = rows.pop(first) if _starts_with_header(rows) else None
+    header = rows.pop(next(iter(rows))) if _starts_with_header(rows) else None
     require(rows, f"The lexicon {path} is empty but for its header.")
     for number, row in rows.items():
         if len(row) < 2 and not header:
             raise InputError(f"{path}, line {number}: {_EXPECTED}.")
 
-    sample = list(rows.values())[:: 1 + len(rows) // _SAMPLE_ROWS]
+    body = list(rows.values())
+    sample = body[:: 1 + len(body) // _SAMPLE_ROWS]
     if not header and _is_treetagger(sample):
-        entries = list(chain.from_iterable(map(_treetagger_entries, rows.values())))
+        entries = list(chain.from_iterable(map(_treetagger_entries, body)))
     else:
-        places = (header and _named_places(header)) or _guessed_places(path, sample)
-        entries = [entry for row in rows.values() for entry in _entries(row, places)]
+        places = _places(path, list(map(heading, header or ())), sample, body)
+        entries = [entry for row in body for entry in _entries(row, places)]
     require(entries, f"{path} has no words: {_EXPECTED}.")
     return Entries(*(Labels.of(entry[place] for entry in entries).normalised() for place in range(3)))
 
 
 def _rows(path: str | Path) -> dict[int, list[str]]:
-    """Without comments. If the file has no tabs, its cells are parted by whatever most lines have."""
+    """Without comments. If the file has no tabs, its cells are parted by whatever nearly all lines have."""
     try:
         rows = read_table(path)
     except InputError as error:
@@ -71,7 +78,8 @@ def _rows(path: str | Path) -> dict[int, list[str]]:
     rows = {number: row for number, row in rows.items() if "".join(row).strip() and not _is_comment(row)}
     if any(len(row) > 1 for row in rows.values()):
         return rows
-    delimiter = next((sign for sign in ";," if all(sign in row[0] for row in rows.values())), None)
+    below_title = list(rows.values())[min(1, len(rows) - 1) :]
+    delimiter = next((sign for sign in ";," if all(sign in row[0] for row in below_title)), None)
     parted = {number: row[0].split(delimiter) for number, row in rows.items()}
     is_prose = sum(map(len, parted.values())) > _MOST_CELLS * len(parted)
     return rows if is_prose else parted
@@ -81,45 +89,128 @@ def _is_comment(row: list[str]) -> bool:
     return len(row) == 1 and row[0].startswith("#") and len(row[0].split()) != 2
 
 
+def _without_title(path: str | Path, rows: dict[int, list[str]]) -> dict[int, list[str]]:
+    """A title is what stands above the header, or the first rows with one cell, or above the only blank line."""
+    numbers = list(rows)
+    first = numbers[:HEADER_WITHIN]
+    header = next((place for place, number in enumerate(first) if _is_known_header(rows[number])), None)
+    if header is not None:
+        title = first[:header]
+    else:
+        title = list(takewhile(lambda number: sum(bool(cell.strip()) for cell in rows[number]) == 1, first))
+        is_set_apart = len(numbers) > 3 and numbers[1] - numbers[0] > 1 and numbers[-1] - numbers[1] == len(numbers) - 2
+        title = title or first[:is_set_apart]
+    if not title or len(title) == len(first):
+        return rows
+    shown = " ".join(" ".join(rows[number]).strip() for number in title)
+    log.warning("%s: passing over %d line%s above the table, `%.80s`", path, len(title), "s" * (len(title) > 1), shown)
+    return {number: rows[number] for number in numbers[len(title) :]}
+
+
+def _is_known_header(row: list[str]) -> bool:
+    """An entry for the word `word` is none, whatever its tag."""
+    names = [heading(cell) for cell in row if cell.strip()]
+    return is_header(row, ReadOptions()) and len(set(names)) == len(names)
+
+
 def _starts_with_header(rows: Rows) -> bool:
-    """Its names may be of any language, if it has a plain word where all other rows have tags in capitals."""
+    """Its names may be of any language, if it has a plain word where all other rows have numbers or capitals."""
     first, *body = rows.values()
-    if is_header(first, ReadOptions()):
+    names_lemmas = any(heading(name) in NAMES[LEMMA] for name in first) and not any(map(str.isupper, first))
+    if _is_known_header(first) or (names_lemmas and len(set(first)) == len(first)):
         return True
     for place in range(1, len(first)):
         name = first[place].strip()
-        is_plain = name.replace(" ", "").isalpha() and name != name.upper()
-        if is_plain and len(body) > 2 and "".join(_cell(row, place) or "" for row in body).isupper():
-            return not are_lemmas([name], first[:1])
+        if name.replace(" ", "").isalpha() and name != name.upper() and len(body) > 2:
+            below = _column(body[:_SAMPLE_ROWS], place)
+            if _are_counts(below) or _are_capitals(below):
+                return not are_lemmas([name], first[:1])
     return False
 
 
-def _named_places(header: list[str]) -> _Places | None:
-    names = list(map(heading, header))
-    words = [names.index(name) for name in headings.WORDS if name in names]
+def _places(path: str | Path, names: list[str], sample: list[list[str]], body: list[list[str]]) -> _Places:
+    """By the header's `names`, and where those say nothing by the values. Counts are passed over."""
+    word = next((names.index(name) for name in headings.WORDS if name in names), None)
+    lemma = next((names.index(name) for name in NAMES[LEMMA] if name in names), None)
     tags = [place for place, name in enumerate(names) if name in _TAG_HEADINGS]
-    lemma = next((place for place, name in enumerate(names) if name in headings.LAYERS["lemma"]), None)
-    return _Places(words[0], tags, lemma) if words and tags else None
+    if word is not None and tags:
+        return _Places(word, tags, lemma)
 
+    columns = {place: _column(sample, place) for place in range(max(map(len, sample)))}
+    described = describe({str(place + 1): cells for place, cells in columns.items()})
+    distinct = {place: len(set(cells) - {None}) for place, cells in columns.items()}
+    named = {place for place, name in enumerate(names) if name in headings.KNOWN | headings.OTHERS} | {word}
+    others = [place for place in columns if distinct[place] and place not in named and not _are_counts(columns[place])]
+    if word is None:
+        word = _word_place(columns, distinct, others) if others else lemma
+        others = [place for place in others if place != word]
+    has_more = others or tags or lemma not in (None, word)
+    if word is None or not has_more:
+        raise InputError(f"{path} has neither tags nor lemmas: {_EXPECTED}. {_ADD_HEADER} {described}")
 
-def _guessed_places(path: str | Path, sample: list[list[str]]) -> _Places:
-    """Counts are passed over. Lemmas may stand before the tags, or first of all."""
-    columns = {place: [_cell(row, place) for row in sample] for place in range(max(map(len, sample)))}
-    word, *others = [place for place, cells in columns.items() if any(cells)] or [0]
-    others = [place for place in others if not all(map(_NUMBER.fullmatch, filter(None, columns[place])))] or others[:1]
-    require(others, f"{path} has neither tags nor lemmas: {_EXPECTED}.")
-    distinct = {place: set(cells) - {None} for place, cells in columns.items()}
+    is_named = lemma is not None or word in named
+    if lemma is None:
+        lemma = _lemma_place(columns, distinct, word, others)
+    tags = tags or [place for place in others if place != lemma]
+    for place in tags:
+        is_open_class = distinct[place] > len(sample) / 2 and place not in named
+        rivals = distinct[place] > 2 * distinct[tags[0]] or (len(sample) > 20 and _are_plain_words(columns[place]))
+        require(not (is_open_class and rivals), f"{path}: what is in column {place + 1}? {_ADD_HEADER} {described}")
+    if lemma is None or is_named:
+        return _Places(word, tags, lemma)
 
-    lemma = next((place for place in others if are_lemmas(columns[place], columns[word])), None)
-    if lemma is None and len(others) == 2 and not distinct[others[0]] & distinct[others[1]]:
-        lemma = others[0] if len(distinct[others[0]]) > 2 * len(distinct[others[1]]) + 10 else others[1]
-    tags = [place for place in others if place != lemma]
-    for place in tags[1:]:
-        is_open_class = len(distinct[place]) > max(len(sample) / 2, 2 * len(distinct[tags[0]]))
-        require(not is_open_class, f"{path}: what is in column {place + 1}? Add a header that says word, tag, lemma.")
-    if lemma is not None and lemma < min(tags, default=0) and len(distinct[lemma]) > len(distinct[word]):
+    is_first = _is_lemma_first(_column(body, word), _column(body, lemma))
+    is_as_documented = word < min(tags, default=word) < lemma
+    question = f"{path}: which of the columns {word + 1} and {lemma + 1} holds the lemmas?"
+    require(is_first is not None or is_as_documented, f"{question} {_ADD_HEADER} {described}")
+    if is_first:
+        log.info("Reading column %d of %s as the lemmas, and column %d as the words", word + 1, path, lemma + 1)
         return _Places(lemma, tags, word)
     return _Places(word, tags, lemma)
+
+
+def _word_place(columns: Mapping[int, Column], distinct: Mapping[int, int], places: list[int]) -> int:
+    """The first, unless that has a few tags in capitals."""
+    first, second = (*places, *places)[:2]
+    has_tags = _are_capitals(columns[first]) and not _are_capitals(columns[second])
+    return second if has_tags and distinct[first] < distinct[second] else first
+
+
+def _lemma_place(
+    columns: Mapping[int, Column], distinct: Mapping[int, int], word: int, others: list[int]
+) -> int | None:
+    """The column that looks like the words; or of two that have no value in common, the one that is no tagset."""
+    lemma = next((place for place in others if are_lemmas(columns[place], columns[word])), None)
+    if lemma is None and len(others) == 2:
+        first, second = others
+        if not set(columns[first]) & set(columns[second]) - {None}:
+            return first if distinct[first] > 2 * distinct[second] + 10 else second
+    return lemma
+
+
+def _is_lemma_first(first: Column, second: Column) -> bool | None:
+    """Lemmas are fewer than their words. Failing that, a word is its lemma with an ending. None if neither tells."""
+    pairs = [(one.lower(), other.lower()) for one, other in zip(first, second, strict=True) if one and other]
+    n_first = len({one for one, _ in pairs})
+    n_second = len({other for _, other in pairs})
+    if abs(n_first - n_second) > 0.1 * max(n_first, n_second):
+        return n_first < n_second
+    pairs = [(one, other) for one, other in pairs if one != other]
+    if 4 * sum(one.startswith(other) for one, other in pairs) >= 3 * len(pairs):
+        return False
+    return True if 4 * sum(other.startswith(one) for one, other in pairs) >= 3 * len(pairs) else None
+
+
+def _are_counts(cells: Column) -> bool:
+    return any(cells) and all(map(_NUMBER.fullmatch, filter(None, cells)))
+
+
+def _are_capitals(cells: Column) -> bool:
+    return "".join(filter(None, cells)).isupper()
+
+
+def _are_plain_words(cells: Column) -> bool:
+    return 2 * sum(cell.isalpha() and not cell.isupper() for cell in cells if cell) > len(cells)
 
 
 def _entries(row: list[str], places: _Places) -> Iterator[tuple[str, str | None, str | None]]:
@@ -144,6 +235,10 @@ def _treetagger_entries(row: list[str]) -> Iterator[tuple[str, str | None, str |
     for pair in filter(str.strip, row[1:]):
         tag, _, lemma = pair.strip().partition(" ")
         yield row[0].strip(), tag, None if lemma in ("", "-") else lemma
+
+
+def _column(rows: list[list[str]], place: int) -> Column:
+    return [_cell(row, place) for row in rows]
 
 
 def _cell(row: list[str], place: int) -> str | None:

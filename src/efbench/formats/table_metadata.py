@@ -1,0 +1,30 @@
+"""The metadata in a table's columns: titles and authors, pages and speakers, word ids and offsets."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from efbench.arrays import Ints
+from efbench.corpus.labels import Labels
+from efbench.corpus.metadata import DOCUMENT_ATTRIBUTES, END, OUTSIDE_UNIT, START, UNITS, WORD_ID, Metadata, Offsets
+
+
+def table_metadata(columns: Mapping[str, Labels], starts: Ints, has_offsets: bool = True) -> Metadata:
+    """From columns with a value per word. Sentences start at the words `starts`.
+
+    Offsets count only where each word is a token.
+    """
+    return Metadata(
+        documents={name: columns[name].take(starts) for name in DOCUMENT_ATTRIBUTES if name in columns},
+        units={name: columns[name].filled(OUTSIDE_UNIT) for name in UNITS if name in columns},
+        word_ids=columns.get(WORD_ID),
+        offsets=_offsets(columns) if has_offsets and START in columns and END in columns else None,
+    )
+
+
+def _offsets(columns: Mapping[str, Labels]) -> Offsets | None:
+    """None if they are no counts of characters, but perhaps the times of a recording."""
+    sides = (columns[START], columns[END])
+    if not all(side.satisfy(lambda cell: cell.isdecimal() and len(cell) < 16).all() for side in sides):
+        return None
+    return Offsets(*(np.array(list(map(int, side.names)), np.int64)[side.ids] for side in sides))
