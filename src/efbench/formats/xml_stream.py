@@ -1,4 +1,4 @@
-"""Reading XML an element at a time. Entities are not expanded and nothing is fetched."""
+"""Reading XML an element at a time, for formats that are not written in place. Nothing outside the file is fetched."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -9,28 +9,37 @@ from efbench.formats.sources import Source
 
 
 def local_name(element: Any) -> str:
+    """An element's name without its namespace."""
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 
-def _events(source: Source) -> Iterator[tuple[str, Any]]:
+def tags(source: Source) -> Iterator[tuple[str, Any]]:
+    """`start` and `end` with each element. An element is whole only at its end."""
     parser = etree.XMLPullParser(
-        ("start", "end"), resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
+        ("start", "end"), resolve_entities="internal", no_network=True, remove_comments=True, remove_pis=True
     )
-    with source.open() as stream:
-        try:
-            while chunk := stream.read(1 << 14):
-                parser.feed(chunk)
-                # A list, since events left in an abandoned parser would stay until garbage is collected.
-                yield from list(parser.read_events())
-            parser.close()
-        except etree.XMLSyntaxError as error:
-            raise source.error(error.lineno or 1, f"malformed XML ({error.msg}).") from error
+    try:
+        for piece, _ in source.pieces(1 << 14):
+            parser.feed(piece)
+            # A list, since events left in an abandoned parser would stay until garbage is collected.
+            yield from list(parser.read_events())
+        parser.close()
+    except etree.XMLSyntaxError as error:
+        raise source.error(error.lineno or 1, f"malformed XML ({error.msg}).") from error
+    yield from parser.read_events()
+
+
+def forget(element: Any) -> None:
+    """Free an element that has been read, and those before it."""
+    element.clear(keep_tail=True)
+    while element.getprevious() is not None:
+        del element.getparent()[0]
 
 
 def elements(source: Source, *names: str) -> Iterator[Any]:
     """The elements with these local names, each whole when it comes and forgotten afterwards."""
     inside = 0
-    for event, element in _events(source):
+    for event, element in tags(source):
         wanted = local_name(element) in names
         if event == "start":
             inside += wanted
@@ -38,10 +47,10 @@ def elements(source: Source, *names: str) -> Iterator[Any]:
         if wanted:
             inside -= 1
             yield element
-        if wanted or not inside:
+        if not inside:
+            forget(element)
+        elif wanted:
             element.clear(keep_tail=True)
-        while not inside and element.getprevious() is not None:
-            del element.getparent()[0]
 
 
 def publication_year(source: Source) -> int | None:
