@@ -143,7 +143,7 @@ def _block(file: XmlFile, dialect: _Dialect, sentences: list[_Sentence], end: in
         Columns(dialect.form, merge_names(dialect.layers[:1], further_tags)),
         surface=Surface.of_words(text.words, _spacing(tags, offsets)),
         sentence_ids=Labels.of(sentence.id for sentence in sentences),
-        documents=Labels.of(sentence.starts and sentence.starts.id for sentence in sentences),
+        documents=Labels.of(sentence.starts.id if sentence.starts else None for sentence in sentences),
         metadata=partial(_metadata, sentences, tags),
         format="treebank",
         original=_Original(file.take(end), tags, spelt, dialect),

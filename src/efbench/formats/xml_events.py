@@ -205,7 +205,7 @@ class XmlFile:
 
 def content(element: Event, events: Iterator[Event]) -> tuple[list[Event], Event]:
     """After an element's start tag: the events within it, and its end tag."""
-    inner = []
+    inner: list[Event] = []
     for event in events:
         if event.kind is CLOSE and event.within is element:
             return inner, event

@@ -27,6 +27,7 @@ POS = "pos"
 MSD = "msd"
 ANA = "ana"
 LINGUISTIC = (POS, MSD, LEMMA)
+_USUAL_COLUMNS = {**dict.fromkeys(PARTS_OF_SPEECH, POS), FEATS: MSD, LEMMA: LEMMA}
 _FOR_ANY_TOKEN = (ANA, "type", "subtype", "function")
 _SCHEMES = (*LINGUISTIC, UPOS, XPOS)
 _POINTER = re.compile(rf"({'|'.join(_SCHEMES)}):(.+)|layer:([^:]+):(.+)")
@@ -43,9 +44,9 @@ def has_annotation(attributes: Mapping[str, str]) -> bool:
 
 
 def new_column(layer: str, taken: Collection[str]) -> str:
-    """The column for a layer that a file lacks. The first layer of tags goes to `pos`."""
-    usual = {FEATS: MSD, LEMMA: LEMMA}.get(layer_of(layer), POS)
-    if usual not in taken:
+    """The column for a layer that a file lacks. The first part of speech goes to `pos`."""
+    usual = _USUAL_COLUMNS.get(layer_of(layer))
+    if usual and usual not in taken:
         return usual
     return f"layer{layer}" if layer.isdecimal() or layer in taken else layer
 
@@ -53,10 +54,9 @@ def new_column(layer: str, taken: Collection[str]) -> str:
 def new_columns(layers: Collection[str]) -> dict[str, str]:
     """Each layer's column in a new file, where `pos` is kept for the part of speech."""
     columns: dict[str, str] = {}
-    known = (*PARTS_OF_SPEECH, FEATS, LEMMA)
-    for layer in sorted((layer for layer in layers if layer_of(layer) in known), key=lambda layer: layer != UPOS):
+    for layer in sorted(layers, key=lambda layer: (layer != UPOS, layer == XPOS)):
         columns[layer] = new_column(layer, columns.values())
-    return columns | {layer: layer for layer in layers if layer not in columns}
+    return columns
 
 
 def for_new_words(values: Mapping[str, Labels], allowed: Collection[str] = _FOR_ANY_TOKEN) -> dict[str, Labels]:

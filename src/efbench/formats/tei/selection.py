@@ -45,8 +45,8 @@ class Selection:
     @classmethod
     def of(cls, options: ReadOptions) -> Selection:
         """From `tei_parts` and `tei_choice`."""
-        parts = _items(options.tei_parts, "tei_parts")
-        sides = _items(options.tei_choice, "tei_choice")
+        parts = _items(options.tei_parts)
+        sides = _items(options.tei_choice)
         for side in sides:
             require(side in _SIDES, f"{option('tei_choice')} takes some of {', '.join(_SIDES)}, and not {side!r}.")
         excluded = frozenset(part.removeprefix("no-") for part in parts if part.startswith("no-"))
@@ -78,8 +78,7 @@ class Selection:
         return asked, not has_words, side.name not in USUAL_SIDES
 
 
-def _items(value: str | None, keyword: str) -> tuple[str, ...]:
-    require(value is None or isinstance(value, str), f"{option(keyword)} takes names with commas between them.")
+def _items(value: str | None) -> tuple[str, ...]:
     return tuple((value or "").lower().replace(",", " ").split())
 
 

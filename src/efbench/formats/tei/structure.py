@@ -43,9 +43,9 @@ MILESTONES = frozenset(["pb", "milestone"])
 NO_LINE = "absent"  # TEI's unit for a milestone after which the numbering does not hold.
 
 
-def name_of(element: Event) -> str | None:
+def name_of(element: Event | None) -> str | None:
     """An element's id, or else its number."""
-    return id_of(element) or element.attributes.get("n")
+    return id_of(element) or element.attributes.get("n") if element else None
 
 
 @dataclass(eq=False)
@@ -161,7 +161,7 @@ class Whereabouts:
     def documents(self) -> Labels:
         """For each sentence, the id of the document that starts with it."""
         words, documents = self._starts_of("document")
-        return self._per_sentence(words, [document and document.name for document in documents])
+        return self._per_sentence(words, [document.name if document else None for document in documents])
 
     def metadata(self, word_ids: Labels | None = None) -> Metadata:
         """The documents' attributes and the units that the block has."""

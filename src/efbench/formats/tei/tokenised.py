@@ -251,7 +251,7 @@ def _in_order(sentences: list[_Sentence]) -> tuple[list[_Token], Labels, Ints, L
     marked = offsets_of(np.array([len(sentence.tokens) for sentence in sentences], np.int64))
     is_outside = np.repeat(np.array([sentence.element is None for sentence in sentences], bool), np.diff(marked))
     bounds = np.union1d(marked, np.flatnonzero(is_outside & ends_of_sentences(forms)) + 1)
-    given_ids = Labels.of(sentence.element and name_of(sentence.element) for sentence in sentences)
+    given_ids = Labels.of(name_of(sentence.element) for sentence in sentences)
     ids = placed(given_ids, np.searchsorted(bounds, marked[:-1]), len(bounds) - 1)
 
     order = np.argsort([tokens[first].element.start for first in bounds[:-1].tolist()])

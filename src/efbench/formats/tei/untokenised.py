@@ -59,7 +59,7 @@ def _block(file: XmlFile, reading: Reading, options: ReadOptions, held: list[Pas
     text, surface = segmented.text, segmented.surface
     own_passages = running.passages_at(segmented.starts[surface.sentence_offsets(text)[:-1]])
     takes_element = np.array([passage.takes_sentences for passage in held], bool)[own_passages]
-    sentence_ids = Labels.of(passage.sentence and name_of(passage.sentence) for passage in held).take(own_passages)
+    sentence_ids = Labels.of(name_of(passage.sentence) for passage in held).take(own_passages)
     whereabouts = reading.structure.take(text, np.repeat(running.first_bytes(segmented.starts), surface.lengths), end)
     given = _GivenWords.of(running, segmented)
     block = segmented_block(
