@@ -1,7 +1,7 @@
 """Marking the documents of a new file, and carrying the input's metadata over to it."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +22,7 @@ class Carried(NamedTuple):
     """What a new file is to tell besides the input's metadata.
 
     `model` is a line that names the model. With `offsets`, each token's place in the running text is written. With
-    `everything`, even a plain table keeps the ids of sentences and documents.
+    `everything`, even a plain table keeps paragraphs and ids, and all that is left out is named.
     """
 
     model: str | None = None
@@ -53,51 +53,56 @@ class DocumentMarker:
         """The next block, with all that its writer needs."""
         metadata = block.read_metadata()
         documents = self._documents(block)
-        own_attributes = _filled({key: labels.where(documents.present()) for key, labels in metadata.documents.items()})
-        units = self._units(block, metadata, documents)
+        attributes = _filled({key: labels.where(documents.present()) for key, labels in metadata.documents.items()})
         has_word_ids = metadata.word_ids is not None and metadata.word_ids.present().any()
-        offsets = self._offsets(block, metadata)
-
-        # Running text always has paragraphs, which are no reason to give a plain table further columns.
-        has = [kind for kind in units if kind != PARAGRAPH or block.format != "raw"]
-        has += [WORD_ID] * bool(has_word_ids) + [kinds.OFFSETS] * (offsets is not None)
-        has += [kinds.DOCUMENT_ATTRIBUTES] * bool(own_attributes.keys() - {GENERATOR})
-        if self.carried.everything:
-            has += _ids_of(block)
-        sentence_attributes = _filled(metadata.sentences)
-        others = [kinds.SENTENCE_ATTRIBUTES] * bool(sentence_attributes)
-        if self.carried.everything:
-            others += [*_tokenisation_of(block), *metadata.left]
-        for kind in (*has, *others):
-            if kind not in self.holds:
-                self.omit(_DESCRIPTIONS.get(kind, kind))
-
-        if self._marks_documents is None:
-            has_own = bool(block.documents.present().any())
-            self._marks_documents = self.several_files or (
-                has_own and (block.format == "raw" or self.carried.everything)
-            )
+        if self._marks_documents is None:  # Texts from a table keep their ids.
+            keeps_ids = block.format == "raw" or self.carried.everything
+            self._marks_documents = self.several_files or (keeps_ids and bool(block.documents.present().any()))
         fresh = Fresh(
             block,
             values,
             scores,
             documents,
-            self._attributes(documents, own_attributes),
-            sentence_attributes,
-            units,
-            metadata.word_ids if has_word_ids else None,
-            offsets,
-            self.carried.model,
-            self.n_sentences,
-            f"{'_'.join(self._file.replace('/', '-').split())}-" if self.several_files else "",
-            self.several_files,
-            self._marks_documents,
-            bool(has),
-            self.omit,
+            attributes=self._attributes(documents, attributes),
+            sentence_attributes=_filled(metadata.sentences),
+            units=self._units(block, metadata, documents),
+            word_ids=metadata.word_ids if has_word_ids else None,
+            offsets=self._offsets(block, metadata),
+            model=self.carried.model,
+            written=self.n_sentences,
+            id_prefix=f"{'_'.join(self._file.replace('/', '-').split())}-" if self.several_files else "",
+            several_files=self.several_files,
+            marks_documents=self._marks_documents,
+            omit=self.omit,
         )
         self._is_at_start = False
         self.n_sentences += block.text.n_sentences
-        return fresh
+
+        worth_columns = list(self._worth_columns(fresh, attributes))
+        others = [kinds.SENTENCE_ATTRIBUTES] if fresh.sentence_attributes else []
+        for kind in (*worth_columns, *others, *_tokenisation_of(block), *metadata.left):
+            # Whoever asks for tags in a plain format knows that it has nothing else.
+            if kind not in self.holds and (self.carried.everything or kind in worth_columns):
+                self.omit(_DESCRIPTIONS.get(kind, kind))
+        return replace(fresh, has_metadata=bool(worth_columns))
+
+    def _worth_columns(self, fresh: Fresh, own_attributes: Mapping[str, Labels]) -> Iterator[str]:
+        """The kinds of metadata for which a table gets further columns. Nearly every text has paragraphs and ids."""
+        block = fresh.block
+        if own_attributes.keys() - {GENERATOR, FILE}:
+            yield kinds.DOCUMENT_ATTRIBUTES
+        yield from (kind for kind in fresh.units if kind != PARAGRAPH)
+        if fresh.word_ids is not None:
+            yield WORD_ID
+        if fresh.offsets is not None:
+            yield kinds.OFFSETS
+        if self.carried.everything:
+            if PARAGRAPH in fresh.units:
+                yield PARAGRAPH
+            if block.documents.present().any():
+                yield kinds.DOCUMENTS
+            if block.sentence_ids.present().any():
+                yield kinds.SENTENCE_IDS
 
     def _documents(self, block: Block) -> Labels:
         """A file starts a document. If that has no id, it goes by the file's name."""
@@ -151,13 +156,6 @@ def _filled(attributes: Mapping[str, Labels]) -> dict[str, Labels]:
     """Those that have any value, each value on one line."""
     tidy = {key: labels.mapped(lambda text: " ".join(text.split()) or None) for key, labels in attributes.items()}
     return {key: labels for key, labels in tidy.items() if labels.present().any()}
-
-
-def _ids_of(block: Block) -> Iterator[str]:
-    if block.documents.present().any():
-        yield kinds.DOCUMENTS
-    if block.sentence_ids.present().any():
-        yield kinds.SENTENCE_IDS
 
 
 def _tokenisation_of(block: Block) -> Iterator[str]:

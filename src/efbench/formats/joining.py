@@ -19,7 +19,7 @@ from efbench.formats.fresh import GENERATOR, Fresh
 from efbench.formats.inline_writer import write_slash, write_underscore
 from efbench.formats.jsonl_writer import write_jsonl
 from efbench.formats.registry import FORMATS
-from efbench.formats.vertical_writer import escape, start_tag
+from efbench.formats.vertical_writer import quoted, start_tag
 
 for _name, _writer in {"slash": write_slash, "underscore": write_underscore, "jsonl": write_jsonl}.items():
     FORMATS[_name] = FORMATS[_name]._replace(write=_writer)
@@ -61,6 +61,7 @@ class Joiner:
     omit: Callable[[str], object] = len
     _marker: DocumentMarker = field(init=False)
     _columns: tuple[str, ...] | None = None
+    _has_record: bool = False
 
     def __post_init__(self) -> None:
         writer = FORMATS[self.format].write
@@ -94,14 +95,13 @@ class Joiner:
         if self.carried.model and hasattr(original, "recording"):
             original = original.recording(self.carried.model)
         data = original.rewrite(piece.values, piece.scores) if block.text.n_tokens else original.rewrite({})
-        return self._with_record_extended(data)
+        if piece.file is not None:
+            self._has_record = self.format in _RECORDS and GENERATOR.encode() in data
+        return self._with_record_extended(data, self.carried.model) if self._has_record and self.carried.model else data
 
-    def _with_record_extended(self, data: bytes) -> bytes:
+    def _with_record_extended(self, data: bytes, model: str) -> bytes:
         """A file that names the model which made it must not put this model's values down to that one."""
-        if not (self.carried.model and self.format in _RECORDS and GENERATOR.encode() in data):
-            return data
-        model = self.carried.model
-        line = (model if self.format == "conllu" else escape(model).replace('"', "&quot;")).encode()
+        line = (model if self.format == "conllu" else quoted(model)).encode()
         return _RECORDS[self.format].sub(
             lambda old: old[1] if old[1].endswith(line) else old[1] + b"; then " + line, data
         )

@@ -47,7 +47,7 @@ def start_tag(element: str, attributes: Mapping[str, str | None]) -> str:
     for key, value in attributes.items():
         if value:
             name = identifier(key)
-            spelt[f"{name}{len(spelt) + 1}" if name in spelt else name] = _quoted(value)
+            spelt[f"{name}{len(spelt) + 1}" if name in spelt else name] = quoted(value)
     return "".join([f"<{element}", *(f' {name}="{value}"' for name, value in spelt.items()), ">\n"])
 
 
@@ -104,9 +104,10 @@ def _sentence_tags(fresh: Fresh) -> Labels:
     if not attributes:
         return constant("<s>\n", np.ones(n_sentences, bool))
     names = {identifier(key): labels for key, labels in attributes.items()}
-    spelt = [framed(labels.mapped(_quoted), f' {name}="', '"').filled("").strings() for name, labels in names.items()]
+    spelt = [framed(labels.mapped(quoted), f' {name}="', '"').filled("").strings() for name, labels in names.items()]
     return Labels(np.arange(n_sentences), tuple(f"<s{''.join(map(str, row))}>\n" for row in zip(*spelt, strict=True)))
 
 
-def _quoted(value: str) -> str:
+def quoted(value: str) -> str:
+    """An attribute's value as it is spelt between double quotes."""
     return escape(value).replace('"', "&quot;")
