@@ -22,7 +22,8 @@ GOLD = "\n\n".join(SAMPLE.read_text("utf-8").split("\n\n")[:12]) + "\n\n"
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_a_forgotten_name_does_not_make_a_gold_file_the_output(cli, write, command):
-    files = [write(f"gold/{name}.conllu", GOLD.replace("\tDT\t", f"\tDT{name}\t")) for name in "abc"]
+    extension = "tsv" if command == "audit" else "conllu"  # Its output can only be a table.
+    files = [write(f"gold/{name}.{extension}", GOLD.replace("\tDT\t", f"\tDT{name}\t")) for name in "abc"]
     before = [file.read_bytes() for file in files]
     assert_refused(cli(*COMMANDS[command], "-o", *files), "may be a corpus", "--force")
     assert [file.read_bytes() for file in files] == before

@@ -16,13 +16,8 @@ from efbench.formats.conllu_plus import standardised, with_columns_line, without
 from efbench.formats.documents import Carried, DocumentMarker, no_offsets
 from efbench.formats.fixed_columns import with_all_columns, with_first_columns
 from efbench.formats.fresh import GENERATOR, Fresh
-from efbench.formats.inline_writer import write_slash, write_underscore
-from efbench.formats.jsonl_writer import write_jsonl
 from efbench.formats.registry import FORMATS
 from efbench.formats.vertical_writer import quoted, start_tag
-
-for _name, _writer in {"slash": write_slash, "underscore": write_underscore, "jsonl": write_jsonl}.items():
-    FORMATS[_name] = FORMATS[_name]._replace(write=_writer)
 
 JOINABLE = ("conllu", "vertical")
 _RECORDS = {

@@ -22,7 +22,6 @@ from efbench.formats.rows import Marks, Roles, RowReader, any_between
 from efbench.formats.sources import Source
 from efbench.formats.vertical_metadata import DOCUMENT_ELEMENTS, SENTENCE_ELEMENTS, unescape, vertical_metadata
 from efbench.formats.vertical_writer import COLUMNS_COMMENT, escape, identifier
-from efbench.formats.vertical_writer import write_vertical as write_vertical
 
 # A line with a tab is a token, even if its word looks like markup.
 MARKUP = re.compile(r"<(/?[\w:.-]+|[?!])[^\t]*>")

@@ -40,12 +40,7 @@ class Output:
 
     def format_for(self, files: Sequence[CorpusFile]) -> str | None:
         """The format of one output of these files. None leaves the choice to the writer."""
-        own = (
-            files[0].format
-            if len(files) == 1
-            and getattr(FORMATS[files[0].format], "in_place", files[0].format not in ("xlsx", *_PLAIN_TEXT))
-            else None
-        )
+        own = files[0].format if len(files) == 1 and FORMATS[files[0].format].in_place else None
         extension = self.extension
         if not self.format and own and (self.is_folder or (extension and extension == files[0].source.extension)):
             return own

@@ -125,9 +125,6 @@ class Guard:
         if path and path.is_file():
             remember(path, self._note)
 
-    def for_folder(self) -> "Guard":
-        return Guard(self.command, (), self.force)
-
     def _require_replaceable(self, path: Path) -> None:
         if not self.may_replace(path):
             raise self.refusal(path)

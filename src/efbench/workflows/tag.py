@@ -18,7 +18,7 @@ from efbench.output.destination import Output
 from efbench.output.overwriting import Guard, PathName, standard_input
 from efbench.output.resuming import recipes_of, share_of, unfinished
 from efbench.output.stream import opened
-from efbench.output.targets import targets_of as targets_of
+from efbench.output.targets import targets_of
 from efbench.output.writing import check_destination, write_annotated
 from efbench.runtime.processes import number_of
 from efbench.workflows.inputs import input_paths, reading_progress
@@ -119,7 +119,7 @@ def tag(
     """
     inputs = input_paths(paths)
     target = Output.of(output, output_format)
-    options = ReadOptions(column, word_column, format, encoding, header)
+    options = ReadOptions(column, word_column, format, encoding, header, tei_parts=tei_parts, tei_choice=tei_choice)
     scores = Scores(bool(trust), n_best)
     if jobs != -1:
         number_of(jobs)

@@ -15,7 +15,6 @@ from efbench.corpus.text import Text
 from efbench.errors import InputError
 from efbench.formats.cells import UNTAGGED
 from efbench.formats.collection import CorpusFile
-from efbench.formats.detection import NOT_TEXT
 from efbench.formats.layers import columns_to_write, values_of
 from efbench.formats.options import ReadOptions
 from efbench.formats.raw import RunningText, running_texts
@@ -135,7 +134,7 @@ def read_parts(files: Sequence[CorpusFile], options: ReadOptions, kept: Targets 
 
 
 def _contents(file: CorpusFile, options: ReadOptions) -> Iterator[Block | RunningText]:
-    if file.format in ("raw", "lines") and (options.format or file.source.extension not in NOT_TEXT):
+    if file.format in ("raw", "lines"):
         return running_texts(file.source, options.encoding, by_line=file.format == "lines")
     return file.blocks(options)
 
