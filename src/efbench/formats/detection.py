@@ -20,6 +20,7 @@ from efbench.formats.sources import Source
 from efbench.formats.spreadsheet import likeliest_delimiter
 from efbench.formats.unsupported import BINARY_EXTENSIONS, is_unsupported
 from efbench.formats.vertical import MARKUP
+from efbench.formats.xml_roots import UNKNOWN_XML, format_of_xml
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +32,6 @@ _NARROWEST_PAGE = 60
 _FEWEST_WRAPPED_LINES = 10
 _CONLLU_LINE = re.compile(r"\d+([\t ]+[^\t ]+){9}|\d+(\t[^\t]*){9}")
 _SENTENCE_ELEMENT = re.compile(r"</?(s|p|text|doc|sentence)(\s[^\t>]*)?>")
-_XML_ROOT = re.compile(r"<(\?xml|!DOCTYPE|(\w+:)?(TEI|teiCorpus|D-Spin|bncDoc)\b)")
 _STOPS = re.escape("".join(FULL_STOPS))
 _GLUED_PUNCTUATION = re.compile(rf"[^\s\d\x00-@]{{2}}(?:[{_STOPS}…][\"'”’»«)]*$|[,;!?/。，] |[。，]|\. (?=[^\sa-z]))")
 _TAG = r"[^\s/_a-z]*[A-Z.,:$#'`()][^\s/_]*"
@@ -63,16 +63,20 @@ def announce(files: Sequence[tuple[Source, str]], options: ReadOptions) -> None:
 def _format_of(source: Source, options: ReadOptions) -> str | None:
     if options.format and options.format.lower() != "xml":
         return format_named(options.format)
-    extension = "xml" if options.format or source.extension.endswith("xml") else source.extension
+    extension = "xml" if options.format or source.extension.endswith(("xml", "eaf")) else source.extension
     if extension in BINARY_EXTENSIONS:
         return "unsupported"
     expected = BY_EXTENSION.get(extension)
     if expected and extension not in _DOUBTS:
         return expected
     lines = source.first_lines(options.encoding)
-    candidates = _DOUBTS.get(extension, _LOOKS_LIKE)
-    found = next((format for format in candidates if lines and _LOOKS_LIKE[format](lines)), expected)
-    return "jsonl" if extension == "json" and not found else found
+    may_be_xml = extension in ("xml", "tei") or (not expected and _starts("<")(lines))
+    if may_be_xml and (by_root := format_of_xml(source)) not in (None, UNKNOWN_XML):
+        return by_root
+    is_xml = extension == "xml" or (not expected and _starts(r"<(\?xml|!DOCTYPE)")(lines))
+    candidates = _DOUBTS.get("xml" if is_xml else extension, _LOOKS_LIKE)
+    found = next((format for format in candidates if lines and _LOOKS_LIKE[format](lines)), None)
+    return found or (UNKNOWN_XML if is_xml else "jsonl" if extension == "json" else expected)
 
 
 def _is_conllu(lines: Lines) -> bool:
@@ -138,9 +142,7 @@ _LOOKS_LIKE: dict[str, Callable[[Lines], bool]] = {
     "webanno": _starts("#FORMAT=WebAnno TSV 3"),
     "ddc": _starts(r"%%\$DDC:"),
     "html": _starts(r"(?i)<(!DOCTYPE )?html[\s>]"),
-    "tcf": _starts(r"(?s)\s*<.*?<?(\w+:)?D-Spin[\s>]"),
     "vertical": _is_vertical,
-    "tei": _starts(_XML_ROOT.pattern),
     "subtitles": _starts(r"WEBVTT\b|\[Script Info\]|\d+\n\d+:\d\d:\d\d[,.]\d+ +-->"),
     "unsupported": is_unsupported,
     "conllu": _is_conllu,
@@ -156,7 +158,8 @@ _DOUBTS = {
     "tsv": ("webanno", "vertical", "unsupported", "csv"),
     "conll": ("conllu", "unsupported", "tsv"),
     "pos": ("vertical", "unsupported", "slash", "tsv", "underscore"),
-    "xml": ("tcf", "vertical"),
+    "xml": ("vertical", "html", "slash", "underscore"),
+    "tei": (),
 }
 
 

@@ -11,6 +11,8 @@ from efbench.formats.columns import read_columns, read_csv, read_workbook
 from efbench.formats.conllu import read_conllu
 from efbench.formats.conllu_writer import write_conllu
 from efbench.formats.ddc import read_ddc
+from efbench.formats.flex import read_flex
+from efbench.formats.folia import read_folia
 from efbench.formats.fresh import FormatWriter
 from efbench.formats.html import read_html
 from efbench.formats.inline import read_inline
@@ -25,11 +27,14 @@ from efbench.formats.sources import Source
 from efbench.formats.subtitles import read_subtitles
 from efbench.formats.tcf import read_tcf
 from efbench.formats.tei import read_tei
+from efbench.formats.tei.writer import write_tei
+from efbench.formats.treebank_xml import read_treebank_xml
 from efbench.formats.unsupported import refuse
 from efbench.formats.vertical import read_vertical
 from efbench.formats.vertical_writer import write_vertical
 from efbench.formats.webanno import read_webanno
 from efbench.formats.word_files import read_word_file
+from efbench.formats.xml_roots import UNKNOWN_XML, refuse_xml
 
 
 class Format(NamedTuple):
@@ -62,8 +67,11 @@ FORMATS = {
     "jsonl": Format("JSON Lines", ("jsonl", "ndjson"), read_jsonl, write_jsonl),
     "webanno": Format("WebAnno TSV 3", (), read_webanno),
     "penn": Format("Penn brackets", ("ptb", "mrg", "psd", "penn", "tree", "trees"), read_penn),
-    "tei": Format("TEI", ("xml", "tei"), read_tei),
+    "tei": Format("TEI", ("xml", "tei"), read_tei, write_tei),
     "tcf": Format("TCF", ("tcf",), read_tcf),
+    "treebank": Format("treebank XML", (), read_treebank_xml),
+    "folia": Format("FoLiA", ("folia",), read_folia, in_place=False),
+    "flex": Format("FLEx interlinear text", ("flextext",), read_flex, in_place=False),
     "ddc": Format("DDC-tabs", ("tabs",), read_ddc),
     "sentences": Format("a tokenised sentence a line", (), partial(read_inline, "sentences"), in_place=False),
     "lines": _running_text("an untokenised sentence a line", (), read_lines),
@@ -72,6 +80,7 @@ FORMATS = {
     "markdown": _running_text("Markdown", ("md", "markdown"), read_markdown),
     "subtitles": _running_text("subtitles", ("srt", "vtt", "ass", "ssa"), read_subtitles),
     "docx": _running_text("a Word file", ("docx",), read_word_file),
+    UNKNOWN_XML: _refused("XML of an unknown kind", (), refuse_xml),
     "unsupported": _refused("in a format that efbench does not read", (), refuse),
 }
 BY_EXTENSION = {name: format for format, entry in FORMATS.items() for name in entry.names}
