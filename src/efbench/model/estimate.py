@@ -9,9 +9,13 @@ from typing import TypeVar
 import numpy as np
 
 from efbench.display import html_table
+from efbench.predictions.prediction import Prediction
 
 K = TypeVar("K")
 
+# Confidence is calibrated on text like the corpus. In other text, known words also have uses that the corpus lacks,
+# and the model is sure of itself there. This is what that costs at most, as measured across treebanks.
+UNNOTICED_ERRORS = 0.025
 CLEARLY_WORSE = 0.05  # A text stands out if its expected accuracy is this far below the usual, beyond chance.
 _STANDARD_ERRORS = 3
 
@@ -31,13 +35,20 @@ class Estimate:
 
     @property
     def accuracy(self) -> dict[str, float]:
-        """Each layer's expected share of right values."""
-        return {layer: 1 - doubt / self.n_words for layer, doubt in self.doubt.items() if self.n_words}
+        """Each layer's expected share of right values: the mean confidence, less a margin for unfamiliar text."""
+        margin = UNNOTICED_ERRORS * self._unfamiliarity()
+        return {layer: max(1 - doubt / self.n_words - margin, 0) for layer, doubt in self.doubt.items() if self.n_words}
 
     @property
     def unknown_share(self) -> float:
         """The share of the words that the training corpus lacks."""
         return self.n_unknown / self.n_words if self.n_words else 0.0
+
+    def _unfamiliarity(self) -> float:
+        """The part of the text's unknown words that text like the corpus would not have."""
+        if self.corpus_unknown_share is None or self.unknown_share <= self.corpus_unknown_share:
+            return 0.0
+        return 1 - self.corpus_unknown_share / self.unknown_share
 
     def __add__(self, other: Estimate) -> Estimate:
         doubt = {layer: self.doubt.get(layer, 0) + other.doubt.get(layer, 0) for layer in {**self.doubt, **other.doubt}}
@@ -68,6 +79,12 @@ class Estimate:
         if self.corpus_unknown_share is not None:
             rows.append(("Unknown words in text like the training corpus", f"{self.corpus_unknown_share:.1%}"))
         return html_table("Expected accuracy", rows)
+
+
+def summed_doubt(prediction: Prediction) -> float:
+    """How many of the values are expected to be wrong. A word without a value is not counted as wrong."""
+    confidence = prediction.scored()[1][:, 0]
+    return float((1 - confidence[prediction.tags.present()]).sum(dtype=float))
 
 
 def standing_out(estimates: Mapping[K, Estimate]) -> list[K]:

@@ -9,6 +9,9 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from efbench.arrays import offsets_of
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import Labels
 from efbench.corpus.layer_names import LEMMA, TAG, find_layer
@@ -19,7 +22,7 @@ from efbench.errors import InputError, require
 from efbench.model import storage
 from efbench.model.arguments import Sentences, Values, as_text, as_values, check_n_best, listed_sentences
 from efbench.model.ensemble import EXPLAINED_TAGS, Ensemble
-from efbench.model.estimate import Estimate
+from efbench.model.estimate import Estimate, summed_doubt
 from efbench.model.explanation import Explanation
 from efbench.model.inputs import TaggerInput
 from efbench.model.words import AnnotatedBatch, Batch, Word, batches, described, named_texts
@@ -204,11 +207,8 @@ class Pipeline(TaggerModel):
         if predictions is None:
             predictions = self.annotate(text, RERANKED_TAGS)
         scored = predictions if self.reranker or self.ensemble.gives_probabilities else {}
-        doubt = {
-            layer: float((1 - own.confidence()[own.tags.present()]).sum(dtype=float)) for layer, own in scored.items()
-        }
-        n_unknown = int((~self.ensemble.known(self._respelt(text))).sum())
-        return Estimate(text.n_tokens, n_unknown, doubt, self._corpus_unknown_share)
+        doubt = {layer: summed_doubt(prediction) for layer, prediction in scored.items()}
+        return Estimate(text.n_tokens, self._count_unknown(text), doubt, self._corpus_unknown_share)
 
     def explain(self, sentences: Sentences, layer: str | None = None) -> list[Explanation]:
         """Why each word gets its value in this layer or the first: one explanation per word."""
@@ -276,6 +276,14 @@ class Pipeline(TaggerModel):
     def _respelt(self, text: Text) -> Text:
         listed = self.reranker.lexicon.vocabulary if self.reranker else ()
         return self.normaliser.apply(text, listed) if self.normaliser else text
+
+    def _count_unknown(self, text: Text) -> int:
+        """Sentences of mostly unknown words, such as those in capitals, count as respelt. To respell all is slow."""
+        is_unknown = ~self.ensemble.known(text)
+        n_unknown = np.diff(offsets_of(is_unknown)[text.offsets])
+        is_strange = 2 * n_unknown > text.lengths
+        respelt = self._respelt(text.select(np.flatnonzero(is_strange)))
+        return int(n_unknown[~is_strange].sum() + (~self.ensemble.known(respelt)).sum())
 
     def _annotate(self, inputs: TaggerInput, n_best: int, layers: Sequence[str]) -> dict[str, Prediction]:
         text = inputs.text

@@ -33,12 +33,17 @@ class Calibration:
         bins = seen * len(middles) + np.searchsorted(EDGES, probabilities)
         sizes = np.bincount(bins, minlength=2 * len(middles)).reshape(2, -1) + PRIOR_WEIGHT
 
-        def means(values: Floats) -> Floats:
-            return (np.bincount(bins, values, sizes.size).reshape(2, -1) + PRIOR_WEIGHT * middles) / sizes
+        def means(values: Floats, prior: Floats) -> Floats:
+            return (np.bincount(bins, values, sizes.size).reshape(2, -1) + PRIOR_WEIGHT * prior) / sizes
 
-        rising = [isotonic_regression(row, weights=own).x for row, own in zip(means(right), sizes, strict=True)]
+        # A bin with few words leans on its claim, lowered by as much as its whole row claimed too much.
+        n_right = np.bincount(seen, right, 2) + PRIOR_WEIGHT
+        n_claimed = np.bincount(seen, probabilities, 2) + PRIOR_WEIGHT
+        expected = middles * (n_right / n_claimed).clip(max=1)[:, None]
+        rows = zip(means(right, expected), sizes, strict=True)
+        rising = [isotonic_regression(row, weights=own).x for row, own in rows]
         from_zero = (0, 0), (1, 0)
-        return cls(np.pad(means(probabilities), from_zero), np.pad(rising, from_zero))
+        return cls(np.pad(means(probabilities, middles), from_zero), np.pad(rising, from_zero))
 
     def apply(self, prediction: Prediction, seen: Ints) -> Prediction:
         """The rivals keep their order, and the scores add up to 1 at most."""
