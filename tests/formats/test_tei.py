@@ -148,7 +148,7 @@ def test_only_the_text_s_own_parts_are_read_unless_others_are_chosen(parts, expe
 def test_what_is_left_alone_is_named_and_keeps_its_bytes(caplog):
     result = annotated(document(EDITION)).decode()
     assert EDITION[EDITION.index('<div type="translation"') :] in result
-    assert "apparatus (2), grc (1), translation (1), commentary (1), bibliography (1)" in caplog.text
+    assert "apparatus (2), language grc (1), translation (1), commentary (1), bibliography (1)" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -166,6 +166,12 @@ def test_what_is_left_alone_is_named_and_keeps_its_bytes(caplog):
 )
 def test_the_text_s_own_language(body, expected):
     assert sentences(document(body)) == expected
+
+
+def test_the_header_gives_the_language_if_no_element_does():
+    header = '<teiHeader><profileDesc><langUsage><language ident="en-GB"/></langUsage></profileDesc></teiHeader>'
+    data = document('<p>We</p><p xml:lang="en">row</p><p xml:lang="de">Wir</p>', header, attributes="")
+    assert sentences(data) == ["We", "row"]
 
 
 @pytest.mark.parametrize(

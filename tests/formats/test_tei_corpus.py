@@ -7,9 +7,9 @@ from xml.etree import ElementTree
 import pytest
 from tei_support import blocks, document, schema_errors
 
-import efbench
 from efbench.errors import InputError
 from efbench.formats.tei import tokenised, untokenised
+from efbench.workflows.convert import convert
 
 PLAY = """<div><head>Act</head><pb n="7"/><sp who="#mate #cook"><l n="5">We row</l><stage>Rows.</stage>
 <l>to <pb n="8"/>sea. On.</l></sp><sp><speaker>Boy:</speaker><l part="F">Yes.</l><l>No.</l></sp></div>"""
@@ -29,7 +29,7 @@ CONLLU = """# newdoc id = log 1
 2\tl'\til\tDET\tR D\tDefinite=Def|Number=Sing\t_\t_\t_\t_
 3\tacqua\tacqua\tNOUN\t$(#%\t_\t_\t_\t_\tSpaceAfter=No
 4\t,\t,\tPUNCT\t_\t_\t_\t_\t_\t_
-5\t10\u00a0000\t"&\tNUM\tN\t_\t_\t_\t_\tLine=4|Page=8
+5\t10\u00a0000\t"&\tNUM\tN\t_\t_\t_\t_\tPage=8|Line=4
 6\t_\t_\tSYM\tX\t_\t_\t_\t_\tSpaceAfter=No
 7\t.\t.\tPUNCT\tF\t_\t_\t_\t_\tSpaceAfter=No
 
@@ -119,7 +119,7 @@ def test_each_document_of_a_corpus_has_its_own_header():
 
 
 def converted(path, name, **options):
-    efbench.convert(path, path.parent / name, **options)
+    convert(path, path.parent / name, **options)
     return path.parent / name
 
 
@@ -136,7 +136,7 @@ def test_treebanks_go_to_tei_and_back(data_dir, tmp_path, treebank):
         return [(*row[:6], "SpaceAfter=No" in row[-1]) for row in cells]
 
     (path,) = (data_dir / "ud" / f"UD_{treebank}").glob("*-dev.conllu.gz")
-    efbench.convert(path, tmp_path / "a.xml")
+    convert(path, tmp_path / "a.xml")
     assert rows(converted(tmp_path / "a.xml", "b.conllu").read_text("utf-8")) == rows(
         gzip.decompress(path.read_bytes()).decode()
     )
@@ -152,7 +152,7 @@ def test_new_tei_is_valid(write, data_dir, tmp_path):
         write("empty.conllu", ""),
     ]
     outputs = [converted(path, f"{path.name}.xml") for path in inputs]
-    efbench.convert([write("play.xml", document(PLAY)), *inputs[:2]], tmp_path / "all.xml")
+    convert([write("play.xml", document(PLAY)), *inputs[:2]], tmp_path / "all.xml")
     documents = [path.read_bytes() for path in (*outputs, tmp_path / "all.xml")]
     assert [len(re.findall(b"<TEI[ >]", data)) for data in documents] == [1, 2, 2, 1, 1, 1, 4]
     assert ElementTree.fromstring(documents[-1]).tag.endswith("teiCorpus")

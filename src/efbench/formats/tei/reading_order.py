@@ -11,7 +11,17 @@ from itertools import chain
 from efbench.errors import option
 from efbench.formats.tei.attributes import has_annotation
 from efbench.formats.tei.header import RecordPlace, described_by
-from efbench.formats.tei.selection import EDITION, NOTABLE, TOKENS, TRANSLATION, UNREAD, Selection, language_of, type_of
+from efbench.formats.tei.selection import (
+    EDITION,
+    NOTABLE,
+    TOKENS,
+    TRANSLATION,
+    UNREAD,
+    Selection,
+    language_in,
+    language_of,
+    type_of,
+)
 from efbench.formats.tei.structure import BLOCKS, DOCUMENTS, MILESTONES, NESTING, Structure
 from efbench.formats.xml_events import (
     CLOSE,
@@ -68,6 +78,7 @@ class Reading:
         self._other_texts: Counter[str] = Counter()
         self._editions = {event.within for event in start if event.name == "div" and type_of(event) == EDITION}
         self._has_text = False
+        self._language_in_header: str | None = None
 
     def events(self, events: Iterator[Event]) -> Iterator[Event]:
         """The events that are read, in the file's order, with a `Skipped` for each element that is not."""
@@ -127,7 +138,7 @@ class Reading:
         skipped, n_characters = self._skip(element, events)
         skipped.is_gap = name not in UNREAD and name not in _ALSO_INVISIBLE
         if n_characters:
-            self._left[part] += 1
+            self._left[f"language {part}" if part == language else part] += 1
             if part in (language, TRANSLATION):
                 self._other_texts[part] += n_characters
         return [skipped]
@@ -154,7 +165,7 @@ class Reading:
             return None
         if element.name in _WHOLE_TEXTS and not (self._has_text and element.name == "text"):
             return None
-        around = next(filter(None, map(language_of, element.ancestors())), None)
+        around = next(filter(None, map(language_of, element.ancestors())), self._language_in_header)
         return None if language == around else language
 
     def _choice(self, element: Event, events: Iterator[Event]) -> Iterator[Event]:
@@ -173,7 +184,10 @@ class Reading:
 
     def _header(self, element: Event, events: Iterator[Event]) -> Event:
         inner, end_tag = content(element, events)
-        self.structure.describe_document(described_by(tree(element, inner)))
+        header = tree(element, inner)
+        self.structure.describe_document(described_by(header))
+        if (first := header.find("profileDesc/langUsage/language[@ident]")) is not None:
+            self._language_in_header = language_in(first.attrib["ident"])
         self.record_place = self.record_place or RecordPlace.of(element, inner, end_tag)
         return Skipped.of(element, end_tag.end)
 

@@ -107,6 +107,11 @@ def type_of(element: Event) -> str:
 
 
 def language_of(element: Event) -> str | None:
-    """The language that an element declares, without its script or region."""
+    """The language that an element declares."""
     code = element.attributes.get("xml:lang") or element.attributes.get("lang")
-    return code.partition("-")[0].lower() if code else None
+    return language_in(code) if code else None
+
+
+def language_in(code: str) -> str:
+    """A language's code without its script or region."""
+    return code.partition("-")[0].lower()
