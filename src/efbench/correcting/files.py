@@ -22,7 +22,7 @@ from efbench.correcting.recut_rows import recut_rows, renumbered
 from efbench.errors import InputError, require
 from efbench.formats.cells import UNTAGGED
 from efbench.formats.collection import CorpusFile
-from efbench.formats.layers import columns_to_read, values_of
+from efbench.formats.layers import columns_to_read, recognised_layers, values_of
 from efbench.formats.options import ReadOptions
 from efbench.formats.registry import FORMATS
 from efbench.formats.sources import Source, uncompressed
@@ -61,9 +61,7 @@ class OpenFile:
     @cached_property
     def layers(self) -> dict[str, str]:
         """The file's layers, as an audit finds them unasked, each with its column."""
-        with suppress(InputError, IndexError):
-            return columns_to_read(self.with_words[0], (), several=True)
-        return {}
+        return recognised_layers(self.with_words[0]) if self.with_words else {}
 
     def column_of(self, layer: str) -> str | None:
         """The column that holds a layer of this name, or of another name for the same layer."""

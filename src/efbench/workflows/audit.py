@@ -12,11 +12,11 @@ from efbench.auditing.annotation_features import HEAD, RELATION
 from efbench.auditing.auditor import Auditor
 from efbench.auditing.review import Review
 from efbench.auditing.tagsets import TagsetFiles, read_tagsets, tagset_files
-from efbench.corpus.files import read_annotated
+from efbench.corpus.files import CorpusLike, read_annotated
 from efbench.correcting.decisions import Decision, Tables, read_decisions, tables_in
 from efbench.correcting.plan import settled_cells
 from efbench.formats.conllu import LAYERS
-from efbench.formats.options import ReadOptions
+from efbench.formats.options import ColumnNames, ReadOptions
 from efbench.model.presets import Preset
 from efbench.output.overwriting import Guard, PathName
 from efbench.training.options import TrainingOptions
@@ -28,12 +28,12 @@ log = logging.getLogger(__name__)
 
 
 def audit(
-    corpus: object,
+    corpus: CorpusLike,
     preset: str | Preset = "fast",
     *,
     output: PathName | None = None,
     report: PathName | None = None,
-    column: str | None = None,
+    column: ColumnNames | None = None,
     decisions: Tables = (),
     tagset: TagsetFiles = (),
     word_column: str | None = None,
@@ -81,14 +81,9 @@ def audit(
     auditor = Auditor(find_preset(preset), TrainingOptions(folds, seed, Pool(jobs), by_document))
     decided = read_decisions(decisions, decisions_encoding)
 
-    options = ReadOptions(
-        ",".join(column) if isinstance(column, tuple) else column, word_column, format, encoding, header
-    )
+    options = ReadOptions(column, word_column, format, encoding, header)
     files = files_to_review(paths, options) if given and len(paths) == len(given) else []
-    from efbench.workflows.train import _read
-
-    others = (*LAYERS, HEAD, RELATION)
-    block = read_annotated(paths, options, several=True, others=others) if files else _read(corpus, options)
+    block = read_annotated(files or corpus, options, several=True, others=(*LAYERS, HEAD, RELATION))
     tagsets = read_tagsets(tagset, [name for name in block.layers if name not in (HEAD, RELATION)])
     review = _without_settled(auditor.review(block), decided)
     review = replace(review, tagsets=tagsets, formats={file.source.name: file.format for file in files})

@@ -29,7 +29,7 @@ from efbench.workflows.review_files import files_to_review
 
 log = logging.getLogger(__name__)
 
-_XML = ("tei", "tcf")  # It names its own encoding, and its bytes are final.
+_XML = ("tei", "tcf", "treebank", "folia", "flex")  # It names its own encoding, and its bytes are final.
 
 
 def correct(
@@ -75,7 +75,7 @@ def correct(
     if not decided:
         log.warning("No row has a decision. Fill in the column `decision`, or export the table from the review page")
 
-    options = ReadOptions(",".join(_layers_in(decided)) or None, word_column, format, encoding, header)
+    options = ReadOptions(_layers_in(decided) or None, word_column, format, encoding, header)
     files = files_to_review(paths, options)
     target = Output.of(output)
     # The tables count as inputs, since an output that was made from other tables holds other corrections.

@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 def files_to_review(paths: Sequence[PathName], options: ReadOptions) -> list[CorpusFile]:
     """The corpus files at these paths. A treebank that is named as `ud:NAME` stands for its training part."""
     names_treebank = any(name_after_prefix(path) is not None for path in paths)
-    return corpus_files([str(path) for path in paths], options, to_learn_from=names_treebank)
+    return corpus_files([str(path) for path in paths], options, to_learn_from=names_treebank, needs_tags=True)
 
 
 class ReviewFiles:

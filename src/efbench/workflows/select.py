@@ -23,7 +23,7 @@ from efbench.corpus.text import Text
 from efbench.errors import InputError, option, require
 from efbench.formats.collection import corpus_files, read_blocks
 from efbench.formats.conllu import LAYERS
-from efbench.formats.options import ReadOptions
+from efbench.formats.options import ColumnNames, ReadOptions
 from efbench.model.pipeline import Pipeline
 from efbench.output.annotation import Scores
 from efbench.output.destination import WRITABLE, Output
@@ -54,7 +54,7 @@ def select(
     report: PathName | None = None,
     table: PathName | None = None,
     exclude: PathName | Sequence[PathName] | None = (),
-    column: str | None = None,
+    column: ColumnNames | None = None,
     tagset: TagsetFiles = (),
     word_column: str | None = None,
     format: str | None = None,
@@ -96,7 +96,6 @@ def select(
     review_files = ReviewFiles(table, report, beside=output)
     guard.check(output, review_files.table, page=review_files.page)
 
-    column = ",".join(column) if isinstance(column, tuple) else column
     pipeline = None if model is None else load(model)
     targets = targets_of(pipeline, ReadOptions(column)) if pipeline else _blank_targets(ReadOptions(column), tagset)
     layers = tuple(targets.tagsets)
@@ -174,7 +173,9 @@ def _readings_of(path: PathName, options: ReadOptions) -> list[Text]:
     texts = []
     errors = []
     for encoding in dict.fromkeys(["utf-8", codecs.lookup(options.encoding).name]):
-        own = replace(options, word_column=None, format=None, header=None, encoding=encoding)
+        own = replace(
+            options, word_column=None, format=None, header=None, encoding=encoding, quiet=bool(texts or errors)
+        )
         try:
             texts.append(Text.join([block.text for block in read_blocks(corpus_files([str(path)], own), own)]))
         except InputError as error:
