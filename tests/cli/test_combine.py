@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from support import as_tsv, assert_refused, conllu, summary
 
@@ -30,7 +31,7 @@ def test_a_combiner_is_cross_validated_saved_and_applied(cli, systems):
         assert cli("combine", *arguments, "--model", "model", "-o", "new.conllu").returncode == 0
         assert efbench.evaluate(new_gold, ["new.conllu"]).accuracies()["new"] > 0.98
     assert_refused(cli("combine", *new[:2], "--model", "model"), "needs files for a, b, c")
-    assert_refused(cli("tag", "model", new_gold), "efbench combine")
+    assert_refused(cli("tag", "model", new_gold), "combine")
 
 
 @pytest.mark.parametrize("method", ["majvote", "dawid_skene"])
@@ -68,3 +69,85 @@ def test_systems_with_other_tokens_and_several_layers_are_merged_saved_and_appli
     assert Path("a.conllu").read_text().endswith(expected)
     assert cli("combine", *files, "--model", "model").stdout.endswith(expected)
     assert_refused(cli("combine", files[0], write("other.conllu", conllu("They/PRON"))), "different texts")
+
+
+@pytest.mark.parametrize("method", [[], ["--method", "dawid_skene"]])
+def test_a_tie_between_two_systems_has_a_confidence_of_a_half(cli, write, method):
+    files = write("a.pos", "a/D b/N\n" * 20 + "c/N"), write("b.pos", "a/D b/N\n" * 20 + "c/V")
+    result = cli("combine", *files, *method, "--trust", "--output-format", "tsv")
+    assert result.stdout.split()[-6:] == ["b", "N", "1.0000", "c", "N", "0.5000"]
+    assert "1 of 41 words" in result.stderr
+
+
+def test_the_command_and_the_function_give_the_same(cli, systems):
+    (gold, *old), _ = systems
+    files = ["-o", "a.tsv", "--errors", "a.csv", "--report", "a.html"]
+    data, _ = summary(cli("combine", *old, "--gold", gold, "--folds", 2, "--jobs", 1, "--trust", *files, "--json"))
+    result = efbench.combine(old, gold, folds=2, trust=True, output="b.tsv", errors="b.csv", report="b.html")
+    assert result.summary() == data
+    for extension in ("tsv", "csv", "html"):
+        assert Path(f"a.{extension}").read_text() == Path(f"b.{extension}").read_text()
+    assert "over the best tagger" in result.comparison.verdict()
+    assert result.to_frame().tag.tolist() == efbench.read_corpus("b.tsv").gold.strings()
+    assert repr(result).startswith(f"<Combination of 3 systems with {result.method}, on ")
+    assert result.method in result._repr_html_()
+
+
+OWN_COMBINER = """
+from dataclasses import dataclass
+from efbench.combiners.contract import Combiner, CombinerModel
+
+@dataclass(frozen=True)
+class FollowerModel(CombinerModel):
+    def _predict(self, table, n_best):
+        return table.columns[self.systems[0]]
+
+@dataclass(frozen=True)
+class Follower(Combiner):
+    leader: str = "a"
+
+    def _fit(self, examples, seed):
+        return FollowerModel((self.leader,))
+"""
+
+
+def test_a_combiner_of_one_s_own(cli, write, monkeypatch, tmp_path):
+    write("followers.py", OWN_COMBINER)
+    write("conf/combiners/follower.yaml", "follower:\n  _target_: followers.Follower\n  leader: a\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    from followers import Follower
+
+    gold, *files = (
+        write(f"{name}.pos", "".join(f"w{k}/{tag}\n" for k in range(6))) for name, tag in zip("gab", "NNV", strict=True)
+    )
+    options = ["--gold", gold, "--folds", 2, "--jobs", 1, "--config-dir", "conf", "--method", "follower"]
+    data, scores = summary(cli("combine", *files, *options, "--set", "combiners.follower.leader=b", "--json"))
+    assert (data["chosen"], scores["follower"]["accuracy"], scores["tagpair"]["accuracy"]) == ("follower", 0, 1)
+    result = efbench.combine(files, gold, method=Follower("b"), folds=2)
+    assert (result.method, result.prediction.tags.strings()) == ("Follower", ["V"] * 6)
+    assert_refused(cli("combine", *files, *options, "--save", "model"), "plain data")
+    assert_refused(cli("combine", *files, "--gold", gold, "--method", "tagpiar"), "tagpair")
+
+
+def test_tables_and_lists_of_tags_are_merged_into_a_new_file(tmp_path):
+    first = pd.DataFrame({"word": ["a", "boat"], "tag": ["X", "N"]})
+    efbench.combine([first, [["D", "N"]], ["D", "V"]], method="majvote", output=tmp_path / "merged.tsv")
+    assert efbench.read_corpus(tmp_path / "merged.tsv").sentences() == [[("a", "D"), ("boat", "N")]]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"folds": None}, {"seed": -1}, {"n_best": "2"}, {"method": 3}, {"model": 3}, {"tag_map": 3}, {"report": "a.html"}],
+)
+def test_bad_values_in_python(write, options):
+    with pytest.raises(efbench.InputError):
+        efbench.combine([write(f"{name}.pos", "a/D") for name in "ab"], **options)
+
+
+def test_outputs_replace_only_our_own(cli, write):
+    files = [write(f"{name}.pos", "a/D") for name in "ab"]
+    for _ in range(2):
+        assert cli("combine", *files, "-o", "merged.pos", "--save", "model").returncode == 0
+    assert_refused(cli("combine", *files, "-o", files[1]), "input")
+    for flag in ("-o", "--save"):
+        assert_refused(cli("combine", *files, flag, write("mine.pos", "b/N")), "--force")

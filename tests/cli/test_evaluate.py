@@ -1,9 +1,15 @@
 """`efbench evaluate`."""
 
-import pytest
-from support import SAMPLE, assert_refused, conllu, summary
+import re
+from pathlib import Path
 
-from efbench.workflows.systems import name_systems
+import numpy as np
+import pandas as pd
+import pytest
+from support import SAMPLE, as_tsv, assert_refused, conllu, summary
+
+import efbench
+from efbench.workflows.system_names import name_systems
 
 REST = "\t_\t_\t_\t_\t_\n"
 
@@ -89,3 +95,161 @@ def test_tags_without_a_name_are_held_against_the_layer_that_has_them(cli, write
 
 def test_a_layer_that_is_the_gold_s_own_is_pointed_out(cli):
     assert "copied" in cli("evaluate", SAMPLE, SAMPLE, "--column", "upos", "--column", "xpos").stderr
+
+
+@pytest.fixture
+def two(write):
+    """The gold, and two systems that err on other words."""
+    return (
+        write("gold.conllu", conllu("We/PRON/PRP sail/VERB/VBP home/ADV/RB", "=A1/NOUN/NN sank/VERB/VBD")),
+        write("a.conllu", conllu("We/PRON/PRP sail/NOUN/NN home/NOUN/RB", "=A1/NOUN/NN sank/VERB/VBD")),
+        write("best.conllu", conllu("We/PRON/PRP sail/VERB/VBP home/ADV/RB", "=A1/SYM/NN sank/VERB/VBD")),
+    )
+
+
+def test_the_command_and_the_function_give_the_same(cli, two, write):
+    train = write("train.conllu", conllu("We/PRON/PRP sail/NOUN/NN"))
+    data, systems = summary(
+        cli("evaluate", *two, "--train", train, "--errors", "a.tsv", "--report", "a.html", "--json")
+    )
+    comparison = efbench.evaluate(two[0], two[1:], train=train, errors="b.tsv", report="b.html")
+    assert comparison.summary() == data
+    assert (systems["a"]["known_accuracy"], systems["a"]["unknown_accuracy"]) == (1 / 2, 2 / 3)
+    for extension in ("tsv", "html"):
+        assert Path(f"a.{extension}").read_text() == Path(f"b.{extension}").read_text()
+    assert repr(comparison) == "<Comparison of upos on 5 words: best 80.00%, a 60.00%>"
+    assert "80.00%" in comparison._repr_html_()
+    assert list(comparison.to_frame().accuracy.items()) == [("best", 0.8), ("a", 0.6)]
+
+
+def test_the_table_of_errors(cli, two):
+    assert cli("evaluate", *two, "--errors", "errors.tsv").returncode == 0
+    assert [line.split("\t") for line in Path("errors.tsv").read_text().splitlines()] == [
+        ["system", "column", "word", "gold", "predicted", "before", "after", "file", "line"],
+        ["a", "upos", "sail", "VERB", "NOUN", "We", "home", str(two[0]), "2"],
+        ["a", "upos", "home", "ADV", "NOUN", "We sail", "", str(two[0]), "3"],
+        ["a", "xpos", "sail", "VBP", "NN", "We", "home", str(two[0]), "2"],
+        ["best", "upos", "=A1", "NOUN", "SYM", "", "sank", str(two[0]), "5"],
+    ]
+    frame = efbench.evaluate(two[0], two[1:], errors="errors.csv").errors()
+    assert frame.equals(pd.read_csv("errors.tsv", sep="\t", keep_default_na=False))
+    assert "'=A1" in Path("errors.csv").read_text()
+
+
+def test_the_errors_have_the_confidence_in_a_file_and_the_tokens_that_were_miscut(write):
+    gold = write("gold.pos", "We/P ca/V n't/R row/V")
+    system = write("a.tsv", "word\ttag\ttrust\nWe\tP\t0.9000\ncan't\tV\t0.8000\nrow\tN\t0.2500\n")
+    errors = efbench.evaluate(gold, system).errors().fillna(-1)
+    assert errors[["column", "word", "gold", "predicted", "confidence"]].to_numpy().tolist() == [
+        ["tag", "ca", "V", "", -1],
+        ["tag", "n't", "R", "", -1],
+        ["tag", "row", "V", "N", 0.25],
+        ["tokenisation", "ca n't", "ca | n't", "can't", -1],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("extension", "expected"),
+    [("md", "| best | **80.00** |"), ("tex", r"best & \textbf{80.00}"), ("csv", "\nbest,80,"), ("txt", "*80.00")],
+)
+def test_a_report_has_the_format_of_its_name_and_the_user_s_own_names(cli, two, extension, expected):
+    assert cli("evaluate", *two, "--report", f"report.{extension}").returncode == 0
+    report = Path(f"report.{extension}").read_text()
+    assert expected in report
+    assert "Best set" not in report
+    assert "<html" not in report
+
+
+def test_outputs_replace_only_our_own(cli, two, write):
+    for _ in range(2):
+        assert cli("evaluate", *two, "--report", "a.md", "--errors", "a.tsv").returncode == 0
+    for flag, name in [("--report", "mine.html"), ("--report", "mine.tex"), ("--errors", "mine.tsv")]:
+        assert_refused(cli("evaluate", *two, flag, write(name, "mine")), "--force")
+        assert Path(name).read_text() == "mine"
+    assert_refused(cli("evaluate", *two, "--report", "a.pdf"), ".md")
+    assert_refused(cli("evaluate", *two, "--errors", "a.xlsx"), ".csv")
+
+
+def test_the_answer_comes_first():
+    def verdict(**n_wrong):
+        systems = {name: ["V"] * n + ["N"] * (100 - n) for name, n in n_wrong.items()}
+        return efbench.evaluate([[(f"w{k}", "N")] for k in range(100)], systems).verdict()
+
+    assert verdict(a=10) == "a has an accuracy of 90.00%."
+    assert verdict(a=10, b=10) == "a and b are equally accurate, with 90.00%."
+    assert (
+        verdict(a=16, b=10) == "b ranks first, with 90.00%. Its lead of 6.00 points over a is significant (p = 0.0312)."
+    )
+    assert verdict(a=11, b=10, c=12, d=50).endswith(
+        "not significant (p = 1.0000). Its lead over c is not significant either."
+    )
+
+
+def test_one_system_has_no_oracle_and_no_tests(cli, two):
+    printed = cli("evaluate", *two[:2], "--report", "a.md").stdout
+    assert printed.startswith("a has an accuracy of 60.00% in upos.")
+    for text in (printed, Path("a.md").read_text()):
+        assert not re.search("oracle|test|pattern|gain", text, re.IGNORECASE)
+
+
+def test_every_system_gets_its_confusions(cli, two):
+    printed = cli("evaluate", *two).stdout
+    assert re.search(r"\na +VERB +NOUN +1", printed)
+    assert re.search(r"\nbest +NOUN +SYM +1", printed)
+
+
+def test_systems_in_python(two):
+    frame = pd.DataFrame({"sentence": [1, 1, 1, 2, 2], "word": ["We", "sail", "home", "=A1", "sank"]})
+    tags = ["PRON", "VERB", "NOUN", None, "VERB"]
+    systems = {
+        "sentences": [tags[:3], tuple(tags[3:])],
+        "flat": tags,
+        "array": np.array(tags),
+        "series": pd.Series(tags),
+        "table": frame.assign(upos=tags),
+        "pairs": [list(zip(frame.word, tags, strict=True))],
+    }
+    for gold in (
+        two[0],
+        frame.assign(pos=["PRON", "VERB", "ADV", "NOUN", "VERB"]),
+        efbench.read_corpus(two[0], column="upos"),
+    ):
+        assert efbench.evaluate(gold, systems).accuracies() == dict.fromkeys(systems, 0.6)
+    assert list(efbench.evaluate(two[0], [tags, two[1]]).accuracies()) == ["system 1", "a"]
+
+
+@pytest.mark.parametrize(
+    ("systems", "message"),
+    [
+        ([], "no systems"),
+        (None, "Expected"),
+        ([float("nan")], "Expected"),
+        ([["PRON"]], "1 tags for 5 words"),
+        ([[["PRON"] * 2, ["VERB"] * 3]], "2 tags for the 3 words of sentence 1"),
+    ],
+)
+def test_bad_systems_in_python(two, systems, message):
+    with pytest.raises(efbench.InputError, match=message):
+        efbench.evaluate(two[0], systems)
+
+
+def test_files_of_tags_alone_and_numbered_labels(cli, two, write):
+    config = write("config.json", '{"id2label": {"0": "NOUN", "1": "PRON", "2": "VERB"}}')
+    files = write("plain.txt", "PRP VBP RB\nNN NN\n"), write("hf.jsonl", "[1, -100, 2, 0]\n[0, 2]\n")
+    _, systems = summary(cli("evaluate", two[0], *files, "--labels", config, "--json"))
+    assert (systems["plain"]["layers"]["xpos"], systems["hf"]["layers"]["upos"]) == (0.8, 0.8)
+    numbers = [[1, -100, 2, 0], np.array([0, 2])]
+    assert efbench.evaluate(two[0], {"hf": numbers}, labels=["NOUN", "PRON", "VERB"]).accuracies() == {"hf": 0.8}
+    assert_refused(cli("evaluate", two[0], write("short.txt", "PRP\nVBP\n")), "2 for 5 words")
+
+
+def test_a_model_scores_as_its_output_does(cli, write, sample):
+    train, test = (write(f"{name}.tsv", as_tsv(part.sentences())) for name, part in zip("ab", sample, strict=True))
+    model = efbench.train(train, "fast", folds=2, output="fast.model")
+    assert cli("tag", "fast.model", test, "-o", "tagged.tsv").returncode == 0
+    comparison = efbench.evaluate(test, [model, "fast.model", "tagged.tsv"])
+    assert len(set(comparison.accuracies().values())) == 1
+    assert comparison.errors().groupby("system", sort=False).confidence.count().astype(bool).tolist() == [1, 1, 0]
+    alone = summary(cli("evaluate", test, "fast.model", "--json"))[1]["fast"]
+    assert alone["unknown_accuracy"] < alone["accuracy"] < alone["known_accuracy"]
+    assert "trained on it" in cli("evaluate", train, "fast.model").stderr

@@ -7,51 +7,45 @@ from typing import Any
 import click
 
 from efbench.cli import options as o
-from efbench.cli.console import working
-from efbench.cli.paths import guarded
+
+report = click.option(
+    "--report",
+    type=Path,
+    metavar="FILE",
+    help="Write a page with the error explorer (.html), or the tables as .md, .tex, .csv or .txt.",
+)
+labels = click.option(
+    "--labels", metavar="FILE", help="The names of numbered tags: a name a line, or Hugging Face's config.json."
+)
+errors = click.option(
+    "--errors", type=Path, metavar="FILE.tsv", help="Write a row per system, layer and wrong word, as .tsv or .csv."
+)
 
 
 @click.command()
-@click.argument("gold", type=Path, help="The right tags: a file, folder or archive.")
-@o.predictions
+@click.argument("gold", help="The right values: a file, folder or archive, or ud:NAME for a treebank's test part.")
+@click.argument(
+    "systems",
+    nargs=-1,
+    metavar="PREDICTION...",
+    help="Each system's file or folder, or a model or ud:NAME to tag the gold's words. NAME=PATH names it.",
+)
 @o.column
-@o.corpus_layout
-@o.tag_map
-@o.report
+@click.option("--train", multiple=True, metavar="CORPUS", help="What the systems learned from, to tell unknown words.")
+@report
+@errors
 @o.json
+@o.tag_map
+@labels
+@o.corpus_layout
 @o.force
-def evaluate(
-    gold: Path,
-    predictions: tuple[str, ...],
-    column: tuple[str, ...],
-    word_column: str | None,
-    format: str | None,
-    encoding: str,
-    header: bool | None,
-    tag_map: str | None,
-    report: Path | None,
-    as_json: bool,
-    force: bool,
-) -> None:
+def evaluate(column: tuple[str, ...], train: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Compare any taggers' output with the gold and with each other."""
     from efbench.workflows import evaluate as workflow
-    from efbench.workflows.systems import name_systems
 
-    guard = guarded("evaluate", [report], [*name_systems(predictions).values(), gold, tag_map], force)
-    reading = o.reading(column, word_column, format, encoding, header)
-    with working():
-        comparison = workflow.evaluate(gold, predictions, tag_map=tag_map, **reading)
-    show_comparison(comparison, as_json, report)
-    guard.remember(report)
-
-
-def show_comparison(comparison: Any, as_json: bool, report: Path | None, **more: Any) -> None:
-    if report:
-        from efbench.report.comparison import write_comparison_page
-
-        write_comparison_page(comparison, report)
+    comparison = workflow.evaluate(column=o.joined(column), train=list(train) or None, **options)
     if as_json:
-        print(json.dumps({**comparison.summary(), **more}, ensure_ascii=False))
+        print(json.dumps(comparison.summary(), ensure_ascii=False))
     else:
         from efbench.report.comparison import comparison_text
 

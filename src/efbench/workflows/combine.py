@@ -1,86 +1,57 @@
-"""Combining other taggers' files."""
+"""Combining other taggers' output."""
 
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
-from efbench.combiners.boosted_forest import BoostedForest
+import numpy as np
+
 from efbench.combiners.contract import Combiner
-from efbench.combiners.dawid_skene import DawidSkene
-from efbench.combiners.ensemble_forest import EnsembleForest
-from efbench.combiners.majvote import MajVote, MajVoteModel
-from efbench.combiners.tagpair import TagPair
-from efbench.combiners.tagpair_similar import TagPairSimilar
-from efbench.combiners.weighted_vote import WeightedVote
-from efbench.combiners.wpdv import Wpdv
 from efbench.corpus.block import Block
+from efbench.corpus.files import CorpusLike
+from efbench.corpus.labels import Labels
+from efbench.corpus.layer_names import TAG, find_layer
 from efbench.corpus.tagmap import TagMap
-from efbench.errors import require
+from efbench.display import html_table
+from efbench.errors import option, require
 from efbench.evaluation.comparison import Comparison
-from efbench.formats.collection import corpus_files
-from efbench.formats.headings import UNNAMED
-from efbench.formats.layers import columns_to_read, columns_to_write
-from efbench.formats.options import ReadOptions
+from efbench.evaluation.error_analysis import ErrorAnalysis, placed_like
+from efbench.formats.options import ColumnNames, LabelNames, ReadOptions
 from efbench.model.saved_combiner import SavedCombiner
+from efbench.output.annotation import Scores
 from efbench.output.destination import Output
-from efbench.output.overwriting import Guard
-from efbench.output.writer import Targets
-from efbench.output.writing import Annotated, Scores, check_destination, write_annotated
+from efbench.output.overwriting import Guard, PathName, as_path
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.resampling import accuracy
-from efbench.predictions.table import GoldTable, PredictionTable
+from efbench.predictions.table import GoldTable
+from efbench.training.options import TrainingOptions
 from efbench.training.pool import Pool
-from efbench.training.stack import COMBINER_N_BEST, cross_validate_combiners
-from efbench.workflows import systems as outside
-from efbench.workflows.evaluate import gold_table, prediction_table
-from efbench.workflows.systems import Systems
-from efbench.workflows.train import provenance
+from efbench.training.stack import COMBINER_N_BEST
+from efbench.workflows.aligned import Aligned, align_systems
+from efbench.workflows.combination_methods import Fitted, Methods
+from efbench.workflows.comparison_files import ComparisonFiles
+from efbench.workflows.evaluate import corpus_name
+from efbench.workflows.system_names import System, Systems, is_path, name_systems, paths_in
+from efbench.workflows.systems import compared_as, load_map
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 log = logging.getLogger(__name__)
 
-COMBINERS: dict[str, Combiner] = {
-    "majvote": MajVote(),
-    "weighted_vote": WeightedVote(),
-    "dawid_skene": DawidSkene(),
-    "tagpair_similar": TagPairSimilar(),
-    "tagpair": TagPair(),
-    "wpdv": Wpdv(),
-    "ensemble_forest": EnsembleForest(),
-    "boosted_forest": BoostedForest(),
-}
-WITHOUT_GOLD = ("dawid_skene", "majvote")
-# Lemmas, and tags past this many, are too rare each for anything to be learned about them.
-_VOTES = ("majvote", "weighted_vote")
-_MOST_LEARNED_TAGS = 1_000
+_WORDS_SHOWN = 10
 
 
-@dataclass(frozen=True, eq=False)
-class Aligned:
-    """The systems, and any gold, on the same words. If `as_in_file`, those are the words of the first system."""
-
-    systems: dict[str, Block]
-    gold: Block | None
-    path: str | Path
-    options: ReadOptions
-    as_in_file: bool
-
-    @property
-    def words(self) -> Block:
-        return next(iter(self.systems.values()))
-
-    def having(self, layer: str) -> dict[str, Block]:
-        return {name: block for name, block in self.systems.items() if layer in block.layers}
-
-
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Combination:
-    """With gold, the predictions are cross-validated, and `combiner` has learned from all of it.
+    """Several systems' output merged into one: a prediction for each of the `layers`.
 
-    `method`, `prediction` and `comparison` are about the first layer.
+    With gold, the predictions are cross-validated, `comparison` scores every combiner on the first layer, and
+    `combiner` has learned from all of the gold.
     """
 
     aligned: Aligned
@@ -90,186 +61,213 @@ class Combination:
 
     @property
     def method(self) -> str:
+        """The name of the first layer's combiner."""
         return self.combiner.record["system"]
 
     @property
     def prediction(self) -> Prediction:
+        """The merged values of the first layer."""
         return next(iter(self.layers.values()))
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row per word: `sentence` (from 0), `word`, and each layer's value with its `LAYER_confidence`."""
+        import pandas as pd
+
+        text = self.aligned.words.text
+        columns: dict[str, Any] = {"sentence": text.sentence_of_token(), "word": text.words.strings()}
+        for layer, prediction in self.layers.items():
+            columns |= {layer: prediction.tags.strings(), f"{layer}_confidence": prediction.confidence()}
+        return pd.DataFrame(columns)
+
+    def summary(self) -> dict[str, Any]:
+        """Plain data, as `--json` prints it."""
+        if self.comparison:
+            return {**self.comparison.summary(), "chosen": self.method}
+        roles = {**dict.fromkeys(self.aligned.systems, "tagger"), self.method: "combiner"}
+        systems = [{"name": name, "role": role, "accuracy": None} for name, role in roles.items()]
+        return {"tokens": self.aligned.words.text.n_tokens, "systems": systems, "chosen": self.method}
+
+    def describe(self) -> str:
+        """What was combined, and how."""
+        others = [f"{saved.record['system']} for {layer}" for layer, saved in self.combiner.others.items()]
+        return f"{len(self.aligned.systems)} systems with {', '.join([self.method, *others])}"
+
+    def __repr__(self) -> str:
+        return f"<Combination of {self.describe()}, on {self.aligned.words.text.n_tokens:,} words>"
+
+    def _repr_html_(self) -> str:
+        words = self.aligned.words.text.words
+        shown = np.arange(min(len(words), _WORDS_SHOWN))
+        columns = [
+            labels.take(shown).filled("").strings() for labels in (words, *(p.tags for p in self.layers.values()))
+        ]
+        caption = f"{self.describe()}: the first {len(shown)} of {len(words):,} words"
+        table = html_table(caption, zip(*columns, strict=True), ["word", *self.layers])
+        return self.comparison._repr_html_() + table if self.comparison else table
 
 
 def combine(
     systems: Systems,
-    gold: str | Path | None = None,
+    gold: CorpusLike | None = None,
     *,
-    method: str | None = None,
-    tag_map: str | None = None,
+    output: PathName | None = None,
+    method: str | Combiner | Mapping[str, Combiner] | None = None,
+    save: PathName | None = None,
+    model: PathName | SavedCombiner | None = None,
+    column: ColumnNames | None = None,
+    tag_map: PathName | Mapping[str, str] | None = None,
+    labels: LabelNames | None = None,
+    report: PathName | None = None,
+    errors: PathName | None = None,
+    output_format: str | None = None,
+    trust: bool = False,
+    n_best: int = 0,
+    overrides: Sequence[str] = (),
+    config_dir: PathName | None = None,
     folds: int = 10,
     seed: int = 0,
     jobs: int = 1,
-    **reading: Any,
+    word_column: str | int | None = None,
+    format: str | None = None,
+    encoding: str = "utf-8",
+    header: bool | None = None,
+    force: bool = False,
 ) -> Combination:
-    """With gold, cross-validate all combiners and keep the best, or `method`. Without, use Dawid-Skene.
+    """Merge several taggers' output into one that is better, as `efbench combine` does.
 
-    Without a `column`, each layer that two systems fill is combined. `reading` is as for `read_corpus`.
+    With gold, all combiners are cross-validated, and the best is kept. Without gold, three or more systems are merged
+    by the method of Dawid and Skene, and two by a vote in which a tie goes to the first.
+
+    Args:
+        systems: A list of systems, or a dictionary from their names, as for `evaluate`.
+        gold: The right values for the same text, to learn from and to cross-validate on.
+        output: The file or folder to write the merged values to, or `-` for standard output. It is a copy of the first
+            system's files, or a new file if the systems cut the text into different words.
+        method: The combiner to keep: the name of one that `efbench list` shows or that `config_dir` defines, or a
+            `Combiner` of your own. Of a dictionary of named combiners, the best is kept.
+        save: A file to save the combiner in, as trained on all the gold.
+        model: A saved combiner to apply, instead of training one. It finds its systems by name, or else by order.
+        column: The layers to merge. By default these are all that two systems fill.
+        tag_map: New names for the systems' tags: a dictionary, or a file with lines of old TAB new.
+        labels: The names of numbered tags: a list, a file with a name a line, or Hugging Face's `config.json`.
+        report: With gold, a report to write, as for `evaluate`.
+        errors: With gold, a table of errors to write, as for `evaluate`.
+        output_format: The format of the output, if its extension does not tell it.
+        trust: Write the confidence in each value too.
+        n_best: Write this many of each word's best values too.
+        overrides: Changes to the settings of `method`, as in `efbench run`.
+        config_dir: A folder of your own options, with combiners in its subfolder `combiners`.
+        folds: The number of folds of the cross-validation.
+        seed: The seed of all random choices.
+        jobs: The number of cores to use, or -1 for all.
+        word_column: The column of the words, by name or number.
+        format: The files' format, if their extensions do not tell it.
+        encoding: The files' encoding.
+        header: Whether a table's first row names its columns.
+        force: Replace an output that efbench did not write itself.
     """
-    choices = COMBINERS if gold else WITHOUT_GOLD
+    has_gold = gold is not None
+    is_trained_here = has_gold or method is not None or tag_map is not None
     require(
-        method in (None, *choices), f"{'With' if gold else 'Without'} gold, the method is one of {', '.join(choices)}."
+        model is None or not is_trained_here,
+        f"A saved combiner brings its method and map, and takes no {option('gold')}.",
     )
-    require(seed >= 0, f"The seed cannot be negative: {seed}.")
-    renaming = TagMap.load(tag_map) if tag_map else TagMap({})
-    aligned, layers = _align(outside.name_systems(systems), gold, ReadOptions(**reading), renaming)
-    results = {}
-    for layer in layers:
-        if aligned.gold:
-            table = gold_table(aligned.gold, aligned.having(layer), layer)
-            about = f"Combiners under {folds}-fold cross-validation on {Path(gold or '').name}"
-            results[layer] = _with_gold(table, layer, method, about, folds, seed, Pool(jobs))
-        else:
-            results[layer] = _without_gold(prediction_table(aligned.words, aligned.having(layer), layer), layer, method)
-    first, *others = layers
-    _, saved, comparison = results[first]
-    record = {**saved.record, "systems": list(aligned.systems)}
-    saved = SavedCombiner(saved.model, renaming.targets, record, {layer: results[layer][1] for layer in others})
-    predictions = {layer: prediction for layer, (prediction, _, _) in results.items()}
-    if comparison and aligned.gold and others:
-        by_layer = {name: _accuracies(block.layers, aligned.gold, layers) for name, block in aligned.systems.items()}
-        by_layer["combined"] = _accuracies({layer: p.tags for layer, p in predictions.items()}, aligned.gold, layers)
-        comparison = replace(comparison, layers=by_layer)
-    return Combination(aligned, predictions, saved, comparison)
+    require(has_gold or (report is None and errors is None), f"A report or a table of errors needs {option('gold')}.")
+    require(isinstance(n_best, int) and n_best >= 0, f"{option('n_best')} takes a whole number from 0, not {n_best!r}.")
+    training = TrainingOptions(folds, seed, Pool(jobs))
+    methods = Methods.chosen(method, has_gold, overrides, config_dir, to_save=save is not None)
+    options = ReadOptions(column, word_column, format, encoding, header, labels=labels)
+    named = name_systems(systems)
+    guard = Guard("combine", [*named.values(), *paths_in(gold)], force, also_read=[model, tag_map, labels])
+    files = ComparisonFiles.checked(report, errors, guard, model=save)
+    target = None if output is None else Output.of(output, output_format)
+    if target and target.path:
+        guard.check_place(target.path, target.is_folder)
+        require(target.is_folder or guard.may_replace(target.path), str(guard.refusal(target.path)))
+
+    if model is None:
+        renaming = load_map(tag_map)
+        aligned = align_systems(named, gold, options, renaming)
+        result = _trained(aligned, methods, training, renaming, corpus_name(gold))
+    else:
+        result = _applied(model, named, options)
+    log.info("Combined %s", result.describe())
+    if save is not None:
+        guard.save(save, result.combiner)
+    if target:
+        result.aligned.write(result.layers, target, Scores(trust, n_best), guard)
+    if result.comparison:
+        files.write(result.comparison)
+    return result
 
 
-def apply(saved: SavedCombiner, systems: Systems, **reading: Any) -> Combination:
-    """Files are matched with the systems by name or, if they have other names, by order."""
-    paths = outside.name_systems(systems)
-    wanted = saved.record.get("systems") or saved.model.systems
-    if set(paths) != set(wanted):
-        in_order = len(paths) == len(wanted) and all(
-            a == b or a not in wanted for a, b in zip(paths, wanted, strict=True)
-        )
-        require(in_order, f"The combiner needs files for {', '.join(wanted)}: in that order, or each as NAME=PATH.")
-        log.info("Taking %s", ", ".join(f"{a} as {b}" for a, b in zip(paths, wanted, strict=True)))
-        paths = dict(zip(wanted, paths.values(), strict=True))
-    options = ReadOptions(**reading)
+def _trained(aligned: Aligned, methods: Methods, training: TrainingOptions, renaming: TagMap, gold: str) -> Combination:
+    if aligned.gold:
+        fitted = {layer: methods.with_gold(aligned.gold_table(layer), layer, training) for layer in aligned.layers}
+    else:
+        fitted = {layer: methods.without_gold(aligned.table(layer), layer) for layer in aligned.layers}
+    first, *others = aligned.layers
+    record = {**fitted[first].combiner.record, "systems": list(aligned.systems)}
+    saved = SavedCombiner(
+        fitted[first].combiner.model, renaming.targets, record, {layer: fitted[layer].combiner for layer in others}
+    )
+    predictions = {layer: own.prediction for layer, own in fitted.items()}
+    about = f"Combiners under {training.folds}-fold cross-validation on {gold}"
+    return Combination(aligned, predictions, saved, aligned.gold and _compared(aligned, aligned.gold, fitted, about))
+
+
+def _compared(aligned: Aligned, gold: Block, fitted: Mapping[str, Fitted], about: str) -> Comparison:
+    tables = {layer: own.tested for layer, own in fitted.items() if own.tested}
+    first = aligned.layers[0]
+    analyse = partial(_analysis, gold, tables, tuple(aligned.systems))
+    comparison = Comparison.of(
+        tables[first], len(aligned.having(first)), about, None if first == TAG else first, analyse
+    )
+    comparison = replace(comparison, warnings=aligned.warnings)
+    if len(tables) == 1:
+        return comparison
+
+    def accuracies(values: Mapping[str, Labels]) -> dict[str, float]:
+        own = {layer: Prediction(compared_as(values[layer], layer)) for layer in tables if layer in values}
+        return {layer: accuracy(prediction, tables[layer].gold) for layer, prediction in own.items()}
+
+    by_layer = {name: accuracies(block.layers) for name, block in aligned.systems.items()}
+    by_layer["combined"] = accuracies({layer: own.prediction.tags for layer, own in fitted.items()})
+    return replace(comparison, layers=by_layer)
+
+
+def _analysis(gold: Block, tables: Mapping[str, GoldTable], taggers: tuple[str, ...]) -> ErrorAnalysis:
+    return ErrorAnalysis(placed_like(gold, next(iter(tables.values())).text), tables, taggers)
+
+
+def _applied(given: PathName | SavedCombiner, systems: dict[str, System], options: ReadOptions) -> Combination:
+    is_known = is_path(given) or isinstance(given, SavedCombiner)
+    require(is_known, f"{option('model')} takes a saved combiner or its file, not a {type(given).__name__}.")
+    saved = given if isinstance(given, SavedCombiner) else SavedCombiner.load(as_path(given))
     if not saved.others:
         options = replace(options, column=options.column or saved.record["column"])
-    aligned, layers = _align(paths, None, options, TagMap(saved.renamed))
-    first = saved.record["column"] or UNNAMED
-    combiners = {first if saved.others else layers[0]: saved, **saved.others}
+    aligned = align_systems(_as_wanted(saved, systems), None, options, TagMap(saved.renamed))
+    first = (saved.record["column"] or TAG) if saved.others else aligned.layers[0]
+    combiners = {first: saved, **saved.others}
     predictions = {}
-    for layer in options.columns if saved.others and options.column else combiners:
-        require(layer in combiners, f"The combiner has no layer {layer!r}. It has: {', '.join(combiners)}.")
-        model = combiners[layer].model
+    for asked in options.columns if saved.others and options.column else combiners:
+        own = find_layer(asked, combiners)
+        require(own, f"The combiner has no layer {asked!r}. It has: {', '.join(combiners)}.")
+        model = combiners[own or asked].model
+        layer = find_layer(asked, aligned.layers) or asked
         lacking = [name for name in model.systems if name not in aligned.having(layer)]
         require(not lacking, f"The combiner needs {layer} from {', '.join(lacking)}.")
-        predictions[layer] = model.predict(
-            prediction_table(aligned.words, aligned.having(layer), layer), COMBINER_N_BEST
-        )
+        predictions[layer] = model.predict(aligned.table(layer), COMBINER_N_BEST)
     return Combination(aligned, predictions, saved)
 
 
-def _align(
-    paths: Mapping[str, str | Path], gold: str | Path | None, options: ReadOptions, renaming: TagMap
-) -> tuple[Aligned, list[str]]:
-    blocks = {name: outside.renamed(outside.read_layers(path, options), renaming) for name, path in paths.items()}
-    reference = outside.read_layers(gold, options) if gold else None
-    named = reference or next((b for b in blocks.values() if UNNAMED not in b.layers), next(iter(blocks.values())))
-    blocks = {name: outside.named_like(block, named, name) for name, block in blocks.items()}
-    offered = [layer for block in ([reference] if reference else blocks.values()) for layer in block.columns.tags]
-    layers = [
-        layer
-        for layer in dict.fromkeys(offered)
-        if sum(layer in block.columns.tags for block in blocks.values()) >= min(2, len(blocks))
-    ]
-    require(layers, f"No two systems have the same layer of {', '.join(dict.fromkeys(offered))}.")
-    layers.sort(key=outside.NOT_TAGS.__contains__)
-    for block in blocks.values():
-        if layers[0] in block.layers:
-            outside.warn_of_blanks(block, layers[0])
-
-    first = next(iter(blocks.values()))
-    if not all(outside.have_same_words(first, block) for block in (*blocks.values(), reference or first)):
-        from efbench.evaluation.common_words import on_common_words
-
-        log.info("The files cut the text into different words, so the systems vote on those too")
-        common, reference = on_common_words(list(blocks.values()), reference)
-        blocks = dict(zip(blocks, common, strict=True))
-    as_in_file = outside.have_same_words(first, next(iter(blocks.values())))
-    return Aligned(blocks, reference, next(iter(paths.values())), options, as_in_file), layers
-
-
-_Result = tuple[Prediction, SavedCombiner, Comparison | None]
-
-
-def _only_votes(table: PredictionTable, layer: str) -> bool:
-    return layer == "lemma" or len(table.encode()[1]) > _MOST_LEARNED_TAGS
-
-
-def _column(layer: str) -> str | None:
-    return None if layer == UNNAMED else layer
-
-
-def _without_gold(table: PredictionTable, layer: str, method: str | None) -> _Result:
-    method = "majvote" if _only_votes(table, layer) else method or WITHOUT_GOLD[0]
-    model = DawidSkene().fit_without_gold(table) if method == "dawid_skene" else MajVoteModel(table.systems, False)
-    saved = SavedCombiner(model, {}, {"system": method, "column": _column(layer)})
-    return model.predict(table, COMBINER_N_BEST), saved, None
-
-
-def _with_gold(
-    table: GoldTable, layer: str, method: str | None, about: str, folds: int, seed: int, pool: Pool
-) -> _Result:
-    names = _VOTES if _only_votes(table.inputs, layer) else COMBINERS
-    # A file may well be called majvote.tsv, if an earlier run wrote it.
-    labels = {name: name + " (combined)" * (name in table.inputs.systems) for name in names}
-    combiners = {label: COMBINERS[name] for name, label in labels.items()}
-    columns = cross_validate_combiners(combiners, table, folds, seed, pool)
-    tested = table.with_columns(columns)
-    comparison = Comparison.of(tested, len(table.inputs.systems), about, _column(layer))
-    best = labels.get(method or "") or max(combiners, key=comparison.accuracies().__getitem__)
-    record = provenance(combiners[best], tested, system=best, column=_column(layer), folds=folds, seed=seed)
-    return columns[best], SavedCombiner(combiners[best].fit(table, seed), {}, record), comparison
-
-
-def _accuracies(values: Mapping[str, Any], gold: Block, layers: list[str]) -> dict[str, float]:
-    def share(layer: str) -> float:
-        return accuracy(
-            Prediction(outside.compared_as(values[layer], layer)), outside.compared_as(gold.layer(layer), layer)
-        )
-
-    return {layer: share(layer) for layer in layers if layer in values}
-
-
-def write_combined(combination: Combination, output: Output, scores: Scores, guard: Guard) -> None:
-    """Into a copy of the first system's files, in the columns that were read; or afresh, if the words are others."""
-    aligned = combination.aligned
-    options = aligned.options
-    tagsets = {layer: prediction.tags.names for layer, prediction in combination.layers.items()}
-    annotation = scores.annotation(combination.layers)
-    files = corpus_files([aligned.path], replace(options, quiet=True))
-
-    def columns(block: Block) -> dict[str, str]:
-        read = columns_to_read(block, options.columns, several=True)
-        if len(tagsets) == len(read) == 1:
-            return dict(zip(tagsets, read.values(), strict=True))
-        return (
-            {layer: read[layer] for layer in tagsets}
-            if tagsets.keys() <= read.keys()
-            else columns_to_write(block, tagsets)
-        )
-
-    def copies() -> Iterator[Annotated]:
-        start = 0
-        for file in files:
-            for block in file.blocks(options):
-                yield Annotated(file, block, annotation.of_words(start, start + block.text.n_tokens))
-                start += block.text.n_tokens
-
-    annotated = copies()
-    if not aligned.as_in_file:
-        require(not output.is_folder, "The systems' words differ, so there is one output. Name a file.")
-        files = [replace(files[0], format="raw")]
-        annotated = iter([Annotated(files[0], aligned.words, annotation)])
-        output = output if output.format_for(files) else replace(output, format="conllu")
-    check_destination(output, files, guard)
-    write_annotated(annotated, files, output, Targets(tagsets, find=columns), guard, options.encoding)
+def _as_wanted(saved: SavedCombiner, systems: dict[str, System]) -> dict[str, System]:
+    """The systems under the combiner's names for them. If they have other names, they are matched by order."""
+    wanted = saved.record.get("systems") or saved.model.systems
+    if set(systems) == set(wanted):
+        return systems
+    pairs = list(zip(systems, wanted, strict=False))
+    in_order = len(systems) == len(wanted) and all(given == name or given not in wanted for given, name in pairs)
+    require(in_order, f"The combiner needs files for {', '.join(wanted)}: in that order, or each as NAME=PATH.")
+    log.info("Taking %s", ", ".join(f"{given} as {name}" for given, name in pairs))
+    return dict(zip(wanted, systems.values(), strict=True))

@@ -1,99 +1,211 @@
-"""Scoring prediction files against a gold file."""
+"""Scoring systems against the gold."""
+
+from __future__ import annotations
 
 import logging
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from efbench.corpus.block import Block
-from efbench.corpus.sentence_ends import cut_long_text
-from efbench.corpus.tagmap import TagMap
+from efbench.corpus.corpus import Corpus
+from efbench.corpus.files import CorpusLike
+from efbench.corpus.layer_names import TAG
 from efbench.errors import require
 from efbench.evaluation.comparison import Comparison
-from efbench.formats.headings import UNNAMED
-from efbench.formats.options import ReadOptions
-from efbench.predictions.prediction import Prediction
+from efbench.evaluation.error_analysis import ErrorAnalysis, placed_like
+from efbench.fetching.ud_languages import name_after_prefix
+from efbench.formats.options import ColumnNames, LabelNames, ReadOptions
+from efbench.output.overwriting import Guard, PathName
 from efbench.predictions.resampling import accuracy
-from efbench.predictions.table import GoldTable, PredictionTable
+from efbench.predictions.table import GoldTable
 from efbench.workflows import systems as outside
-from efbench.workflows.systems import Systems
+from efbench.workflows.comparison_files import ComparisonFiles
+from efbench.workflows.system_names import Systems, is_path, name_systems, paths_in
+from efbench.workflows.systems import SystemOutput
 
 log = logging.getLogger(__name__)
 
-_TOO_GOOD_FROM = 200  # Words, all of them right.
+_TOO_GOOD_FROM = 200  # Words, all of them right, or all of them known.
 
 
-def evaluate(gold: str | Path, systems: Systems, *, tag_map: str | None = None, **reading: Any) -> Comparison:
-    """Compare prediction files, given as a list or by name, with a gold file. `reading` is as for `read_corpus`.
+def evaluate(
+    gold: CorpusLike,
+    systems: Systems = (),
+    *,
+    column: ColumnNames | None = None,
+    train: CorpusLike | None = None,
+    tag_map: PathName | Mapping[str, str] | None = None,
+    labels: LabelNames | None = None,
+    report: PathName | None = None,
+    errors: PathName | None = None,
+    word_column: str | int | None = None,
+    format: str | None = None,
+    encoding: str = "utf-8",
+    header: bool | None = None,
+    force: bool = False,
+) -> Comparison:
+    """Compare any taggers' output with the gold and with each other, as `efbench evaluate` does.
 
-    Without a `column`, all the layers that the gold fills are scored, and the first is looked at closely.
+    Args:
+        gold: The right values: one or more paths, `ud:NAME` for a treebank's test part, a pandas table with a row per
+            word, a `Corpus`, or sentences of (word, tag).
+        systems: A list of systems, or a dictionary from their names. Each is given as the gold is, or as a list of
+            tags for each of the gold's sentences, or as a model, a model's file or `ud:NAME`, which then tags the
+            gold's words. With `ud:NAME` as the gold, the default is that treebank's own model.
+        column: The layers to score. By default these are all that the gold fills. The first is ranked and tested.
+        train: The corpus that the systems learned from, which tells known words from unknown ones.
+        tag_map: New names for the systems' tags: a dictionary, or a file with lines of old TAB new.
+        labels: The names of numbered tags: a list, a file with a name a line, or Hugging Face's `config.json`.
+        report: A file to write: a page with the error explorer (`.html`), or tables (`.md`, `.tex`, `.csv`, `.txt`).
+        errors: A `.tsv` or `.csv` file to write, with a row per system, layer and wrong word.
+        word_column: The column of the words, by name or number.
+        format: The files' format, if their extensions do not tell it.
+        encoding: The files' encoding.
+        header: Whether a table's first row names its columns.
+        force: Replace an output that efbench did not write itself.
     """
-    options = ReadOptions(**reading)
-    paths = outside.name_systems(systems)
-    renaming = TagMap.load(tag_map) if tag_map else TagMap({})
+    options = ReadOptions(column, word_column, format, encoding, header, labels=labels)
+    if isinstance(systems, list | tuple) and not systems and is_path(gold) and name_after_prefix(gold) is not None:
+        systems = [gold]
+    named = name_systems(systems)
+    guard = Guard("evaluate", [*paths_in(gold), *named.values()], force, also_read=[*paths_in(train), tag_map, labels])
+    files = ComparisonFiles.checked(report, errors, guard)
+
+    renaming = outside.load_map(tag_map)
     reference = outside.read_layers(gold, options)
-    blocks = {}
-    for name, path in paths.items():
-        blocks[name] = outside.renamed(
-            outside.named_like(outside.read_layers(path, options), reference, name), renaming
-        )
-    layers = [layer for layer in reference.columns.tags if any(layer in block.layers for block in blocks.values())]
-    require(layers, f"The gold has {', '.join(reference.columns.tags)}, but no system has any of that.")
-    if lacking := [layer for layer in reference.columns.tags if layer not in layers]:
-        log.info("No system has %s", ", ".join(lacking))
-    for block in blocks.values():
-        outside.warn_of_blanks(block, layers[0])
-
-    same_words = {name: outside.have_same_words(reference, block) for name, block in blocks.items()}
-    on_gold = {name: block if same_words[name] else _projected(block, reference) for name, block in blocks.items()}
-    tables = {layer: gold_table(reference, on_gold, layer) for layer in layers}
-    column = None if layers[0] == UNNAMED and not options.column else layers[0]
-    comparison = Comparison.of(tables[layers[0]], len(blocks), f"Gold: {Path(gold).name}", column)
-    by_layer = {name: _accuracies(tables, name) for name in blocks}
-    if len(layers) == 1 and all(same_words.values()):
-        return comparison
-    f1 = {name: _f1(reference, block, same_words[name]) for name, block in blocks.items()}
-    return replace(comparison, layers=by_layer, f1=f1, same_words=all(same_words.values()))
+    outputs = {
+        name: outside.read_system(name, system, reference, options).named_like(reference, name).mapped(renaming)
+        for name, system in named.items()
+    }
+    training = None if train is None else outside.read_layers(train, options, to_learn_from=True)
+    comparison = _Evaluation(reference, outputs, training).comparison(f"Gold: {corpus_name(gold)}", bool(column))
+    for warning in comparison.warnings:
+        log.warning("%s", warning)
+    files.write(comparison)
+    return comparison
 
 
-def gold_table(gold: Block, systems: Mapping[str, Block], layer: str) -> GoldTable:
-    """For blocks that have the same words."""
-    return GoldTable(prediction_table(gold, systems, layer), outside.compared_as(gold.layer(layer), layer))
+def corpus_name(corpus: object) -> str:
+    """What a report calls a corpus."""
+    return ", ".join(Path(path).name or str(path) for path in paths_in(corpus)) or "the given data"
 
 
-def prediction_table(words: Block, systems: Mapping[str, Block], layer: str) -> PredictionTable:
-    columns = {name: Prediction(outside.compared_as(block.layer(layer), layer)) for name, block in systems.items()}
-    return PredictionTable(cut_long_text(words.text.normalised()), columns)
+@dataclass(frozen=True, eq=False)
+class _Evaluation:
+    """The gold, the systems' output in their own words, and what they learned from if that is known."""
 
+    gold: Block
+    outputs: Mapping[str, SystemOutput]
+    training: Block | None
 
-def _accuracies(tables: Mapping[str, GoldTable], name: str) -> dict[str, float]:
-    accuracies = {layer: accuracy(table.inputs.columns[name], table.gold) for layer, table in tables.items()}
-    copied = [layer for layer, share in accuracies.items() if share == 1 and len(tables[layer].gold) >= _TOO_GOOD_FROM]
-    if copied:
-        what = "tags" if copied == [UNNAMED] else ", ".join(copied)
-        log.warning("%s has the gold's own %s throughout. Were they copied, and not predicted?", name, what)
-    return accuracies
+    def comparison(self, about: str, column_was_asked: bool) -> Comparison:
+        first = self.layers[0]
+        column = None if first == TAG and not column_was_asked else first
+        comparison = Comparison.of(self.tables[first], len(self.outputs), about, column, self._analysis)
+        accuracies = {
+            name: {layer: accuracy(table.inputs.columns[name], table.gold) for layer, table in self.tables.items()}
+            for name in self.outputs
+        }
+        comparison = replace(comparison, warnings=tuple(self._warnings(accuracies)))
+        if len(self.layers) == 1 and not self.with_other_words:
+            return comparison
+        f1 = {name: self._f1(name) for name in self.outputs}
+        return replace(comparison, layers=accuracies, f1=f1, same_words=not self.with_other_words)
 
+    @cached_property
+    def layers(self) -> list[str]:
+        """The gold's layers that any system has."""
+        offered = self.gold.columns.tags
+        layers = [layer for layer in offered if any(layer in output.block.layers for output in self.outputs.values())]
+        require(layers, f"The gold has {', '.join(offered)}, but no system has any of that.")
+        if lacking := [layer for layer in offered if layer not in layers]:
+            log.info("No system has %s", ", ".join(lacking))
+        return layers
 
-def _projected(system: Block, gold: Block) -> Block:
-    from efbench.evaluation.alignment import Placed, project
+    @cached_property
+    def with_other_words(self) -> set[str]:
+        return {name for name, output in self.outputs.items() if not outside.have_same_words(self.gold, output.block)}
 
-    return project(Placed.of(system), Placed.of(gold))
+    @cached_property
+    def on_gold(self) -> dict[str, SystemOutput]:
+        return {
+            name: output.on_words_of(self.gold) if name in self.with_other_words else output
+            for name, output in self.outputs.items()
+        }
 
+    @cached_property
+    def tables(self) -> dict[str, GoldTable]:
+        blocks = {name: output.block for name, output in self.on_gold.items()}
+        tables = {layer: outside.gold_table(self.gold, blocks, layer) for layer in self.layers}
+        if (vocabulary := self._vocabulary()) is None:
+            return tables
+        known = self.gold.text.words.normalised().satisfy(vocabulary.__contains__)
+        return {layer: replace(table, inputs=replace(table.inputs, known=known)) for layer, table in tables.items()}
 
-def _f1(gold: Block, system: Block, same_words: bool) -> dict[str, float]:
-    from efbench.evaluation.conll2018 import f1_scores
+    def _vocabulary(self) -> Collection[str] | None:
+        """The known words: those of the training corpus, or else those of a model that is the only system."""
+        if self.training:
+            return set(self.training.text.words.normalised().names)
+        first, *others = self.outputs.values()
+        return None if others else first.vocabulary
 
-    # A list of words cannot show the tokens that they came from.
-    if same_words and (
-        len(gold.surface.forms) == gold.text.n_tokens or len(system.surface.forms) == gold.text.n_tokens
-    ):
-        system = replace(system, surface=gold.surface) if _is_respelt(gold, system) else system
-    return f1_scores(gold, system)
+    def _warnings(self, accuracies: Mapping[str, Mapping[str, float]]) -> list[str]:
+        warnings = []
+        text = self.tables[self.layers[0]].text
+        is_long = text.n_tokens >= _TOO_GOOD_FROM
+        for name, output in self.outputs.items():
+            if lacking := [layer for layer in self.layers if layer not in output.block.layers]:
+                warnings.append(f"{name} has no {', '.join(lacking)}, and scores 0 there.")
+            warnings += outside.blanks_in(output.block, self.layers[0])
+            if self.with_other_words and not output.has_own_words:
+                others = ", ".join(other for other in self.outputs if other in self.with_other_words)
+                warnings.append(f"{name} was given the gold's words, unlike {others}, so it has the easier task.")
+            perfect = [layer for layer, share in accuracies[name].items() if share == 1]
+            if output.vocabulary is not None:
+                if is_long and all(word in output.vocabulary for word in text.words.names):
+                    warnings.append(
+                        f"{name} knows every word of the gold. Was it trained on it? Then it scores too high."
+                    )
+            elif perfect and is_long:
+                what = "tags" if perfect == [TAG] else ", ".join(perfect)
+                warnings.append(f"{name} has the gold's own {what} throughout. Were they copied, and not predicted?")
+        return warnings
 
+    def _f1(self, name: str) -> dict[str, float]:
+        from efbench.evaluation.alignment import Placed
+        from efbench.evaluation.conll2018 import f1_scores
 
-def _is_respelt(first: Block, second: Block) -> bool:
-    from efbench.evaluation.alignment import Placed
+        gold, system = self.gold, self.outputs[name].block
+        is_list_of_words = gold.text.n_tokens in (len(gold.surface.forms), len(system.surface.forms))
+        # A list of words cannot show the tokens that they came from.
+        if name not in self.with_other_words and is_list_of_words:
+            is_respelt = Placed.of(gold).characters != Placed.of(system).characters
+            system = replace(system, surface=gold.surface) if is_respelt else system
+        return f1_scores(gold, system)
 
-    return Placed.of(first).characters != Placed.of(second).characters
+    def _analysis(self) -> ErrorAnalysis:
+        from efbench.evaluation.alignment import Placed
+        from efbench.evaluation.miscuts import miscut_sentences, miscuts
+
+        text = self.tables[self.layers[0]].text
+        tables = {}
+        for layer, table in self.tables.items():
+            tables[layer] = table.with_columns(
+                {name: output.prediction(layer) for name, output in self.on_gold.items()}
+            )
+        cuts = {
+            name: miscuts(Placed.of(self.gold), Placed.of(output.block))
+            if name in self.with_other_words
+            else miscut_sentences(self.gold, output.block)
+            for name, output in self.outputs.items()
+        }
+        return ErrorAnalysis(placed_like(self.gold, text), tables, tuple(self.outputs), self._training_corpora(), cuts)
+
+    def _training_corpora(self) -> dict[str, Corpus]:
+        if not self.training:
+            return {}
+        training = SystemOutput(self.training).named_like(self.gold, "the training corpus").block
+        text = training.text.normalised()
+        return {layer: Corpus(text, outside.compared_as(training.layer(layer), layer)) for layer in self.layers}
