@@ -145,6 +145,12 @@ def test_only_the_text_s_own_parts_are_read_unless_others_are_chosen(parts, expe
     assert sentences(document(EDITION), tei_parts=parts) == expected
 
 
+def test_parts_that_have_tags_can_be_chosen():
+    result = annotated(document(EDITION), tei_parts="translation")
+    assert sentences(result) == ["Nauta navem ducit", "Nota"]
+    assert sentences(result, tei_parts="tagged") == ["Nauta navem ducit", "Nota", "Sailor"]
+
+
 def test_what_is_left_alone_is_named_and_keeps_its_bytes(caplog):
     result = annotated(document(EDITION)).decode()
     assert EDITION[EDITION.index('<div type="translation"') :] in result

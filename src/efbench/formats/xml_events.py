@@ -214,6 +214,14 @@ def content(element: Event, events: Iterator[Event]) -> tuple[list[Event], Event
     return inner, Event(CLOSE, element.name, _NO_ATTRIBUTES, element.line, end, element, end)
 
 
+def through_end(element: Event, events: Iterator[Event]) -> Iterator[Event]:
+    """As `content`, but one by one, and with the end tag as the last of them."""
+    for event in events:
+        yield event
+        if event.kind is CLOSE and event.within is element:
+            return
+
+
 def children(inner: list[Event]) -> Iterator[tuple[Event, list[Event], Event]]:
     """The elements directly among these events: each one's start tag, content and end tag."""
     events = iter(inner)

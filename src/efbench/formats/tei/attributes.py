@@ -141,12 +141,16 @@ class WordElements:
             ids[-2:] = [ids[-2].otherwise(ids[-1])]
         return ids[0] if ids else None
 
+    def attributes(self) -> dict[str, str]:
+        """The attributes that may be written, by their names in lower case."""
+        return {name.lower(): name for name in (*LINGUISTIC, *_FOR_ANY_TOKEN, *self.known)}
+
     def edits(self, xml: XmlBytes, values: Mapping[str, Labels]) -> list[Edits]:
         """Edits that give the words these values. Only attributes that TEI or the file has are written."""
         spans = np.array([(word.start, word.end) for word in self.elements], np.int64).reshape(-1, 2)
         tags = StartTags(Spans(*spans.T), [word.attributes for word in self.elements])
         is_character = np.array([word.name == "c" for word in self.elements], bool)
-        spelt = {name.lower(): name for name in (*LINGUISTIC, *_FOR_ANY_TOKEN, *self.known)}
+        spelt = self.attributes()
         plain = {}
         pointed = {}
         for column, labels in values.items():

@@ -9,17 +9,18 @@ from typing import Self
 
 from efbench.corpus.labels import Labels
 from efbench.formats.edits import Edits, refuse_scores
-from efbench.formats.tei.attributes import new_column
+from efbench.formats.tei.attributes import WordElements, new_column
 from efbench.formats.tei.header import RecordPlace
 from efbench.formats.xml_edits import XmlBytes
 
 
 @dataclass(frozen=True, eq=False)
 class TeiOriginal(ABC):
-    """A block's bytes. If they hold the header, that is to record the `model`."""
+    """A block's bytes. `words` are those that have elements already. The header is to record the `model`."""
 
     xml: XmlBytes
     record_place: RecordPlace | None
+    words: WordElements
     model: str | None = field(default=None, kw_only=True)
 
     @abstractmethod
@@ -39,3 +40,7 @@ class TeiOriginal(ABC):
     def new_column(self, layer: str, taken: Collection[str]) -> str:
         """The column for a layer that the file lacks."""
         return new_column(layer, taken)
+
+    def place_of(self, column: str) -> str | None:
+        """Where a column is written, for a message, unless that is the attribute of its name."""
+        return None if column in self.words.attributes() else "pointers in attribute ana"

@@ -6,7 +6,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 
 from efbench.errors import option
 from efbench.formats.tei.attributes import has_annotation
@@ -14,6 +14,7 @@ from efbench.formats.tei.header import RecordPlace, described_by
 from efbench.formats.tei.selection import (
     EDITION,
     NOTABLE,
+    TAGGED,
     TOKENS,
     TRANSLATION,
     UNREAD,
@@ -32,11 +33,13 @@ from efbench.formats.xml_events import (
     children,
     content,
     text_of,
+    through_end,
     tree,
 )
 
 log = logging.getLogger(__name__)
 
+_JUDGED_EVENTS = 200
 _NO_TEXT = frozenset(["facsimile", "standOff", "linkGrp", "fs", "fsdDecl"])
 # White space between the children of these only lays the file out.
 _ALTERNATIVES = frozenset(["choice", "app", "rdgGrp", "subst", "ruby"])
@@ -110,10 +113,10 @@ class Reading:
         """Warn of what was left alone."""
         if self._left:
             can_be_read = any(part[0] not in "<&" for part in self._left)
-            advice = f". {option('tei_parts')} chooses what is read" if can_be_read else ""
+            advice = f". In tag and convert, {option('tei_parts')} chooses what is read" if can_be_read else ""
             log.warning("%s: left alone: %s%s", name, _counted(self._left), advice)
         if self._unread_sides:
-            advice = f"{option('tei_choice')} chooses the side"
+            advice = f"In tag and convert, {option('tei_choice')} chooses the side"
             log.warning("%s: of each <choice>, left alone: %s. %s", name, _counted(self._unread_sides), advice)
 
     def _element(self, element: Event, events: Iterator[Event]) -> Iterable[Event]:
@@ -128,12 +131,11 @@ class Reading:
         part = self.selection.left_alone(element, language, self._editions)
         if not part:
             return self._entered(element, events)
-        is_phrase = name not in NESTING and name != "s" and part[0] != "<" and part not in self.selection.excluded
-        if is_phrase and not any(outer.name == "app" for outer in element.ancestors()):
-            # A phrase that is a part of a word, or whose words have tags, belongs to its sentence after all.
-            inner, end_tag = content(element, events)
-            events = iter([*inner, end_tag])
-            if _is_in_word(element) or any(map(_is_tagged_word, [element, *inner])):
+        if self._may_be_read_after_all(element, part):
+            rest = through_end(element, events)
+            start = list(islice(rest, _JUDGED_EVENTS))
+            events = chain(start, rest)
+            if _is_in_word(element) or any(map(_is_tagged_word, [element, *start])):
                 return chain(self._entered(element, events), self.events(events))
         skipped, n_characters = self._skip(element, events)
         skipped.is_gap = name not in UNREAD and name not in _ALSO_INVISIBLE
@@ -142,6 +144,14 @@ class Reading:
             if part in (language, TRANSLATION):
                 self._other_texts[part] += n_characters
         return [skipped]
+
+    def _may_be_read_after_all(self, element: Event, part: str) -> bool:
+        """A phrase within a word, or one whose words have tags, belongs to its sentence. Other parts do on request."""
+        if part.startswith("<") or part in self.selection.excluded or element.name in UNREAD:
+            return False
+        if element.within and element.within.name == "app":
+            return False
+        return TAGGED in self.selection.included or (element.name not in NESTING and element.name != "s")
 
     def _entered(self, element: Event, events: Iterator[Event]) -> Iterable[Event]:
         if element.name == "choice":

@@ -11,6 +11,7 @@ from efbench.formats.tei.content_models import HOLDS_NO_WORDS, TEI_NAMESPACE
 from efbench.formats.xml_events import Event
 
 EVERYTHING = "all"
+TAGGED = "tagged"
 FOREIGN = "foreign"
 TRANSLATION = "translation"
 EDITION = "edition"

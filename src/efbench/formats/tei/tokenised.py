@@ -276,7 +276,5 @@ def _metadata(whereabouts: Whereabouts, words: WordElements) -> Metadata:
 
 @dataclass(frozen=True, eq=False)
 class _Original(TeiOriginal):
-    words: WordElements
-
     def edits(self, values: Mapping[str, Labels]) -> list[Edits]:
         return self.words.edits(self.xml, values) if values else []

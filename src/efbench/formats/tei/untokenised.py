@@ -70,7 +70,9 @@ def _block(file: XmlFile, reading: Reading, options: ReadOptions, held: list[Pas
         documents=whereabouts.documents(),
         metadata=partial(given.metadata, whereabouts),
         format="tei",
-        original=_Original(file.take(end), reading.record_place, running, segmented, takes_element, given),
+        original=_Original(
+            file.take(end), reading.record_place, given.elements, running, segmented, takes_element, given
+        ),
     )
     return given.with_layers(block)
 
@@ -174,7 +176,7 @@ class _Original(TeiOriginal):
         open_sentences, close_sentences = self._sentence_tags(markup)
         open_words, close_words = self._word_tags(markup, values)
         of_given = {name: labels.take(self.given.words) for name, labels in values.items()}
-        given = self.given.elements.edits(self.xml, of_given) if len(self.given.words) else []
+        given = self.words.edits(self.xml, of_given) if len(self.given.words) else []
         return [*close_words, *close_sentences, *open_sentences, *open_words, *given]
 
     def _sentence_tags(self, markup: Markup) -> tuple[list[Edits], list[Edits]]:
