@@ -158,6 +158,16 @@ def test_a_column_that_conllu_lacks_goes_into_misc(cli, write):
     assert not Validator(lang="ud", level=1, output=None).validate_files(["a.conllu"]).error_counter
 
 
+def test_what_only_the_input_s_format_holds_is_named(write):
+    empty_node = TREE.replace("4\t.", "3.1\tdo\t_\t_\t_\t_\t_\t_\t_\t_\n4\t.")
+    for name, text, lost in [
+        ("a.conllu", empty_node, "empty nodes"),
+        ("a.vrt", "<div>\n<s>\nWe\tPRP\n</s>\n</div>\n", "<div>"),
+        ("a.mrg", "(S (NP (PRP We)) (VP (VBP row)))\n", "the syntactic trees"),
+    ]:
+        assert lost in efbench.convert(write(name, text), f"{name}.jsonl").left_out
+
+
 def test_a_format_for_one_layer_says_which_it_leaves_out(cli, write):
     path = write("a.conllu", PLAY)
     result = cli("convert", path, "--output-format", "slash")

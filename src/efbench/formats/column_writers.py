@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from efbench.corpus import metadata
 from efbench.corpus.labels import Labels
 from efbench.corpus.layer_names import TAG
-from efbench.corpus.metadata import UNITS, WORD_ID
 from efbench.formats.cells import UNTAGGED
 from efbench.formats.comments import new_document_lines
 from efbench.formats.edits import framed, interleave
@@ -25,20 +25,20 @@ from efbench.formats.options import ReadOptions, heading
 from efbench.formats.spreadsheet import quoted_dialect
 from efbench.formats.units import carried_on
 
-HELD_BY_TABLES = {LAYERS, SENTENCE_IDS, DOCUMENTS, DOCUMENT_ATTRIBUTES, OFFSETS, WORD_ID, *UNITS}
+HELD_BY_TABLES = {LAYERS, SENTENCE_IDS, DOCUMENTS, DOCUMENT_ATTRIBUTES, OFFSETS, metadata.WORD_ID, *metadata.UNITS}
 
 
 @format_writer(HELD_BY_TABLES, fixed_columns=True)
 def write_tsv(blocks: Iterable[Fresh]) -> Iterator[bytes]:
     """There is a header only where there is more than word and tag, or the first row would be taken for one."""
-    metadata = _MetadataColumns()
+    citing = _MetadataColumns()
     for number, fresh in enumerate(blocks):
         words = fresh.block.text.words
         columns = fresh.columns
         comments = []
         if fresh.has_metadata:
             columns["sentence"] = fresh.for_each_word(fresh.sentence_ids)
-            columns |= {name: labels.filled(UNTAGGED) for name, labels in metadata.of(fresh).items()}
+            columns |= {name: labels.filled(UNTAGGED) for name, labels in citing.of(fresh).items()}
         elif fresh.marks_documents:
             comments.append(fresh.before_sentences(new_document_lines(fresh.documents)))
         if not number:
@@ -52,15 +52,15 @@ def write_tsv(blocks: Iterable[Fresh]) -> Iterator[bytes]:
 @format_writer(HELD_BY_TABLES, fixed_columns=True)
 def write_csv(blocks: Iterable[Fresh]) -> Iterator[bytes]:
     """A column tells the sentences apart, so there are no empty rows."""
-    metadata = _MetadataColumns()
+    citing = _MetadataColumns()
     escape = quoted_dialect(",").escape
     for number, fresh in enumerate(blocks):
         sentences = fresh.sentence_ids if fresh.has_metadata else fresh.numbers()
         columns = {"sentence": fresh.for_each_word(sentences), "word": fresh.block.text.words, **fresh.columns}
         if fresh.has_metadata:
-            columns |= {name: labels.filled("") for name, labels in metadata.of(fresh).items()}
+            columns |= {name: labels.filled("") for name, labels in citing.of(fresh).items()}
         elif fresh.marks_documents:
-            columns["document"] = metadata.documents(fresh)
+            columns["document"] = citing.documents(fresh)
         if not number:
             yield ",".join(map(escape, columns)).encode() + b"\n"
         cells = [framed(labels.mapped(escape), "," * bool(place)) for place, labels in enumerate(columns.values())]
@@ -76,11 +76,10 @@ class _MetadataColumns:
     def of(self, fresh: Fresh) -> dict[str, Labels]:
         columns = {"document": self.documents(fresh)}
         columns |= {kind: unit.names for kind, unit in fresh.units.items()} | fresh.word_columns()
-        taken = {"word", "sentence", *fresh.columns, *columns}
         attributes = {}
         for key, labels in fresh.attributes.items():
             if key != GENERATOR:
-                name = f"document_{heading(key)}" if heading(key) in taken else heading(key)
+                name = key if key in metadata.DOCUMENT_ATTRIBUTES else f"document_{heading(key)}"
                 attributes[name] = self._on_every_row(fresh, name, labels)
         return {"document": columns["document"], **attributes, **columns}
 

@@ -15,6 +15,19 @@ from efbench.formats.edits import constant
 from efbench.formats.fresh import GENERATOR, Fresh, Unit
 from efbench.formats.units import UnitTracker, at_sentence_starts
 
+_FULLY_READ = (
+    "conllu",
+    "vertical",
+    "tsv",
+    "columns",
+    "csv",
+    "xlsx",
+    "jsonl",
+    "slash",
+    "underscore",
+    "sentences",
+    "raw",
+)
 _DESCRIPTIONS = {PAGE: "pages", SPEAKER: "speakers", PARAGRAPH: "paragraphs", LINE: "verse lines", WORD_ID: "word ids"}
 
 
@@ -80,7 +93,7 @@ class DocumentMarker:
 
         worth_columns = list(self._worth_columns(fresh, attributes))
         others = [kinds.SENTENCE_ATTRIBUTES] if fresh.sentence_attributes else []
-        for kind in (*worth_columns, *others, *_tokenisation_of(block), *metadata.left):
+        for kind in (*worth_columns, *others, *_tokenisation_of(block), *metadata.left, *_markup_of(block)):
             # Whoever asks for tags in a plain format knows that it has nothing else.
             if kind not in self.holds and (self.carried.everything or kind in worth_columns):
                 self.omit(_DESCRIPTIONS.get(kind, kind))
@@ -156,6 +169,14 @@ def _filled(attributes: Mapping[str, Labels]) -> dict[str, Labels]:
     """Those that have any value, each value on one line."""
     tidy = {key: labels.mapped(lambda text: " ".join(text.split()) or None) for key, labels in attributes.items()}
     return {key: labels for key, labels in tidy.items() if labels.present().any()}
+
+
+def _markup_of(block: Block) -> Iterator[str]:
+    """A format that is more than rows or lists may hold anything, of which its reader takes only some."""
+    if block.format == "penn":
+        yield "the syntactic trees"
+    elif block.format not in _FULLY_READ:
+        yield "any other markup"
 
 
 def _tokenisation_of(block: Block) -> Iterator[str]:

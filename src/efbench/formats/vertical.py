@@ -75,7 +75,7 @@ class _Reader(RowReader):
         if not len(words):
             return words
         self.has_layout = True
-        word = heading(self.options.word_column or "")
+        word = heading(str(self.options.word_column or ""))
         if len(set(self.declared)) == len(self.declared) == cells.widths[words[0]] and not word.isdecimal():
             self.names = self.declared
             tags = tuple(name for name in self.names if layer_of(name) in PARTS_OF_SPEECH)

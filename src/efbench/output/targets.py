@@ -56,6 +56,8 @@ class Targets:
         noun = "column" if block.format in _WITH_COLUMNS else "key" if block.format == "jsonl" else "attribute"
 
         def shown(column: str) -> str:
+            if place := getattr(block.original, "place_of", lambda column: None)(column):
+                return str(place)
             name = str(names.index(column) + 1) if is_numbered else column
             return f"{'a new ' * (column not in block.layers)}{noun} {name}"
 

@@ -17,7 +17,6 @@ from efbench.formats.joining import JOINABLE, Joiner, Piece
 from efbench.formats.registry import FORMATS
 from efbench.formats.scores import score_name
 from efbench.output.annotation import Annotated, Annotation
-from efbench.output.annotation import Scores as Scores
 from efbench.output.cwb import CwbDeclarations
 from efbench.output.destination import Output
 from efbench.output.overwriting import Guard

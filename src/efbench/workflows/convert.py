@@ -19,6 +19,7 @@ from efbench.formats.fresh import LAYERS
 from efbench.formats.layers import all_layers, conllu_columns
 from efbench.formats.options import ReadOptions
 from efbench.formats.registry import BY_EXTENSION, FORMATS
+from efbench.formats.tei.selection import TAGGED
 from efbench.output.annotation import Annotated, Annotation
 from efbench.output.destination import WRITABLE, Output
 from efbench.output.overwriting import Guard, PathName, standard_input
@@ -93,7 +94,7 @@ def convert(
     inputs = input_paths(paths)
     target = _with_format(Output.of(output, output_format))
     options = ReadOptions(
-        column, word_column, format, encoding, header, _Rules(), tei_parts=tei_parts, tei_choice=tei_choice
+        column, word_column, format, encoding, header, _Rules(), tei_parts=tei_parts or TAGGED, tei_choice=tei_choice
     )
     guard = Guard("convert", inputs or [standard_input()], bool(force))
     files = corpus_files(inputs, options)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -157,22 +158,17 @@ def annotate_parts(
     if jobs < 0 and (has_pipe or any(member.uses_all_cores for member in members)):
         jobs = 1
     tasks = ((batch, list(map(_for_worker, batch))) for batch in _batches(parts))
-    remake = (
-        None if annotator.is_lone_perceptron else _Remake(reload, annotator.layers, annotator.scores, annotator.keep)
-    )
-    for batch, results in in_order(annotator, tasks, jobs, remake, may_pause=has_pipe):
+    remake = partial(_annotator, reload, annotator.layers, annotator.scores, annotator.keep)
+    in_threads = annotator.is_lone_perceptron
+    for batch, results in in_order(annotator, tasks, jobs, None if in_threads else remake, may_pause=has_pipe):
         yield from zip(batch, results, strict=True)
 
 
-class _Remake(NamedTuple):
-    reload: Callable[[], Pipeline | None]
-    layers: tuple[str, ...]
-    scores: Scores
-    keep: bool
-
-    def __call__(self) -> Annotator | None:
-        model = self.reload()
-        return model and Annotator(model, self.layers, self.scores, self.keep)
+def _annotator(
+    reload: Callable[[], Pipeline | None], layers: tuple[str, ...], scores: Scores, keep: bool
+) -> Callable[[_Task], list[Result]] | None:
+    model = reload()
+    return None if model is None else Annotator(model, layers, scores, keep)
 
 
 def _batches(parts: Iterable[Read]) -> Iterator[list[Read]]:

@@ -1,1 +1,0 @@
-from efbench.output.targets import Targets as Targets
