@@ -30,7 +30,7 @@ lint: $(VENV)/dev
 
 # Ray probes cloud metadata addresses as it starts, so it gets a network with nothing but loopback.
 test-ray: $(VENV)-ray/ready
-	unshare --net --map-root-user sh -c 'ip link set lo up && $(VENV)-ray/bin/pytest -m ray tests/cli/test_run_command.py tests/cli/test_shards.py'
+	unshare --net --map-root-user sh -c 'ip link set lo up && $(VENV)-ray/bin/pytest -m ray tests/cli/test_run_command.py tests/output/test_shards.py'
 
 test-neural: $(VENV)/dev $(VENV)/neural
 	$(BIN)/pytest -m neural

@@ -39,6 +39,6 @@ def test_an_option_is_spelt_as_the_user_would_type_it():
     def spellings():
         return [option("word_column"), option("preset", "fast"), option("force", True), option("header", False)]
 
-    assert spellings() == ["word_column=...", "preset='fast'", "force=True", "header=False"]
+    assert spellings() == ["`word_column=`", "preset='fast'", "force=True", "header=False"]
     with spelling_options_as_flags():
         assert spellings() == ["--word-column", "--preset fast", "--force", "--no-header"]

@@ -49,7 +49,7 @@ def is_command() -> bool:
 def option(keyword: str, value: object = None) -> str:
     """An option as the user would type it: `--preset fast` in a command, and `preset='fast'` in Python."""
     if not is_command():
-        return f"{keyword}={'...' if value is None else repr(value)}"
+        return f"`{keyword}=`" if value is None else f"{keyword}={value!r}"
     name = keyword.replace("_", "-")
     if isinstance(value, bool):
         return f"--{name}" if value else f"--no-{name}"

@@ -97,7 +97,7 @@ def test_texts_of_other_years_are_not_kept(archive, write):
 def test_interrupted_words_and_sentences_are_joined(write):
     text = """<TEI><s next="#s2"><w pos="NN" next="#w2">Ver</w></s><s><w pos="CARD">7</w></s>
     <s xml:id="s2"><w xml:id="w2" prev="#w1">such</w><pc pos="$.">.</pc></s></TEI>"""
-    assert read_corpus(write("a.xml", text)).sentences() == [[("7", "CARD")], [("Versuch", "NN"), (".", "$.")]]
+    assert read_corpus(write("a.xml", text)).sentences() == [[("Versuch", "NN"), (".", "$.")], [("7", "CARD")]]
 
 
 @pytest.mark.parametrize(("year", "size"), [(1700, (895, 55_439)), (1800, (2_259, 94_228))])

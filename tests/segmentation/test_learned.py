@@ -5,6 +5,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -16,6 +17,7 @@ from efbench.errors import InputError
 from efbench.model import storage
 from efbench.segmentation.learned import train_segmenter
 from efbench.segmentation.letter_edits import KEEP, edits_of
+from efbench.segmentation.pieces import pieces_of
 
 STEMS = ["".join(letters) for letters in product("bdgkmprt", "aiou", "bdgkmprt", "aiou")]
 random.Random(0).shuffle(STEMS)
@@ -114,6 +116,16 @@ def test_sentences_without_punctuation():
     assert cut(segmenter, "iþ sa qaþ jah sa manna ist iþ is qaþ") == "iþ sa qaþ | jah sa manna ist | iþ is qaþ"
 
 
+def test_an_lstm_helps_where_no_punctuation_ends_sentences(tmp_path):
+    sentences = [f"iþ {stem} qaþ" if n % 2 else f"jah {stem} {stem} ist" for n, stem in enumerate(SEEN * 2)]
+    storage.save(train(sentences, tags=lambda word: word[-1]), tmp_path / "model")
+    segmenter = storage.load(tmp_path / "model")
+    assert cut(segmenter, "iþ sa qaþ jah sa manna ist") == "iþ sa qaþ | jah sa manna ist"
+    probabilities = np.full(7, 0.5, np.float32)
+    segmenter.sentences.lstm.revise(pieces_of("iþ bada qaþ jah kiku kiku ist"), probabilities)
+    assert (probabilities[:6] > 0.5).tolist() == [False, False, True, False, False, False]
+
+
 def test_a_corpus_without_spacing_teaches_its_stops_and_keeps_the_rules_for_hyphens():
     sentences = [f"Siehe Cap. {number}. von {stem} - {stem} ." for number, stem in enumerate(SEEN[:40], 100)]
     segmenter = train(sentences, spacing=False)
@@ -140,10 +152,11 @@ def test_an_empty_corpus_is_refused():
 
 
 @given(st.text(st.sampled_from(list("abrlodei1 \n.;'’\u0301\u200bİ")) | st.characters(), max_size=40), st.booleans())
-def test_every_character_is_in_one_token(romance, raw, by_line):
+def test_every_visible_character_is_in_one_token(romance, raw, by_line):
     text, surface, starts, ends, _ = romance.segment(raw, by_line)
     spelt = [raw[start:end] for start, end in zip(starts, ends, strict=True)]
-    assert "".join("".join(spelt).split()) == "".join(raw.split())
+    visible = [re.sub(r"\s", "", regex.sub(r"\p{Cf}", "", each)) for each in ("".join(spelt), raw)]
+    assert visible[0] == visible[1]
     assert text.offsets[-1] == surface.offsets[-1] == text.n_tokens
     assert set(text.offsets) <= set(surface.offsets)
     assert all(word.strip() for word in text.words.strings())

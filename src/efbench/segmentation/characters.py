@@ -1,7 +1,7 @@
 """What a segmenter sees of a character: a symbol. Punctuation is its own code point, and all else is a class."""
 
+import sys
 import unicodedata
-from functools import cache
 
 import numpy as np
 import regex
@@ -21,6 +21,8 @@ _CLASSES = {
     UPPER: regex.compile(r"[\p{Lu}\p{Lt}]"),
     LOWER: regex.compile(r"[\p{L}\p{Co}\p{Word_Break=ALetter}\p{Regional_Indicator}]"),
 }
+# Each symbol plus 1, filled in as characters turn up. Untouched pages take no memory.
+_SYMBOLS = np.zeros(sys.maxunicode + 1, np.int32)
 
 
 def codes_of(text: str) -> Ints:
@@ -28,13 +30,15 @@ def codes_of(text: str) -> Ints:
 
 
 def symbols_of(codes: Ints) -> Ints:
-    table = np.bincount(codes).astype(np.int32)
-    used = np.flatnonzero(table)
-    table[used] = [_symbol(chr(code)) for code in used.tolist()]
-    return table[codes]
+    """Each code point's symbol."""
+    symbols = _SYMBOLS[codes]
+    if not symbols.all():
+        new = np.unique(codes[symbols == 0])
+        _SYMBOLS[new] = [_symbol(chr(code)) + 1 for code in new.tolist()]
+        symbols = _SYMBOLS[codes]
+    return symbols - 1
 
 
-@cache
 def _symbol(character: str) -> int:
     if character.isspace():
         return NEWLINE if character.splitlines() == [""] else SPACE

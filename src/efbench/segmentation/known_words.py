@@ -53,14 +53,14 @@ class KnownWords(NamedTuple):
         pieces = pieces_of("\n\n".join(words))
         offsets = offsets_of(np.fromiter(map(len, words), np.int64) + 2)
         entries = np.searchsorted(offsets, pieces.starts[pieces.gaps == BREAK], side="right") - 1
-        return cls.of(pieces.token_feature("lower"), pieces.gaps, counts[entries])
+        return cls.of(pieces.feature("lower"), pieces.gaps, counts[entries])
 
     def find(self, units: Ints, gaps: Ints) -> Matches:
         found = _find(self.keys, self.counts, units, gaps)
         return Matches(found[:, 0].copy(), found[:, 1].copy(), self.counts[found[:, 2]], self.keys[found[:, 2]])
 
     def find_in(self, pieces: Units) -> Matches:
-        return self.find(pieces.token_feature("lower"), pieces.gaps)
+        return self.find(pieces.feature("lower"), pieces.gaps)
 
     def evidence(self, matches: Matches, n_units: int) -> dict[str, Ints]:
         """Features of the gap after each unit.
@@ -71,16 +71,23 @@ class KnownWords(NamedTuple):
         """
         lengths, entries = _longest(matches, n_units)
         odds = _odds_of_cuts(matches, n_units, self.total + 1)
-        known = np.zeros(n_units, np.int8)
-        alone = matches.firsts == matches.lasts
-        known[matches.firsts[alone]] = 1 + (matches.counts[alone] > RARE)
         return {
             **dict(zip(("left", "right", "across"), entries, strict=True)),
-            **dict(zip(("ending", "starting", "crossing"), lengths.clip(max=6), strict=True)),
-            "odds": np.floor(odds.clip(-12, 12) / 1.5).astype(np.int8),
-            "sign": np.digitize(odds, [-4, 0, 4, 20]),
-            "known": known,
+            **dict(zip(("ending", "starting", "crossing"), np.minimum(lengths, 6), strict=True)),
+            **dict(zip(("odds", "sign", "known"), _steps(matches, odds), strict=True)),
         }
+
+
+@kernel
+def _steps(matches: Matches, odds: Floats) -> Ints:
+    steps = np.zeros((3, len(odds)), np.int8)
+    for unit, own in enumerate(odds):
+        steps[0, unit] = np.floor(min(max(own, -12), 12) / 1.5)
+        steps[1, unit] = (own >= -4) + (own >= 0) + (own >= 4) + (own >= 20)
+    for m in range(len(matches.firsts)):
+        if matches.firsts[m] == matches.lasts[m]:
+            steps[2, matches.firsts[m]] = 1 + (matches.counts[m] > RARE)
+    return steps
 
 
 @kernel

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,12 +15,13 @@ from scipy.sparse import csr_array
 from efbench.arrays import Bools, Ints, offsets_of
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
-from efbench.features.hashing import FREE, hash_rows, mix
+from efbench.features.hashing import EMPTY, FREE, hash_rows, mix, slots_of, table_of
 from efbench.features.sparse import count_pairs
 from efbench.runtime.compiled import kernel
-from efbench.segmentation.classifier import FEWEST_STEPS, among
+from efbench.segmentation.classifier import FEWEST_STEPS
+from efbench.segmentation.forms import Strings
 from efbench.segmentation.known_words import KnownWords
-from efbench.segmentation.units import BREAK, NO_GAP, Strings, following
+from efbench.segmentation.units import BREAK, NO_GAP, following
 from efbench.taggers.kernels import greedy
 from efbench.taggers.kernels.ranking import empty_ranking
 from efbench.taggers.kernels.scoring import Candidates, candidates_of
@@ -46,9 +48,13 @@ TEMPLATES = (
     *("tag-1 letter", "tag-1 tag-2 tag-3", "tag-1 letter letter+1", "tag-1 tag-2 sign", "tag-2 letter-1 letter"),
 )
 EPOCHS, RATE = 12, 0.15
+# `four` is the four letters that end with this one.
+_FEATURES = ("head", "tail", "four", "capital", "head_length", "tail_length", "head_known", "tail_known", "whole_known")
+_N_FEATURES = len(_FEATURES)
+_HEAD, _TAIL, _FOUR, _CAPITAL, _HEAD_LENGTH, _TAIL_LENGTH, _HEAD_KNOWN, _TAIL_KNOWN, _WHOLE_KNOWN = range(_N_FEATURES)
 
 
-class Examples(NamedTuple):
+class SplitExamples(NamedTuple):
     """Folded tokens, their words in lower case with a `CUT` between them, and the words that other passages have."""
 
     tokens: list[str]
@@ -84,7 +90,7 @@ class Letters(NamedTuple):
         cased = Strings(lines)
         lower = Strings(lines.lower())
         capitals = cased.codes[cased.starts] != lower.codes[lower.starts]
-        return cls(np.delete(lower.codes, lower.ends).astype(np.int64), offsets_of(lower.lengths), capitals)
+        return cls(lower.codes[lower.codes != ord("\n")].astype(np.int64), offsets_of(lower.lengths), capitals)
 
     @property
     def gaps(self) -> Ints:
@@ -104,7 +110,8 @@ class Letters(NamedTuple):
         return tokens_of(text, TEMPLATES, features.__getitem__)
 
 
-class EditChoices(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class EditChoices:
     """`allowed` has a row of edits for each of the `codes`, one for other letters, and one with `KEEP` alone.
 
     That last row holds away from the `sites` where training saw an edit, which spares scoring most letters.
@@ -124,11 +131,16 @@ class EditChoices(NamedTuple):
         sites = np.concatenate([hashes[gold > 0] for hashes in letters.sites()])
         return cls(codes, np.setdiff1d(sites, [FREE]), allowed)
 
+    @cached_property
+    def _site_table(self) -> tuple[Ints, Bools]:
+        return table_of(self.sites, np.ones(len(self.sites), bool))
+
     def candidates(self, letters: Letters) -> Candidates:
-        rows = np.searchsorted(self.codes, letters.codes)
+        rows = self.codes.searchsorted(letters.codes)
         rows[np.append(self.codes, -1)[rows] != letters.codes] = len(self.codes)
-        pairs, next_pairs = letters.sites()
-        rows[~among(pairs, self.sites) & ~among(next_pairs, self.sites)] = len(self.codes) + 1
+        keys, is_site = self._site_table
+        pairs, next_pairs = (is_site[slots_of(keys, hashes)] for hashes in letters.sites())
+        rows[~(pairs | next_pairs)] = len(self.codes) + 1
         return candidates_of(rows, self.allowed)
 
 
@@ -142,7 +154,7 @@ class LetterModel:
     weights: Weights
 
     @classmethod
-    def fit(cls, folds: Sequence[Examples], words: Counter[str], seed: int) -> LetterModel:
+    def fit(cls, folds: Sequence[SplitExamples], words: Counter[str], seed: int) -> LetterModel:
         tokens = [token for fold in folds for token in fold.tokens]
         splits = [split for fold in folds for split in fold.splits]
         names = [KEEP, KEEP_AND_CUT]
@@ -186,42 +198,37 @@ def _features(letters: Letters, lexicon: KnownWords) -> dict[str, Ints]:
     """The head is the token up to and with a letter, and the tail is the rest."""
     codes, offsets, capitals = letters
     matches = lexicon.find(codes, letters.gaps)
-    lengths = np.diff(offsets)
-    head_lengths = np.arange(len(codes)) - np.repeat(offsets[:-1], lengths) + 1
-    tail_lengths = np.repeat(lengths, lengths) - head_lengths
-
-    head_known = np.zeros(len(codes), bool)
-    head_known[matches.lasts[head_lengths[matches.firsts] == 1]] = True
-    tail_known = np.zeros(len(codes), bool)
-    tail_known[matches.firsts[tail_lengths[matches.lasts] == 0] - 1] = True
-    heads, tails, fours = _stretches(codes, offsets)
-    return {
-        **lexicon.evidence(matches, len(codes)),
-        "letter": codes,
-        "four": fours,
-        "head": heads,
-        "tail": tails,
-        "capital": np.repeat(capitals, lengths),
-        "head_length": head_lengths.clip(max=6),
-        "tail_length": tail_lengths.clip(max=6),
-        "head_known": head_known,
-        "tail_known": tail_known & (tail_lengths > 0),
-        "whole_known": np.repeat(head_known[offsets[1:] - 1], lengths),
-    }
+    own = _describe(codes, offsets, capitals, matches.firsts, matches.lasts)
+    return {**lexicon.evidence(matches, len(codes)), "letter": codes, **dict(zip(_FEATURES, own, strict=True))}
 
 
 @kernel
-def _stretches(letters: Ints, offsets: Ints) -> Ints:
-    """Hashes of each letter's head, of its tail, and of the four letters that end with it."""
-    hashes = np.ones((3, len(letters)), np.int64)
-    heads, tails, fours = hashes[0], hashes[1], hashes[2]
+def _describe(letters: Ints, offsets: Ints, capitals: Bools, firsts: Ints, lasts: Ints) -> Ints:
+    """A row for each of the `_FEATURES`. Known word m stands from letter `firsts[m]` to `lasts[m]`."""
+    features = np.zeros((_N_FEATURES, len(letters)), np.int64)
+    match = 0
     for token in range(len(offsets) - 1):
         start = offsets[token]
         end = offsets[token + 1]
+        while match < len(firsts) and firsts[match] < end:
+            if firsts[match] == start:
+                features[_HEAD_KNOWN, lasts[match]] = 1
+            elif lasts[match] == end - 1:
+                features[_TAIL_KNOWN, firsts[match] - 1] = 1
+            match += 1
+        head = tail = EMPTY
         for place in range(start, end):
-            heads[place] = mix(heads[place - 1] if place > start else 1, letters[place])
+            head = mix(head, letters[place])
+            four = EMPTY
             for earlier in range(max(start, place - 3), place + 1):
-                fours[place] = mix(fours[place], letters[earlier])
-        for place in range(end - 2, start - 1, -1):
-            tails[place] = mix(tails[place + 1], letters[place + 1])
-    return hashes
+                four = mix(four, letters[earlier])
+            features[_HEAD, place] = head
+            features[_FOUR, place] = four
+            features[_CAPITAL, place] = capitals[token]
+            features[_HEAD_LENGTH, place] = min(place - start + 1, 6)
+            features[_TAIL_LENGTH, place] = min(end - 1 - place, 6)
+            features[_WHOLE_KNOWN, place] = features[_HEAD_KNOWN, end - 1]
+        for place in range(end - 1, start - 1, -1):
+            features[_TAIL, place] = tail
+            tail = mix(tail, letters[place])
+    return features

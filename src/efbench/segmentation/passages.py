@@ -15,8 +15,9 @@ from efbench.corpus.labels import Labels
 from efbench.corpus.surface import Surface
 from efbench.corpus.text import Text
 from efbench.segmentation.characters import UNSPACED, is_punctuation
+from efbench.segmentation.forms import Types
 from efbench.segmentation.pieces import pieces_of
-from efbench.segmentation.units import Types, Units, following, preceding
+from efbench.segmentation.units import Units, following, preceding
 
 CLINGING_SHARE = 0.75  # The rest stays spaced, since text may come in that way too.
 _CLINGS_BACK = regex.compile(r"[\p{Terminal_Punctuation}\p{Pe}…”]+|''")

@@ -4,6 +4,8 @@ In scripts without spaces, each letter is a piece. Combining marks and invisible
 follow, so a text has the same pieces in every normal form. All but white space is in some piece.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from efbench.arrays import Ints
@@ -28,7 +30,7 @@ _RETURN, _LINE_FEED, _PARAGRAPH_SEPARATOR = 0x0D, 0x0A, 0x2029
 _N, _T, _LOWER_CASE = ord("n"), ord("t"), 0x20
 
 
-def pieces_of(text: str, by_line: bool = False) -> Units:
+def pieces_of(text: str, by_line: bool = False, symbols_of: Callable[[Ints], Ints] = symbols_of) -> Units:
     """A blank line is a break; with `by_line`, so is the end of any line."""
     codes = codes_of(text)
     return Units(text, codes, *_scan(codes, symbols_of(codes), 1 if by_line else 2))

@@ -40,7 +40,7 @@ def _initials(tokens: Units) -> Bools:
     """Single capitals after a capitalised word or another initial, where the corpus cuts off their stop."""
     capitals = tokens.first == UPPER
     after_name = preceding(capitals) | (preceding(capitals, 2) & preceding(tokens.first == FULL_STOP))
-    return capitals & (tokens.token_feature("length") == 1) & after_name
+    return capitals & (tokens.feature("length") == 1) & after_name
 
 
 def _closers(tokens: Units) -> Bools:
@@ -60,6 +60,8 @@ def _greek_questions(tokens: Units) -> Bools:
 
 
 def _begin_with(tokens: Units, places: Ints, pattern: regex.Pattern[str]) -> Bools:
+    if not len(places):
+        return np.zeros(0, bool)
     types, inverse = np.unique(tokens.forms.ids[places], return_inverse=True)
     folded = tokens.types.folded
     matches = [bool(pattern.match(folded.lines, start)) for start in folded.starts[types].tolist()]

@@ -11,10 +11,11 @@ import numpy as np
 from efbench.arrays import Bools
 from efbench.features.hashing import hash_rows
 from efbench.segmentation.characters import FULL_STOP, is_punctuation
-from efbench.segmentation.classifier import Classifier, Lesson, Question, Settings
+from efbench.segmentation.classifier import Classifier, Examples, Settings
 from efbench.segmentation.conventions import Conventions
 from efbench.segmentation.known_words import KnownWords
 from efbench.segmentation.passages import Passage, without_each
+from efbench.segmentation.questions import Question
 from efbench.segmentation.token_rules import cut_tokens, keep_addresses
 from efbench.segmentation.units import BREAK, Units, following
 
@@ -50,11 +51,11 @@ class TokenModel:
         counts = [Counter(passage.tokens.forms.counts()) for passage in passages]
         total = sum(counts, Counter[str]())
         conventions = Conventions.of(total)
-        lessons = [
-            Lesson(_ask(passage.pieces, _lexicon(others), conventions), passage.cuts, _sure(passage, spacing_is_told))
+        examples = [
+            Examples(_ask(passage.pieces, _lexicon(others), conventions), passage.cuts, _sure(passage, spacing_is_told))
             for passage, others in zip(passages, without_each(counts), strict=True)
         ]
-        return cls(_lexicon(total), conventions, Classifier.fit(lessons, settings, seed))
+        return cls(_lexicon(total), conventions, Classifier.fit(examples, settings, seed))
 
     def cuts(self, pieces: Units) -> Bools:
         return self.classifier.answers(_ask(pieces, self.lexicon, self.conventions))
@@ -68,7 +69,7 @@ def _ask(pieces: Units, lexicon: KnownWords, conventions: Conventions) -> Questi
     """A `place` is the kinds of the two pieces, the gap between them, and what the rules make of it."""
     matches = lexicon.find_in(pieces)
     rule = cut_tokens(pieces, matches, conventions)
-    kinds = pieces.token_feature("kind")
+    kinds = pieces.feature("kind")
     places = hash_rows(kinds, following(kinds), 2 * pieces.gaps + rule)
     return Question(pieces, places, rule, {"place": places, **lexicon.evidence(matches, len(pieces))})
 

@@ -27,7 +27,7 @@ _WITHIN_NUMBERS = regex.compile(r"[.,:/\u066b\u066c]")
 _WITHIN_WORDS = regex.compile(r"[_\u00b7\u05f4\u2027]")
 _REPEATS = regex.compile(r"[-.!?*=_~#+`'…—]")
 
-ADDRESS_CLUES = ("://", "www.", "WWW.", "@")
+ADDRESS_SIGNS = ("://", "www.", "WWW.", "@")
 
 # What an address is made of. It ends at a script without spaces, and never with the punctuation of its sentence.
 _WORD = r"[\w--[\p{Line_Break=SA}\p{Han}\p{scx=Hiragana}\p{scx=Katakana}]]"
@@ -98,14 +98,14 @@ def _new_abbreviations(pieces: Units, unknown: Bools, conventions: Conventions) 
     else:
         goes_on = ~is_punctuation(symbols)
     inner_stop = (symbols == FULL_STOP) & (pieces.gaps != BREAK) & following(goes_on)
-    is_short = is_letter(symbols) & (pieces.token_feature("length") <= LONGEST_ABBREVIATION)
+    is_short = is_letter(symbols) & (pieces.feature("length") <= LONGEST_ABBREVIATION)
     return unknown & is_short & pieces.attached & following(inner_stop)
 
 
 def _abbreviations(pieces: Units, conventions: Conventions) -> Bools:
     """The joins in `U.S.`, `J.` and `3.`."""
     symbols = pieces.first
-    lengths = pieces.token_feature("length")
+    lengths = pieces.feature("length")
     is_stop = (symbols == FULL_STOP) & (following(symbols) != FULL_STOP)
     starts_word = ~preceding(pieces.attached & ((symbols <= UNSPACED) | (symbols == APOSTROPHE)))
     dotted = starts_word & pieces.attached & following(is_stop)
@@ -139,7 +139,14 @@ def _known_words(pieces: Units, known: Matches, cuts: Bools) -> Matches:
 
 def keep_addresses(pieces: Units, cuts: Bools) -> None:
     """URLs and e-mail addresses stay whole, whatever a corpus does with them, and have a cut at each end."""
-    bounds = np.array(list(_addresses(pieces)), np.int64).reshape(-1, 2)
+    keep_whole(pieces, cuts, list(_addresses(pieces)))
+
+
+def keep_whole(pieces: Units, cuts: Bools, stretches: list[tuple[int, int]]) -> None:
+    """Make a token of each of these stretches of characters."""
+    if not stretches:
+        return
+    bounds = np.array(stretches, np.int64)
     firsts = np.searchsorted(pieces.ends, bounds[:, 0], side="right")
     lasts = np.searchsorted(pieces.ends, bounds[:, 1])
     cuts[spans(firsts, lasts - firsts)] = False
@@ -148,9 +155,11 @@ def keep_addresses(pieces: Units, cuts: Bools) -> None:
 
 
 def _addresses(pieces: Units) -> Iterator[tuple[int, int]]:
-    """Only the stretches between spaces that hold a clue are searched, which is many times faster."""
-    clues = [match.start() for clue in ADDRESS_CLUES for match in re.finditer(re.escape(clue), pieces.text)]
+    """Only the stretches between spaces that hold a sign are searched, which is many times faster."""
+    signs = [match.start() for sign in ADDRESS_SIGNS for match in re.finditer(re.escape(sign), pieces.text)]
+    if not signs:
+        return
     stretches = pieces.joined(pieces.gaps != NO_GAP)
-    for stretch in np.unique(np.searchsorted(stretches.ends, clues, side="right")):
+    for stretch in np.unique(np.searchsorted(stretches.ends, signs, side="right")):
         for match in ADDRESS.finditer(pieces.text, stretches.starts[stretch], stretches.ends[stretch]):
             yield match.span()

@@ -23,6 +23,7 @@ class UntrainedSegmenter(StagedSegmenter):
     """
 
     vocabulary: Collection[str]
+    reads_layout: bool = False
 
     @cached_property
     def spelling(self) -> Spelling:

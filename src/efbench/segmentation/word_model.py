@@ -6,21 +6,28 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from efbench.arrays import Bools, Ints, offsets_of, spans
 from efbench.corpus.labels import NO_ANSWER, Labels, index_of, look_up
+from efbench.normalising.letters import skeleton
 from efbench.segmentation.characters import fold
-from efbench.segmentation.classifier import Classifier, Lesson, Question, Settings
-from efbench.segmentation.letter_edits import CUT, Examples, LetterModel
+from efbench.segmentation.classifier import Classifier, Examples, Settings
+from efbench.segmentation.clitics import Clitics
+from efbench.segmentation.forms import Types
+from efbench.segmentation.letter_edits import CUT, LetterModel, SplitExamples
 from efbench.segmentation.passages import Passage, without_each
-from efbench.segmentation.token_rules import ADDRESS_CLUES
-from efbench.segmentation.units import Types, Units
+from efbench.segmentation.questions import Question
+from efbench.segmentation.token_rules import ADDRESS_SIGNS
+from efbench.segmentation.units import Units
 
 LONGEST_TOKEN = 50  # Letters. A longer one is split only if the table has it.
+MOST_REMEMBERED = 200_000
 TEMPLATES = (
     *("lower", "word", "lower lower-1", "lower lower+1", "lower suffix2-1", "lower suffix2+1", "lower shape+1"),
     *("lower suffix1-1", "lower lower+2", "lower lower-2", "shape shape-1", "lower-1", "lower+1", "suffix2-1"),
@@ -63,6 +70,7 @@ class WordModel:
     table: SplitTable
     context: Classifier
     letters: LetterModel
+    clitics: Clitics | None = None
 
     @classmethod
     def fit(cls, passages: Sequence[Passage], words: Labels, seed: int) -> WordModel | None:
@@ -72,26 +80,28 @@ class WordModel:
         if not any(split.names for split in splits):
             return None
         table = SplitTable.of(passages, splits)
-        lessons = []
+        examples = []
         for passage, split in zip(passages, splits, strict=True):
             numbers = look_up(passage.tokens.types.lower.list(), table.numbers)
             question = _ask(passage.tokens, table.usually[numbers])
-            lessons.append(Lesson(question, split.present(), np.ones(len(split), bool)))
-        letters = LetterModel.fit(list(_examples(passages, words, table)), Counter(words.counts()), seed)
-        return cls(table, Classifier.fit(lessons, SETTINGS, seed), letters)
+            examples.append(Examples(question, split.present(), np.ones(len(split), bool)))
+        letters = LetterModel.fit(list(_split_examples(passages, words, table)), Counter(words.counts()), seed)
+        clitics = Clitics.of({token: table.usual(token) for token in table.numbers})
+        return cls(table, Classifier.fit(examples, SETTINGS, seed), letters, clitics)
 
-    def words(self, tokens: Units) -> tuple[Labels, Ints]:
-        """The words, and the offset of each token's."""
+    def words(self, tokens: Units, forms: Labels) -> tuple[Labels, Ints]:
+        """The words, and the offset of each token's. `forms` are the tokens as they were written."""
         splits, usually = self._splits(tokens.types)
         is_split = self.context.answers(_ask(tokens, usually))
 
         # Each type is listed as one word, and after all of them come the words of those that are split somewhere.
-        forms = tokens.forms
-        split_types = np.flatnonzero(np.bincount(forms.ids[is_split]))
-        parts = [spell(forms.names[t], splits[t]) for t in split_types.tolist()]
+        split_types, examples, which = np.unique(forms.ids[is_split], return_index=True, return_inverse=True)
+        seen_types = tokens.forms.ids[is_split][examples]
+        parts = [
+            spell(forms.names[t], splits[s]) for t, s in zip(split_types.tolist(), seen_types.tolist(), strict=True)
+        ]
         listed = Labels.of([*forms.names, *chain.from_iterable(parts)])
         part_offsets = len(forms.names) + offsets_of(np.fromiter(map(len, parts), np.int64))
-        which = np.searchsorted(split_types, forms.ids[is_split])
         starts = forms.ids.astype(np.int64)
         starts[is_split] = part_offsets[which]
         lengths = np.ones(len(tokens), np.int64)
@@ -101,21 +111,52 @@ class WordModel:
     def _splits(self, types: Types) -> tuple[list[str], Bools]:
         """How each type is split if it is, and whether it usually is."""
         numbers = look_up(types.lower.list(), self.table.numbers)
-        splits = [self.table.splits[number] if number != NO_ANSWER else "" for number in numbers.tolist()]
+        splits: list[str] = self._table_splits[numbers].tolist()
         usually = self.table.usually[numbers] & (numbers != NO_ANSWER)
         folded = types.folded.list()
-        unseen = [t for t in np.flatnonzero(numbers == NO_ANSWER).tolist() if _may_split(folded[t])]
-        for number, split in self.letters.split([folded[t] for t in unseen]).items():
-            splits[unseen[number]] = split
-            usually[unseen[number]] = True
+        unseen = (numbers == NO_ANSWER).nonzero()[0].tolist()
+        for number, split in zip(unseen, self._remembered_splits([folded[t] for t in unseen]), strict=True):
+            if split:
+                splits[number] = split
+                usually[number] = True
         return splits, usually
+
+    @cached_property
+    def _table_splits(self) -> NDArray[np.object_]:
+        """With an empty one at the end, for the tokens that the table lacks."""
+        return np.array([*self.table.splits, ""], object)
+
+    @cached_property
+    def _memory(self) -> dict[str, str]:
+        return {}
+
+    def _remembered_splits(self, tokens: list[str]) -> list[str]:
+        """The split of each of these unseen tokens, or an empty one. Most have occurred in earlier passages."""
+        splits = list(map(self._memory.get, tokens))
+        new = [token for token, split in zip(tokens, splits, strict=True) if split is None and _may_split(token)]
+        found = {new[number]: split for number, split in self._new_splits(new).items()}
+        if len(self._memory) > MOST_REMEMBERED:
+            self._memory.clear()
+        self._memory.update(dict.fromkeys(new, "") | found)
+        return [split or found.get(token, "") for token, split in zip(tokens, splits, strict=True)]
+
+    def _new_splits(self, tokens: list[str]) -> dict[int, str]:
+        """Those of these unseen tokens that are split, by their number."""
+        if not tokens:
+            return {}
+        splits = self.letters.split(tokens)
+        if self.clitics and self.clitics.hosts:
+            for number, token in enumerate(tokens):
+                if number not in splits and (split := self.clitics.split(token.lower())):
+                    splits[number] = split
+        return splits
 
 
 def spell(token: str, split: str) -> list[str]:
     """The words of a split in the token's own characters where they are its parts, and else in its case."""
     words = split.split(CUT)
     composed = unicodedata.normalize("NFC", token)
-    if "".join(words) == fold(token).lower() and sum(map(len, words)) == len(composed):
+    if skeleton("".join(words)) == skeleton(token) and sum(map(len, words)) == len(composed):
         words = [composed[start:end] for start, end in pairwise(accumulate(map(len, words), initial=0))]
     elif token.isupper() and len(composed) > 2:
         words = [word.upper() for word in words]
@@ -125,12 +166,13 @@ def spell(token: str, split: str) -> list[str]:
 
 
 def _may_split(token: str) -> bool:
-    return 0 < len(token) <= LONGEST_TOKEN and (token.isalpha() or not any(clue in token for clue in ADDRESS_CLUES))
+    is_address = not token.isalpha() and any(sign in token for sign in (*ADDRESS_SIGNS, "#"))
+    return 0 < len(token) <= LONGEST_TOKEN and not is_address
 
 
 def _ask(tokens: Units, usually: Bools) -> Question:
     """`usually` has a value per type."""
-    return Question(tokens, tokens.token_feature("lower"), usually[tokens.forms.ids], {})
+    return Question(tokens, tokens.feature("lower"), usually[tokens.forms.ids], {})
 
 
 def _gold_splits(passage: Passage, words: Labels) -> Labels:
@@ -144,7 +186,7 @@ def _gold_splits(passage: Passage, words: Labels) -> Labels:
     return Labels.of(splits)
 
 
-def _examples(passages: Sequence[Passage], words: Labels, table: SplitTable) -> Iterator[Examples]:
+def _split_examples(passages: Sequence[Passage], words: Labels, table: SplitTable) -> Iterator[SplitExamples]:
     """Each token once, since those that were never seen are like the rare ones."""
     counts = [Counter(words.take(np.arange(passage.words[0], passage.words[-1])).counts()) for passage in passages]
     used: set[str] = set()
@@ -152,4 +194,4 @@ def _examples(passages: Sequence[Passage], words: Labels, table: SplitTable) -> 
         spellings = {token.lower(): token for token in passage.tokens.types.folded.list()}
         new = [token for token in spellings if token not in used and _may_split(token)]
         used.update(new)
-        yield Examples([spellings[token] for token in new], [table.usual(token) for token in new], known)
+        yield SplitExamples([spellings[token] for token in new], [table.usual(token) for token in new], known)

@@ -68,11 +68,27 @@ def tokens_of(
     plan = _plan(tuple(templates), frozenset(by_word))
     word_features = _side_by_side([by_word[name] for name in plan.word_features], len(text.words.names))
     token_features = _side_by_side([token_feature(name) for name in plan.token_features], text.n_tokens)
-    n_cells = (int(text.lengths.max(initial=0)) + 2 * plan.tape.margin) * plan.tape.width
-    n_own = plan.tape.n_own if kinds is None else 0
-    tape = plan.tape._replace(cells=np.empty(n_cells, np.int64), n_own=n_own)
-    kinds = np.zeros(text.n_tokens, bool) if kinds is None else kinds
-    return Tokens(text.offsets, text.words.ids, word_features, token_features, kinds, tape)
+    return _tokens(plan.tape, text.offsets, text.words.ids, word_features, token_features, kinds)
+
+
+def token_feature_names(templates: tuple[str, ...]) -> list[str]:
+    """The columns that `tokens_from` expects."""
+    return _plan(templates, frozenset()).token_features
+
+
+def tokens_from(templates: tuple[str, ...], offsets: Ints, zeros: Ints, features: Ints) -> Tokens:
+    """Tokens whose features are at hand as a row each. `zeros` has a value per token, since they have no words."""
+    return _tokens(_plan(templates, frozenset()).tape, offsets, zeros, _side_by_side([], 1), features, None)
+
+
+def _tokens(
+    tape: Tape, offsets: Ints, words: Ints, word_features: Ints, token_features: Ints, kinds: Bools | None
+) -> Tokens:
+    longest = int((offsets[1:] - offsets[:-1]).max(initial=0))
+    cells = np.empty((longest + 2 * tape.margin) * tape.width, np.int64)
+    tape = tape._replace(cells=cells, n_own=tape.n_own if kinds is None else 0)
+    kinds = np.zeros(len(words), bool) if kinds is None else kinds
+    return Tokens(offsets, words, word_features, token_features, kinds, tape)
 
 
 def from_right_to_left(tokens: Tokens) -> Tokens:

@@ -1,0 +1,172 @@
+"""The text as the segmenter's corpus would have written it, character for character.
+
+The segmenter's models read capitals as signs of names and sentences. They would be misled by text in capitals, with
+each word capitalised or without any capitals, by verse, and by words that lack their accents or have old letters.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from efbench.arrays import Bools, Ints, spans
+from efbench.corpus.labels import NO_ANSWER, Labels, index_of, look_up
+from efbench.normalising.letters import plain, plain_character, skeleton
+from efbench.segmentation import case_styles
+from efbench.segmentation.case_styles import CAPITALISE, KEEP_CASE, USUAL_CASE, case_actions
+from efbench.segmentation.characters import FULL_STOP, LOWER, UPPER, codes_of, is_letter
+from efbench.segmentation.forms import Types
+from efbench.segmentation.passages import Passage
+from efbench.segmentation.sentence_rules import STOP
+from efbench.segmentation.units import Units, following
+from efbench.segmentation.word_cases import WordCases
+
+_ACCENT = 3  # One more action: the piece keeps its case, and gets the accents that the corpus has.
+_N_ACTIONS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Respeller:
+    """`words` are the corpus's runs of letters in lower case, and `characters` are all its characters.
+
+    `abbreviations` are those words that it mostly writes with a stop of their own.
+    """
+
+    cases: WordCases
+    words: dict[str, int]
+    abbreviations: dict[str, int]
+    characters: str
+
+    @classmethod
+    def of(cls, passages: Sequence[Passage], cases: WordCases) -> Respeller:
+        counts: Counter[str] = Counter()
+        with_stop: Counter[str] = Counter()
+        for passage in passages:
+            pieces = passage.pieces
+            words = Labels(pieces.forms.ids, tuple(pieces.types.lower.list()))
+            is_word = is_letter(pieces.first)
+            has_stop = is_word & ~passage.cuts & following(pieces.first == FULL_STOP)
+            counts.update(words.take(np.flatnonzero(is_word)).strings())
+            with_stop.update(words.take(np.flatnonzero(has_stop)).strings())
+        abbreviations = [word for word, count in with_stop.items() if 2 * count > counts[word]]
+        characters = set().union(*(passage.pieces.types.folded.lines for passage in passages))
+        return cls(cases, index_of(counts), index_of(abbreviations), "".join(sorted(characters)))
+
+    def respell(self, pieces: Units, verses: Ints) -> Units:
+        """The same pieces in another text of the same length. `verses` are the pieces that start lines of verse."""
+        if not len(pieces):
+            return pieces
+        words = pieces.types.lower.list()
+        skeletons = skeleton(pieces.types.lower.lines).split("\n")[:-1]
+        rows = look_up(skeletons, self.cases.rows)
+        actions = self._actions(pieces, words, rows, verses)
+        # A type that the corpus has in another spelling only may have lost its accents, or have old letters.
+        is_variant = (rows != NO_ANSWER) & (look_up(words, self.words) == NO_ANSWER)
+        if is_variant.any():
+            actions[(actions == KEEP_CASE) & is_variant[pieces.forms.ids] & _lack_accents(pieces, skeletons)] = _ACCENT
+        keys = _N_ACTIONS * pieces.forms.ids + actions
+        is_wanted = np.zeros((len(words), _N_ACTIONS), bool)
+        is_wanted.flat[keys] = True
+        is_wanted[:, KEEP_CASE] &= is_variant | self._have_foreign_characters(pieces.types)
+
+        changed = {}
+        for key in np.flatnonzero(is_wanted).tolist():
+            number, action = divmod(key, _N_ACTIONS)
+            written = pieces.forms.names[number]
+            spelling = self._spell(written, words[number], int(rows[number]), action)
+            if spelling != written and len(spelling) == len(written):
+                changed[key] = spelling
+        return _with_spellings(pieces, keys, changed) if changed else pieces
+
+    def _actions(self, pieces: Units, words: list[str], rows: Ints, verses: Ints) -> Ints:
+        if not self._has_capitals:
+            return np.where(pieces.first == UPPER, USUAL_CASE, KEEP_CASE)
+        types = pieces.types
+        lengths = types.folded.lengths
+        is_abbreviation = np.fromiter(map(self.abbreviations.__contains__, words), bool, len(words))
+        described = case_styles.Types(
+            _shapes(types),
+            lengths,
+            types.first,
+            types.punctuation(STOP),
+            is_abbreviation | ((lengths == 1) & is_letter(types.first)),
+            self.cases.capital_shares[rows],
+            self.cases.chaining,
+        )
+        actions = case_actions(pieces.forms.ids, pieces.gaps, described, self.cases.starts_with_capitals)
+        if len(verses):
+            after_stop = described.is_stop[pieces.forms.ids[verses - 1]]
+            actions[verses[~after_stop]] = USUAL_CASE
+        return actions
+
+    @cached_property
+    def _has_capitals(self) -> bool:
+        return self.characters != self.characters.lower()
+
+    def _have_foreign_characters(self, types: Types) -> Bools:
+        """The types with a character that the corpus lacks, and that has a plain form."""
+        found = np.zeros(len(types.first), bool)
+        folded = types.folded
+        if foreign := [ord(character) for character in set(folded.lines) if self._plain(character) != character]:
+            found[np.searchsorted(folded.ends, np.flatnonzero(np.isin(folded.codes, foreign)))] = True
+        return found
+
+    def _plain(self, character: str) -> str:
+        stand_in = character if character in self.characters else plain_character(character)
+        return stand_in if len(stand_in) == 1 else character
+
+    def _spell(self, written: str, lower: str, row: int, action: int) -> str:
+        usual = self.cases.usual[row] if row != NO_ANSWER else ""
+        if lower in self.words:
+            letters = lower
+        elif plain(lower) == plain(usual.lower()) or (
+            usual and action != KEEP_CASE and plain(lower) == skeleton(lower)
+        ):
+            letters = usual.lower()
+        else:
+            letters = "".join(map(self._plain, written)).lower()
+        if action in (KEEP_CASE, _ACCENT):
+            return letters.upper() if written.isupper() else _with_initial(letters, written[0].isupper())
+        if letters != usual.lower():
+            usual = _with_initial(letters, self.cases.capital_shares[row] > 0.5)
+        return _with_initial(usual, action == CAPITALISE)
+
+
+def _lack_accents(pieces: Units, skeletons: list[str]) -> Bools:
+    """The pieces whose paragraph has no accent at all."""
+    words = plain(pieces.types.lower.lines).split("\n")
+    has_accent = np.fromiter(map(str.__ne__, skeletons, words), bool, len(skeletons))
+    return (np.bincount(pieces.paragraphs, has_accent[pieces.forms.ids]) == 0)[pieces.paragraphs]
+
+
+def _shapes(types: Types) -> Ints:
+    """How each type is written. `LOWER` also stands for letters without case, which `upper` leaves as they are."""
+    initials = types.folded.codes[types.folded.starts]
+    is_small = types.first == LOWER
+    caseless = [code for code in set(initials[is_small].tolist()) if chr(code).title() == chr(code)]
+    if caseless:
+        is_small &= ~np.isin(initials, caseless)
+    has_capital = types.first == UPPER
+    in_capitals = has_capital & (types.last == UPPER) & (types.folded.lengths > 1)
+    return case_styles.SMALL * is_small + case_styles.CAPITALISED * has_capital + in_capitals
+
+
+def _with_initial(word: str, is_capital: bool) -> str:
+    return word[0].upper() + word[1:] if is_capital else word
+
+
+def _with_spellings(pieces: Units, keys: Ints, spellings: dict[int, str]) -> Units:
+    """Each piece whose key has a spelling gets that, which is as long as its own."""
+    lengths = np.fromiter(map(len, spellings.values()), np.int64)
+    starts = np.full(keys.max() + 1, -1)
+    starts[list(spellings)] = np.cumsum(lengths) - lengths
+    changed = np.flatnonzero(starts[keys] >= 0)
+    own_lengths = pieces.ends[changed] - pieces.starts[changed]
+    codes = pieces.codes.copy()
+    letters = codes_of("".join(spellings.values()))
+    codes[spans(pieces.starts[changed], own_lengths)] = letters[spans(starts[keys[changed]], own_lengths)]
+    return replace(pieces, text=codes.tobytes().decode("utf-32-le", "surrogatepass"), codes=codes)
