@@ -2,6 +2,7 @@
 
 import textwrap
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -107,7 +108,7 @@ def test_known_hosts_and_clitics_combine_anew():
 def test_the_lstm_reads_around_doubtful_gaps_within_their_paragraph():
     paragraphs = np.repeat([0, 1], [100, 100])
     read, offsets = _windows(np.isin(np.arange(200), [50, 95, 100]), paragraphs)
-    runs = [(read[start], read[end - 1]) for start, end in zip(offsets, offsets[1:], strict=False)]
+    runs = [(read[start], read[end - 1]) for start, end in pairwise(offsets)]
     assert runs == [(51 - REACH, 50 + REACH), (96 - REACH, 99), (100, 100 + REACH)]
 
 

@@ -12,10 +12,12 @@ import click
 
 import efbench
 from efbench.cli import (
+    agree,
     audit,
     cache,
     cluster,
     combine,
+    convert,
     correct,
     evaluate,
     fetch,
@@ -66,9 +68,11 @@ def _with_verbosity(command: click.Command) -> click.Command:
 _COMMANDS = [
     train.train,
     tag.tag,
+    convert.convert,
     info.info,
     evaluate.evaluate,
     combine.combine,
+    agree.agree,
     audit.audit,
     correct.correct,
     select.select,

@@ -10,13 +10,6 @@ import click
 corpora = click.argument(
     "corpora", nargs=-1, type=Path, required=True, metavar="CORPUS...", help="Tagged files, folders or archives."
 )
-predictions = click.argument(
-    "predictions",
-    nargs=-1,
-    required=True,
-    metavar="PREDICTION...",
-    help="Each system's file or folder; NAME=PATH names it.",
-)
 column = click.option(
     "--column",
     multiple=True,
@@ -30,23 +23,20 @@ output = click.option(
     metavar="FILE|FOLDER/",
     help="A file, or a folder for a file per input. By default, standard output.",
 )
-force = click.option("--force", is_flag=True, help="Replace an output that may be a corpus of yours.")
+force = click.option("--force", is_flag=True, help="Replace an output that efbench did not write, or that has changed.")
 word_column = click.option("--word-column", help="The word column, by name or number.")
-format = click.option(
-    "--format", help="conllu, tsv, csv, xlsx, vertical, slash, underscore, jsonl, webanno, penn, tei, tcf or ddc."
-)
+format = click.option("--format", help="The files' format, if their names and content do not tell it: conllu, tsv, ...")
 encoding = click.option("--encoding", default="utf-8", help="The encoding of the files.")
 output_format = click.option(
     "--output-format",
-    help="conllu, tsv, csv, vertical, slash, underscore, jsonl, or the input's. By default, by extension.",
+    help="conllu, tsv, csv, vertical, slash, underscore, jsonl, tei, or the input's. By default, by extension.",
 )
-trust = click.option("--trust", is_flag=True, help="Add the trust in each tag.")
+trust = click.option("--trust", is_flag=True, help="Add the confidence in each value.")
 n_best = click.option(
     "--n-best", type=click.IntRange(0, 100), default=0, metavar="N", help="Add each word's N best tags."
 )
 tag_map = click.option("--map", "tag_map", metavar="FILE", help="Rename the systems' tags: lines of old TAB new.")
 json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
-report = click.option("--report", type=Path, metavar="FILE.html", help="Write all tables and figures as one page.")
 preset = partial(
     click.option, "--preset", help="best, fast, neural, distilled or thesis; or the systems of any experiment."
 )

@@ -6,7 +6,7 @@ from pathlib import Path
 from efbench.corpus.alternatives import split_taggings
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.datasets.contract import Data, Dataset
-from efbench.corpus.files import read_annotated, read_treebank
+from efbench.corpus.files import read_annotated, read_corpus
 from efbench.corpus.sentence_ends import cut_long_sentences
 from efbench.formats.conllu import TAG_COLUMNS
 from efbench.formats.options import ReadOptions
@@ -40,5 +40,13 @@ class Files(Dataset):
         return Data(title, train, *(self._read(path, options) if path else None for path in (self.test, self.dev)))
 
     def _read(self, path: str, options: ReadOptions, to_learn_from: bool = False) -> Corpus:
-        corpus = read_treebank([path], options, to_learn_from)
+        corpus = read_corpus(
+            path,
+            column=options.column,
+            word_column=self.word_column,
+            format=self.format,
+            encoding=self.encoding,
+            header=self.header,
+            to_learn_from=to_learn_from,
+        )
         return cut_long_sentences(split_taggings(corpus, self.alternatives) if self.alternatives else corpus)

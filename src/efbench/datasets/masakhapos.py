@@ -6,10 +6,9 @@ from pathlib import Path
 
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.datasets.contract import Data, Dataset
-from efbench.corpus.files import read_treebank
+from efbench.corpus.files import read_corpus
 from efbench.errors import require
 from efbench.fetching.lookup import Resource
-from efbench.formats.options import ReadOptions
 
 FILES = "https://raw.githubusercontent.com/masakhane-io/masakhane-pos/a42273e/data"
 
@@ -29,7 +28,7 @@ class MasakhaPos(Dataset):
         name = f"{self.language}/{part}.txt"
         checksum = checksums()[self.language, part]
         file = Resource(f"the MasakhaPOS file {name}", f"masakhapos/{name}", f"{FILES}/{name}", checksum).locate()
-        return read_treebank([file], ReadOptions(format="columns", header=False, quiet=True))
+        return read_corpus(file, format="columns", header=False)
 
 
 def checksums() -> dict[tuple[str, str], str]:

@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -83,8 +82,6 @@ class Respeller:
         return _with_spellings(pieces, keys, changed) if changed else pieces
 
     def _actions(self, pieces: Units, words: list[str], rows: Ints, verses: Ints) -> Ints:
-        if not self._has_capitals:
-            return np.where(pieces.first == UPPER, USUAL_CASE, KEEP_CASE)
         types = pieces.types
         lengths = types.folded.lengths
         is_abbreviation = np.fromiter(map(self.abbreviations.__contains__, words), bool, len(words))
@@ -102,10 +99,6 @@ class Respeller:
             after_stop = described.is_stop[pieces.forms.ids[verses - 1]]
             actions[verses[~after_stop]] = USUAL_CASE
         return actions
-
-    @cached_property
-    def _has_capitals(self) -> bool:
-        return self.characters != self.characters.lower()
 
     def _have_foreign_characters(self, types: Types) -> Bools:
         """The types with a character that the corpus lacks, and that has a plain form."""

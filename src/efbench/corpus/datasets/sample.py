@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from efbench.corpus.datasets.contract import Data, Dataset
-from efbench.corpus.files import read_treebank
-from efbench.formats.options import ReadOptions
+from efbench.corpus.files import read_corpus
 
 SAMPLE_FILE = Path(__file__).with_name("sample.conllu")
 
@@ -17,5 +16,5 @@ class Sample(Dataset):
     column: str = "xpos"
 
     def load(self) -> Data:
-        corpus = read_treebank([SAMPLE_FILE], ReadOptions(self.column))
+        corpus = read_corpus(SAMPLE_FILE, column=self.column)
         return Data(f"the model-labelled sample corpus ({self.column.upper()})", corpus)
