@@ -95,8 +95,8 @@ def test_counts_worked_by_hand_lead_to_their_sentences(page, write, tmp_path):
     assert view(page, "Agreement")[1] == [["home", "ADV", "NOUN", "1"]]
     assert marked(page, "Tied") == ["sail", "The", "ca", "n't"]
 
-    page.get_by_label("Layer").select_option("feats")
     features, values = view(page, "Features")
+    expect(page.get_by_label("Layer")).to_have_value("feats")
     assert features == [
         ["Case", "1", "1", "1", "0.0", "0.0", "0.0"],
         ["Number", "2", "1", "0", "100.0", "50.0", "66.7"],

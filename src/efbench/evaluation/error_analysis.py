@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -101,23 +102,27 @@ class ErrorAnalysis:
         return groupings
 
     @cached_property
+    def short_files(self) -> Labels:
+        """Each sentence's file, without its folders unless two files have the same name."""
+        files = self.words.files
+        short = files.mapped(lambda file: PurePath(file).name)
+        return short if len(short.names) == len(files.names) else files
+
+    @cached_property
     def _documents(self) -> Labels:
         """Each word's document. One without a name goes by its file."""
         block = self.words
         is_start = block.documents.present() | (np.arange(block.text.n_sentences) == 0)
         starts = np.flatnonzero(is_start)
         own_names = block.documents.take(starts).strings()
-        files = [file or "" for file in block.files.take(starts).strings()]
-        short = {file: PurePath(file).name for file in files}
-        if len(set(short.values())) < len(short):
-            short = {file: file for file in files}
+        files = [file or "" for file in self.short_files.take(starts).strings()]
         documents_in = Counter(files)
         so_far: Counter[str] = Counter()
         names = []
         for name, file in zip(own_names, files, strict=True):
             so_far[file] += 1
             number = f", document {so_far[file]}" if documents_in[file] > 1 else ""
-            names.append(name or short[file] + number)
+            names.append(name or file + number)
         documents = Labels.of(names)
         return Labels(np.repeat(documents.ids[np.cumsum(is_start) - 1], block.text.lengths), documents.names)
 
@@ -167,7 +172,7 @@ class ErrorAnalysis:
         rows["predicted"] = prediction.tags.take(wrong).filled("").strings()
         if prediction.best_scores is not None:
             confidence = confidence_in(prediction.take(wrong)).round(4)
-            rows["confidence"] = np.where(np.isnan(confidence), None, confidence).tolist()
+            rows["confidence"] = [None if math.isnan(figure) else figure for figure in confidence.tolist()]
         return rows
 
     def _miscut_words(self, system: str, miscuts: Sequence[Miscut]) -> dict[str, list[Any]]:

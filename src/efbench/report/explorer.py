@@ -5,6 +5,7 @@ This module packs the data. The counting and the behaviour are in templates/expl
 
 import base64
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -36,7 +37,7 @@ def explorer_html(analysis: ErrorAnalysis, name_of: Callable[[str], str] = str, 
     words = text.tokens_of(sentences)
     groupings = {layer: analysis.groupings(layer) for layer in analysis.tables}
     data = {
-        "text": packed_text(analysis.words, sentences),
+        "text": packed_text(replace(analysis.words, files=analysis.short_files), sentences),
         "allWords": text.n_tokens,
         "systems": [{"name": name_of(name), "isCombiner": name not in analysis.taggers} for name in analysis.systems],
         "layers": [

@@ -213,7 +213,8 @@ def _trained(aligned: Aligned, methods: Methods, training: TrainingOptions, rena
     )
     predictions = {layer: own.prediction for layer, own in fitted.items()}
     about = f"Combiners under {training.folds}-fold cross-validation on {gold}"
-    return Combination(aligned, predictions, saved, aligned.gold and _compared(aligned, aligned.gold, fitted, about))
+    comparison = _compared(aligned, aligned.gold, fitted, about) if aligned.gold else None
+    return Combination(aligned, predictions, saved, comparison)
 
 
 def _compared(aligned: Aligned, gold: Block, fitted: Mapping[str, Fitted], about: str) -> Comparison:

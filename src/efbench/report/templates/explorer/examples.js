@@ -70,7 +70,7 @@ function answers(layer, word, chosen) {
     givers.set(value, [...(givers.get(value) ?? []), giver]);
   }
   const rows = [...givers].flatMap(([value, who]) => [
-    element("dt", { className: value === gold ? undefined : "wrong" }, isolated(layer.spelt(value))),
+    element("dt", { className: value === gold ? undefined : "wrong" }, breakable(layer.spelt(value))),
     element("dd", {}, ...who.flatMap((giver) => [", ", giver]).slice(1)),
   ]);
   return element("dl", { className: "answers" }, ...rows);

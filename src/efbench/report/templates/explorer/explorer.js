@@ -4,7 +4,7 @@ const hasSeveral = ({ layer }) => layer.outputs.length > 1;
 const VIEWS = [
   { title: "Confusions", show: confusionsView },
   { title: "Tags", show: tagsView, applies: ({ layer }) => layer.name !== "lemma" },
-  { title: "Features", show: featuresView, applies: ({ layer }) => layer.hasFeatures },
+  { title: "Features", show: featuresView, applies: ({ layerOfFeatures }) => layerOfFeatures >= 0 },
   { title: "Words", show: wordsView },
   { title: "Breakdown", show: breakdownView },
   { title: "Two systems", show: pairView, applies: hasSeveral },
@@ -32,6 +32,7 @@ function start(root) {
   const state = {
     text: new PageText(data.text),
     miscuts: data.miscuts.map(([system, kind, word, length, gold, given]) => ({ system, kind, word, length, gold, given })),
+    layerOfFeatures: data.layers.findIndex(hasFeatures),
     view: VIEWS[0],
   };
 
@@ -47,6 +48,7 @@ function start(root) {
   function chooseLayer() {
     const number = layerChoice.selectedIndex;
     state.layer = layers[number] ??= new Layer(data.layers[number], data.systems);
+    if (state.view.show === featuresView && !state.layer.hasFeatures) state.view = VIEWS[0];
     chooseSystems(state.output?.number, state.rival?.number);
   }
 
@@ -71,6 +73,10 @@ function start(root) {
   function chooseView(wanted) {
     const applies = (view) => !view.applies || view.applies(state);
     state.view = applies(wanted) ? wanted : VIEWS[0];
+    if (state.view.show === featuresView && !state.layer.hasFeatures) {
+      layerChoice.selectedIndex = state.layerOfFeatures;
+      return chooseLayer();
+    }
     VIEWS.forEach((view, place) => {
       tabs.children[place].hidden = !applies(view);
       tabs.children[place].setAttribute("aria-pressed", view === state.view);

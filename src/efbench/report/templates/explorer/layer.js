@@ -36,7 +36,7 @@ class Layer {
     this.patterns = packed.patterns && fromRuns(packed.patterns, nWords);
     this.groupings = packed.groupings.map((runs) => ({ title: runs.title, ...fromRuns(runs, nWords) }));
     this.features = this.names.map(featuresOf);
-    this.hasFeatures = this.name !== "lemma" && this.features.some((features) => features.size);
+    this.hasFeatures = hasFeatures(packed);
   }
 
   isRight(output, word) {
@@ -59,6 +59,8 @@ class Layer {
 function featuresOf(name) {
   return new Map(name.split("|").flatMap((part) => (/^[^=]+=./.test(part) ? [part.split(/=(.*)/, 2)] : [])));
 }
+
+const hasFeatures = (packed) => packed.name !== "lemma" && packed.gold.names.some((name) => featuresOf(name).size);
 
 // A map from each key to its words.
 function grouped(words, keyOf) {

@@ -6,6 +6,8 @@ const collator = new Intl.Collator(undefined, { numeric: true });
 const share = (part, whole) => (whole ? (100 * part) / whole : NaN);
 const heading = (text) => element("h4", {}, text);
 const about = (text) => element("p", { className: "about" }, text);
+// Features may go on in the next line after each bar.
+const breakable = (text) => element("bdi", {}, ...text.split(/(?<=\|)/).flatMap((part) => [part, element("wbr", {})]));
 
 // The number of some words, as a button that asks for their sentences. `more` goes to `examplesOf`.
 function countButton(words, title, more = {}) {
@@ -18,9 +20,7 @@ function countButton(words, title, more = {}) {
 // A column has a title, and for each row a key to sort by and a cell.
 
 function textColumn(title, textOf, keyOf = textOf) {
-  // Features may break after each bar.
-  const breakable = (text) => text.split(/(?<=\|)/).flatMap((part) => [part, element("wbr", {})]);
-  return { title, isText: true, keyOf, cellOf: (row) => element("bdi", {}, ...breakable(textOf(row))) };
+  return { title, isText: true, keyOf, cellOf: (row) => breakable(textOf(row)) };
 }
 
 function percentColumn(title, percentOf, decimals = 1) {

@@ -162,8 +162,13 @@ const MISCUTS = {
   extra_break: "Sentence break added",
 };
 
-function tokenisationView({ miscuts, output }) {
+function tokenisationView({ miscuts, layer, output }) {
   const own = miscuts.filter((miscut) => miscut.system === output.number);
+  if (!own.length) {
+    const others = layer.ranked.filter((other) => miscuts.some((miscut) => miscut.system === other.number));
+    const names = others.map((other) => other.name).join(", ");
+    return [heading("Errors of tokenisation"), about(`${output.name} has none. These systems have some: ${names}.`)];
+  }
   const rowsBy = (keyOf) =>
     commonestFirst(grouped(own, keyOf)).map((alike) => {
       const byWord = new Map(alike.map((miscut) => [miscut.word, miscut]));
