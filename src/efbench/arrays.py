@@ -24,30 +24,50 @@ def spans(starts: Ints, lengths: Ints) -> Ints:
     return (starts - offsets[:-1]).repeat(lengths) + np.arange(offsets[-1])
 
 
-def distinct_rows(rows: Ints) -> tuple[Ints, Ints]:
-    """The index of each distinct row's first occurrence, and for each row which of those it equals.
+def lengths_of(offsets: Ints) -> Ints:
+    """The length of each run: what `offsets_of` was given."""
+    return offsets[1:] - offsets[:-1]
 
-    Packing rows into integers is several times faster than `np.unique(axis=0)`.
-    """
-    columns = np.ascontiguousarray(rows.T)
-    keys = np.zeros(len(rows), np.int64)
+
+def distinct_rows(rows: Ints) -> tuple[Ints, Ints]:
+    """The index of each distinct row's first occurrence, in sorted order, and for each row which of those it equals."""
+    return _distinct(np.ascontiguousarray(rows.T))
+
+
+def distinct_columns(*columns: Ints) -> tuple[Ints, Ints]:
+    """`distinct_rows` of these equally long columns side by side."""
+    return _distinct(np.array(columns))
+
+
+def _distinct(columns: Ints) -> tuple[Ints, Ints]:
+    """Packing rows into integers is several times faster than `np.unique(axis=0)`."""
+    keys = _packed(columns)
+    order = keys.argsort()
+    in_order = keys[order]
+    is_new = np.empty(len(keys), bool)
+    is_new[:1] = True
+    np.not_equal(in_order[1:], in_order[:-1], out=is_new[1:])
+    inverse = np.empty(len(keys), np.intp)
+    inverse[order] = np.add.accumulate(is_new, dtype=np.intp) - 1
+    # A stable sort would put each first occurrence first, but is slower.
+    return np.minimum.reduceat(order, is_new.nonzero()[0]), inverse
+
+
+def _packed(columns: Ints) -> Ints:
+    """An integer for each row, which sorts as the row does."""
+    keys = np.zeros(columns.shape[1], np.int64)
     n_keys = 1
-    bounds = zip(columns.min(axis=1, initial=0).tolist(), columns.max(axis=1, initial=0).tolist(), strict=True)
-    for column, (lowest, highest) in zip(columns, bounds, strict=True):
+    lowests = np.minimum.reduce(columns, axis=1, initial=0).tolist()
+    highests = np.maximum.reduce(columns, axis=1, initial=0).tolist()
+    for column, lowest, highest in zip(columns, lowests, highests, strict=True):
         width = int(highest) - int(lowest) + 1
         if n_keys * width >= 2**62:
             distinct, keys = np.unique(keys, return_inverse=True)
             n_keys = len(distinct)
-        keys = keys * width + column - int(lowest)
+        # The values may be negative, but no two rows meet as long as they are less than `width` apart.
+        keys = keys * width + column if n_keys > 1 else column.astype(np.int64)
         n_keys *= width
-    order = keys.argsort()
-    in_order = keys[order]
-    is_new = np.ones(len(keys), bool)
-    is_new[1:] = in_order[1:] != in_order[:-1]
-    inverse = np.empty(len(keys), np.intp)
-    inverse[order] = is_new.cumsum() - 1
-    # A stable sort would put each first occurrence first, but is slower.
-    return np.minimum.reduceat(order, is_new.nonzero()[0]), inverse
+    return keys
 
 
 def rank_in_group(groups: Ints) -> Ints:

@@ -69,7 +69,7 @@ def code_points(string: str) -> Ints:
 def hash_strings(strings: Iterable[str]) -> Ints:
     """The same in every process, unlike Python's own hashes."""
     strings = list(strings)
-    lengths = np.fromiter(map(len, strings), np.int64)
+    lengths = np.fromiter(map(len, strings), np.int64, len(strings))
     return hash_runs(code_points("".join(strings)), offsets_of(lengths))
 
 

@@ -32,9 +32,9 @@ class Tally:
         """The row of each key, with zeros for a key that never occurred."""
         return _look_up(self.keys, self.sums, keys)
 
-    def sums_of_rows(self, columns: Sequence[Ints] | Ints, salt: int = 0) -> Floats:
-        """The sum for each key `hash_rows(*columns) ^ salt`, in one call, which counts when the columns are short."""
-        return _sums_of_rows(self.keys, self.sums, np.array(columns, np.int64), salt)
+    def sums_of_rows(self, columns: Sequence[Ints]) -> Floats:
+        """The sum for each key of `hash_rows(*columns)`, in one call, which counts when the columns are short."""
+        return sums_of_rows(self.keys, self.sums, np.array(columns, np.int64), 0)
 
 
 @kernel
@@ -52,7 +52,8 @@ def _look_up(keys: Ints, sums: Floats, wanted: Ints) -> Floats:
 
 
 @kernel
-def _sums_of_rows(keys: Ints, sums: Floats, columns: Ints, salt: int) -> Floats:
+def sums_of_rows(keys: Ints, sums: Floats, columns: Ints, salt: int) -> Floats:
+    """The sum for each key `hash_columns(columns) ^ salt` in a tally's arrays, for kernels."""
     return _look_up(keys, sums, hash_columns(columns) ^ salt)[:, 1].copy()
 
 

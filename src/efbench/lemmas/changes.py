@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from efbench.arrays import Floats, Ints, offsets_of
 from efbench.features.hashing import EMPTY, FREE, code_points, hash_strings, mix
-from efbench.features.sparse import Packed, best_per_row, count_pairs
+from efbench.features.sparse import Packed, SparseRows, best_per_row, count_pairs
 from efbench.lemmas.edits import UNCHANGED, Change
 from efbench.runtime.compiled import inner_kernel, kernel
 
@@ -57,23 +57,25 @@ class Changes:
 
     @cached_property
     def old_lengths(self) -> Ints:
+        """How many letters each change removes."""
         return _lengths(self.old)
 
     @cached_property
     def keys(self) -> Ints:
-        return change_keys(list(map(Change, self.old, self.new)))
+        """The `change_key` of each change."""
+        return hash_strings(map("\t".join, zip(self.old, self.new, strict=True)))
 
-    def shares(self, forms: Sequence[str]) -> Packed:
+    def shares(self, forms: Sequence[str]) -> SparseRows:
         """Forms by changes: how likely each change is. A rare affix leans on the next shorter one."""
         rows = _rows_of(_affix_hashes(forms, self.at_end), self.affixes)
         counts = self.counts
-        entries = _mixed_counts(rows, self.totals, counts.indptr, counts.indices, counts.data, len(self.old))
-        return Packed(*entries, (len(forms), len(self.old)))
+        return SparseRows(*_mixed_counts(rows, self.totals, counts.indptr, counts.indices, counts.data, len(self.old)))
 
 
-def change_keys(changes: Sequence[Change]) -> Ints:
-    """A hash for each change."""
-    return hash_strings(map("\t".join, changes))
+@lru_cache(1 << 14)
+def change_key(change: Change) -> int:
+    """A hash of the change."""
+    return int(hash_strings(["\t".join(change)])[0])
 
 
 def _lengths(strings: Sequence[str]) -> Ints:
@@ -105,7 +107,7 @@ def _hash_affixes(letters: Ints, offsets: Ints, at_end: bool) -> Ints:
 @kernel
 def _mixed_counts(
     rows: Ints, totals: Ints, starts: Ints, changes: Ints, counts: Floats, n_changes: int
-) -> tuple[Floats, Ints, Ints]:
+) -> tuple[Ints, Ints, Floats]:
     """The entries of `Changes.shares`, from the `rows` of each form's affixes."""
     most_entries = 0
     for row in rows.ravel():
@@ -136,7 +138,7 @@ def _mixed_counts(
                 kept += 1
             sums[change] = 0
         offsets[form + 1] = kept
-    return shares[: offsets[-1]], columns[: offsets[-1]], offsets
+    return offsets, columns[: offsets[-1]], shares[: offsets[-1]]
 
 
 @inner_kernel

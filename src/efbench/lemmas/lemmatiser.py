@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from efbench.arrays import Bools, Floats, Ints, distinct_rows, offsets_of, rank_in_group, spans
+from efbench.arrays import Bools, Floats, Ints, distinct_columns, offsets_of, rank_in_group
 from efbench.corpus.labels import Labels
 from efbench.features.hashing import EMPTY, code_points, hash_strings, mix
-from efbench.features.sparse import row_of_entry
-from efbench.lemmas.changes import SMALLEST_SHARE, Changes, change_keys
+from efbench.features.sparse import SparseRows
+from efbench.lemmas.changes import SMALLEST_SHARE, Changes, change_key
 from efbench.lemmas.edits import AS_WRITTEN, CAPITALISED, CASINGS, LOWER, UNCHANGED, edit_between
 from efbench.lexicon.lexicon import Found, Lexicon
-from efbench.runtime.compiled import kernel
+from efbench.runtime.compiled import inner_kernel, kernel
 
 HEAD_CONTEXT = 2
 TAIL_CONTEXT = 4
@@ -39,10 +41,9 @@ class Proposals(NamedTuple):
 
     @classmethod
     def of(cls, words: Sequence[str], numbers: Ints, lemmas: list[str]) -> Proposals:
-        edits = [edit_between(words[word], lemma) for word, lemma in zip(numbers.tolist(), lemmas, strict=True)]
-        casings = np.array([edit.casing for edit in edits], int)
-        heads = change_keys([edit.head for edit in edits])
-        tails = change_keys([edit.tail for edit in edits])
+        """These lemmas, each for the word with that number, as listed ones."""
+        edits = list(map(_edit_keys, map(words.__getitem__, numbers.tolist()), lemmas))
+        casings, heads, tails = np.array(edits, np.int64).reshape(-1, 3).T
         return cls(numbers, Labels.of(lemmas), casings, heads, tails, np.ones(len(edits)))
 
     @classmethod
@@ -50,11 +51,23 @@ class Proposals(NamedTuple):
         """Sorted by word. Of equal lemmas for one word, the first stays."""
         words = np.concatenate([piece.words for piece in pieces])
         lemmas = Labels.join([piece.lemmas for piece in pieces])
-        first = np.sort(distinct_rows(np.column_stack([words, lemmas.ids]))[0])
-        kept = first[np.argsort(words[first], kind="stable")]
+        first = distinct_columns(words, lemmas.ids)[0]
+        first.sort()
+        kept = first[words[first].argsort(kind="stable")]
         columns = zip(*((piece.casings, piece.heads, piece.tails, piece.shares) for piece in pieces), strict=True)
         rest = (np.concatenate(column)[kept] for column in columns)
         return cls(words[kept], Labels(lemmas.ids[kept], lemmas.names), *rest)
+
+
+class _Letters(NamedTuple):
+    """The code points of some strings, end to end, and where each string starts."""
+
+    codes: Ints
+    starts: Ints
+
+    @classmethod
+    def of(cls, strings: Sequence[str]) -> _Letters:
+        return cls(code_points("".join(strings)), offsets_of(np.fromiter(map(len, strings), np.int64, len(strings))))
 
 
 class _Guesses(NamedTuple):
@@ -85,6 +98,7 @@ class Lemmatiser:
 
     @classmethod
     def learn(cls, word_list: Lexicon) -> Lemmatiser:
+        """From the corpus's words with their lemmas."""
         lines = zip(word_list.words.strings(), word_list.lemmas.strings(), strict=True)
         pairs = [(word, lemma) for word, lemma in dict.fromkeys(lines) if word and lemma]
         edits = [edit_between(word, lemma) for word, lemma in pairs]
@@ -126,22 +140,26 @@ class Lemmatiser:
         plausible = self.word_list.has_lemmas(hash_strings(names))
         if self.word_list.lemmas.names:
             plausible |= np.fromiter(map(str.isupper, spellings), bool)
-        lemmas = spellings + [names[place] for place in np.flatnonzero(plausible)]
-        has_capitals = np.array([word != word.lower() for word in spellings], bool)
-        casings = np.append(np.where(has_capitals, AS_WRITTEN, LOWER), np.full(plausible.sum(), CAPITALISED))
-        unchanged = np.repeat(change_keys([UNCHANGED]), len(lemmas))
+        lemmas = spellings + list(compress(names, plausible.tolist()))
+        as_written = [LOWER if word == word.lower() else AS_WRITTEN for word in spellings]
+        casings = np.array(as_written + [CAPITALISED] * (len(lemmas) - len(spellings)), np.int64)
+        unchanged = np.full(len(lemmas), change_key(UNCHANGED))
         shares = np.full(len(lemmas), SMALLEST_SHARE)
-        return Proposals(np.append(rare, rare[plausible]), Labels.of(lemmas), casings, unchanged, unchanged, shares)
+        return Proposals(
+            np.concatenate([rare, rare[plausible]]), Labels.of(lemmas), casings, unchanged, unchanged, shares
+        )
 
     def _guessed(self, words: Sequence[str], rare: Ints, lexicon: Lexicon, least_share: float) -> Proposals:
         with_capitals = np.array([word for word in rare.tolist() if words[word] != words[word].lower()], int)
         forms = [words[word].lower() for word in rare.tolist()] + [words[word] for word in with_capitals.tolist()]
         word_of_form = np.concatenate([rare, with_capitals])
-        casing_of_form = np.repeat([LOWER, AS_WRITTEN], [len(rare), len(with_capitals)])
+        casing_of_form = np.where(np.arange(len(forms)) < len(rare), LOWER, AS_WRITTEN)
 
         guesses = self._all_edits(forms)
         hashes = self._lemma_hashes(forms, guesses)
-        known = self.word_list.has_lemmas(hashes) | lexicon.has_lemmas(hashes)
+        known = self.word_list.has_lemmas(hashes)
+        if lexicon.vocabulary:
+            known |= lexicon.has_lemmas(hashes)
         kept = (rank_in_group(guesses.forms) < MOST_GUESSES) & (guesses.shares >= least_share)
         kept[known] |= rank_in_group(guesses.forms[known]) < MOST_GUESSES
         guesses = guesses.take(kept)
@@ -162,51 +180,80 @@ class Lemmatiser:
 
     def _all_edits(self, forms: list[str]) -> _Guesses:
         """Each form's pairs of a head and a tail that leave a stem, the likeliest first."""
+        lengths = np.fromiter(map(len, forms), np.int64, len(forms))
         head_shares = self.heads.shares(forms)
         tail_shares = self.tails.shares(forms)
-        form_of_head = row_of_entry(head_shares)
-        n_tails = np.diff(tail_shares.indptr)[form_of_head]
-        tail_entries = spans(tail_shares.indptr[form_of_head], n_tails)
-
-        numbers = np.repeat(form_of_head, n_tails)
-        heads = np.repeat(head_shares.indices, n_tails)
-        tails = tail_shares.indices[tail_entries]
-        shares = np.repeat(head_shares.data, n_tails) * tail_shares.data[tail_entries]
-        starts = self.heads.old_lengths[heads]
-        ends = np.fromiter(map(len, forms), np.int64)[numbers] - self.tails.old_lengths[tails]
-        guesses = _Guesses(numbers, heads, tails, starts, ends, shares)
-        guesses = guesses.take((starts < ends) & (shares >= SMALLEST_SHARE))
-        return guesses.take(np.argsort(guesses.forms - guesses.shares / 2, kind="stable"))
+        pairs, shares = _pair_up(lengths, head_shares, tail_shares, self.heads.old_lengths, self.tails.old_lengths)
+        order = (pairs[0] - shares / 2).argsort(kind="stable")
+        numbers, heads, tails, starts, ends = pairs.take(order, axis=1)
+        return _Guesses(numbers, heads, tails, starts, ends, shares[order])
 
     def _lemma_hashes(self, forms: list[str], guesses: _Guesses) -> Ints:
         """What `hash_strings` would give for the lemmas, most of which are never spelt out."""
-        strings = [*forms, *self.heads.new, *self.tails.new]
-        letters = code_points("".join(strings))
-        places = offsets_of(np.fromiter(map(len, strings), np.int64))
-        heads = len(forms) + guesses.heads
-        tails = len(forms) + len(self.heads.new) + guesses.tails
-        stems = places[guesses.forms]
-        hashes = np.full(len(stems), EMPTY, np.int64)
-        _hash_on(hashes, letters, places[heads], places[heads + 1])
-        _hash_on(hashes, letters, stems + guesses.starts, stems + guesses.ends)
-        _hash_on(hashes, letters, places[tails], places[tails + 1])
-        return hashes
+        return _hash_lemmas(guesses, _Letters.of(forms), *self._new_letters)
+
+    @cached_property
+    def _new_letters(self) -> tuple[_Letters, _Letters]:
+        return _Letters.of(self.heads.new), _Letters.of(self.tails.new)
 
 
 @kernel
-def _hash_on(hashes: Ints, letters: Ints, starts: Ints, ends: Ints) -> None:
-    """Let each hash go on with a stretch of the letters."""
+def _pair_up(
+    lengths: Ints, heads: SparseRows, tails: SparseRows, old_heads: Ints, old_tails: Ints
+) -> tuple[Ints, Floats]:
+    """The first five fields of `_Guesses` as the rows of one array, and the shares."""
+    most_pairs = 0
+    for form in range(len(lengths)):
+        most_pairs += (heads.starts[form + 1] - heads.starts[form]) * (tails.starts[form + 1] - tails.starts[form])
+    pairs = np.empty((5, most_pairs), np.int64)
+    shares = np.empty(most_pairs)
+    n_pairs = 0
+    for form, length in enumerate(lengths):
+        for head in range(heads.starts[form], heads.starts[form + 1]):
+            for tail in range(tails.starts[form], tails.starts[form + 1]):
+                pairs[0, n_pairs] = form
+                pairs[1, n_pairs] = heads.columns[head]
+                pairs[2, n_pairs] = tails.columns[tail]
+                pairs[3, n_pairs] = start = old_heads[heads.columns[head]]
+                pairs[4, n_pairs] = end = length - old_tails[tails.columns[tail]]
+                shares[n_pairs] = share = heads.values[head] * tails.values[tail]
+                n_pairs += start < end and share >= SMALLEST_SHARE
+    return pairs[:, :n_pairs], shares[:n_pairs]
+
+
+@kernel
+def _hash_lemmas(guesses: _Guesses, forms: _Letters, heads: _Letters, tails: _Letters) -> Ints:
+    hashes = np.empty(len(guesses.forms), np.int64)
     for row in range(len(hashes)):
-        for place in range(starts[row], ends[row]):
-            hashes[row] = mix(hashes[row], letters[place])
+        head = guesses.heads[row]
+        tail = guesses.tails[row]
+        form = forms.starts[guesses.forms[row]]
+        key = _hash_on(EMPTY, heads.codes, heads.starts[head], heads.starts[head + 1])
+        key = _hash_on(key, forms.codes, form + guesses.starts[row], form + guesses.ends[row])
+        hashes[row] = _hash_on(key, tails.codes, tails.starts[tail], tails.starts[tail + 1])
+    return hashes
+
+
+@inner_kernel
+def _hash_on(key: int, codes: Ints, start: int, end: int) -> int:
+    for place in range(start, end):
+        key = mix(key, codes[place])
+    return key
+
+
+@lru_cache(1 << 16)
+def _edit_keys(word: str, lemma: str) -> tuple[int, int, int]:
+    casing, head, tail = edit_between(word, lemma)
+    return casing, change_key(head), change_key(tail)
 
 
 def _listed(words: Sequence[str], lexicon: Lexicon, found: Found, least_share: float) -> Proposals:
-    rows = np.column_stack([found.words, lexicon.lemmas.ids[found.lines]])
-    lemmatised = rows[:, 1] >= 0
-    examples, pair_of_row = distinct_rows(rows[lemmatised])
-    numbers, lemmas = rows[lemmatised][examples].T
-    counts = np.bincount(pair_of_row, lexicon.counts[found.lines][lemmatised])
+    lemmas = lexicon.lemmas.ids[found.lines]
+    lemmatised = (lemmas >= 0).nonzero()[0]
+    examples, pair_of_row = distinct_columns(found.words[lemmatised], lemmas[lemmatised])
+    numbers = found.words[lemmatised[examples]]
+    lemmas = lemmas[lemmatised[examples]]
+    counts = np.bincount(pair_of_row, lexicon.counts[found.lines[lemmatised]])
     usual = counts >= least_share * np.bincount(numbers, counts)[numbers]
     numbers = numbers[usual]
     lemmas = lemmas[usual]

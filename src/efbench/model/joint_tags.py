@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from efbench.arrays import Bools, Ints, distinct_rows, find_rows
-from efbench.corpus.labels import NO_ANSWER, Labels
+from efbench.corpus.labels import NO_ANSWER, Labels, index_of, look_up
 from efbench.errors import require
 from efbench.features.sparse import count_pairs
 from efbench.predictions.allowed import Allowed
@@ -86,6 +86,14 @@ class JointTags:
                     columns[layer, attribute][joint_tag] = part
         parts = [Labels.of(column).ids for column in columns.values()]
         return np.array(parts, np.int32).reshape(len(parts), len(self)).T.copy()
+
+    def numbers_of_tags(self, names: Sequence[str]) -> Ints:
+        """Each name's number among `tags`, or `NO_ANSWER`, and a last `NO_ANSWER`."""
+        return look_up([*names, None], self._tag_index)
+
+    @cached_property
+    def _tag_index(self) -> dict[str, int]:
+        return index_of(self.tags.names)
 
     def rows_of(self, layers: Mapping[str, Labels], n_words: int) -> Ints:
         """Words by layers: the values under the joint tags' numbers, and `NO_ANSWER` for those that they lack."""

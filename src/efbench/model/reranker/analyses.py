@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from efbench.arrays import Bools, Floats, Ints, distinct_rows, offsets_of, spans
+from efbench.arrays import Bools, Floats, Ints, distinct_columns, offsets_of, spans
 from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.corpus.layer_names import LEMMA
 from efbench.corpus.text import Text
@@ -21,6 +21,7 @@ from efbench.predictions.voting import first_mentions
 
 LEAST_CONFIDENCE = 0.002
 MOST_JOINT_TAGS_PER_TAG = 6
+_NO_LEXICON = Lexicon.empty()
 
 
 class Effort(NamedTuple):
@@ -53,15 +54,20 @@ class Options(NamedTuple):
 
     def joined(self, other: Options) -> Options:
         both = Options(*map(np.concatenate, zip(self, other, strict=True)))
-        return both.take(np.argsort(both.tokens, kind="stable"))
+        return both.take(both.tokens.argsort(kind="stable"))
 
     def with_outsiders(self, tokens: Ints, joint_tags: Ints) -> Options:
         """Add, with the least confidence, the joint tags that these words do not have yet."""
-        near = np.isin(self.tokens, tokens, kind="table")
-        pairs = np.column_stack([np.append(self.tokens[near], tokens), np.append(self.joint_tags[near], joint_tags)])
-        first = distinct_rows(pairs)[0]
-        tokens, joint_tags = pairs[first[first >= near.sum()]].T
-        return self.joined(Options(tokens, joint_tags, np.full(len(tokens), LEAST_CONFIDENCE)))
+        if not len(tokens):
+            return self
+        is_concerned = np.zeros(self.tokens[-1] + 1, bool)
+        is_concerned[tokens] = True
+        near = is_concerned[self.tokens].nonzero()[0]
+        tokens = np.concatenate([self.tokens[near], tokens])
+        joint_tags = np.concatenate([self.joint_tags[near], joint_tags])
+        first = distinct_columns(tokens, joint_tags)[0]
+        new = first[first >= len(near)]
+        return self.joined(Options(tokens[new], joint_tags[new], np.full(len(new), LEAST_CONFIDENCE)))
 
 
 class Keys(NamedTuple):
@@ -104,7 +110,7 @@ class Analyses:
         cls, text: Text, tags: Prediction, memory: Memory, lexicon: Lexicon, effort: Effort, wanted: Ints | None = None
     ) -> Analyses:
         """`tags` are the ensemble's. Where `wanted` has a joint tag, that is among the word's options."""
-        with_lemmas = lexicon if LEMMA in memory.layers else Lexicon.empty()
+        with_lemmas = lexicon if LEMMA in memory.layers else _NO_LEXICON
         proposals = memory.lemmatiser.propose(text.words.names, with_lemmas, effort.least_share)
         keys = Keys(word_keys(text.words), lemma_keys(proposals.lemmas))
         options = _options(text, tags, keys, memory, effort)
@@ -115,17 +121,19 @@ class Analyses:
 
         starts = np.zeros(text.n_tokens, bool)
         starts[text.offsets[:-1]] = True
-        rows = np.column_stack([text.words.ids[options.tokens], starts[options.tokens], options.joint_tags])
-        examples, kind_of_option = distinct_rows(rows)
-        kinds = rows[examples]
+        kinds = text.words.ids[options.tokens], starts[options.tokens], options.joint_tags
+        examples, kind_of_option = distinct_columns(*kinds)
+        words_of_kinds = kinds[0][examples]
 
-        first_proposals = offsets_of(np.bincount(proposals.words, minlength=len(text.words.names)))
-        sizes = np.diff(first_proposals)[kinds[:, 0]]
-        words, at_start, joint_tags = np.repeat(kinds.T, sizes, axis=1)
-        entries = Entries(words, at_start.astype(bool), joint_tags, spans(first_proposals[kinds[:, 0]], sizes))
+        n_proposals = np.bincount(proposals.words, minlength=len(text.words.names))
+        sizes = n_proposals[words_of_kinds]
+        of_entries = examples.repeat(sizes)
+        words, at_start, joint_tags = (column[of_entries] for column in kinds)
+        entries = Entries(words, at_start, joint_tags, spans(offsets_of(n_proposals)[words_of_kinds], sizes))
 
-        option_of = np.repeat(np.arange(len(rows)), sizes[kind_of_option])
-        entry_of = spans(offsets_of(sizes)[kind_of_option], sizes[kind_of_option])
+        sizes_of_options = sizes[kind_of_option]
+        option_of = np.arange(len(kind_of_option)).repeat(sizes_of_options)
+        entry_of = spans(offsets_of(sizes)[kind_of_option], sizes_of_options)
         offsets = offsets_of(np.bincount(options.tokens[option_of]))
         return cls(text, memory, lexicon, effort, keys, options, proposals, entries, offsets, option_of, entry_of)
 
@@ -138,7 +146,7 @@ class Analyses:
         """How often training had each distinct word."""
         return self.memory.count("word", self.keys.words)
 
-    @property
+    @cached_property
     def seen(self) -> Ints:
         """For each word of the text, 1 if training had it."""
         return (self.times_seen > 0).astype(np.intp)[self.text.words.ids]
@@ -151,7 +159,7 @@ class Analyses:
 
     def covered(self) -> Floats:
         """For each word, the ensemble's confidence that one of its options is right."""
-        return np.bincount(self.options.tokens, self.options.confidence).clip(max=1)
+        return np.minimum(np.bincount(self.options.tokens, self.options.confidence), 1)
 
     def values(self, layer: str) -> Labels:
         """Each analysis's value."""
@@ -177,8 +185,8 @@ def _options(text: Text, prediction: Prediction, keys: Keys, memory: Memory, eff
     likely[:, 0] = True
     tokens, ranks = np.nonzero(likely)
     # Where the ensemble has no answer, the most frequent joint tag stands in.
-    tags = Labels(tags[tokens, ranks], prediction.tags.names).ids_in(joint_tags.tags.names).clip(min=0)
-    options = Options(tokens, joint_tags.head_of_tag[tags], confidence[tokens, ranks].clip(min=LEAST_CONFIDENCE))
+    tags = np.maximum(joint_tags.numbers_of_tags(prediction.tags.names)[tags[tokens, ranks]], 0)
+    options = Options(tokens, joint_tags.head_of_tag[tags], np.maximum(confidence[tokens, ranks], LEAST_CONFIDENCE))
     shared = joint_tags.shares_tag[options.joint_tags]
     if not shared.any():
         return options
@@ -187,9 +195,9 @@ def _options(text: Text, prediction: Prediction, keys: Keys, memory: Memory, eff
 
 def _spread(options: Options, words: Labels, keys: Keys, memory: Memory) -> Options:
     """Divide each shared tag's confidence among the joint tags that suit the word, each half as likely as the last."""
-    rows = np.column_stack([words.ids[options.tokens], options.joint_tags])
-    examples, kind_of_option = distinct_rows(rows)
-    kinds, heads = rows[examples].T
+    examples, kind_of_option = distinct_columns(words.ids[options.tokens], options.joint_tags)
+    kinds = words.ids[options.tokens[examples]]
+    heads = options.joint_tags[examples]
     usual = memory.joint_tags_by_ending(keys_at(keys.words, kinds), memory.joint_tags.tags.ids[heads])
     choices = np.column_stack([usual, heads])
 
@@ -209,6 +217,6 @@ def _by_analogy(words: Labels, proposals: Proposals, keys: Keys, memory: Memory)
     lemmas = keys.lemmas["lemma"][proposals.lemmas.ids[unseen]]
     cases = {"lemma": lemmas, "tail": proposals.tails[unseen], "suffix1": keys.words["suffix1"][numbers]}
     rows, joint_tags = memory.joint_tags_by_analogy(cases)
-    first_joint_tags = offsets_of(np.bincount(numbers[rows], minlength=len(words.names)))
-    sizes = np.diff(first_joint_tags)[words.ids]
-    return np.repeat(np.arange(len(words)), sizes), joint_tags[spans(first_joint_tags[words.ids], sizes)]
+    n_joint_tags = np.bincount(numbers[rows], minlength=len(words.names))
+    sizes = n_joint_tags[words.ids]
+    return np.arange(len(words)).repeat(sizes), joint_tags[spans(offsets_of(n_joint_tags)[words.ids], sizes)]

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-import zlib
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from efbench.arrays import Floats, Ints, distinct_rows, offsets_of, spans
+from efbench.arrays import Floats, Ints, distinct_columns, lengths_of, offsets_of, spans
 from efbench.corpus.labels import NO_ANSWER, OUTSIDE, Labels
-from efbench.features.hashing import hash_columns, hash_strings
+from efbench.features.hashing import hash_strings
 from efbench.features.tally import Tally
 from efbench.features.word_features import word_feature
 from efbench.lemmas.lemmatiser import FAMILIAR
 from efbench.model.reranker.analyses import Analyses
-from efbench.runtime.compiled import kernel
+from efbench.model.reranker.scoring import Feature, summed
 
 ENSEMBLE = "the ensemble"
 CONTEXT = "the neighbours"
@@ -26,50 +25,21 @@ EDIT = "the edit"
 LEXICON = "the lexicon"
 SOURCES = (ENSEMBLE, CONTEXT, WORD, PARADIGM, EDIT, LEXICON)
 _AFFIXES = {"head": ("prefix1", "prefix2", "prefix3"), "tail": ("suffix1", "suffix2", "suffix3", "suffix4")}
+_FAMILIARITIES = np.array([1, FAMILIAR], np.float32)
 _LEVELS = np.searchsorted([1, 2, 3, 5, 10, 30], np.arange(31), side="right")
-
-
-class Feature(NamedTuple):
-    """A feature of some `rows`, which has a learned weight for each combination of the values in its `columns`.
-
-    It adds `values` times the sum of that weight and `prior` to each row's score. Without `values`, each is 1.
-    Thanks to the priors, a tiny corpus gives a sensible model, and a lexicon counts that training never saw.
-    """
-
-    source: str
-    name: str
-    rows: Ints
-    columns: Sequence[Ints] | Ints
-    values: Floats | None = None
-    prior: float = 0.0
-
-    def keys(self) -> Ints:
-        """The key of each row's weight."""
-        return hash_columns(np.array(self.columns, np.int64)) ^ _salt(self.name)
 
 
 def score(analyses: Analyses, weights: Tally, source: str | None = None) -> Floats:
     """What all features say about each analysis, or those from one source."""
-
-    def summed(features: Iterable[Feature], n_rows: int) -> Floats:
-        sums = np.zeros(n_rows)
-        for feature in features:
-            if source in (None, feature.source):
-                own_weights = weights.sums_of_rows(feature.columns, _salt(feature.name))
-                _add(sums, feature.rows, own_weights, feature.prior, feature.values)
-        return sums
-
     features = Features(analyses)
-    of_options = summed(features.of_options(), len(analyses.options.tokens))
-    of_entries = summed(features.of_entries(), len(analyses.entries.words))
+    about_options: Iterable[Feature] = features.of_options()
+    about_entries: Iterable[Feature] = features.of_entries()
+    if source:
+        about_options = (feature for feature in about_options if feature.source == source)
+        about_entries = (feature for feature in about_entries if feature.source == source)
+    of_options = summed(about_options, weights, len(analyses.options.tokens))
+    of_entries = summed(about_entries, weights, len(analyses.entries.words))
     return of_options[analyses.option_of] + of_entries[analyses.entry_of]
-
-
-@kernel
-def _add(sums: Floats, rows: Ints, weights: Floats, prior: float, values: Floats | None) -> None:
-    for place, row in enumerate(rows):
-        weight = weights[place] + np.float32(prior)
-        sums[row] += weight if values is None else weight * values[place]
 
 
 class _Parts(NamedTuple):
@@ -88,14 +58,7 @@ def _kind(source: str, name: str, rows: Ints, *columns: Ints) -> Feature:
 
 
 def _amount(source: str, name: str, rows: Ints, values: Floats | None, prior: float, *columns: Ints) -> Feature:
-    no_columns = np.zeros((0, len(rows)), np.int64)
-    return Feature(source, name, rows, columns or no_columns, None if values is None else values.astype(float), prior)
-
-
-@cache
-def _salt(name: str) -> int:
-    """Sets the keys of a feature apart from those of the others. Stored weights depend on it, so names stay."""
-    return zlib.crc32(name.encode()) << 24
+    return Feature(source, name, rows, columns, values, prior)
 
 
 def _level(counts: Floats) -> Ints:
@@ -117,7 +80,7 @@ class Features:
         rows = np.flatnonzero(np.bincount(options.tokens)[options.tokens] > 1)
         tokens, joint_tags, confidence = options.take(rows)
         coarse = self._joint_tags.coarse[joint_tags]
-        _, like = distinct_rows(np.column_stack([tokens, coarse]))
+        _, like = distinct_columns(tokens, coarse)
         log_confidence = np.log(confidence + 0.001)
         yield _amount(ENSEMBLE, "trust", rows, log_confidence, 1.0)
         yield _amount(ENSEMBLE, "trust if unseen", rows, log_confidence * (1 - self._analyses.seen[tokens]), 0.0)
@@ -179,8 +142,8 @@ class Features:
     def _rows(self) -> Ints:
         """The entries that have a rival."""
         analyses = self._analyses
-        contested = np.diff(analyses.offsets)[analyses.tokens] > 1
-        return np.flatnonzero(np.bincount(analyses.entry_of[contested]))
+        contested = lengths_of(analyses.offsets)[analyses.tokens] > 1
+        return np.bincount(analyses.entry_of[contested]).nonzero()[0]
 
     @cached_property
     def _keys(self) -> dict[str, Ints]:
@@ -194,11 +157,11 @@ class Features:
             "proposal": numbers,
             "word": self._word_keys["word"][words],
             "lower": self._word_keys["lower"][words],
-            "familiarity": np.searchsorted([1, FAMILIAR], self._analyses.times_seen, side="right")[words],
+            "familiarity": _FAMILIARITIES.searchsorted(self._analyses.times_seen, side="right")[words],
             "bundle": joint_tags,
             "coarse": self._joint_tags.coarse[joint_tags],
             **{name: column[lemmas] for name, column in self._analyses.keys.lemmas.items()},
-            "length": np.fromiter(map(len, proposals.lemmas.names), int).clip(max=7)[lemmas],
+            "length": np.minimum(np.fromiter(map(len, proposals.lemmas.names), int), 7)[lemmas],
             "head": proposals.heads[numbers],
             "tail": proposals.tails[numbers],
         }
@@ -248,7 +211,7 @@ class Features:
         same = self._memory.count("lemma attribute part", parts)
         other = self._memory.count("lemma attribute", parts) - same
         seen = familiarity[owners] > 0
-        yield _kind(PARADIGM, "part", rows[owners], attributes, seen, same.clip(max=2), other.clip(max=3))
+        yield _kind(PARADIGM, "part", rows[owners], attributes, seen, np.minimum(same, 2), np.minimum(other, 3))
         yield _kind(PARADIGM, "coarse part", rows[owners], attributes, keys["coarse"][owners], same > 0, other > 0)
 
     def _of_edit(self, known: Ints) -> Iterator[Feature]:

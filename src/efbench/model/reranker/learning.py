@@ -11,7 +11,8 @@ from scipy.sparse import csr_array, vstack
 from efbench.arrays import Bools, Floats, Ints, offsets_of
 from efbench.features.tally import Tally
 from efbench.model.reranker.analyses import Analyses
-from efbench.model.reranker.features import Feature, Features
+from efbench.model.reranker.features import Features
+from efbench.model.reranker.scoring import Feature
 from efbench.runtime.compiled import kernel
 
 RATE = 0.04
