@@ -33,6 +33,13 @@ SAVED = {
     "lemma second.tsv": lines("{word}\t{lemma}\t{tag}\n"),
     "lemma first.tsv": lines("{lemma}\t{word}\t{tag}\n"),
     "counts.tsv": lines("{word}\t{tag}\t{lemma}\t12\t\n"),
+    "counts first.tsv": lines("12\t{word}\t{tag}\t{lemma}\n"),
+    "lemma, tag, word.tsv": lines("{lemma}\t{tag}\t{word}\n"),
+    "tag first.tsv": lines("{tag}\t{word}\t{lemma}\n"),
+    "title and header.csv": lines("{lemma},{word},{tag}\n", "My word list,,\nlemma,word,tag\n"),
+    "title.tsv": "My word list\n" + PLAIN,
+    "title and spaces.txt": lines("{word} {tag} {lemma}\n", "My word list\n\n"),
+    "foreign names.tsv": lines("{lemma}\t{word}\t{tag}\t3\n", "lemma\tforma\tclasse\tfreq\n"),
     "treetagger.txt": "rows\tVERB row\tNOUN row\nrowed\tVERB row\nFlöße\tNOUN Floß\n",
 }
 
@@ -48,11 +55,14 @@ def test_every_way_of_saving_gives_the_same_entries(write, name):
         ("rows\tVERB\t31\n", [("rows", "VERB", None)]),
         ("rows\tVERB\tNOUN\noar\tNOUN\n", [("rows", "VERB", None), ("rows", "NOUN", None), ("oar", "NOUN", None)]),
         ("rows\trow\nboats\tboat\n", [("rows", None, "row"), ("boats", None, "boat")]),
+        ("row\trows\nboat\tboats\n", [("rows", None, "row"), ("boats", None, "boat")]),
+        ("sing\tsings\nsing\tsang\n", [("sings", None, "sing"), ("sang", None, "sing")]),
+        ("lemma\tword\nox\toxen\ngoose\tgeese\n", [("oxen", None, "ox"), ("geese", None, "goose")]),
+        ("word\tpos\nrows\t12\n", [("rows", "12", None)]),
         ("word\tNOUN\nform\tVERB\n", [("word", "NOUN", None), ("form", "VERB", None)]),
         ("went\tVERB\tgo\n", [("went", "VERB", "go")]),
         ("form\tupos\txpos\nrows\tVERB\tVBZ\n", [("rows", "VERB", None), ("rows", "VBZ", None)]),
     ],
-    ids=["counts", "tags in a row", "lemmas alone", "no header", "an unlike lemma", "two tagsets"],
 )
 def test_columns_are_told_apart(write, content, entries):
     assert read(write("words.tsv", content)) == entries
@@ -64,6 +74,9 @@ def test_columns_are_told_apart(write, content, entries):
         ("oar\nboat\n", "line 1"),
         ("This is just some running text.\n", "line 1"),
         ("word\ttag\n", "empty"),
+        ("boats\t12\nrowed\t7\n", "neither tags nor lemmas"),
+        ("word\tcount\nboats\t12\nrowed\t7\nwas\t340\n", "neither tags nor lemmas"),
+        ("ox\toxen\nsmite\tsmote\ncactus\tcacti\n", "which of the columns 1 and 2 holds the lemmas"),
         ("é\tN\n".encode("latin-1"), "Save it as UTF-8"),
         (PLAIN.encode("utf-16"), "Save it as UTF-8"),
     ],
@@ -71,3 +84,9 @@ def test_columns_are_told_apart(write, content, entries):
 def test_what_is_no_lexicon_is_refused(write, content, message):
     with pytest.raises(InputError, match=message):
         read_lexicon(write("words.tsv", content))
+
+
+def test_a_long_list_with_its_lemmas_first_is_judged_as_a_whole(write):
+    """In a sample of its rows, no lemma would occur twice."""
+    text = "".join(f"stem{number}are\tstem{number}{ending}\n" for number in range(4000) for ending in ("o", "iamo"))
+    assert read(write("words.tsv", text))[:2] == [("stem0o", None, "stem0are"), ("stem0iamo", None, "stem0are")]

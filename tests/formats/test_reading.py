@@ -280,8 +280,8 @@ def test_a_named_encoding_is_used(write, encoding):
     assert read_corpus(write("a.tsv", CLEAN["a.tsv"].encode(encoding)), encoding=encoding).sentences() == EXPECTED
 
 
-def test_xml_expands_no_entities(write):
+def test_xml_reads_no_other_file_for_an_entity(write):
     secret = write("secret.txt", "SECRET")
     entities = f'<!ENTITY file SYSTEM "{secret.as_uri()}"><!ENTITY lol "LOL">'
     path = write("a.xml", f'<!DOCTYPE TEI [{entities}]><TEI><s><w pos="N">a&file;&lol;&amp;</w></s></TEI>')
-    assert read_corpus(path).sentences() == [[("a&file;&lol;&", "N")]]
+    assert read_corpus(path).sentences() == [[("a&file;LOL&", "N")]]

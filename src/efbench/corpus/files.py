@@ -229,7 +229,7 @@ class _Reading:
             place = block.place(int(values.satisfy(lambda value: len(value) > LONGEST_WORD).argmax()))
             raise InputError(f"{place}: the tag is longer than {LONGEST_WORD:,} characters.")
         if self._labels and is_chosen and is_tag_layer(layer):
-            return self._labels.named(values, column, block.files.names[0])
+            return self._labels.named(values, layer if column.isdecimal() else column, block.files.names[0])
         return values
 
     def report(self, name: str) -> None:

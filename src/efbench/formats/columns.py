@@ -13,7 +13,7 @@ import numpy as np
 from efbench.arrays import Bools, Ints
 from efbench.corpus.block import Block, Original
 from efbench.corpus.labels import NO_ANSWER, Labels
-from efbench.corpus.metadata import DOCUMENT_ATTRIBUTES, Metadata
+from efbench.corpus.metadata import Metadata
 from efbench.errors import option
 from efbench.formats import headings
 from efbench.formats.blocks import LazyLayers
@@ -29,7 +29,7 @@ from efbench.formats.row_original import RowOriginal
 from efbench.formats.rows import Marks, Roles, RowReader, changes
 from efbench.formats.sources import Source
 from efbench.formats.spreadsheet import is_quoted, likeliest_delimiter, quoted_dialect, sheets
-from efbench.formats.table_metadata import table_metadata
+from efbench.formats.table_metadata import document_attribute, table_metadata
 
 log = logging.getLogger(__name__)
 
@@ -255,9 +255,9 @@ class _Reader(RowReader):
         ids = layout.place(("id", *headings.DOCUMENTS))
         names = cells.column(int(place == 0) if ids is None else ids, rows).strings()
         attributes = {
-            name: cells.column(other, rows).filled("").strings()
+            key: cells.column(other, rows).filled("").strings()
             for other, name in enumerate(layout.names)
-            if name in DOCUMENT_ATTRIBUTES and other != place
+            if other != place and (key := document_attribute(name))
         }
         passages = []
         for number, (text, line) in enumerate(zip(cells.column(place, rows).strings(), cells.lines(rows), strict=True)):

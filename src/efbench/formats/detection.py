@@ -70,10 +70,10 @@ def _format_of(source: Source, options: ReadOptions) -> str | None:
     if expected and extension not in _DOUBTS:
         return expected
     lines = source.first_lines(options.encoding)
-    may_be_xml = extension in ("xml", "tei") or (not expected and _starts("<")(lines))
+    may_be_xml = extension in ("xml", "tei") or _starts("<")(lines)
     if may_be_xml and (by_root := format_of_xml(source)) not in (None, UNKNOWN_XML):
         return by_root
-    is_xml = extension == "xml" or (not expected and _starts(r"<(\?xml|!DOCTYPE)")(lines))
+    is_xml = extension == "xml" or (extension != "tei" and _starts(r"<(\?xml|!DOCTYPE)")(lines))
     candidates = _DOUBTS.get("xml" if is_xml else extension, _LOOKS_LIKE)
     found = next((format for format in candidates if lines and _LOOKS_LIKE[format](lines)), None)
     return found or (UNKNOWN_XML if is_xml else "jsonl" if extension == "json" else expected)
@@ -121,14 +121,16 @@ def _has_tags(cells: list[list[str]]) -> bool:
 
 
 def _is_inline(separator: str) -> Callable[[Lines], bool]:
-    tagged = re.compile(rf"\S+{separator}({_TAG}|[a-z][a-z$*+-]{{0,12}})")
+    tagged = re.compile(rf"\S+{separator}({_TAG}|_|[a-z][a-z$*+-]{{0,12}})")
 
     def test(lines: Lines) -> bool:
         if separator == "/" and CHUNKED.search("\n".join(line for line in lines if "/" in line).encode()):
             return True
         sentences = [line for line in lines if not (COMMENT.fullmatch(line) or MARKUP_LINE.fullmatch(line))]
         tokens = [token for line in sentences for token in line.split() if token not in ("<s>", "</s>")]
-        return len(tokens) > 1 and mean(tagged.fullmatch(token) is not None for token in tokens) > 0.85
+        return (
+            len(tokens) > 1 and mean(bool(tagged.fullmatch(token)) and "</" not in token[1:] for token in tokens) > 0.85
+        )
 
     return test
 

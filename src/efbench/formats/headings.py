@@ -16,7 +16,14 @@ TOKEN_IDS = ("id", "token_id", metadata.WORD_ID)
 STRUCTURE = frozenset([*SENTENCES, *DOCUMENTS, *TOKEN_IDS, metadata.START, metadata.END, "offsets", "xml:id", "join"])
 METADATA = frozenset([*metadata.DOCUMENT_ATTRIBUTES, *metadata.UNITS])
 # Columns that look like lemmas, but spell the word itself in another way.
-SPELLINGS = frozenset([*WORDS, "norm", "normalised", "normalized", "reg", "orig", "dipl", "translit", "utf8", "misc"])
+SPELLINGS = frozenset(
+    [
+        *WORDS,
+        *("norm", "normalised", "normalized", "reg", "corr", "orig", "original", "dipl", "modern", "utf8", "lower"),
+        *("translit", "transliteration", "transcription", "ipa", "phonetic", "morphemes", "segmentation", "misc"),
+        *("corresp", "lemmaref"),
+    ]
+)
 # Columns that are plainly no tags, or tags by their name.
 KNOWN = frozenset(
     [

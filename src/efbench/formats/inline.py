@@ -118,4 +118,6 @@ class _Original:
     suffixes: Spans
 
     def rewrite(self, values: Mapping[str, Labels], scores: Mapping[str, Labels] | None = None) -> bytes:
+        if not values:
+            return self.data
         return apply(self.data, [Edits(self.suffixes, tag_suffixes(SEPARATORS[self.format], values, scores))])

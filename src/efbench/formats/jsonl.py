@@ -210,7 +210,9 @@ def _spelt_score(name: str, value: str) -> str:
 
 def _are_scores(values: list[Any]) -> bool:
     """As we write them, and not the user's own values under such a name."""
-    return bool(kind_of([f"{value:.4f}" if isinstance(value, float) else _text(value) for value in values]))
+    return bool(
+        kind_of([f"{value:.4f}" if isinstance(value, float) and value <= 1 else _text(value) for value in values])
+    )
 
 
 def _edits(line: str, sentence: _Sentence, columns: Mapping[str, list[str | None]], stale: list[str]) -> Iterator[Edit]:

@@ -28,6 +28,7 @@ from efbench.formats.conllu import LAYERS, STANDARD_COLUMNS
 from efbench.formats.layout import SAMPLE_ROWS
 from efbench.formats.options import dataset_option
 from efbench.formats.scores import KINDS
+from efbench.formats.table_metadata import document_attribute
 
 UNIVERSAL_TAGS = frozenset("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())  # noqa: SIM905
 _NO_LEMMA = "<unknown>"  # TreeTagger's.
@@ -67,6 +68,8 @@ def columns_to_read(block: Block, asked: Sequence[str], several: bool = False) -
         return _asked_for(block, asked, found)
     tags = {layer: column for layer, column in found.items() if layer in PARTS_OF_SPEECH}
     rivals = [column for column in block.columns.tags if _is_filled(block, column)]
+    if not (tags or several) and len(rivals) == 1:  # Such as TEI's `msd`, where that is all that the words have.
+        return {TAG: rivals[0]}
     must_be_one = TAG in tags or not (several or block.format == "conllu")
     if (len(rivals) > 1 and must_be_one) or not (tags or (several and found and not left_out(block, found))):
         require(len(block.layers) > 1, f"{block.place(0)}: there are words but no tags. Is {option('format')} right?")
@@ -120,8 +123,9 @@ def left_out(block: Block, columns: Mapping[str, str]) -> list[str]:
 
 
 def _annotation(block: Block) -> list[str]:
-    """The columns that are neither the words nor their places."""
-    return [name for name in block.layers if name and name != block.columns.word and name not in headings.STRUCTURE]
+    """The columns that tell neither the words nor their places or documents."""
+    others = (name for name in block.layers if name and name != block.columns.word)
+    return [name for name in others if name not in headings.STRUCTURE and not document_attribute(name)]
 
 
 def _asked_for(block: Block, asked: Sequence[str], found: Mapping[str, str]) -> dict[str, str]:

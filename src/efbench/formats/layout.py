@@ -9,6 +9,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import takewhile
 
+import numpy as np
+
 from efbench.corpus.block import Columns
 from efbench.errors import InputError, option
 from efbench.formats import headings
@@ -146,12 +148,21 @@ def _other_header(cells: Cells, rows: Rows, options: ReadOptions) -> int:
         return number
     if names_words and any(is_running_text([row[place] for row in body if place < len(row)]) for place in (0, 1, 2)):
         return number
+    if names_words and _are_names(first, body):
+        return number
     if _stands_out(first, body):
         if names_words or names & set(options.columns):
             return number
         advice = f"Say so with {option('header', True)}, or else give {option('header', False)}."
         raise cells.error(number, f"is `{' | '.join(first)}` a header? {advice}")
     return -1
+
+
+def _are_names(first: list[str], body: list[list[str]]) -> bool:
+    """Whether the cells are different plain names, none of which is a value of its column below."""
+    are_plain = all(re.fullmatch(r"[^\W\d][\w .:-]+", cell) and not cell.isupper() for cell in first)
+    recur = any(cell == name for row in body for cell, name in zip(row[1:], first[1:], strict=False))
+    return 1 < len(first) == len(set(map(heading, first))) and are_plain and bool(body) and not recur
 
 
 def _stands_out(first: list[str], body: list[list[str]]) -> bool:
@@ -205,5 +216,12 @@ def _next_to_word(named: Mapping[str, list[str]], word: str, is_vertical: bool) 
 
 
 def _may_be_tags(name: str, cells: list[str], words: list[str]) -> bool:
-    is_running_number = are_numbers(cells) and len(set(cells)) > min(len(cells) - 1, 1) and cells[0] in ("0", "1")
-    return not (name in headings.KNOWN or is_running_number or are_lemmas(cells, words))
+    return not (name in headings.KNOWN or _are_running_numbers(cells) or are_lemmas(cells, words))
+
+
+def _are_running_numbers(cells: list[str]) -> bool:
+    """Those of words or sentences, unlike numbered tags, start at 0 or 1 and mostly stay or rise by one."""
+    if not are_numbers(cells) or cells[0] not in ("0", "1") or len(set(cells)) == 1:
+        return False
+    steps = np.diff([int(cell[:9]) for cell in cells if cell.isdecimal()])
+    return 2 * np.isin(steps, (0, 1)).sum() > len(steps)

@@ -6,12 +6,13 @@ import re
 import zipfile
 from dataclasses import replace
 from functools import partial
+from pathlib import PurePath
 from typing import NamedTuple
 
 from efbench.errors import InputError, require
 from efbench.formats.cells import Dialect
 from efbench.formats.passed_over import PassedOver
-from efbench.formats.sources import Source
+from efbench.formats.sources import COMPRESSIONS, Source
 
 DELIMITERS = ",;\t"
 _FORMULA = re.compile(r"'*[-=+@]")
@@ -86,9 +87,11 @@ def sheets(source: Source, passed_over: PassedOver) -> list[Sheet]:
         }
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"{source.name} is not a workbook, or is cut off ({error}).") from error
+    # Under a name that ends in `.gz`, the sheet would be unpacked again.
+    goes_by_file = len(tables) == 1 and PurePath(source.name).suffix.lower() not in COMPRESSIONS
     found = []
     for name, cells in tables.items():
-        label = source.name if len(tables) == 1 else f"{source.name}, sheet {name!r}"
+        label = source.name if goes_by_file else f"{source.name}, sheet {name!r}"
         if cells and name in hidden:
             passed_over.add(label, "hidden")
         elif cells:

@@ -9,13 +9,20 @@ from efbench.corpus.labels import Labels
 from efbench.corpus.metadata import DOCUMENT_ATTRIBUTES, END, OUTSIDE_UNIT, START, UNITS, WORD_ID, Metadata, Offsets
 
 
+def document_attribute(column: str) -> str | None:
+    """The attribute of documents that a column of this name holds, such as `title`, or `genre` in `document_genre`."""
+    if column.startswith("document_") and column != "document_id":
+        return column.removeprefix("document_")
+    return column if column in DOCUMENT_ATTRIBUTES else None
+
+
 def table_metadata(columns: Mapping[str, Labels], starts: Ints, has_offsets: bool = True) -> Metadata:
     """From columns with a value per word. Sentences start at the words `starts`.
 
     Offsets count only where each word is a token.
     """
     return Metadata(
-        documents={name: columns[name].take(starts) for name in DOCUMENT_ATTRIBUTES if name in columns},
+        documents={key: columns[name].take(starts) for name in columns if (key := document_attribute(name))},
         units={name: columns[name].filled(OUTSIDE_UNIT) for name in UNITS if name in columns},
         word_ids=columns.get(WORD_ID),
         offsets=_offsets(columns) if has_offsets and START in columns and END in columns else None,

@@ -33,7 +33,7 @@ _TOKEN_ID = re.compile(r"\d+-\d+(\.\d+)?")
 _RESERVED = re.compile(r"->|[][\\|_;*]")
 _ESCAPED = re.compile(r"\\(->|[][\\|_;*])")
 _NUMBERED = re.compile(r"(?<!\\)\[\d+\].*")
-_STACKED_VALUE = re.compile(r"(?:\\.|[^\\|[])+(?=\[\d+\]|$)")
+_STACKED_VALUE = re.compile(r"(?:\\.|[^\\|[])+(\[\d+\])?")
 _LAYER_NAMES = {"Lemma": LEMMA, "MorphologicalFeatures": FEATS}
 
 _DKPRO = "de.tudarmstadt.ukp.dkpro.core.api"
@@ -166,7 +166,7 @@ class _Original:
         if declared := self._declared(column):
             spans = self.cells.spans(declared.last_place, rows)
             siblings = labels_at(self.cells.chunk.data, spans)
-            blanks = siblings.mapped(lambda cell: cell if cell == UNTAGGED else _STACKED_VALUE.sub(_NO_FEATURE, cell))
+            blanks = siblings.mapped(lambda cell: cell if cell == UNTAGGED else _STACKED_VALUE.sub(r"*\1", cell))
         else:
             places = (layer.last_place for layer in self.layers if layer.line.startswith("#T_SP="))
             spans = self.cells.spans(max(places, default=len(_FIRST_COLUMNS) - 1), rows)
