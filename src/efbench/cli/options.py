@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -62,16 +61,3 @@ def corpus_layout(command: Callable[..., None]) -> Callable[..., None]:
 def joined(columns: Sequence[str]) -> str | None:
     """`--column a --column b` is `--column a,b`."""
     return ",".join(columns) if columns else None
-
-
-def reading(
-    columns: Sequence[str], word_column: str | None, format: str | None, encoding: str, header: bool | None
-) -> dict[str, Any]:
-    """The keyword arguments of `read_corpus`."""
-    return {
-        "column": joined(columns),
-        "word_column": word_column,
-        "format": format,
-        "encoding": encoding,
-        "header": header,
-    }

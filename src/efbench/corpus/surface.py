@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -69,5 +69,11 @@ class Segmented(NamedTuple):
 
 
 class Segmenter(Protocol):
+    """What cuts running text into words."""
+
+    @property
+    def uncut_forms(self) -> Collection[str]:
+        """In lower case, the tokens that spaces do not delimit: words with a space, and the usual multiword tokens."""
+
     def segment(self, raw: str, by_line: bool = False) -> Segmented:
         """Cut running text into sentences, tokens and words. With `by_line`, each line is one sentence."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
@@ -113,6 +113,11 @@ class Pipeline(TaggerModel):
         if not self.reranker:
             return {self.layers[0]: tuple(self.record["tags"])}
         return {layer: self.reranker.memory.values(layer) for layer in self.layers}
+
+    @property
+    def uncut_forms(self) -> Collection[str]:
+        """The tokens by which untokenised text shows: words with a space, and the usual multiword tokens."""
+        return self._segmenter.uncut_forms
 
     def with_lexicon(self, path: str | Path) -> Pipeline:
         """The same model, which also consults this file with lines of word TAB tag, perhaps with TAB lemma."""
