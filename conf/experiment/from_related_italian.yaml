@@ -1,6 +1,7 @@
 # @package _global_
 # Simulated correction: from the model of Italian-ParTUT to one of Italian-MarkIT
 # What do 1,000 and 5,000 corrected words buy, if there is a treebank of the same language?
+# Compare: with related against related alone
 defaults:
   - /dataset@knowledge.also: ud
   - override /dataset: ud

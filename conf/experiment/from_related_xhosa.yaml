@@ -1,6 +1,7 @@
 # @package _global_
 # Simulated correction: from a model of Zulu to one of Xhosa
 # What do 1,000 and 5,000 corrected words buy, if there is a corpus of a related language?
+# Compare: with related against related alone
 defaults:
   - /dataset@knowledge.also: masakhapos
   - override /dataset: masakhapos

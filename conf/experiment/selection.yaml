@@ -1,6 +1,7 @@
 # @package _global_
 # Simulated annotation on four treebanks: `efbench select` against random choice
 # How many annotated tokens does choosing the sentences save?
+# Compare: select against random
 defaults:
   - override /dataset: ud
   - override /taggers: lean_perceptron

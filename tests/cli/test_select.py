@@ -117,6 +117,13 @@ def test_nothing_that_is_excluded_or_was_trained_on_is_chosen_however_it_is_cut(
     assert words_in("batch.conllu") == [("Zebras", "graze", "quietly")]
 
 
+def test_an_excluded_sentence_is_found_by_its_multiword_tokens_too(write, tmp_path):
+    words = ["1-2\tZum", "1\tzu", "2\tdem", "3-4\tIm", "3\tin", "4\tdem"]
+    held_out = write("test.conllu", "".join(word + "\t_" * 8 + "\n" for word in words))
+    review = efbench.select(None, write("a.txt", "Zum Im\n\nOwls hoot"), 9, tmp_path / "b.conllu", exclude=held_out)
+    assert review.block.text.sentences() == [["Owls", "hoot"]]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_what_is_excluded_may_be_in_utf_8_or_in_the_text_s_encoding(cli, write, model, encoding):
     pool = write("pool.txt", "Ça été déjà là.\n\nMoles dig.".encode("cp1252"))

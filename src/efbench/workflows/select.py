@@ -17,6 +17,7 @@ from efbench.auditing.review import Review
 from efbench.auditing.tagsets import TagsetFiles, read_tagsets, tagset_files
 from efbench.corpus.block import Block
 from efbench.corpus.copies import Copies
+from efbench.corpus.fingerprints import Fingerprints
 from efbench.corpus.labels import Labels
 from efbench.corpus.layer_names import LEMMA, UPOS, is_tag_layer, layer_of
 from efbench.corpus.text import Text
@@ -107,7 +108,7 @@ def select(
     pool = Block.join(blocks)
     to_tag = Text.join([block.text_to_tag for block in blocks])
 
-    is_new = ~_was_trained_on(pool.text, pipeline) & ~_is_excluded(pool.text, excluded, options)
+    is_new = ~_was_trained_on(pool, pipeline) & ~_is_excluded(pool, excluded, options)
     distinct = distinct_sentences(pool.text)
     candidates = distinct[(is_new & _has_letters(pool.text))[distinct]]
     require(len(candidates), "There is no new sentence: the model was trained on them all, or they are excluded.")
@@ -151,38 +152,51 @@ def _blank_targets(options: ReadOptions, tagset: TagsetFiles) -> Targets:
 
 
 def _has_letters(text: Text) -> Bools:
-    """Whether each sentence is more than punctuation."""
-    is_word = text.words.satisfy(lambda word: any(map(str.isalnum, word)))
+    """Whether each sentence is more than punctuation and numbers."""
+    is_word = text.words.satisfy(lambda word: any(map(str.isalpha, word)))
     return np.logical_or.reduceat(is_word, text.offsets[:-1])
 
 
-def _was_trained_on(text: Text, model: Pipeline | None) -> Bools:
-    seen = trained_on(model.record, text) if model else None
-    if model and seen is None:
-        log.warning("This model does not know its training sentences. Name its corpus with %s", option("exclude"))
-    return np.zeros(text.n_sentences, bool) if seen is None else seen
+def _was_trained_on(pool: Block, model: Pipeline | None) -> Bools:
+    seen = np.zeros(pool.text.n_sentences, bool)
+    for text in _spellings(pool):
+        found = trained_on(model.record, text) if model else seen
+        if found is None:
+            log.warning("This model does not know its training sentences. Name its corpus with %s", option("exclude"))
+            break
+        seen |= found
+    return seen
 
 
-def _is_excluded(text: Text, paths: Sequence[PathName], options: ReadOptions) -> Bools:
-    originals = [original for path in paths for original in _readings_of(path, options)]
-    return Copies(originals).found_in(text) if originals else np.zeros(text.n_sentences, bool)
+def _is_excluded(pool: Block, paths: Sequence[PathName], options: ReadOptions) -> Bools:
+    originals = [block for path in paths for block in _readings_of(path, options) if block.text.n_tokens]
+    if not originals:
+        return np.zeros(pool.text.n_sentences, bool)
+    known = Text.join([text for block in originals for text in _spellings(block)])
+    # Near copies are looked for in one place only, and fingerprints also find a sentence that is pieced together.
+    searches = [Copies([known]), Fingerprints.of(known)]
+    return np.logical_or.reduce([search.found_in(text) for search in searches for text in _spellings(pool)])
 
 
-def _readings_of(path: PathName, options: ReadOptions) -> list[Text]:
-    """A corpus's words, as UTF-8 and in the text's encoding. Excluding a garbled reading as well does no harm."""
-    texts = []
-    errors = []
+def _spellings(block: Block) -> list[Text]:
+    """Its words, and its tokens if they differ: one side may have `della` where the other has `di la`."""
+    tokens = Text(block.surface.forms, block.surface.sentence_offsets(block.text))
+    return [block.text] if tokens.n_tokens == block.text.n_tokens else [block.text, tokens]
+
+
+def _readings_of(path: PathName, options: ReadOptions) -> list[Block]:
+    """A corpus's blocks, as UTF-8 and in the text's encoding. Excluding a garbled reading as well does no harm."""
+    readings: list[list[Block]] = []
+    errors: list[InputError] = []
     for encoding in dict.fromkeys(["utf-8", codecs.lookup(options.encoding).name]):
-        own = replace(
-            options, word_column=None, format=None, header=None, encoding=encoding, quiet=bool(texts or errors)
-        )
+        own = ReadOptions(encoding=encoding, segmenter=options.segmenter, quiet=bool(readings or errors))
         try:
-            texts.append(Text.join([block.text for block in read_blocks(corpus_files([str(path)], own), own)]))
+            readings.append(list(read_blocks(corpus_files([str(path)], own), own)))
         except InputError as error:
             errors.append(error)
-    if not texts:
+    if not readings:
         raise errors[-1]
-    return texts
+    return [block for blocks in readings for block in blocks]
 
 
 def _most_worthwhile(model: Pipeline | None, layers: Sequence[str], text: Text, budget: int) -> Ints:

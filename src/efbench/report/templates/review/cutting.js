@@ -130,7 +130,8 @@ function joinWithNext() {
   if (!isAtCursor(token.cells.at(-1))) return replaceTokens(place, place, [{ form: token.form, words: [token.form], spaced: token.spaced }]);
   if (!next || opensSentence(next)) return say("This word ends its sentence. Join the sentences first.");
   // Where the file does not tell its spaces, punctuation is taken to have none.
-  const hasSpace = data.gluedTokens ? token.spaced : /[\p{L}\p{M}\p{N}]$/u.test(token.form) && /^[\p{L}\p{N}]/u.test(next.form);
+  const areWords = /[\p{L}\p{M}\p{N}]$/u.test(token.form) && /^[\p{L}\p{N}]/u.test(next.form);
+  const hasSpace = token.spaced && (data.gluedTokens !== null || areWords);
   const form = token.form + (hasSpace ? " " : "") + next.form;
   replaceTokens(place, place + 1, [{ form, words: [form], spaced: next.spaced }]);
 }
