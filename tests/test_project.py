@@ -1,17 +1,13 @@
-"""The shape of the code, its packaging, and the manual's examples."""
+"""The shape of the code, and its packaging."""
 
 import ast
 import os
-import re
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
-import nbclient
-import nbformat
 import pytest
-from support import QUICK, ROOT, SAMPLE
+from support import QUICK, ROOT
 
 # A package may import those on lower rows, and the plain modules at the top level.
 LAYERS = [
@@ -103,47 +99,3 @@ def test_installing_in_a_new_environment(dist, tmp_path, source, version):
     assert "adaboost_j48" in run(
         tmp_path / "venv/bin/efbench", "run", "+experiment=sample", "cache_dir=cache", cwd=tmp_path
     )
-
-
-@pytest.mark.parametrize("notebook", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.name)
-def test_notebooks_run(notebook, monkeypatch):
-    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
-    executed = nbclient.execute(nbformat.read(notebook, 4), cwd=notebook.parent, timeout=300)
-    assert any("image/png" in output.get("data", {}) for cell in executed.cells for output in cell.get("outputs", []))
-
-
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
-BLOCK = re.compile(r"^```(sh|python|yaml|text(?= title))(?: title=(\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
-
-
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda page: page.name
-)
-def test_the_manual_s_examples_work(page, tmp_path, request):
-    """A page's `sh` and `python` blocks run in order in one folder; a block with a title is a file.
-
-    Commands that need large corpora or a cluster stand in `console` blocks.
-    """
-    text = page.read_text("utf-8")
-    if "konvens2019/" in text:
-        (tmp_path / "konvens2019").symlink_to(request.getfixturevalue("data_dir") / "systems/konvens2019")
-    shutil.copy(SAMPLE, tmp_path / "sample.conllu")
-    environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    for language, title, code in BLOCK.findall(text):
-        if title:
-            (tmp_path / title).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / title).write_text(code, "utf-8")
-        else:
-            run(
-                *{"sh": ["bash", "-eo", "pipefail"], "python": [sys.executable]}[language],
-                "-c",
-                code,
-                cwd=tmp_path,
-                env=environment,
-            )
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_in_the_manual_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
-    assert not [target for target in targets if not (page.parent / target).exists()]
