@@ -43,6 +43,7 @@ def spelt(data):
         ("<s next='#z'><w>a</w></s><s part='I'><w>b</w></s>", ["a", "b"]),
         ("<s><w>im<w norm='in'/><w norm='dem'/></w><w><w>ca</w><w>n't</w></w></s>", ["in dem ca n't"]),
         ("<s><tok>im<dtok form='in'/><dtok form='dem'/></tok></s>", ["in dem"]),
+        ("<s><w>\n <supplied>l</supplied>\n <reg>'</reg>\n</w></s>", ["l'"]),
         ("<s><w>10\u00a0000</w><w>New\n York</w></s>", ["10\u00a0000 New York"]),
     ],
 )

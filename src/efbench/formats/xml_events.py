@@ -19,7 +19,7 @@ from efbench.formats.sources import Source
 from efbench.formats.xml_edits import XmlBytes
 
 DEEPEST = 256
-_PIECE_BYTES = 1 << 18
+_PIECE_BYTES = 1 << 14  # Few enough events for most to be gone before Python looks for garbage.
 _NO_ATTRIBUTES: Mapping[str, str] = {}
 _REFERENCE = re.compile(r"&(?:#(\d{1,7})|#x([\da-fA-F]{1,6})|([^;]*));")
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")

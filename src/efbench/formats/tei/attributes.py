@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from urllib.parse import quote, unquote
 
 import numpy as np
@@ -31,6 +31,7 @@ _USUAL_COLUMNS = {**dict.fromkeys(PARTS_OF_SPEECH, POS), FEATS: MSD, LEMMA: LEMM
 _FOR_ANY_TOKEN = (ANA, "type", "subtype", "function")
 _SCHEMES = (*LINGUISTIC, UPOS, XPOS)
 _POINTER = re.compile(rf"({'|'.join(_SCHEMES)}):(.+)|layer:([^:]+):(.+)")
+_REMEMBERED_POINTERS = 1 << 14
 _NOT_IN_URI = re.compile(r"[^\w$&'()*+,.;=!@~-]")
 
 _TAG_ATTRIBUTES = (UPOS, XPOS, "tag", "ctag", "c5", MSD, ANA, "type")
@@ -68,6 +69,7 @@ def for_new_words(values: Mapping[str, Labels], allowed: Collection[str] = _FOR_
     return plain
 
 
+@lru_cache(_REMEMBERED_POINTERS)
 def _pointer(layer: str, value: str) -> str:
     def encoded(text: str) -> str:
         return _NOT_IN_URI.sub(lambda found: quote(found[0], ""), text)
@@ -80,11 +82,17 @@ def _parsed(ana: str) -> tuple[list[str], dict[str, str]]:
     own = []
     layers = {}
     for item in ana.split():
-        if found := _POINTER.fullmatch(item):
-            layers[unquote(found[1] or found[3])] = unquote(found[2] or found[4])
+        if pointer := _layer_and_value(item):
+            layers[pointer[0]] = pointer[1]
         else:
             own.append(item)
     return own, layers
+
+
+@lru_cache(_REMEMBERED_POINTERS)
+def _layer_and_value(pointer: str) -> tuple[str, str] | None:
+    found = _POINTER.fullmatch(pointer)
+    return (unquote(found[1] or found[3]), unquote(found[2] or found[4])) if found else None
 
 
 def _with_pointers(old: Labels, new_own: Labels | None, pointed: Mapping[str, Labels]) -> Labels:
@@ -120,8 +128,8 @@ class WordElements:
 
     def layers(self) -> dict[str, Callable[[], Labels]]:
         """A reader for each layer, by its name in lower case."""
-        pointed = merge_names(*(_parsed(ana)[1] for ana in self._ana.names))
-        has_own_pointers = any(_parsed(ana)[0] for ana in self._ana.names)
+        pointed = merge_names(*(layers for _, layers in self._pointers.values()))
+        has_own_pointers = any(own for own, _ in self._pointers.values())
         names = [name for name in self.known if name not in _NO_LAYERS and (name != ANA or has_own_pointers)]
         return {name.lower(): partial(self._layer, name) for name in merge_names(names, pointed)}
 
@@ -170,6 +178,10 @@ class WordElements:
     def _ana(self) -> Labels:
         return self._attribute(ANA)
 
+    @cached_property
+    def _pointers(self) -> dict[str, tuple[list[str], dict[str, str]]]:
+        return {ana: _parsed(ana) for ana in self._ana.names}
+
     def _attribute(self, name: str) -> Labels:
         if name not in self.known:
             return Labels.missing(len(self.values))
@@ -177,7 +189,7 @@ class WordElements:
 
     def _layer(self, name: str) -> Labels:
         if name == ANA:
-            return self._ana.mapped(lambda ana: value_of(" ".join(_parsed(ana)[0])))
+            return self._ana.mapped(lambda ana: value_of(" ".join(self._pointers[ana][0])))
         own = self._attribute(name).mapped(lambda value: value_of(tidied(value)))
-        pointed = self._ana.mapped(lambda ana: _parsed(ana)[1].get(name))
+        pointed = self._ana.mapped(lambda ana: self._pointers[ana][1].get(name))
         return own.otherwise(pointed) if pointed.names else own

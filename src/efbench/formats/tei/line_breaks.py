@@ -1,8 +1,9 @@
 """Words that the end of a line, a column or a page cuts in two."""
 
 import re
+from collections.abc import Iterable
 
-from efbench.formats.xml_events import tidied
+from efbench.formats.xml_events import TEXT, Event, tidied
 
 BREAKS = frozenset(["lb", "pb", "cb", "gb"])
 WITHIN_WORD = "\0"  # Stands for a break within a word. No XML holds this character.
@@ -10,8 +11,16 @@ HYPHENS = "-¬⸗\xad‐"
 UNSPACED = "\u3041-\u30ff\u3400-\u9fff"  # Chinese and Japanese lines end anywhere, without a hyphen.
 
 _SPACE = r"[ \t\r\n\v]"
+_TAG = "\1"
+_LAYOUT = re.compile(rf"(?<={_TAG})[ \t]*\n[ \t\n]*(?={_TAG})")
 _BREAK = re.compile(rf"([{HYPHENS}]?){_SPACE}*\0(?:{_SPACE}|\0)*(?=(.?))")
 _END_OF_SOURCE_LINE = re.compile(rf"(?<=[{HYPHENS}{UNSPACED}])[ \t]*\n(?={_SPACE}*\w)")
+
+
+def spelling(inner: Iterable[Event]) -> str:
+    """The text within a word's element, with its breaks marked. A new line between two of its tags is only layout."""
+    pieces = (event.name if event.kind is TEXT else WITHIN_WORD if event.name in BREAKS else _TAG for event in inner)
+    return _LAYOUT.sub("", "".join(pieces)).replace(_TAG, "")
 
 
 def unseen(text: str) -> list[tuple[int, int]]:

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from efbench.arrays import Bools, Ints, offsets_of
-from efbench.formats.tei.line_breaks import BREAKS, HYPHENS, UNSPACED, WITHIN_WORD, unseen, whole
+from efbench.formats.tei.line_breaks import BREAKS, HYPHENS, UNSPACED, WITHIN_WORD, spelling, unseen, whole
 from efbench.formats.tei.passages import Passage
 from efbench.formats.tei.reading_order import Skipped
 from efbench.formats.tei.selection import LETTERS, TOKENS
@@ -124,8 +124,7 @@ def _add_with_whole_texts(source: list[Event], events: list[Event]) -> None:
 
 def _whole_text(element: Event, rest: Iterator[Event], before: list[Event]) -> Event:
     inner, end_tag = content(element, rest)
-    pieces = (event.name if event.kind is TEXT else WITHIN_WORD * (event.name in BREAKS) for event in inner)
-    spelt = "".join(pieces)
+    spelt = spelling(inner)
     text = whole(spelt)
     if not text:
         return Skipped.of(element, end_tag.end, is_gap=spelt.isspace())

@@ -12,7 +12,7 @@ import numpy as np
 
 from efbench.arrays import Ints
 from efbench.corpus.labels import Labels
-from efbench.corpus.metadata import LINE, OUTSIDE_UNIT, PAGE, UNITS, UNNAMED_UNIT, Metadata
+from efbench.corpus.metadata import LINE, OUTSIDE_UNIT, PAGE, TITLE, UNITS, UNNAMED_UNIT, Metadata
 from efbench.corpus.text import Text
 from efbench.formats.edits import placed
 from efbench.formats.xml_events import Event, id_of
@@ -111,9 +111,11 @@ class Structure:
             self._move(element.start, self._places[-1]._replace(line=self._line(element) if unit == LINE else None))
 
     def describe_document(self, attributes: Mapping[str, str]) -> None:
-        """With what its header says."""
+        """With what its header says. A title that only repeats the document's id is none."""
         if document := self._places[-1].document:
-            document.attributes = attributes
+            document.attributes = {
+                key: text for key, text in attributes.items() if (key, text) != (TITLE, document.name)
+            }
 
     def name_speaker(self, label: str) -> None:
         """By the label that the text prints, for a speech without `who`."""

@@ -18,7 +18,7 @@ from efbench.corpus.text import Text
 from efbench.formats.blocks import LazyLayers, make_block
 from efbench.formats.edits import Edits, placed
 from efbench.formats.tei.attributes import POS, WordElements
-from efbench.formats.tei.line_breaks import BREAKS, WITHIN_WORD, whole
+from efbench.formats.tei.line_breaks import BREAKS, WITHIN_WORD, spelling, whole
 from efbench.formats.tei.original import TeiOriginal
 from efbench.formats.tei.passages import Passage
 from efbench.formats.tei.reading_order import Reading, Skipped
@@ -136,7 +136,7 @@ class _Collector:
         """Gives the token that the next one follows."""
         attributes = element.attributes
         is_plain = len(inner) == 1 and inner[0].kind is TEXT
-        form = inner[0].name if is_plain else _spelling(inner)
+        form = inner[0].name if is_plain else spelling(inner)
         part = attributes.get("part")
         if ("prev" in attributes or part in _LATER_PARTS) and (self._token_parts or tokens):
             token = self._token_parts.pop() if self._token_parts else tokens[-1]
@@ -160,10 +160,6 @@ class _Collector:
         return token
 
 
-def _spelling(inner: list[Event]) -> str:
-    return "".join(event.name if event.kind is TEXT else WITHIN_WORD * (event.name in BREAKS) for event in inner)
-
-
 def _words(element: Event, inner: list[Event]) -> list[_Word] | None:
     """The words of a multiword token, or the one word whose values stand within the token's element."""
     parts = [(part, own) for part, own, _ in children(inner) if part.name in ("w", "dtok")]
@@ -181,7 +177,7 @@ def _words(element: Event, inner: list[Event]) -> list[_Word] | None:
 def _part(element: Event, inner: list[Event]) -> _Word:
     """A word of a multiword token. If it has no text, an attribute has its form, and is then no layer."""
     values = dict(element.attributes)
-    form = whole(_spelling(inner)) or values.pop("norm", "") or values.pop("form", "")
+    form = whole(spelling(inner)) or values.pop("norm", "") or values.pop("form", "")
     return _Word(form, element, values)
 
 
