@@ -4,7 +4,6 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import ClassifierMixin, clone
-from sklearn.ensemble._base import _BaseHeterogeneousEnsemble
 from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
@@ -15,9 +14,10 @@ from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.corpus.text import Text
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.table import GoldTable, PredictionTable
+from efbench.runtime.sklearn_internals import NamedEstimators
 
 
-class EnsembleForestClassifier(ClassifierMixin, _BaseHeterogeneousEnsemble):  # type: ignore[misc]
+class EnsembleForestClassifier(ClassifierMixin, NamedEstimators):  # type: ignore[misc]
     """Stacks `estimators`, a list of (name, classifier), by their predicted classes alone.
 
     The forest learns from their cross-validated predictions; `cv` is a number of shuffled folds or any splitter.
@@ -45,7 +45,7 @@ class EnsembleForestClassifier(ClassifierMixin, _BaseHeterogeneousEnsemble):  # 
         y = column_or_1d(y, warn=True)
         check_classification_targets(y)
         self.classes_, gold = np.unique(y, return_inverse=True)
-        members = [member for member in self._validate_estimators()[1] if member != "drop"]
+        members = self.checked_members()
         self.estimators_ = [clone(member).fit(X, gold) for member in members]
         for attribute in ("n_features_in_", "feature_names_in_"):
             if hasattr(self.estimators_[0], attribute):

@@ -12,6 +12,7 @@ from numba.extending import intrinsic, register_jitable
 
 from efbench.runtime.clock import clock
 from efbench.runtime.kernel_cache import KernelCache
+from efbench.runtime.numba_internals import WITHOUT_REFERENCE_COUNTS, keep_code_in
 from efbench.runtime.progress import stage
 
 log = logging.getLogger(__name__)
@@ -26,9 +27,7 @@ def kernel_with(**options: Any) -> Callable[[F], F]:
 
     def decorate(function: F) -> F:
         compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
-        compiled._cache = KernelCache(compiled)  # numba has no public way to replace its cache.
-        # Else a first call searches all installed packages for numba's plug-ins, even if it compiles nothing.
-        compiled._compilation_chain_init_hook = lambda: None
+        keep_code_in(compiled, KernelCache(compiled))
         return cast(F, compiled)
 
     return decorate
@@ -47,7 +46,7 @@ def inner_kernel(function: F) -> F:
 
     It can neither make an array nor return one. Only kernels call it, so it needs no wrapper, which is slow to compile.
     """
-    options = {"forceinline": True, "_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
+    options = {"forceinline": True, "no_cfunc_wrapper": True, "error_model": "numpy", **WITHOUT_REFERENCE_COUNTS}
     return cast(F, register_jitable(**options)(function))
 
 

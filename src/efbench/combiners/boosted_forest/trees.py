@@ -69,15 +69,16 @@ class BoostedTrees:
 
     @classmethod
     def _copied_from(cls, learner: Any) -> BoostedTrees:
-        """scikit-learn has no public way to read these trees; a test holds our copy to its predictions."""
-        trees = [predictors[0].nodes for predictors in learner._predictors]
+        from efbench.runtime.sklearn_internals import boosted_trees_of
+
+        baseline, trees = boosted_trees_of(learner)
         nodes = np.concatenate(trees)
         sizes = np.array([len(tree) for tree in trees])
         roots = offsets_of(sizes)[:-1]
         children = np.column_stack([nodes["left"], nodes["right"]]) + np.repeat(roots, sizes)[:, None]
         children = np.where(nodes["is_leaf"][:, None], np.arange(len(nodes))[:, None], children)
         return cls(
-            baseline=learner._baseline_prediction.item(),
+            baseline=baseline,
             roots=roots.astype(np.uint32),
             depths=np.array([tree["depth"].max() for tree in trees], np.uint32),
             features=nodes["feature_idx"].astype(np.uint32),
