@@ -460,3 +460,12 @@ def test_paragraphs_of_running_text_do_not_depend_on_the_chunks(cli, write, monk
     path = write("a.txt", ("They mended the boats. " * 4 + "\n \n") * 3)
     written = cli("tag", model, path, "--format", "raw", "--output-format", "conllu").stdout
     assert [part.count("\tThey\t") for part in written.split("# newpar\n")] == [0, 4, 4, 4]
+
+
+def test_small_files_in_one_batch_are_cut_as_each_is_alone(cli, write, model):
+    texts = ["We didn't row", "the boat. It le-\naks, Dr.", "", "a" * 10_001, "\r\nSmith (the mate)\r\n\r\nswam!"]
+    files = [write(f"in/{number}.txt", text) for number, text in enumerate(texts)]
+    options = ["--format", "raw", "--output-format", "conllu", "--offsets"]
+    assert_refused(cli("tag", model, "in", "-o", "out/", *options), "3.txt, line 1", "1 of 5 files")
+    for file in (*files[:3], files[4]):
+        assert Path(f"out/{file.stem}.conllu").read_text() == cli("tag", model, file, *options).stdout

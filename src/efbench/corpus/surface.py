@@ -15,8 +15,9 @@ from efbench.corpus.text import Text
 
 @dataclass(frozen=True, eq=False)
 class Surface:
-    """Token t is spelt `forms[t]`, and stands for the words from `offsets[t]` up to `offsets[t + 1]`.
+    """The tokens of a text.
 
+    Token t is spelt `forms[t]`, and stands for the words from `offsets[t]` up to `offsets[t + 1]`.
     `space_after` is None if the source does not tell how its tokens were spaced.
     """
 
@@ -44,10 +45,13 @@ class Surface:
         return np.diff(self.offsets)
 
     def take(self, tokens: Ints) -> Surface:
+        """Some of the tokens."""
         space_after = None if self.space_after is None else self.space_after[tokens]
-        return Surface(self.forms.take(tokens), offsets_of(self.lengths[tokens]), space_after)
+        lengths = self.offsets[tokens + 1] - self.offsets[tokens]
+        return Surface(self.forms.take(tokens), offsets_of(lengths), space_after)
 
     def spaced(self) -> Bools:
+        """Whether a space follows each token, as it does where the source does not tell."""
         return np.ones(len(self.forms), bool) if self.space_after is None else self.space_after
 
     def sentence_offsets(self, text: Text) -> Ints:
@@ -56,8 +60,9 @@ class Surface:
 
 
 class Segmented(NamedTuple):
-    """Token t is `raw[starts[t]:ends[t]]`; a word that was hyphenated at a line's end is spelt without the break.
+    """Running text as a segmenter has cut it.
 
+    Token t is `raw[starts[t]:ends[t]]`; a word that was hyphenated at a line's end is spelt without the break.
     `text` keeps the input's characters. `seen` has the words as a tagger should see them, if that differs.
     """
 

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,8 @@ from efbench.corpus.block import Block, Columns
 from efbench.corpus.labels import Labels, merge_names
 from efbench.corpus.limits import LONGEST_WORD
 from efbench.corpus.metadata import PARAGRAPH, UNNAMED_UNIT, Metadata, Offsets
-from efbench.corpus.surface import Segmented
+from efbench.corpus.surface import Segmented, Segmenter
+from efbench.corpus.text import Text
 from efbench.errors import InputError, option
 from efbench.formats.blocks import make_block
 from efbench.formats.chunks import Chunk, chunks
@@ -50,19 +52,49 @@ class RunningText(NamedTuple):
     passage: Passage
     by_line: bool
 
-    def block(self, options: ReadOptions) -> Block:
-        """Its sentences and words, as the options' segmenter cuts them."""
-        return passages_block(Source(self.name, io.BytesIO), options, [self.passage], self.by_line)
+
+def blocks_of(texts: Sequence[RunningText], segmenter: Segmenter) -> list[Block | InputError]:
+    """Each text's block, or why it has none. They are segmented at once, which for short ones is much quicker."""
+    kinds = {text.by_line for text in texts}
+    cuts: Sequence[Segmented | None] = [None] * len(texts)
+    if len(texts) > 1 and len(kinds) == 1:
+        cuts = list(_each_segmented([_tidy(text.passage.text) for text in texts], segmenter, *kinds))
+    options = ReadOptions(segmenter=segmenter)
+    blocks: list[Block | InputError] = []
+    for (name, passage, by_line), segmented in zip(texts, cuts, strict=True):
+        try:
+            blocks.append(passages_block(Source(name, io.BytesIO), options, [passage], by_line, segmented))
+        except InputError as error:
+            blocks.append(error)
+    return blocks
+
+
+def _each_segmented(texts: list[str], segmenter: Segmenter, by_line: bool) -> Iterator[Segmented]:
+    text, surface, starts, ends, seen = segmenter.segment("\n\n".join(texts), by_line)
+    offsets = offsets_of(np.array([len(own) + 2 for own in texts], np.int64))
+    first_tokens = surface.sentence_offsets(text)
+    bounds = np.searchsorted(starts[first_tokens[:-1]], offsets)
+    for offset, (first, end) in zip(offsets, pairwise(bounds), strict=False):
+        tokens = np.arange(first_tokens[first], first_tokens[end])
+        words = np.arange(text.offsets[first], text.offsets[end])
+        yield Segmented(
+            Text(text.words.take(words), text.offsets[first : end + 1] - text.offsets[first]),
+            surface.take(tokens),
+            starts[tokens] - offset,
+            ends[tokens] - offset,
+            None if seen is None else seen.take(words),
+        )
 
 
 def read_raw(source: Source, options: ReadOptions) -> Iterator[Block]:
     """The blocks of a file of running text."""
-    return (text.block(options) for text in running_texts(source, options.encoding))
+    return (passages_block(source, options, [text.passage]) for text in running_texts(source, options.encoding))
 
 
 def read_lines(source: Source, options: ReadOptions) -> Iterator[Block]:
     """The blocks of a file with an untokenised sentence a line."""
-    return (text.block(options) for text in running_texts(source, options.encoding, by_line=True))
+    texts = running_texts(source, options.encoding, by_line=True)
+    return (passages_block(source, options, [text.passage], by_line=True) for text in texts)
 
 
 def running_texts(source: Source, encoding: str, by_line: bool = False) -> Iterator[RunningText]:
@@ -101,8 +133,14 @@ def segment(source: Source, options: ReadOptions, text: str, by_line: bool = Fal
     return options.segmenter.segment(text, by_line)
 
 
-def passages_block(source: Source, options: ReadOptions, passages: Sequence[Passage], by_line: bool = False) -> Block:
-    """The passages as one block. No sentence runs from one into the next."""
+def passages_block(
+    source: Source,
+    options: ReadOptions,
+    passages: Sequence[Passage],
+    by_line: bool = False,
+    segmented: Segmented | None = None,
+) -> Block:
+    """The passages as one block. No sentence runs from one into the next. They may have been `segmented` already."""
     texts = [_tidy(passage.text) for passage in passages]
     text = "\n\n".join(texts)
     starts = offsets_of(np.array([len(text) + 2 for text in texts], np.int64))[:-1]
@@ -115,7 +153,7 @@ def passages_block(source: Source, options: ReadOptions, passages: Sequence[Pass
 
     if len(overlong := _overlong_runs(codes)):
         raise source.error(line_of(overlong)[0], f"the word is longer than {LONGEST_WORD:,} characters.")
-    segmented = segment(source, options, text, by_line)
+    segmented = segmented or segment(source, options, text, by_line)
     sentence_starts = segmented.starts[segmented.surface.sentence_offsets(segmented.text)[:-1]]
     # A passage without words starts no document.
     first_sentences = np.searchsorted(sentence_starts, starts)

@@ -124,6 +124,8 @@ def _with_format(output: Output) -> Output:
 class _Rules(Segmenter):
     """Cuts running text by rules, since there is no model, and says so once."""
 
+    uncut_forms: frozenset[str] = frozenset()
+
     @cached_property
     def _segmenter(self) -> Segmenter:
         from efbench.segmentation.untrained import UntrainedSegmenter

@@ -10,7 +10,7 @@ from efbench.display import html_table
 from efbench.errors import InputError, require
 from efbench.formats.collection import CorpusFile, corpus_files
 from efbench.formats.options import ReadOptions
-from efbench.formats.raw import RunningText
+from efbench.formats.raw import RunningText, blocks_of
 from efbench.model.estimate import Estimate
 from efbench.model.pipeline import Pipeline
 from efbench.output.annotation import Annotated, Scores
@@ -172,7 +172,7 @@ def _explain(annotator: Annotator, parts: Iterable[Read], output: Output, guard:
     require(not output.is_folder, "Explanations go to one file, not to a folder.")
     with opened(output.path, guard) as sink:
         for file, content, given, _ in parts:
-            block = annotator.segmented(content) if isinstance(content, RunningText) else content
+            block = blocks_of([content], annotator.model)[0] if isinstance(content, RunningText) else content
             if isinstance(block, InputError):
                 raise block
             for text in explanations(annotator.model, block, given, annotator.layers):

@@ -18,7 +18,7 @@ from efbench.formats.cells import UNTAGGED
 from efbench.formats.collection import CorpusFile
 from efbench.formats.layers import columns_to_write, values_of
 from efbench.formats.options import ReadOptions
-from efbench.formats.raw import RunningText, running_texts
+from efbench.formats.raw import RunningText, blocks_of, running_texts
 from efbench.model.estimate import Estimate
 from efbench.model.pipeline import Pipeline
 from efbench.output.annotation import Annotation, Scores
@@ -77,7 +77,8 @@ class Annotator:
         return is_alone and all(member.suits_threads for member in ensemble.members.values())
 
     def __call__(self, task: _Task) -> list[Result]:
-        blocks = [self.segmented(part) if isinstance(part, RunningText) else None for part in task]
+        segmented = iter(blocks_of([part for part in task if isinstance(part, RunningText)], self.model))
+        blocks = [next(segmented) if isinstance(part, RunningText) else None for part in task]
         parts = [_words_of(block or part) for block, part in zip(blocks, task, strict=True)]
         text = Text.join([part.text for part in parts])
         if not text.n_tokens:
@@ -102,13 +103,6 @@ class Annotator:
                 estimate = self.model.estimate(part.text, own)
             results.append(Result(block, annotation.of_words(start, end) if len(parts) > 1 else annotation, estimate))
         return results
-
-    def segmented(self, text: RunningText) -> Block | InputError:
-        """The running text in sentences and words, or why it cannot be cut."""
-        try:
-            return text.block(ReadOptions(segmenter=self.model))
-        except InputError as error:
-            return error
 
 
 def _words_of(part: Block | _Words | RunningText | InputError | None) -> _Words:
