@@ -305,6 +305,18 @@ def test_an_import_finds_moved_sentences_and_leaves_conflicts_to_be_settled(page
     assert not page.texts("#conflict-panel")
 
 
+def test_an_imported_cut_does_not_replace_a_decided_word_unasked(page, gulls, write):
+    gulls()
+    page.press("j")
+    theirs = write("ben.tsv", export(page))
+    page.press("u", "a")
+    import_table(page, theirs)
+    assert page.texts("#conflicts button") == ["yours: row|.", "ben.tsv: row."]
+    assert corrected(page, write, write("gulls.conllu", GULLS)) == GULLS.replace("row\tNOUN", "row\tVERB")
+    page.click("#all-theirs")
+    assert decisions(page) == {"1.3 tokenisation": "row."}
+
+
 def test_a_dispute_shows_who_gave_each_value(page, write):
     block = read_annotated([write("anna.tsv", BOATS)], ReadOptions(header=False, quiet=True))
     votes = {"anna": "N", "ben": "V", "cai": "A", "model": "V"}

@@ -50,7 +50,7 @@ def tables_in(given: Tables) -> list[Table]:
     """One table, several or none, as a list."""
     if given is None:
         return []
-    return list(given) if isinstance(given, list | tuple) else [given]  # type: ignore[list-item]
+    return list(given) if isinstance(given, list | tuple) else [given]
 
 
 def read_decisions(given: Tables, encoding: str = "utf-8") -> list[Decision]:

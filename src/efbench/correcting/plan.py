@@ -107,10 +107,12 @@ class Plan:
         if cell.part or cell.column == TOKENS:
             return decision.value
         present = name_at(self._block.layers[cell.column], cell.word)
-        if _is_same(suspect.gold, present):
-            if decision.value == plain(suspect.gold):
-                return present or UNTAGGED
-        elif not _is_same(decision.value, present):
+        is_unchanged = _is_same(suspect.gold, present)
+        is_kept = is_unchanged and decision.value == plain(suspect.gold)
+        was_made_before = not is_unchanged and _is_same(decision.value, present)
+        if is_kept or was_made_before:
+            return present or UNTAGGED
+        if not is_unchanged:
             raise MisfitError(f"{self._block.place(cell.word)} has {cell.column} {present!r}, and not {suspect.gold!r}")
         return name_at(self._block.text.words, cell.word) if decision.value == plain(suspect.word) else decision.value
 

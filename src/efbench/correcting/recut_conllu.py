@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 
 from efbench.corpus.block import Block
 from efbench.correcting.cuts import NewToken, sentences_of, unused_id
@@ -78,15 +77,16 @@ class _Recutter:
     def _token_lines(self, sentence: list[NewToken]) -> list[str]:
         rows = []
         number = 1
-        for earlier, token in pairwise([None, *sentence]):
+        covered = range(0)
+        for token in sentence:
             if token.is_same:
                 own = [self._cells(self._rows[word.source]) for word in token.words]
                 own[:0] = self._range_of(token.words[0].source)
             else:
                 own = [{"form": word.form} for word in token.words]
                 own[:0] = [{"form": token.token.form}] if len(own) > 1 else []
-                shared = earlier.covers if earlier else range(0)
-                own[0]["misc"] = self._misc_of([word for word in token.covers if word not in shared])
+                own[0]["misc"] = self._misc_of([word for word in token.covers if word not in covered])
+            covered = token.covers
             own[0]["misc"] = _with_spacing(own[0].get("misc", UNTAGGED), token.token.spaced)
             ids = [str(number + place) for place in range(len(token.words))]
             number += len(ids)

@@ -21,11 +21,12 @@ def recut_rows(lines: list[str], block: Block, tokens: Sequence[NewToken], is_ve
     rows = (block.lines - 1).tolist()
     old_starts = set(block.text.offsets.tolist())
     mark = [line + newline for line in _sentence_mark(lines, block)]
+    # For each old word, whether each new word that starts in it starts a sentence, and follows no space.
     copies: dict[int, list[tuple[bool, bool]]] = defaultdict(list)
     is_glued = False
     for token in tokens:
-        for place, word in enumerate(token.words):
-            copies[word.source].append((token.starts_sentence and not place, is_glued and not place))
+        for place, new_word in enumerate(token.words):
+            copies[new_word.source].append((token.starts_sentence and not place, is_glued and not place))
         is_glued = not token.token.spaced
 
     new = lines[: rows[0]]

@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import accumulate
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from efbench.auditing.tagsets import TagsetFiles, read_tagsets, tagset_files
 from efbench.corpus.block import Block
@@ -65,7 +66,7 @@ def correct(
         decisions_encoding: The encoding of the tables of decisions.
         force: Replace outputs that efbench did not write, or that were changed since.
     """
-    paths = list(corpus) if isinstance(corpus, list | tuple) else [corpus]
+    paths: list[Any] = list(corpus) if isinstance(corpus, list | tuple) else [corpus]
     are_paths = paths and all(isinstance(path, str | PathLike) for path in paths)
     require(are_paths, f"Expected the paths of the files to correct, not {corpus!r:.60}.")
     tables = tables_in(decisions)

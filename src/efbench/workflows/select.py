@@ -7,7 +7,6 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from numbers import Integral
-from os import PathLike
 
 import numpy as np
 
@@ -86,9 +85,8 @@ def select(
         header: Whether a table's first row names its columns.
         force: Replace outputs that efbench did not write, or that were changed since.
     """
-    paths = list(text) if isinstance(text, list | tuple) else [text]
-    are_paths = paths and all(isinstance(path, str | PathLike) for path in paths)
-    require(are_paths, f"Expected the paths of the files to choose from, not {text!r:.60}.")
+    paths = as_places(text, "text")
+    require(paths, "Name the files to choose from.")
     is_count = isinstance(tokens, Integral) and tokens > 0
     require(is_count, f"{option('tokens')} takes a whole number above 0, not {tokens!r}.")
     excluded = as_places(exclude, "exclude")
@@ -174,8 +172,8 @@ def _is_excluded(pool: Block, paths: Sequence[PathName], options: ReadOptions) -
         return np.zeros(pool.text.n_sentences, bool)
     known = Text.join([text for block in originals for text in _spellings(block)])
     # Near copies are looked for in one place only, and fingerprints also find a sentence that is pieced together.
-    searches = [Copies([known]), Fingerprints.of(known)]
-    return np.logical_or.reduce([search.found_in(text) for search in searches for text in _spellings(pool)])
+    searches = [Copies([known]).found_in, Fingerprints.of(known).found_in]
+    return np.logical_or.reduce([search(text) for search in searches for text in _spellings(pool)])
 
 
 def _spellings(block: Block) -> list[Text]:

@@ -40,7 +40,7 @@ const valueOf = (cell) => decisionOn(cell) ?? presentValue(cell);
 function stateOf(cell) {
   const decision = decisionOn(cell);
   if (decision === undefined) return isReplaced(cell) ? "changed" : "open";
-  return cell.column !== TOKENS && isSameValue(decision, presentValue(cell)) ? "kept" : "changed";
+  return isSameValue(decision, cell.column === TOKENS ? entryOf(cell).gold : presentValue(cell)) ? "kept" : "changed";
 }
 
 const isOpen = (cell) => stateOf(cell) === "open";
@@ -55,7 +55,7 @@ function findCuts() {
   cuts = new Map();
   for (const word of store.shown.keys()) {
     const entry = entryOf({ word, column: TOKENS });
-    if (!entry) continue;
+    if (!entry || entry.value === entry.gold) continue;
     const cut = { start: word, end: endOfCut(word, entry.gold), notation: entry.value, tokens: parseTokens(entry.value) };
     for (const replaced of range(cut.start, cut.end)) cuts.set(replaced, cut);
   }

@@ -83,9 +83,16 @@ function decisionOfRow(row) {
   return fits(cell, entry) && !overlapsOwnCut(cell, entry) ? { word, slot: slotOf(cell, entry.gold), entry, cell } : undefined;
 }
 
+const wordsReplacedBy = (cell, entry) => (cell.column === TOKENS ? range(cell.word, endOfCut(cell.word, entry.gold)) : []);
+
 function overlapsOwnCut(cell, entry) {
-  const replaced = cell.column === TOKENS ? range(cell.word, endOfCut(cell.word, entry.gold)) : [];
-  return replaced.some((word) => cuts.has(word) && cuts.get(word).start !== cell.word);
+  return isReplaced(cell) || wordsReplacedBy(cell, entry).some((word) => cuts.has(word) && cuts.get(word).start !== cell.word);
+}
+
+// To have decided on a word's values is to have kept it as a token.
+function impliedEntry(cell, entry) {
+  const isDecided = wordsReplacedBy(cell, entry).some((word) => columns.some((column) => entryOf({ word, column })));
+  return isDecided ? { gold: entry.gold, value: entry.gold } : undefined;
 }
 
 // The edits that a table asks for, and the numbers of its rows that do not fit.
@@ -101,7 +108,7 @@ function readTable(content, source) {
     }
     const { word, slot, entry, cell } = theirs;
     const stored = edits.get(`${word}\t${slot}`)?.entry ?? store.shown.get(word)?.entries.get(slot);
-    const own = stored && fits(cell, stored) ? stored : undefined;
+    const own = stored && fits(cell, stored) ? stored : impliedEntry(cell, entry);
     const merged = own && !isSameValue(own.value, entry.value) ? { ...own, rival: { ...entry, source } } : (own ?? entry);
     edits.set(`${word}\t${slot}`, { word, slot, entry: merged });
   }
