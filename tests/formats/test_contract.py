@@ -4,6 +4,7 @@ import gzip
 import io
 import random
 from contextlib import suppress
+from types import SimpleNamespace
 
 import docx
 import openpyxl
@@ -138,6 +139,21 @@ def test_it_gives_its_words_with_their_lines_also_when_compressed(write, format)
 def test_it_is_found_without_being_named(write, format):
     (file,) = corpus_files([write(*SAMPLES[format])], ReadOptions())
     assert file.format == format
+
+
+@pytest.mark.parametrize(
+    ("text", "format"),
+    [
+        ("vado a il mare .\n" * 3, "sentences"),
+        ("vado al mare .\n" * 3, "raw"),
+        ("xe đạp ở Hà Nội .\n", "raw"),
+        ("vedo l'amico\nciao a tutti\n", "lines"),
+        ("vedo un amico\nciao a tutti\n", "sentences"),
+    ],
+)
+def test_plain_text_is_judged_without_segmenting_it(write, text, format):
+    options = ReadOptions(segmenter=SimpleNamespace(uncut_forms={"al", "xe đạp", "hà nội"}))
+    assert corpus_files([write("a.txt", text)], options)[0].format == format
 
 
 @pytest.mark.parametrize("format", WITH_TAGS)

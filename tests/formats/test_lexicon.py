@@ -56,7 +56,7 @@ def test_every_way_of_saving_gives_the_same_entries(write, name):
         ("rows\tVERB\tNOUN\noar\tNOUN\n", [("rows", "VERB", None), ("rows", "NOUN", None), ("oar", "NOUN", None)]),
         ("rows\trow\nboats\tboat\n", [("rows", None, "row"), ("boats", None, "boat")]),
         ("row\trows\nboat\tboats\n", [("rows", None, "row"), ("boats", None, "boat")]),
-        ("sing\tsings\nsing\tsang\n", [("sings", None, "sing"), ("sang", None, "sing")]),
+        ("saw\tV\tsee\n\nsaw\tN\tsaw\n", [("saw", "V", "see"), ("saw", "N", "saw")]),
         ("lemma\tword\nox\toxen\ngoose\tgeese\n", [("oxen", None, "ox"), ("geese", None, "goose")]),
         ("word\tpos\nrows\t12\n", [("rows", "12", None)]),
         ("word\tNOUN\nform\tVERB\n", [("word", "NOUN", None), ("form", "VERB", None)]),

@@ -19,7 +19,7 @@ from efbench.corpus.limits import LONGEST_WORD, MOST_TAGS
 from efbench.corpus.metadata import Metadata
 from efbench.corpus.text import Text
 from efbench.errors import InputError, option, require
-from efbench.formats.collection import CorpusFile, Paths, corpus_files, part_of
+from efbench.formats.collection import CorpusFile, corpus_files, part_of
 from efbench.formats.in_memory import EXPECTED, corpus_block, corpus_of_sentences, frame_block, is_data_frame
 from efbench.formats.layers import columns_to_read, find_column, left_out, universal_column, values_of
 from efbench.formats.numbered_labels import NumberedLabels
@@ -61,11 +61,6 @@ def read_corpus(
     (gold,) = block.columns.tags
     layers = {name: labels for name, labels in block.layers.items() if name == gold or labels.present().all()}
     return replace(block, layers=layers).corpus(gold)
-
-
-def read_treebank(paths: Paths, options: ReadOptions, to_learn_from: bool = False) -> Corpus:
-    block = read_annotated(paths, options, others=(UPOS, XPOS), to_learn_from=to_learn_from)
-    return read_corpus(block)
 
 
 def as_corpus(given: Any, column: str | None = None, to_learn_from: bool = False) -> Corpus:

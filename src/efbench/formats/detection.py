@@ -2,13 +2,12 @@
 
 import logging
 import re
-from collections import Counter
-from collections.abc import Callable, Sequence
+import unicodedata
+from collections.abc import Callable, Collection, Sequence
 from itertools import pairwise
 from statistics import mean
 
 from efbench.corpus.sentence_ends import FULL_STOPS
-from efbench.corpus.surface import Segmenter
 from efbench.errors import option
 from efbench.formats.columns import COMMENT, parted_by_spaces
 from efbench.formats.conllu import COLUMN_NAMES
@@ -20,14 +19,12 @@ from efbench.formats.sources import Source
 from efbench.formats.spreadsheet import likeliest_delimiter
 from efbench.formats.unsupported import BINARY_EXTENSIONS, is_unsupported
 from efbench.formats.vertical import MARKUP
-from efbench.formats.xml_roots import UNKNOWN_XML, format_of_xml
 
 log = logging.getLogger(__name__)
 
-NOT_TEXT = BINARY_EXTENSIONS
 _FILES_TO_JUDGE_BY = 50
 _LONGEST_USUAL_SENTENCE = 100
-_CHANGED_IF_RAW = 0.04
+_UNCUT_IF_RAW = 0.04
 _NARROWEST_PAGE = 60
 _FEWEST_WRAPPED_LINES = 10
 _CONLLU_LINE = re.compile(r"\d+([\t ]+[^\t ]+){9}|\d+(\t[^\t]*){9}")
@@ -45,7 +42,9 @@ def formats_of(sources: Sequence[Source], options: ReadOptions) -> list[str]:
     plain = [source for source, format in zip(sources, formats, strict=True) if format is None]
     spread = plain[:: len(plain) // _FILES_TO_JUDGE_BY + 1]
     lines = [line for source in spread for line in source.first_lines(options.encoding)]
-    kind = _kind_of_plain_text(lines, options.segmenter)
+    kind = _kind_of_plain_text(lines) if plain else ""
+    if kind in ("sentences", "lines") and options.segmenter and _is_uncut(lines, options.segmenter.uncut_forms):
+        kind = "raw"
     return [format or kind for format in formats]
 
 
@@ -70,13 +69,15 @@ def _format_of(source: Source, options: ReadOptions) -> str | None:
     if expected and extension not in _DOUBTS:
         return expected
     lines = source.first_lines(options.encoding)
-    may_be_xml = extension in ("xml", "tei") or _starts("<")(lines)
-    if may_be_xml and (by_root := format_of_xml(source)) not in (None, UNKNOWN_XML):
-        return by_root
+    if extension in ("xml", "tei") or _starts("<")(lines):
+        from efbench.formats.xml_roots import format_of_xml  # Late, since it loads a parser.
+
+        if (by_root := format_of_xml(source)) not in (None, "xml"):
+            return by_root
     is_xml = extension == "xml" or (extension != "tei" and _starts(r"<(\?xml|!DOCTYPE)")(lines))
     candidates = _DOUBTS.get("xml" if is_xml else extension, _LOOKS_LIKE)
     found = next((format for format in candidates if lines and _LOOKS_LIKE[format](lines)), None)
-    return found or (UNKNOWN_XML if is_xml else "jsonl" if extension == "json" else expected)
+    return found or ("xml" if is_xml else "jsonl" if extension == "json" else expected)
 
 
 def _is_conllu(lines: Lines) -> bool:
@@ -165,23 +166,28 @@ _DOUBTS = {
 }
 
 
-def _kind_of_plain_text(lines: Lines, segmenter: Segmenter | None) -> str:
+def _kind_of_plain_text(lines: Lines) -> str:
+    """Text is tokenised if its punctuation stands apart, or if it has nothing that a tokeniser could cut."""
     if _is_raw(lines):
         return "raw"
     words = [line for line in lines if not COMMENT.fullmatch(line)]
     if 2 * sum(" " not in line for line in words) >= len(words):
         return "tsv"
-    return "raw" if segmenter and _is_uncut(lines[:200], segmenter) else "sentences"
+    tokens = [token for line in words for token in line.split()]
+    if len(tokens) > _LONGEST_USUAL_SENTENCE * len(words) or _is_wrapped(words):
+        return "raw"
+    with_punctuation = [token for token in tokens if any(unicodedata.category(sign)[0] == "P" for sign in token)]
+    return (
+        "lines" if with_punctuation and all(any(map(str.isalpha, token)) for token in with_punctuation) else "sentences"
+    )
 
 
-def _is_uncut(lines: Lines, segmenter: Segmenter) -> bool:
-    """Where punctuation does not tell: the lines are wrapped or too long, or their words are not the model's."""
-    tokens = Counter(token for line in lines for token in line.split())
-    if tokens.total() > _LONGEST_USUAL_SENTENCE * len(lines) or _is_wrapped(lines):
-        return True
-    words = segmenter.segment("\n".join(lines), by_line=True).text.words
-    n_changed = (tokens - Counter(words.counts())).total()
-    return n_changed > max(2, _CHANGED_IF_RAW * tokens.total())
+def _is_uncut(lines: Lines, uncut_forms: Collection[str]) -> bool:
+    """Whether the text is full of what tokenised text lacks: multiword tokens, or words that hold a space."""
+    tokens = unicodedata.normalize("NFC", " ".join(lines)).lower().split()
+    n_uncut = sum(token in uncut_forms for token in tokens)
+    n_uncut += 2 * sum(" ".join(pair) in uncut_forms for pair in pairwise(tokens))
+    return n_uncut > max(2, _UNCUT_IF_RAW * len(tokens))
 
 
 def _is_wrapped(lines: Lines) -> bool:

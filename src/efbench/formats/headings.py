@@ -35,5 +35,3 @@ KNOWN = frozenset(
 )
 # Further annotation, whose names help to tell a header from a row of words.
 OTHERS = frozenset(["ner", "ner_tag", "ner_tags", "chunk", "chunk_tags", "head", "deprel", "gloss", "norm", "note"])
-
-UNNAMED = layer_names.TAG

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -39,6 +40,11 @@ def read_inline(format: str, source: Source, options: ReadOptions) -> Iterator[B
         if is_chunked and not chunk.last:
             chunk.used = _end_of_paragraphs(chunk)
         yield _block(format, chunk, is_chunked)
+
+
+read_slash = partial(read_inline, "slash")
+read_underscore = partial(read_inline, "underscore")
+read_sentences = partial(read_inline, "sentences")
 
 
 def _end_of_paragraphs(chunk: Chunk) -> int:

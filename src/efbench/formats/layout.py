@@ -94,7 +94,7 @@ def is_header(row: Sequence[str], options: ReadOptions) -> bool:
     """Whether the cells name a word column and some other column that we know."""
     names = set(map(heading, row))
     asked = {name for name in options.columns if not name.isdecimal()}
-    words = _word_headings(options) - set(filter(str.isdecimal, names))
+    words = _word_headings(options) - {name for name in names if name.isdecimal()}
     return bool(names & words and (names - words) & {*headings.KNOWN, *headings.OTHERS, *asked})
 
 

@@ -23,6 +23,7 @@ _ADD_HEADER = "Add a first line that names each column as word, tag or lemma."
 _NO_VALUE = ("", "_")
 _NUMBER = re.compile(r"-?\d[\d.,]*(e-?\d+)?")
 _SAMPLE_ROWS = 2_000
+_LONG_LIST = 20  # Entries, from which on it tells something how many words and lemmas there are.
 _MOST_CELLS = 4  # On average, in a file without tabs
 _TAG_HEADINGS = (*headings.TAGS, *NAMES[FEATS])
 
@@ -81,8 +82,19 @@ def _rows(path: str | Path) -> dict[int, list[str]]:
     below_title = list(rows.values())[min(1, len(rows) - 1) :]
     delimiter = next((sign for sign in ";," if all(sign in row[0] for row in below_title)), None)
     parted = {number: row[0].split(delimiter) for number, row in rows.items()}
+    if first := _set_apart(parted):
+        parted[first] = rows[first]
     is_prose = sum(map(len, parted.values())) > _MOST_CELLS * len(parted)
     return rows if is_prose else parted
+
+
+def _set_apart(rows: Rows) -> int | None:
+    """The first row, if the only blank line follows it and it has none of the tags below. Its spaces part no cells."""
+    numbers = list(rows)
+    if len(numbers) < 4 or numbers[1] == numbers[0] + 1 or numbers[-1] - numbers[1] != len(numbers) - 2:
+        return None
+    first, *below = rows.values()
+    return numbers[0] if set(first[1:]).isdisjoint(chain.from_iterable(row[1:] for row in below)) else None
 
 
 def _is_comment(row: list[str]) -> bool:
@@ -90,7 +102,7 @@ def _is_comment(row: list[str]) -> bool:
 
 
 def _without_title(path: str | Path, rows: dict[int, list[str]]) -> dict[int, list[str]]:
-    """A title is what stands above the header, or the first rows with one cell, or above the only blank line."""
+    """A title is what stands above the header, or else the first rows that have one cell."""
     numbers = list(rows)
     first = numbers[:HEADER_WITHIN]
     header = next((place for place, number in enumerate(first) if _is_known_header(rows[number])), None)
@@ -98,8 +110,6 @@ def _without_title(path: str | Path, rows: dict[int, list[str]]) -> dict[int, li
         title = first[:header]
     else:
         title = list(takewhile(lambda number: sum(bool(cell.strip()) for cell in rows[number]) == 1, first))
-        is_set_apart = len(numbers) > 3 and numbers[1] - numbers[0] > 1 and numbers[-1] - numbers[1] == len(numbers) - 2
-        title = title or first[:is_set_apart]
     if not title or len(title) == len(first):
         return rows
     shown = " ".join(" ".join(rows[number]).strip() for number in title)
@@ -154,15 +164,17 @@ def _places(path: str | Path, names: list[str], sample: list[list[str]], body: l
     tags = tags or [place for place in others if place != lemma]
     for place in tags:
         is_open_class = distinct[place] > len(sample) / 2 and place not in named
-        rivals = distinct[place] > 2 * distinct[tags[0]] or (len(sample) > 20 and _are_plain_words(columns[place]))
+        rivals = distinct[place] > 2 * distinct[tags[0]] or (
+            len(sample) >= _LONG_LIST and _are_plain_words(columns[place])
+        )
         require(not (is_open_class and rivals), f"{path}: what is in column {place + 1}? {_ADD_HEADER} {described}")
     if lemma is None or is_named:
         return _Places(word, tags, lemma)
 
-    is_first = _is_lemma_first(_column(body, word), _column(body, lemma))
     is_as_documented = word < min(tags, default=word) < lemma
+    is_first = _is_lemma_first(_column(body, word), _column(body, lemma), is_as_documented)
     question = f"{path}: which of the columns {word + 1} and {lemma + 1} holds the lemmas?"
-    require(is_first is not None or is_as_documented, f"{question} {_ADD_HEADER} {described}")
+    require(is_first is not None, f"{question} {_ADD_HEADER} {described}")
     if is_first:
         log.info("Reading column %d of %s as the lemmas, and column %d as the words", word + 1, path, lemma + 1)
         return _Places(lemma, tags, word)
@@ -188,17 +200,23 @@ def _lemma_place(
     return lemma
 
 
-def _is_lemma_first(first: Column, second: Column) -> bool | None:
-    """Lemmas are fewer than their words. Failing that, a word is its lemma with an ending. None if neither tells."""
+def _is_lemma_first(first: Column, second: Column, is_as_documented: bool) -> bool | None:
+    """A word is mostly its lemma with an ending, and a long list has fewer lemmas than words. None if neither tells.
+
+    The documented order of word, tag and lemma needs no evidence. Against it, numbers alone only raise a question,
+    since an analyser may give each word many lemmas.
+    """
     pairs = [(one.lower(), other.lower()) for one, other in zip(first, second, strict=True) if one and other]
-    n_first = len({one for one, _ in pairs})
-    n_second = len({other for _, other in pairs})
-    if abs(n_first - n_second) > 0.1 * max(n_first, n_second):
-        return n_first < n_second
-    pairs = [(one, other) for one, other in pairs if one != other]
-    if 4 * sum(one.startswith(other) for one, other in pairs) >= 3 * len(pairs):
-        return False
-    return True if 4 * sum(other.startswith(one) for one, other in pairs) >= 3 * len(pairs) else None
+    differing = [(one, other) for one, other in pairs if one != other]
+    first_is_stem = 4 * sum(other.startswith(one) for one, other in differing) >= 3 * len(differing) > 0
+    second_is_stem = 4 * sum(one.startswith(other) for one, other in differing) >= 3 * len(differing)
+    firsts, seconds = ({pair[place] for pair in pairs} for place in (0, 1))
+    ratio = len(seconds) / len(firsts) if len(pairs) >= _LONG_LIST else 1
+    if is_as_documented:
+        return True if first_is_stem and len(firsts) < len(seconds) else None if ratio > 1.25 else False
+    if not 0.9 < ratio < 1.1:
+        return ratio > 1
+    return first_is_stem if first_is_stem or second_is_stem else None
 
 
 def _are_counts(cells: Column) -> bool:
