@@ -10,7 +10,7 @@ ifneq ($(wildcard ../shared/data),)
 export EFBENCH_DATA ?= $(abspath ../shared/data)
 endif
 
-.PHONY: run test lint test-ray test-neural test-install test-faults thesis sogaard best best-neural small-corpora bench bench-quick verify archive
+.PHONY: run test lint test-ray test-neural test-install test-faults thesis sogaard best best-neural small-corpora bench bench-quick verify archive docs
 
 run: $(VENV)/core
 	@if $(EFBENCH) fetch brown_learned; then \
@@ -22,6 +22,9 @@ run: $(VENV)/core
 
 test: lint
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+docs: $(VENV)/dev
+	$(BIN)/mkdocs build --strict
 
 lint: $(VENV)/dev
 	$(BIN)/ruff check .
