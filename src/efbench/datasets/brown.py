@@ -5,7 +5,7 @@ from pathlib import Path, PurePath
 
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.datasets.contract import Data, Dataset
-from efbench.corpus.files import read_files
+from efbench.corpus.files import read_annotated
 from efbench.errors import require
 from efbench.fetching.lookup import NLTK_PACKAGES, Resource
 from efbench.formats.collection import CorpusFile
@@ -43,6 +43,6 @@ def _read(place: Path, texts: set[str]) -> Corpus:
     files = {PurePath(source.name).name: source for source in sources(place)}
     missing = texts - files.keys()
     require(not missing, f"The Brown corpus at {place} lacks {', '.join(sorted(missing))}.")
-    block = read_files([CorpusFile(source, "slash") for name, source in files.items() if name in texts], ReadOptions())
+    block = read_annotated([CorpusFile(source, "slash") for name, source in files.items() if name in texts], ReadOptions())
     corpus = block.corpus(block.columns.tags[0])
     return replace(corpus, gold=corpus.gold.mapped(str.upper))
