@@ -43,6 +43,8 @@ def _read(place: Path, texts: set[str]) -> Corpus:
     files = {PurePath(source.name).name: source for source in sources(place)}
     missing = texts - files.keys()
     require(not missing, f"The Brown corpus at {place} lacks {', '.join(sorted(missing))}.")
-    block = read_annotated([CorpusFile(source, "slash") for name, source in files.items() if name in texts], ReadOptions())
+    block = read_annotated(
+        [CorpusFile(source, "slash") for name, source in files.items() if name in texts], ReadOptions()
+    )
     corpus = block.corpus(block.columns.tags[0])
     return replace(corpus, gold=corpus.gold.mapped(str.upper))
