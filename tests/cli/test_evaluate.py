@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from support import SAMPLE, as_tsv, assert_refused, conllu, summary
+from udtools import udeval
 
 import efbench
 from efbench.workflows.system_names import name_systems
@@ -216,6 +217,7 @@ def test_systems_in_python(two):
     ):
         assert efbench.evaluate(gold, systems).accuracies() == dict.fromkeys(systems, 0.6)
     assert list(efbench.evaluate(two[0], [tags, two[1]]).accuracies()) == ["system 1", "a"]
+    assert efbench.evaluate(two[0], systems["sentences"]).accuracies() == {"system 1": 0.6}
 
 
 @pytest.mark.parametrize(
@@ -243,6 +245,16 @@ def test_files_of_tags_alone_and_numbered_labels(cli, two, write):
     assert_refused(cli("evaluate", two[0], write("short.txt", "PRP\nVBP\n")), "2 for 5 words")
 
 
+def test_a_space_in_a_word_of_a_multiword_token_is_scored_as_by_udeval(write):
+    def treebank(name, first):
+        lines = ["1-2\tabc" + "\t_" * 8, f"1\t{first}\t_\tX\t_\t_\t0\troot\t_\t_", "2\tc\t_\tX\t_\t_\t1\tdep\t_\t_"]
+        return str(write(name, "\n".join(lines) + "\n\n"))
+
+    files = treebank("gold.conllu", "a b"), treebank("a.conllu", "ab")
+    reference = udeval.evaluate(*map(udeval.load_conllu_file, files))
+    assert efbench.evaluate(*files).f1["a"]["words"] == reference["Words"].f1 == 0.5
+
+
 def test_a_model_scores_as_its_output_does(cli, write, sample):
     train, test = (write(f"{name}.tsv", as_tsv(part.sentences())) for name, part in zip("ab", sample, strict=True))
     model = efbench.train(train, "fast", folds=2, output="fast.model")
@@ -252,4 +264,5 @@ def test_a_model_scores_as_its_output_does(cli, write, sample):
     assert comparison.errors().groupby("system", sort=False).confidence.count().astype(bool).tolist() == [1, 1, 0]
     alone = summary(cli("evaluate", test, "fast.model", "--json"))[1]["fast"]
     assert alone["unknown_accuracy"] < alone["accuracy"] < alone["known_accuracy"]
-    assert "trained on it" in cli("evaluate", train, "fast.model").stderr
+    assert not comparison.warnings
+    assert "trained on 100% of the gold" in cli("evaluate", train, "fast.model").stderr

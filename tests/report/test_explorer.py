@@ -86,7 +86,7 @@ def test_counts_worked_by_hand_lead_to_their_sentences(page, write, tmp_path):
     assert page.locator(".word .wrong").all_inner_texts() == ["NOUN"] * 3
 
     assert ["NOUN", "1", "0", "2", "33.3", "100.0", "50.0"] in view(page, "Tags")[0]
-    assert view(page, "Words")[0][0] == ["sail", "1", "2", "50.0", "VERB → NOUN"]
+    assert view(page, "Words")[0][0] == ["sail", "1", "2", "50.0", "VERB", "NOUN"]
     known, _, ambiguity, _ = view(page, "Breakdown")
     assert [row[:3] for row in known] == [["known", "3", "1"], ["unknown", "4", "1"]]
     assert [row[:3] for row in ambiguity] == [["0", "4", "1"], ["1", "1", "0"], ["2", "2", "1"]]

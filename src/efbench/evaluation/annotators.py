@@ -11,13 +11,15 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array
 
 from efbench.arrays import Floats, Ints
 from efbench.corpus.labels import NO_ANSWER
 from efbench.predictions.voting import support
 
 RESAMPLES = 1_000
+# More sentences are dealt out at random into this many pools. Resampling those gives nearly the same spread.
+MOST_POOLS = 2_000
 MEASURE_NAMES = {"agreement": "Agreement", "krippendorff_alpha": "Krippendorff's alpha", "cohen_kappa": "Cohen's kappa"}
 _RESAMPLES_AT_ONCE = 50
 _TAILS = (0.025, 0.975)
@@ -96,6 +98,8 @@ class LayerAgreement:
 class _Counts(NamedTuple):
     """Each is a matrix with a column per value, and a row per sentence or per resample.
 
+    Unless there are to be figures per tag, the last three have one column for all values.
+
     A rating is one annotator's value for one word. `coinciding` is the diagonal of Krippendorff's coincidence
     matrix, in which each rating weighs the same. `pairs` and `equal_pairs` count ordered pairs of ratings instead.
     """
@@ -107,17 +111,18 @@ class _Counts(NamedTuple):
     equal_pairs: Any
 
     @classmethod
-    def per_sentence(cls, values: Ints, sentences: Ints, n_values: int) -> _Counts:
+    def per_sentence(cls, values: Ints, sentences: Ints, n_values: int, per_tag: bool) -> _Counts:
         given = values != NO_ANSWER
         words, annotators = np.nonzero(given)
         others = (given.sum(axis=1) - 1)[words]
         equal = support(values)[given] - 1
 
-        def summed(weights: Floats) -> csr_array:
-            cells = sentences[words], values[given]
-            return csr_array((weights.astype(float), cells), shape=(sentences.max() + 1, n_values))
+        def summed(weights: Floats, by_value: bool = True) -> csc_array:
+            cells = sentences[words], values[given] * by_value
+            return csc_array((weights.astype(float), cells), shape=(sentences.max() + 1, n_values if by_value else 1))
 
-        return cls(*map(summed, (np.ones(len(words)), annotators == 0, equal / others, others, equal)))
+        of_pairs = (summed(weights, per_tag) for weights in (equal / others, others, equal))
+        return cls(summed(np.ones(len(words))), summed(annotators == 0), *of_pairs)
 
     def weighted(self, weights: Floats) -> _Counts:
         """The sums over the sentences, for each row of weights."""
@@ -138,9 +143,11 @@ def measure(
     if not len(values):
         unknown = Estimate(None, None, None)
         return Measures(0, unknown, unknown, unknown if of_two else None), {}
+    random = np.random.default_rng(seed)
     sentences = np.unique(sentences[rated], return_inverse=True)[1]
+    sentences = random.permutation(sentences.max() + 1)[sentences] % MOST_POOLS
     n_sentences = int(sentences.max()) + 1
-    counts = _Counts.per_sentence(values, sentences, len(names))
+    counts = _Counts.per_sentence(values, sentences, len(names), per_tag)
 
     def measures_under(weights: Floats) -> Floats:
         """By row of weights and by measure: the figure over all values, then that of each tag."""
@@ -149,15 +156,11 @@ def measure(
             found = np.concatenate([_overall(sums), *([_per_tag(sums)] if per_tag else [])], axis=2)
         return np.where(np.isfinite(found), found, np.nan)[:, : 2 + of_two]
 
-    random = np.random.default_rng(seed)
-    chances = np.full(n_sentences, 1 / n_sentences)
-    draws = (
-        random.multinomial(n_sentences, chances, _RESAMPLES_AT_ONCE) for _ in range(RESAMPLES // _RESAMPLES_AT_ONCE)
-    )
     observed = measures_under(np.ones((1, n_sentences)))[0]
     bounds = np.full((2, *observed.shape), np.nan)
     if n_sentences > 1:
-        resampled = np.concatenate([measures_under(weights) for weights in draws])
+        batches = (_times_drawn(n_sentences, random) for _ in range(RESAMPLES // _RESAMPLES_AT_ONCE))
+        resampled = np.concatenate([measures_under(weights) for weights in batches])
         defined = ~np.isnan(resampled).all(axis=0)
         bounds[:, defined] = np.nanquantile(resampled[:, defined], _TAILS, axis=0)
 
@@ -167,6 +170,12 @@ def measure(
 
     tags = _words_per_tag(values) if per_tag else {}
     return measures_of(0, len(values)), {names[tag]: measures_of(tag + 1, n_words) for tag, n_words in tags.items()}
+
+
+def _times_drawn(n_sentences: int, random: np.random.Generator) -> Floats:
+    """For each of some resamples, how often it holds each sentence."""
+    drawn = random.integers(n_sentences, size=(_RESAMPLES_AT_ONCE, n_sentences))
+    return np.array([np.bincount(row, minlength=n_sentences) for row in drawn], float)
 
 
 def _words_per_tag(values: Ints) -> Mapping[int, int]:

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from efbench.corpus.layer_names import is_tag_layer
 from efbench.errors import option
 from efbench.evaluation.annotators import MEASURE_NAMES, RESAMPLES, LayerAgreement, Measures
 from efbench.report.exhibits import COUNT, Table
@@ -54,10 +55,10 @@ def _tokenisation(same_words: Mapping[tuple[str, str], float]) -> Iterator[Table
 
 
 def _tags(layers: Mapping[str, LayerAgreement]) -> Iterator[Table]:
-    """The tags with the most disputed words first."""
+    """The tags with the most disputed words first. Sets of features are shown only if nothing else was compared."""
     for layer, own in layers.items():
         disputed = {tag: measures.words * (1 - (measures.agreement.value or 0)) for tag, measures in own.tags.items()}
-        if not any(disputed.values()):
+        if not any(disputed.values()) or (len(layers) > 1 and not is_tag_layer(layer)):
             continue
         shown = sorted(disputed, key=disputed.__getitem__, reverse=True)[:MOST_TAGS_SHOWN]
         note = "Words are those to which anyone gave the tag, and agreement is how often another gave it too."

@@ -27,7 +27,8 @@ from efbench.workflows.systems import SystemOutput
 
 log = logging.getLogger(__name__)
 
-_TOO_GOOD_FROM = 200  # Words, all of them right, or all of them known.
+_TOO_GOOD_FROM = 200  # Words, all of them right.
+_MOST_SHARED = 0.05  # Any two texts of one kind may share some formulas.
 
 
 def evaluate(
@@ -75,6 +76,8 @@ def evaluate(
 
     renaming = outside.load_map(tag_map)
     reference = outside.read_layers(gold, options)
+    if outside.is_one_output(systems, reference):
+        named = name_systems([systems])
     outputs = {
         name: outside.read_system(name, system, reference, options).named_like(reference, name).mapped(renaming)
         for name, system in named.items()
@@ -153,8 +156,6 @@ class _Evaluation:
 
     def _warnings(self, accuracies: Mapping[str, Mapping[str, float]]) -> list[str]:
         warnings = []
-        text = self.tables[self.layers[0]].text
-        is_long = text.n_tokens >= _TOO_GOOD_FROM
         for name, output in self.outputs.items():
             if lacking := [layer for layer in self.layers if layer not in output.block.layers]:
                 warnings.append(f"{name} has no {', '.join(lacking)}, and scores 0 there.")
@@ -163,12 +164,9 @@ class _Evaluation:
                 others = ", ".join(other for other in self.outputs if other in self.with_other_words)
                 warnings.append(f"{name} was given the gold's words, unlike {others}, so it has the easier task.")
             perfect = [layer for layer, share in accuracies[name].items() if share == 1]
-            if output.vocabulary is not None:
-                if is_long and all(word in output.vocabulary for word in text.words.names):
-                    warnings.append(
-                        f"{name} knows every word of the gold. Was it trained on it? Then it scores too high."
-                    )
-            elif perfect and is_long:
+            if output.memorised > _MOST_SHARED:
+                warnings.append(f"{name} was trained on {output.memorised:.0%} of the gold, and so scores too high.")
+            elif perfect and self.gold.text.n_tokens >= _TOO_GOOD_FROM and output.vocabulary is None:
                 what = "tags" if perfect == [TAG] else ", ".join(perfect)
                 warnings.append(f"{name} has the gold's own {what} throughout. Were they copied, and not predicted?")
         return warnings

@@ -13,6 +13,8 @@ from efbench.formats.sources import uncompressed
 System = Any
 Systems = Mapping[str, System] | Iterable[System] | System
 
+_NO_SYSTEMS = "There are no systems. Name at least one file of predictions, or a model."
+
 
 def name_systems(systems: Systems) -> dict[str, System]:
     """Each system under its name.
@@ -21,10 +23,10 @@ def name_systems(systems: Systems) -> dict[str, System]:
     namesakes. What is no file goes by its place, as in `system 2`.
     """
     if isinstance(systems, Mapping):
-        require(systems, "There are no systems.")
+        require(systems, _NO_SYSTEMS)
         return {str(name): system for name, system in systems.items()}
     listed = [systems] if _is_one(systems) else list(systems)
-    require(listed, "There are no systems.")
+    require(listed, _NO_SYSTEMS)
     paths = {place: _name_and_path(str(system)) for place, system in enumerate(listed) if is_path(system)}
     parts = {
         place: (*Path(path).absolute().parent.parts, uncompressed(path).stem) for place, (_, path) in paths.items()

@@ -42,13 +42,14 @@ _N_BEST = 3  # Enough for the scores to include that of the chosen value.
 class SystemOutput:
     """A system's values as the layers of a block, and its confidence in them, for the layers where it tells that.
 
-    `vocabulary` has the words that the system was trained on, if it is a model. A model, and tags that came
-    alone, have no words of their own.
+    Of a model, `vocabulary` has the words that it was trained on, and `memorised` is the share of this text that lies
+    in sentences that it was trained on. A model, and tags that came alone, have no words of their own.
     """
 
     block: Block
     confidence: Mapping[str, Floats] = field(default_factory=dict)
     vocabulary: Collection[str] | None = None
+    memorised: float = 0
     has_own_words: bool = True
 
     def prediction(self, layer: str) -> Prediction:
@@ -133,6 +134,14 @@ def _without_words(tags: Block, words: Block) -> SystemOutput:
     return SystemOutput(block, has_own_words=False)
 
 
+def is_one_output(systems: object, words: Block) -> bool:
+    """Whether what was given as a list of systems is one system's tags for each of the sentences, without that list."""
+    if not (isinstance(systems, list | tuple) and all(isinstance(item, list | tuple) for item in systems)):
+        return False
+    has_their_lengths = [len(item) for item in systems] == words.text.lengths.tolist()
+    return len(systems) > 1 and has_their_lengths and all(map(_is_scalar, chain.from_iterable(systems)))
+
+
 def is_model(system: System) -> bool:
     """Whether a system is a trained model, a model's file, or a treebank's name, which stands for its model."""
     if is_path(system):
@@ -146,6 +155,7 @@ def _normalised(block: Block) -> Block:
 
 def _output_of_model(name: str, given: System, words: Block, options: ReadOptions) -> SystemOutput:
     from efbench.model.pipeline import Pipeline
+    from efbench.training.record import trained_on
     from efbench.workflows.load import load
 
     model = load(given) if is_path(given) else given
@@ -156,7 +166,9 @@ def _output_of_model(name: str, given: System, words: Block, options: ReadOption
     layers = {layer: prediction.tags for layer, prediction in predictions.items()}
     block = _normalised(replace(words, layers=layers, columns=Columns("", tuple(layers))))
     confidence = {layer: p.confidence() for layer, p in predictions.items() if p.best_scores is not None}
-    output = SystemOutput(block, confidence, getattr(model, "vocabulary", None), has_own_words=False)
+    is_learned = trained_on(getattr(model, "record", {}), text)
+    memorised = 0 if is_learned is None else float(text.lengths[is_learned].sum() / text.n_tokens)
+    output = SystemOutput(block, confidence, getattr(model, "vocabulary", None), memorised, has_own_words=False)
     if not options.columns:
         return output
     output = output.named_like(words, name)

@@ -116,9 +116,9 @@ function wordsView({ text, layer, output }) {
   const all = [...grouped(layer.scored, (word) => text.form(word))].map(([form, words]) => ({ form, words, errors: errors.get(form) ?? [] }));
   all.sort((a, b) => b.errors.length - a.errors.length);
 
-  function commonest(row) {
-    const [pair] = layer.pairs(output, row.errors);
-    return pair ? `${layer.spelt(pair.gold)} → ${layer.spelt(pair.given)}` : "";
+  function commonest(row, side) {
+    row.pairs ??= layer.pairs(output, row.errors);
+    return row.pairs.length ? layer.spelt(row.pairs[0][side]) : "";
   }
 
   const columns = [
@@ -126,7 +126,8 @@ function wordsView({ text, layer, output }) {
     countColumn("Errors", (row) => row.errors, (row) => `Errors of ${output.name} on “${row.form}”`),
     countColumn("Occurrences", (row) => row.words, (row) => `“${row.form}”`),
     percentColumn("% wrong", (row) => share(row.errors.length, row.words.length)),
-    textColumn("Commonest error, gold → predicted", (row) => (row.commonest ??= commonest(row))),
+    textColumn("Commonest error: gold", (row) => commonest(row, "gold")),
+    textColumn("Predicted", (row) => commonest(row, "given")),
   ];
   const tableFor = (sought) => sortableTable(columns, all.filter((row) => (sought ? folded(row.form).includes(sought) : row.errors.length)));
   const holder = element("div", {}, tableFor(""));
