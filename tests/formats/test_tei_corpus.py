@@ -5,6 +5,8 @@ import re
 from xml.etree import ElementTree
 
 import pytest
+from manual import run_page
+from support import ROOT
 from tei_support import blocks, document, schema_errors
 
 from efbench.errors import InputError
@@ -162,3 +164,19 @@ def test_new_tei_is_valid(write, data_dir, tmp_path):
 def test_a_character_that_xml_cannot_hold_is_named(write):
     with pytest.raises(InputError, match=r"U\+0007"):
         converted(write("a.tsv", "We\tPRON\nr\aw\tVERB\n"), "a.xml")
+
+
+def test_convert_names_the_markup_that_it_drops(write, tmp_path):
+    assert convert(write("a.xml", document("<p>We row.</p>")), tmp_path / "a.conllu").left_out == ()
+    result = convert(write("b.xml", document("<p>We <hi>row</hi>.</p>")), tmp_path / "b.conllu")
+    assert result.left_out == ("other markup such as <hi>",)
+
+
+def test_the_guide_leads_from_a_folder_of_tei_to_a_searchable_corpus(tmp_path):
+    printed = run_page(ROOT / "docs" / "guides" / "tei-to-corpus.md", tmp_path)
+    vertical = (tmp_path / "corpus.vrt").read_text("utf-8")
+    assert '<text id="harbour" file="harbour.xml" title="The Harbour" author="Anonymous" date="1890"' in vertical
+    assert re.search(r'(?s)<page n="7">.*<sp who="mate">.*<l n="2">\nIn\tADP\tIN\nthe\tDET\tDT\nharbour\t', vertical)
+    assert vertical.count("<s>") == 2
+    assert "barca" not in vertical
+    assert re.search(r"Anonymous +The Harbour +1890 +7 +1 +boat +NOUN", printed)

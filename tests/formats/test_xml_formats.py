@@ -134,13 +134,21 @@ def test_folia_gives_its_present_reading(caplog):
     assert (block.documents.strings(), block.sentence_ids.strings()) == (["log", None], ["s1", None])
     assert block.read_metadata().documents["title"].strings() == ["Log", None]
     assert block.read_metadata().units["paragraph"].strings() == ["", None, None, ""]
+    assert block.read_metadata().left == ("the layer morphology",)
     assert "1 passages without <w>" in caplog.text
 
 
 def test_folia_without_words_is_running_text():
-    body = "<head><t>Log</t></head><p><t>We row. On</t><s><t>We row.</t></s><s><t>On</t></s></p>"
+    body = (
+        "<head><t>Log</t><note><t>Note</t></note></head><p><t>We row. On</t><s><t>We row.</t></s><s><t>On</t></s></p>"
+    )
     data = f"<FoLiA><text>{body}</text></FoLiA>"
-    assert read(read_folia, data, segmenter=SEGMENTER).text.sentences() == [["Log"], ["We", "row", "."], ["On"]]
+    assert read(read_folia, data, segmenter=SEGMENTER).text.sentences() == [
+        ["Note"],
+        ["Log"],
+        ["We", "row", "."],
+        ["On"],
+    ]
 
 
 def test_flex_gives_words_and_not_glosses_or_morphemes():

@@ -40,6 +40,7 @@ def _sentences(source: Source) -> Iterator[Sentence]:
                     UNNAMED_UNIT if last is None or last.getparent() is not phrase.getparent() else None
                 )
                 sentence.speaker = phrase.get("speaker") or OUTSIDE_UNIT if has_speakers else None
+                sentence.left = ("the analyses of morphemes",) * (phrase.find(".//morph") is not None)
                 yield sentence
                 last = phrase
 

@@ -22,6 +22,7 @@ _PARAGRAPHS = frozenset(["p", "head", "item", "cell", "caption", "note", "event"
 _WITH_TEXT = _PARAGRAPHS | {"s"}
 # What stands in these is not the document's present reading.
 _SUPERSEDED = frozenset(["original", "suggestion", "alt", "altlayers", "foreign-data"])
+_OTHER_LAYERS = frozenset(["morphology", "entities", "chunking", "syntax", "dependencies", "semroles", "coreferences"])
 _OWN = ("{*}%s", "{*}correction/{*}new/{*}%s", "{*}correction/{*}current/{*}%s")
 
 
@@ -50,47 +51,51 @@ class _Reader:
         self._document: Document | None = None
         self._paragraph: str | None = None
         self._has_speakers = False
+        self._n_open_sentences = 0
+        self._is_read = [False]  # For each open element, whether its text has been read.
+        self._left: dict[str, None] = {}
         self._tagsets: list[str | None] = []
 
     def sentences(self, source: Source) -> Iterator[Sentence]:
-        n_superseded = 0
-        n_sentences_open = 0
-        n_read = 0
-        n_read_before: list[int] = []
-        for event, element in tags(source):
-            name = local_name(element)
-            is_start = event == "start"
-            if name in _SUPERSEDED:
-                n_superseded += 1 if is_start else -1
-            elif n_superseded:
-                continue
+        for is_start, name, element in _present_tags(source):
+            if name in _WITH_TEXT:
+                yield from self._enter(name, element) if is_start else self._leave(name, element)
             elif name == "w" and not is_start:
-                yield from self._add_word(element, is_in_sentence=bool(n_sentences_open))
-                n_read += 1
-            elif name in _WITH_TEXT:
-                # A sentence within a quotation is a part of the one that quotes it.
-                was_in_sentence = bool(n_sentences_open)
-                n_sentences_open += (name == "s") * (1 if is_start else -1)
-                if not (was_in_sentence and n_sentences_open):
-                    yield from self._finish(element, element.get(_ID) if was_in_sentence else None)
-                    self._paragraph = UNNAMED_UNIT if name == "p" or name == "head" else self._paragraph
-                if is_start:
-                    n_read_before.append(n_read)
-                    continue
-                if n_read_before.pop() == n_read and (text := _text_of(element)):
-                    self.passages.append(Passage(text, element.sourceline))
-                    n_read += 1
-                if name != "s" and not n_sentences_open:
-                    forget(element)
+                yield from self._add_word(element)
+            elif name in _OTHER_LAYERS:
+                self._left[f"the layer {name}"] = None
             elif name == "FoLiA" and is_start:
                 self._document = Document(element.get(_ID, ""), {})
             elif name == "metadata" and not is_start and self._document:
                 self._document = Document(self._document.id, _description(element))
 
-    def _add_word(self, element: Any, is_in_sentence: bool) -> Iterator[Sentence]:
+    def _enter(self, name: str, element: Any) -> Iterator[Sentence]:
+        """A sentence within a quotation is a part of the one that quotes it."""
+        if not self._n_open_sentences:
+            yield from self._finish(element, None)
+            self._paragraph = UNNAMED_UNIT if name in ("p", "head") else self._paragraph
+        self._n_open_sentences += name == "s"
+        self._is_read.append(False)
+
+    def _leave(self, name: str, element: Any) -> Iterator[Sentence]:
+        self._n_open_sentences -= name == "s"
+        is_read = self._is_read.pop()
+        if not is_read and (text := _text_of(element)):
+            self.passages.append(Passage(text, element.sourceline))
+            is_read = True
+        if not self._n_open_sentences:
+            yield from self._finish(element, element.get(_ID) if name == "s" else None)
+        # The text of the element around this one repeats it, unless this is a note.
+        if is_read and name != "note":
+            self._is_read[-1] = True
+            forget(element)
+
+    def _add_word(self, element: Any) -> Iterator[Sentence]:
         if not (form := _text_of(element) or _text_of(element, "ph")):
             return
-        if self._words and self._words[-1].form in FULL_STOPS and form not in FULL_STOPS and not is_in_sentence:
+        self._is_read[-1] = True
+        follows_stop = self._words and self._words[-1].form in FULL_STOPS and form not in FULL_STOPS
+        if follows_stop and not self._n_open_sentences:
             yield from self._finish(element, None)
         values = {}
         for tag in _own(element, POS):
@@ -116,10 +121,21 @@ class _Reader:
         speaker = next(filter(None, (outer.get("speaker") for outer in (element, *element.iterancestors()))), None)
         self._has_speakers |= bool(speaker)
         speaker = speaker or OUTSIDE_UNIT if self._has_speakers else None
-        yield Sentence(self._words, sentence_id, {}, self._document, self._paragraph, speaker)
+        yield Sentence(self._words, sentence_id, {}, self._document, self._paragraph, speaker, tuple(self._left))
         self._words = []
         self._document = None
         self._paragraph = None
+
+
+def _present_tags(source: Source) -> Iterator[tuple[bool, str, Any]]:
+    """Whether it is a start tag, its name and its element, for each tag of the document's present state."""
+    n_superseded = 0
+    for event, element in tags(source):
+        name = local_name(element)
+        if name in _SUPERSEDED:
+            n_superseded += 1 if event == "start" else -1
+        elif not n_superseded:
+            yield event == "start", name, element
 
 
 def _own(element: Any, name: str) -> list[Any]:

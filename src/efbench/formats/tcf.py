@@ -84,6 +84,7 @@ class _Contents:
     items: dict[str, list[_Item]] = field(default_factory=lambda: {name: [] for name in _LISTS})
     end_tags: dict[str, Event] = field(default_factory=dict)
     end_tag: Event | None = None
+    other_layers: list[str] = field(default_factory=list)
     text: str = ""
     description: Mapping[str, str] = field(default_factory=dict)
 
@@ -110,7 +111,7 @@ def read_tcf(source: Source, options: ReadOptions) -> Iterator[Block]:
         Columns("word", ("pos",), fixed=True),
         surface=Surface.of_words(text.words, _spacing(contents.text, text)),
         sentence_ids=sentence_ids,
-        metadata=partial(_metadata, contents.description, order, text.n_sentences),
+        metadata=partial(_metadata, contents, order, text.n_sentences),
         format="tcf",
         original=_Original(file.take(), order, found, contents.end_tags, contents.end_tag),
     )
@@ -135,6 +136,8 @@ def _contents(events: Iterator[Event]) -> _Contents:
             contents.end_tag = event
         elif _opens(event, "text") and within == "TextCorpus":
             contents.text = "".join(piece.name for piece in content(event, events)[0] if piece.kind is TEXT)
+        elif event.kind is OPEN and within == "TextCorpus" and event.name not in _LISTS:
+            contents.other_layers.append(f"the layer {event.name}")
         elif _opens(event, "teiHeader"):  # The DTA's metadata has one.
             contents.description = described_by(tree(event, content(event, events)[0]))
     return contents
@@ -167,10 +170,10 @@ def _spacing(raw: str, text: Text) -> Bools | None:
     return None if is_spaced.all() else is_spaced
 
 
-def _metadata(description: Mapping[str, str], ids: list[str], n_sentences: int) -> Metadata:
+def _metadata(contents: _Contents, ids: list[str], n_sentences: int) -> Metadata:
     first = np.arange(min(n_sentences, 1))
-    documents = {name: placed(Labels.of([value]), first, n_sentences) for name, value in description.items()}
-    return Metadata(documents=documents, word_ids=Labels.of(ids))
+    documents = {name: placed(Labels.of([value]), first, n_sentences) for name, value in contents.description.items()}
+    return Metadata(documents=documents, word_ids=Labels.of(ids), left=tuple(contents.other_layers))
 
 
 @dataclass(frozen=True, eq=False)

@@ -33,7 +33,7 @@ BLOCK_BYTES = 1 << 22
 class _Dialect(NamedTuple):
     """A format's names: of its elements, of a word's attributes, and of the elements that describe a document.
 
-    The first of the `layers` has the tags. The file's words may lack any of them.
+    The first of the `layers` has the tags. The file's words may lack any of them. `left` is what no other format carries.
     """
 
     document: str
@@ -42,12 +42,14 @@ class _Dialect(NamedTuple):
     form: str
     layers: tuple[str, ...]
     descriptions: Mapping[str, str]
+    left: tuple[str, ...] = ()
 
 
 _PROIEL = _Dialect(
     *("source", "sentence", "token", "form"),
     ("part-of-speech", "morphology", "lemma"),
     {"title": TITLE, "author": AUTHOR, "printed-text-date": DATE},
+    ("the punctuation between the words", "secondary edges"),
 )
 _PERSEUS = _Dialect(
     *("treebank", "sentence", "word", "form"),
@@ -58,6 +60,7 @@ _TIGER = _Dialect(
     *("corpus", "s", "t", "word"),
     ("pos", "morph", "lemma"),
     {"name": TITLE, "author": AUTHOR, "date": DATE},
+    ("phrase structure",),
 )
 _BY_ROOT = {"proiel": _PROIEL, "treebank": _PERSEUS, "corpus": _TIGER, "subcorpus": _TIGER}
 _BEFORE = "presentation-before"
@@ -144,7 +147,7 @@ def _block(file: XmlFile, dialect: _Dialect, sentences: list[_Sentence], end: in
         surface=Surface.of_words(text.words, _spacing(tags, offsets)),
         sentence_ids=Labels.of(sentence.id for sentence in sentences),
         documents=Labels.of(sentence.starts.id if sentence.starts else None for sentence in sentences),
-        metadata=partial(_metadata, sentences, tags),
+        metadata=partial(_metadata, sentences, tags, dialect),
         format="treebank",
         original=_Original(file.take(end), tags, spelt, dialect),
     )
@@ -160,11 +163,11 @@ def _spacing(tags: StartTags, offsets: np.ndarray) -> Bools | None:
     return None if is_spaced.all() else is_spaced
 
 
-def _metadata(sentences: list[_Sentence], tags: StartTags) -> Metadata:
+def _metadata(sentences: list[_Sentence], tags: StartTags, dialect: _Dialect) -> Metadata:
     described = [sentence.starts.attributes if sentence.starts else {} for sentence in sentences]
     documents = {name: Labels.of(own.get(name) for own in described) for name in merge_names(*described)}
     ids = tags.values("id")
-    return Metadata(documents=documents, word_ids=ids if ids.names else None)
+    return Metadata(documents=documents, word_ids=ids if ids.names else None, left=dialect.left)
 
 
 @dataclass(frozen=True, eq=False)

@@ -97,7 +97,7 @@ class XmlFile:
         parser.DefaultHandler = self._other
 
     def __iter__(self) -> Iterator[Event]:
-        for piece, last in self.source.pieces(_PIECE_BYTES):
+        for piece, last in self._pieces():
             if not (self._held or self._taken) and piece.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
                 self.encoding = "utf-16"
             self._held += piece
@@ -127,6 +127,16 @@ class XmlFile:
         n_passed = sum(bound < self._taken for bound in cdata_bounds)
         del self._cdata_bounds[: n_passed - n_passed % 2]
         return XmlBytes(self.source.name, data, start, self.encoding, self._prefix, cdata_bounds)
+
+    def _pieces(self) -> Iterator[tuple[bytes, bool]]:
+        """expat reads an unfinished comment or tag again with each piece, so the pieces grow with a long one."""
+        waiting = bytearray()
+        for piece, last in self.source.pieces(_PIECE_BYTES):
+            waiting += piece
+            n_unfinished = self._taken + len(self._held) - (self._unread[-1].start if self._unread else 0)
+            if last or n_unfinished <= 2 * max(len(waiting), _PIECE_BYTES):
+                yield bytes(waiting), last
+                waiting.clear()
 
     def _end_event(self) -> int:
         place = self._parser.CurrentByteIndex

@@ -40,7 +40,10 @@ class Document(NamedTuple):
 
 @dataclass
 class Sentence:
-    """A sentence, and the document, paragraph and speech that start with it, if any do."""
+    """A sentence, and the document, paragraph and speech that start with it, if any do.
+
+    `left` names what it has besides, which no other format carries.
+    """
 
     words: list[Word]
     id: str | None = None
@@ -48,6 +51,7 @@ class Sentence:
     document: Document | None = None
     paragraph: str | None = None
     speaker: str | None = None
+    left: tuple[str, ...] = ()
 
 
 def blocks_of(source: Source, sentences: Iterable[Sentence], format: str) -> Iterator[Block]:
@@ -80,6 +84,7 @@ def _block(source: Source, sentences: list[Sentence], format: str) -> Block:
         sentences=_by_name([sentence.attributes for sentence in sentences]),
         units={kind: placed(marks, offsets[:-1], len(words)) for kind, marks in units.items() if marks.names},
         word_ids=word_ids if word_ids.names else None,
+        left=merge_names(*(sentence.left for sentence in sentences)),
     )
     return make_block(
         source,
