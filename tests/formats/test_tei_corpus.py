@@ -97,7 +97,7 @@ def test_pages_speakers_lines_and_paragraphs(monkeypatch, block_bytes):
         assert units(version, "speaker") == [("We", "mate cook"), ("Rows", "\n"), ("On", "mate cook"), ("Boy", "Boy")]
         lines = [("We", "5"), ("to", "6"), ("Rows", "\n"), ("On", "6"), ("Boy", "\n"), ("Yes", "6"), ("No", "7")]
         assert units(version, "line") == lines
-        assert units(version, "paragraph")[0] == ("Act", "")
+        assert [word for word, _ in units(version, "paragraph")] == ["Act", "We", "Boy", "Yes"]
 
 
 def test_each_document_of_a_corpus_has_its_own_header():
@@ -164,12 +164,6 @@ def test_new_tei_is_valid(write, data_dir, tmp_path):
 def test_a_character_that_xml_cannot_hold_is_named(write):
     with pytest.raises(InputError, match=r"U\+0007"):
         converted(write("a.tsv", "We\tPRON\nr\aw\tVERB\n"), "a.xml")
-
-
-def test_convert_names_the_markup_that_it_drops(write, tmp_path):
-    assert convert(write("a.xml", document("<p>We row.</p>")), tmp_path / "a.conllu").left_out == ()
-    result = convert(write("b.xml", document("<p>We <hi>row</hi>.</p>")), tmp_path / "b.conllu")
-    assert result.left_out == ("other markup such as <hi>",)
 
 
 def test_the_guide_leads_from_a_folder_of_tei_to_a_searchable_corpus(tmp_path):

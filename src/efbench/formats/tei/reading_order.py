@@ -46,7 +46,6 @@ _ALTERNATIVES = frozenset(["choice", "app", "rdgGrp", "subst", "ruby"])
 _WHOLE_TEXTS = frozenset(["teiCorpus", "text", "group", "body"])
 _HEARD = NESTING | MILESTONES
 _LOOKED_AT = NOTABLE | _NO_TEXT | _HEARD | {"teiHeader", "choice"}
-_CARRIED = TOKENS | {"s"}
 _TELLING_ATTRIBUTES = frozenset(["type", "xml:lang", "lang", "xmlns"])
 _ALSO_INVISIBLE = frozenset(["desc", "wit", "witDetail", "note"])
 
@@ -104,8 +103,6 @@ class Reading:
             elif event.name in _LOOKED_AT or has_exclusions or not _TELLING_ATTRIBUTES.isdisjoint(event.attributes):
                 yield from self._element(event, events)
             else:
-                if event.name not in _CARRIED:
-                    self.structure.other_element = self.structure.other_element or event.name
                 yield event
 
     def main_other_text(self) -> str | None:
@@ -157,8 +154,6 @@ class Reading:
         return TAGGED in self.selection.included or (element.name not in NESTING and element.name != "s")
 
     def _entered(self, element: Event, events: Iterator[Event]) -> Iterable[Event]:
-        if element.name not in _HEARD and element.name not in _CARRIED:
-            self.structure.other_element = self.structure.other_element or element.name
         if element.name == "choice":
             return self._choice(element, events)
         if element.name in MILESTONES:

@@ -67,12 +67,10 @@ class _Place(NamedTuple):
 class Structure:
     """It hears of the elements in `NESTING` and `MILESTONES` in the file's order, and notes where each place starts.
 
-    A verse line without `n` has the number after that of the line before it. `other_element` is the first one
-    that marks something else, which no other format will carry.
+    A verse line without `n` has the number after that of the line before it.
     """
 
     def __init__(self) -> None:
-        self.other_element: str | None = None
         self._starts = [0]
         self._places = [_Place()]
         self._outer_places: list[_Place] = []
@@ -92,8 +90,10 @@ class Structure:
             place = place._replace(line=self._line(element))
         elif name in ASIDES:
             place = place._replace(speaker=None, line=None, paragraph=place.paragraph or self._paragraph(element))
-        else:
-            place = place._replace(paragraph=self._paragraph(element) if name in _PARAGRAPHS else None)
+        elif name in _PARAGRAPHS:
+            place = place._replace(paragraph=self._paragraph(element))
+        elif name not in ("teiCorpus", "text", "body"):  # Verse lines may stand in a speech or a division itself.
+            place = place._replace(paragraph=_Stretch(UNNAMED_UNIT))
         if name in ("sp", "u", "post"):
             who = element.attributes.get("who", "").split()
             place = place._replace(speaker=_Stretch(" ".join(unquote(one.removeprefix("#")) for one in who)))
@@ -133,7 +133,7 @@ class Structure:
         n_passed = bisect_right(self._starts, end or 0) - 1
         del self._starts[:n_passed]
         del self._places[:n_passed]
-        return Whereabouts(text, changes, places, self.other_element)
+        return Whereabouts(text, changes, places)
 
     def _move(self, start: int, place: _Place) -> None:
         self._starts.append(start)
@@ -161,7 +161,6 @@ class Whereabouts:
     text: Text
     changes: Ints
     places: list[_Place]
-    other_element: str | None
 
     def documents(self) -> Labels:
         """For each sentence, the id of the document that starts with it."""
@@ -180,8 +179,7 @@ class Whereabouts:
             if stretches:
                 marks = Labels.of(stretch.name if stretch else OUTSIDE_UNIT for stretch in stretches)
                 units[kind] = placed(marks, words, self.text.n_tokens)
-        left = (f"other markup such as <{self.other_element}>",) if self.other_element else ()
-        return Metadata(documents=attributes, units=units, word_ids=word_ids, left=left)
+        return Metadata(documents=attributes, units=units, word_ids=word_ids)
 
     def _starts_of(self, kind: str) -> tuple[Ints, list[_Stretch | None]]:
         stretches = [getattr(place, kind) for place in self.places]
