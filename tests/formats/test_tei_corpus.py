@@ -67,8 +67,12 @@ def units(data, kind):
 def test_title_and_authors_come_from_the_header():
     titles = """<titleStmt><title type="sub">A play</title><title type="main">The\n <hi>Harbour</hi></title>
     <author><persName><forename>First</forename><surname>Mate</surname></persName><idno>Q1</idno></author>
+    <author><surname>Boy</surname> <forename>Cabin</forename></author>
     <author>Cook<idno>Q2</idno></author></titleStmt>"""
-    assert described(document("<p>a</p>", header(titles))) == {"title": "The Harbour", "author": "First Mate; Cook"}
+    assert described(document("<p>a</p>", header(titles))) == {
+        "title": "The Harbour",
+        "author": "First Mate; Boy, Cabin; Cook",
+    }
 
 
 @pytest.mark.parametrize(

@@ -78,11 +78,27 @@ def test_xml_is_told_apart_by_its_root(data, expected):
 
 
 @pytest.mark.parametrize(
-    ("data", "message"), [("<letters><p>a</p></letters>", "root <letters>"), ("<ANNOTATION_DOCUMENT/>", "ELAN")]
+    ("data", "message"),
+    [
+        ("<letters><p>a</p></letters>", "root <letters>"),
+        ("<ANNOTATION_DOCUMENT/>", "ELAN"),
+        ("\n<?xml version='1.0'?><TEI/>", "line 2: malformed XML .*not at start"),
+    ],
 )
 def test_other_xml_is_refused_by_name(data, message):
     with pytest.raises(InputError, match=message):
         refuse_xml(source(data), ReadOptions())
+
+
+@pytest.mark.parametrize("reader", [read_tcf, read_folia, read_flex, read_treebank_xml])
+def test_a_reader_refuses_the_xml_of_another(reader):
+    with pytest.raises(InputError, match="root"):
+        read(reader, "<TEI><p>We row.</p></TEI>")
+
+
+def test_a_long_comment_is_read_in_growing_pieces():
+    data = f"<treebank><!--{'x' * 3_000_000}--><sentence><word form='a'/></sentence></treebank>"
+    assert read(read_treebank_xml, data).original.rewrite({}).decode() == data
 
 
 @pytest.mark.parametrize("tags", TREEBANKS)

@@ -8,6 +8,7 @@ from efbench.corpus.metadata import OUTSIDE_UNIT, TITLE, UNNAMED_UNIT
 from efbench.formats.options import ReadOptions
 from efbench.formats.sources import Source
 from efbench.formats.xml_events import tidied
+from efbench.formats.xml_roots import check_root
 from efbench.formats.xml_sentences import POS, Document, Sentence, Word, blocks_of
 from efbench.formats.xml_stream import elements
 
@@ -22,6 +23,7 @@ def read_flex(source: Source, options: ReadOptions) -> Iterator[Block]:
 
     Of the items in several languages or scripts, the first counts.
     """
+    check_root(source, "flex")
     return blocks_of(source, _sentences(source), "flex")
 
 

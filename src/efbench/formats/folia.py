@@ -12,6 +12,7 @@ from efbench.formats.options import ReadOptions
 from efbench.formats.raw import Passage, passages_block
 from efbench.formats.sources import Source
 from efbench.formats.xml_events import tidied
+from efbench.formats.xml_roots import check_root
 from efbench.formats.xml_sentences import POS, Document, Sentence, Word, blocks_of
 from efbench.formats.xml_stream import forget, local_name, tags
 
@@ -31,6 +32,7 @@ def read_folia(source: Source, options: ReadOptions) -> Iterator[Block]:
 
     Corrections are applied, and alternatives are not read. A document without words is running text.
     """
+    check_root(source, "folia")
     reader = _Reader()
     for block in blocks_of(source, reader.sentences(source), "folia"):
         is_running_text = reader.passages and not reader.has_words

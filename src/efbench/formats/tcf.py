@@ -27,6 +27,7 @@ from efbench.formats.sources import Source
 from efbench.formats.tei.header import described_by
 from efbench.formats.xml_edits import XmlBytes, attribute, escaped
 from efbench.formats.xml_events import CLOSE, OPEN, TEXT, Event, XmlFile, content, id_of, text_of, tree
+from efbench.formats.xml_roots import check_root
 
 log = logging.getLogger(__name__)
 
@@ -91,6 +92,7 @@ class _Contents:
 
 def read_tcf(source: Source, options: ReadOptions) -> Iterator[Block]:
     """The layers refer to each other by ID, so a file is one block. If it marks no sentences, full stops end them."""
+    check_root(source, "tcf")
     file = XmlFile(source)
     contents = _contents(iter(file))
     tokens = {id_of(token.element) or "": token for token in contents.items["tokens"]}

@@ -33,7 +33,8 @@ BLOCK_BYTES = 1 << 22
 class _Dialect(NamedTuple):
     """A format's names: of its elements, of a word's attributes, and of the elements that describe a document.
 
-    The first of the `layers` has the tags. The file's words may lack any of them. `left` is what no other format carries.
+    The first of the `layers` has the tags. The file's words may lack any of them.
+    `left` is what no other format carries.
     """
 
     document: str
@@ -65,6 +66,7 @@ _TIGER = _Dialect(
 _BY_ROOT = {"proiel": _PROIEL, "treebank": _PERSEUS, "corpus": _TIGER, "subcorpus": _TIGER}
 _BEFORE = "presentation-before"
 _AFTER = "presentation-after"
+_COLUMNS = {"head": "head-id"}  # It may name a supplied node, so it is not a head as in CoNLL-U.
 _NO_VALUE = "--"  # TIGER's.
 
 
@@ -136,7 +138,7 @@ def _block(file: XmlFile, dialect: _Dialect, sentences: list[_Sentence], end: in
         return tags.values(name).mapped(lambda value: None if value == _NO_VALUE else value_of(tidied(value)))
 
     names = merge_names([dialect.form], dialect.layers, *tags.attributes)
-    spelt = {name.lower(): name for name in names if name not in ("id", _BEFORE, _AFTER)}
+    spelt = {_COLUMNS.get(name, name.lower()): name for name in names if name not in ("id", _BEFORE, _AFTER)}
     further_tags = [name for name in spelt if layer_of(name) in PARTS_OF_SPEECH]
     return make_block(
         file.source,

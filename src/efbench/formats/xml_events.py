@@ -21,6 +21,9 @@ from efbench.formats.xml_edits import XmlBytes
 DEEPEST = 256
 _PIECE_BYTES = 1 << 14  # Few enough events for most to be gone before Python looks for garbage.
 _NO_ATTRIBUTES: Mapping[str, str] = {}
+_ADVICE = {
+    expat.errors.XML_ERROR_INVALID_TOKEN: " Look for a bare & or <, or for an encoding that its first line does not name."
+}
 _REFERENCE = re.compile(r"&(?:#(\d{1,7})|#x([\da-fA-F]{1,6})|([^;]*));")
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")
 
@@ -104,7 +107,8 @@ class XmlFile:
             try:
                 self._parser.Parse(piece, last)
             except expat.ExpatError as error:
-                raise self.source.error(error.lineno, f"malformed XML ({expat.ErrorString(error.code)}).") from error
+                cause = expat.ErrorString(error.code)
+                raise self.source.error(error.lineno, f"malformed XML ({cause}).{_ADVICE.get(cause, '')}") from error
             except (LookupError, ValueError) as error:
                 raise self.source.error(self._parser.CurrentLineNumber, f"malformed XML ({error}).") from error
             # An event ends where the next one starts.

@@ -11,6 +11,7 @@ from efbench.corpus.block import Block
 from efbench.errors import InputError, option
 from efbench.formats.options import ReadOptions
 from efbench.formats.sources import Source
+from efbench.formats.xml_events import XmlFile
 
 UNKNOWN_XML = "xml"
 
@@ -58,11 +59,20 @@ def format_of_xml(source: Source) -> str | None:
     return known or (format if element in start.names else UNKNOWN_XML)
 
 
+def check_root(source: Source, format: str) -> None:
+    """Refuse XML of another format, in which this format's reader would find nothing."""
+    if format_of_xml(source) not in (format, None):
+        raise InputError(
+            f"{source.name} has the root of another kind of XML. Try it without {option('format', format)}."
+        )
+
+
 def refuse_xml(source: Source, options: ReadOptions) -> Iterator[Block]:
     """The reader for XML of no format that we know, which says what the file is."""
     start = _start_of(source)
     if not start:
-        raise InputError(f"{source.name} does not start as well-formed XML. Name its format with {option('format')}.")
+        next(iter(XmlFile(source)))  # This says what is wrong with the start of the file.
+        raise InputError(f"{source.name} has no root element near its start. Name its format with {option('format')}.")
     if start.root in _NOT_OURS:
         advice = "Export its words as a table or as plain text."
         raise InputError(f"{source.name} is {_NOT_OURS[start.root]}, which efbench does not read. {advice}")

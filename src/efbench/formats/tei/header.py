@@ -59,8 +59,13 @@ def _name(author: Element) -> str:
     if name is None:
         name = author
     parts = [name.text or ""]
+    previous = None
     for part in name:
+        is_inverted = part.tag == "forename" and previous == "surname" and not parts[-1].strip()
+        if is_inverted:
+            parts[-1] = ","
         parts += [f" {_text(part)}" if part.tag not in ("idno", "note") else "", part.tail or ""]
+        previous = part.tag
     return tidied("".join(parts))
 
 
