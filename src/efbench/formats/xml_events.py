@@ -22,7 +22,7 @@ DEEPEST = 256
 _PIECE_BYTES = 1 << 14  # Few enough events for most to be gone before Python looks for garbage.
 _NO_ATTRIBUTES: Mapping[str, str] = {}
 _ADVICE = {
-    expat.errors.XML_ERROR_INVALID_TOKEN: " Look for a bare & or <, or for an encoding that its first line does not name."
+    expat.errors.XML_ERROR_INVALID_TOKEN: " Look for a bare & or <, or an encoding that its first line does not name."
 }
 _REFERENCE = re.compile(r"&(?:#(\d{1,7})|#x([\da-fA-F]{1,6})|([^;]*));")
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")

@@ -62,9 +62,7 @@ def format_of_xml(source: Source) -> str | None:
 def check_root(source: Source, format: str) -> None:
     """Refuse XML of another format, in which this format's reader would find nothing."""
     if format_of_xml(source) not in (format, None):
-        raise InputError(
-            f"{source.name} has the root of another kind of XML. Try it without {option('format', format)}."
-        )
+        raise InputError(f"{source.name} has the root of another kind of XML. Leave out {option('format', format)}.")
 
 
 def refuse_xml(source: Source, options: ReadOptions) -> Iterator[Block]:
