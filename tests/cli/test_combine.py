@@ -7,6 +7,7 @@ import pytest
 from support import as_tsv, assert_refused, conllu, summary
 
 import efbench
+from efbench.workflows.combination_methods import COMBINERS
 
 
 @pytest.fixture
@@ -39,6 +40,7 @@ def test_without_gold_the_tags_go_to_standard_output(cli, write, method):
     files = [write(f"{n}.pos", line) for n, line in enumerate(["a/X b/N", "a/D b/N", "a/D b/V"])]
     assert cli("combine", *files, "--method", method).stdout == "a\tD\nb\tN\n\n"
     assert_refused(cli("combine", *files, "--method", "tagpair"), "Without gold")
+    assert efbench.combine(files, method=COMBINERS[method]).prediction.tags.strings() == ["D", "N"]
 
 
 def test_in_vertical_text_the_column_that_was_read_is_written(cli, write):

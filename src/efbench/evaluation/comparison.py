@@ -89,6 +89,7 @@ class Comparison:
         """The p-value of the difference between two systems in the first layer.
 
         The test is the exact paired permutation test on sentences, two-sided, with Holm's correction for all pairs.
+        A value below 1e-10 is only an upper bound.
         """
         for system in (first, second):
             require(system in self.accuracies(), f"There is no system {system!r}.")

@@ -12,7 +12,7 @@ from efbench.combiners.boosted_forest import BoostedForest
 from efbench.combiners.contract import Combiner, CombinerModel
 from efbench.combiners.dawid_skene import DawidSkene
 from efbench.combiners.ensemble_forest import EnsembleForest
-from efbench.combiners.majvote import MajVote, MajVoteModel
+from efbench.combiners.majvote import MajVote
 from efbench.combiners.tagpair import TagPair
 from efbench.combiners.tagpair_similar import TagPairSimilar
 from efbench.combiners.weighted_vote import WeightedVote
@@ -42,7 +42,6 @@ COMBINERS: dict[str, Combiner] = {
     "ensemble_forest": EnsembleForest(),
     "boosted_forest": BoostedForest(),
 }
-WITHOUT_GOLD = ("dawid_skene", "majvote")
 # Lemmas, and tags past this many, are too rare each for anything to be learned about them.
 _VOTES = ("majvote", "weighted_vote")
 _MOST_LEARNED_TAGS = 1_000
@@ -69,9 +68,6 @@ class Methods:
         cls, method: object, has_gold: bool, overrides: Sequence[str], config_dir: PathName | None, to_save: bool
     ) -> Methods:
         """From a name, a combiner, named combiners or None."""
-        require(
-            has_gold or method in (None, *WITHOUT_GOLD), f"Without gold, the method is {' or '.join(WITHOUT_GOLD)}."
-        )
         require(isinstance(method, str) or not overrides, f"Name the combiner to change with {option('method')}.")
         if isinstance(method, str):
             method = _named(method, overrides, config_dir)
@@ -82,6 +78,9 @@ class Methods:
         is_valid = isinstance(wanted, Mapping) and all(isinstance(one, Combiner) for one in wanted.values())
         require(is_valid, f"{option('method')} takes a name, a Combiner or a dictionary of them, not {method!r:.60}.")
         assert isinstance(wanted, Mapping)
+        needs_no_gold = len(wanted) < 2 and all(isinstance(c, DawidSkene) or not c.learns for c in wanted.values())
+        choices = "dawid_skene, majvote or another that learns nothing"
+        require(has_gold or needs_no_gold, f"Without gold, the method is {choices}.")
         if to_save:
             storage.check_savable(wanted)
         return cls(wanted)
@@ -103,17 +102,19 @@ class Methods:
         return Fitted(columns[best], SavedCombiner(labelled[best].fit(table, options.seed), {}, record), tested)
 
     def without_gold(self, table: PredictionTable, layer: str) -> Fitted:
-        """The method of Dawid and Skene where it can work and a vote was not asked for, and else a vote."""
-        method = next(iter(self.wanted), WITHOUT_GOLD[0])
-        if len(table.systems) < _FEWEST_FOR_DAWID_SKENE:
+        """By default the method of Dawid and Skene. Where that cannot work, a vote takes its place."""
+        name, combiner = next(iter(self.wanted.items()), ("dawid_skene", COMBINERS["dawid_skene"]))
+        are_too_few = len(table.systems) < _FEWEST_FOR_DAWID_SKENE
+        if isinstance(combiner, DawidSkene) and (are_too_few or _only_votes(table, layer)):
+            name, combiner = "majvote", COMBINERS["majvote"]
+        if isinstance(combiner, MajVote) and are_too_few:
             _tell_of_ties(table, layer)
-        if len(table.systems) < _FEWEST_FOR_DAWID_SKENE or _only_votes(table, layer):
-            method = "majvote"
-        combiner = self.wanted.get(method, COMBINERS[method])
-        model: CombinerModel = MajVoteModel(table.systems, False)
+        model: CombinerModel
         if isinstance(combiner, DawidSkene):
             model = combiner.fit_without_gold(table)
-        saved = SavedCombiner(model, {}, {"system": method, "column": _column(layer)})
+        else:  # It learns nothing, so any values will do as its gold.
+            model = combiner.fit(GoldTable(table, table.columns[table.systems[0]].tags))
+        saved = SavedCombiner(model, {}, {"system": name, "column": _column(layer)})
         return Fitted(model.predict(table, COMBINER_N_BEST), saved)
 
 
