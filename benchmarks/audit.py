@@ -72,8 +72,8 @@ def real_errors(path, auditor):
         seconds = {"audit": f"{clock.seconds() - start:.0f}"}
         if column in ("upos", "xpos"):
             for method in ("self_confidence", "normalized_margin"):
-                rankings[f"cleanlab, {method}, proofreaders"] = by_cleanlab(opinions.judges, corpus.gold, method)
-                rankings[f"cleanlab, {method}, tagger"] = by_cleanlab(opinions.witnesses[-1:], corpus.gold, method)
+                rankings[f"cleanlab, {method}, detectors"] = by_cleanlab(opinions.main, corpus.gold, method)
+                rankings[f"cleanlab, {method}, tagger"] = by_cleanlab(opinions.auxiliary[-1:], corpus.gold, method)
         changed = later_changed(old, today, column)
         for name, words in rankings.items():
             top = words[:TOP]

@@ -176,9 +176,9 @@ def test_several_tables_count_as_one(cli, write, tmp_path):
 
 def test_a_sentence_is_found_by_its_id_after_others_were_added(correct, write, tmp_path):
     rows = rows_for([write("a.conllu", CONLLU)], (1, "upos", "VERB"))
-    twin = CONLLU.partition("\n\n")[0].replace("= a", "= twin") + "\n\n"
-    assert correct(rows, write("renamed.conllu", twin + CONLLU)).returncode == 0
-    assert (tmp_path / "out.conllu").read_text() == twin + CONLLU.replace("NOUN", "VERB")
+    copy = CONLLU.partition("\n\n")[0].replace("= a", "= copy") + "\n\n"
+    assert correct(rows, write("renamed.conllu", copy + CONLLU)).returncode == 0
+    assert (tmp_path / "out.conllu").read_text() == copy + CONLLU.replace("NOUN", "VERB")
 
 
 def test_without_ids_a_sentence_goes_by_its_words_and_not_by_its_line(correct, write, tmp_path):

@@ -41,6 +41,7 @@ class ErrorDetector:
     rate: float = 0.2
 
     def fit(self, corpus: Corpus, seed: int = 0) -> ErrorDetectorModel:
+        """Learn to predict the corpus's gold layer."""
         counts = corpus.gold.counts()
         values = tuple(sorted(counts, key=counts.__getitem__, reverse=True)[:MOST_VALUES])
         gold = Labels(corpus.gold.ids_in(values), values)
@@ -57,6 +58,7 @@ class ErrorDetector:
         return ErrorDetectorModel(self, values, ambiguity, weights)
 
     def tokens(self, corpus: Corpus, ambiguity_features: dict[str, Ints]) -> Tokens:
+        """The features of each word, as the kernels take them."""
         features = {"gold": hashed(corpus.gold), **ambiguity_features}
         for number, name in enumerate(self.layers):
             features[f"layer{number}"] = hashed(corpus.layers[name])
