@@ -11,7 +11,7 @@ from support import gold_table
 from efbench.corpus.labels import Labels
 from efbench.corpus.tagmap import TagMap
 from efbench.corpus.text import Text
-from efbench.evaluation import accuracy, agreement, per_tag, significance, trust
+from efbench.evaluation import accuracy, agreement, confidence, per_tag, significance
 from efbench.evaluation.paired import SentenceErrors, permutation_p_value, pooled_differences
 from efbench.evaluation.scored import Scored
 from efbench.predictions.prediction import Prediction
@@ -111,9 +111,9 @@ def test_holm():
     assert significance.holm(np.array([0.04, 0.01, 0.03, 0.6])) == pytest.approx([0.09, 0.04, 0.09, 0.6])
 
 
-def test_coverage_does_not_split_equal_trust():
+def test_coverage_does_not_split_equal_confidence():
     values, right = np.repeat([0.9, 0.8], 100), np.arange(200) < 197
-    assert [row["coverage"] for row in trust.coverage(values, right)] == [1, 0.5, 0.5, 0.5, 0.5]
+    assert [row["coverage"] for row in confidence.coverage(values, right)] == [1, 0.5, 0.5, 0.5, 0.5]
 
 
 def test_trust_patterns():
@@ -123,7 +123,9 @@ def test_trust_patterns():
     )
     best = np.array([[0], [0], [1], [0]])
     prediction = Prediction(Labels(best[:, 0], ("A", "B")), best, np.ones((4, 1)), members, weights)
-    counts = {row["case"]: (row["count"], row["tokens"]) for row in trust.trust_patterns(prediction, np.zeros(4, int))}
+    counts = {
+        row["case"]: (row["count"], row["tokens"]) for row in confidence.trust_patterns(prediction, np.zeros(4, int))
+    }
     assert list(counts.values()) == [(1, 4), (1, 4), (0, 4), (1, 4), (1, 4), (1, 2), (1, 1), (0, 3)]
 
 

@@ -36,10 +36,10 @@ def test_train_evaluate_audit_and_tag_agree(cli, data_dir, name):
     assert cli("tag", "model", path, *options, "-o", "copies/").returncode == 0
     scores = summary(cli("evaluate", path, f"copies/{name}", *options, "--json"))[0]
     assert scores["tokens"] + scores["untagged"] == n_words
-    assert "f1" not in scores["systems"][0]
+    assert scores["systems"][0].get("f1", {"words": 1})["words"] == 1
 
     assert cli("tag", "model", path, "-o", "out.csv").returncode == 0
-    tagged = efbench.read_corpus("out.csv")
+    tagged = efbench.read_corpus("out.csv", column="feats" if "msd" in options else None)
     assert (
         tagged.text.sentences() == efbench.read_corpus(path, column=options[-1] if options else None).text.sentences()
     )

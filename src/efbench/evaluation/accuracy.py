@@ -14,7 +14,7 @@ LENGTH_BUCKETS = 10
 
 
 def accuracy(scored: Scored, known: Bools | None = None) -> list[Record]:
-    """No answer counts as wrong. An accuracy over no tokens is None."""
+    """Each system's accuracy on words and on sentences. No answer is wrong, and an accuracy over no words is None."""
     by_knowledge = {} if known is None else {"known_accuracy": known, "unknown_accuracy": ~known}
     return scored.per_system(
         tokens=len(scored.gold),
@@ -26,7 +26,7 @@ def accuracy(scored: Scored, known: Bools | None = None) -> list[Record]:
 
 
 def by_sentence_length(scored: Scored) -> list[Record]:
-    """Ten buckets with equally many sentences, from the shortest to the longest."""
+    """Each system's counts in ten buckets of equally many sentences, from the shortest to the longest."""
     lengths = scored.text.lengths
     buckets = np.array_split(np.argsort(lengths, kind="stable"), min(LENGTH_BUCKETS, len(lengths)))
     perfect = scored.perfect_sentences
@@ -43,6 +43,7 @@ def by_sentence_length(scored: Scored) -> list[Record]:
 
 
 def mapped(scored: Scored, tag_map: TagMap) -> Scored:
+    """The same table with the gold's and the systems' tags mapped."""
     gold = tag_map.apply(Labels(scored.gold, scored.tagset))
     votes = tag_map.apply(Labels(scored.votes, scored.tagset))
     return replace(scored, votes=votes.ids, gold=gold.ids, tagset=gold.names)
@@ -56,7 +57,10 @@ def unmapped_tags(scored: Scored, tag_map: TagMap) -> list[Record]:
 
 
 def against_taggings(scored: Scored, taggings: Sequence[Labels]) -> list[Record]:
-    """Steding 2017, 2.2. `true` is the minimum number of correct tags, `maximum` that of the closest tagging."""
+    """Counts against several correct taggings (Steding 2017, 2.2).
+
+    `true` is the minimum number of correct tags, and `maximum` that against the closest tagging.
+    """
     tagset = merge_names(scored.tagset, *(tagging.names for tagging in taggings))
     hits = np.stack([scored.votes == tagging.ids_in(tagset)[:, None] for tagging in taggings])
     closest = np.add.reduceat(hits, scored.text.offsets[:-1], axis=1, dtype=np.int64).max(axis=0)

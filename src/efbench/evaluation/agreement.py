@@ -25,6 +25,7 @@ def pattern_of_tokens(votes: Ints, gold: Ints) -> Ints:
 
 
 def by_pattern(scored: Scored) -> list[Record]:
+    """The words in each agreement pattern, and how many of them each system has right."""
     patterns = pattern_of_tokens(scored.votes[:, : scored.n_taggers], scored.gold)
     records = []
     for number, name in enumerate(PATTERNS):

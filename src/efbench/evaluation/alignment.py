@@ -26,7 +26,10 @@ MOST_PAIRS = 25_000_000
 
 
 class Words(NamedTuple):
-    """A word of a multiword token has the place of the whole token. `numbers` are the words' own in their block."""
+    """Where the words of a block stand in its characters.
+
+    A word of a multiword token has the place of the whole token. `numbers` are the words' own in their block.
+    """
 
     starts: Ints
     ends: Ints
@@ -36,7 +39,7 @@ class Words(NamedTuple):
 
 
 class Placed(NamedTuple):
-    """Token t of the block is `characters[bounds[t]:bounds[t + 1]]`."""
+    """A block with the places of its tokens and words. Token t is `characters[bounds[t]:bounds[t + 1]]`."""
 
     block: Block
     characters: str
@@ -45,6 +48,7 @@ class Placed(NamedTuple):
 
     @classmethod
     def of(cls, block: Block) -> Placed:
+        """Find the places of a block's tokens and words."""
         surface = block.surface
         forms = [_bare(form) for form in surface.forms.names]
         lengths = np.fromiter(map(len, forms), np.int64)[surface.forms.ids]
@@ -58,6 +62,7 @@ class Placed(NamedTuple):
 
     @property
     def sentence_bounds(self) -> Ints:
+        """Where each sentence starts, followed by where the last one ends."""
         return self.bounds[self.block.surface.sentence_offsets(self.block.text)]
 
     def quote(self, place: int) -> str:
@@ -107,7 +112,7 @@ def project(system: Placed, target: Placed) -> Block:
 
 
 def distinct(bounds: Ints) -> Ints:
-    """Without the empty spans that tokens of white space leave."""
+    """The same bounds, without the empty spans that tokens of white space leave."""
     return bounds[np.diff(bounds, prepend=-1) > 0]
 
 

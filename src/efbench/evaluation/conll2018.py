@@ -21,12 +21,15 @@ UNIVERSAL_FEATURES = frozenset(
 
 
 class Score(NamedTuple):
+    """The number of correct units, and the number of units in the gold and in the system's output."""
+
     correct: int
     gold: int
     system: int
 
     @property
     def f1(self) -> float:
+        """The harmonic mean of precision and recall."""
         return 2 * self.correct / max(self.gold + self.system, 1)
 
 
@@ -59,7 +62,7 @@ def scores(gold: Block, system: Block) -> dict[str, Score]:
 
 
 def f1_scores(gold: Block, system: Block) -> dict[str, float]:
-    """The same as fractions."""
+    """The F1 of each of the `scores`, as a fraction."""
     return {name: score.f1 for name, score in scores(gold, system).items()}
 
 

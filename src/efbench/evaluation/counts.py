@@ -8,7 +8,7 @@ import numpy as np
 
 from efbench.corpus.labels import Labels
 from efbench.corpus.tagmap import TagMap
-from efbench.evaluation import accuracy, agreement, per_tag, significance, trust
+from efbench.evaluation import accuracy, agreement, confidence, per_tag, significance
 from efbench.evaluation.scored import Record, Scored
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.table import GoldTable
@@ -23,6 +23,7 @@ class Counts(defaultdict[str, list[Record]]):
         super().__init__(list)
 
     def add(self, name: str, records: list[Record], **labels: Any) -> None:
+        """Add records under a name, each with these further fields."""
         self[name] += [{**labels, **record} for record in records]
 
     def add_part(self, part: str, table: GoldTable, n_taggers: int) -> Scored:
@@ -61,7 +62,7 @@ class Counts(defaultdict[str, list[Record]]):
             self.add("taggings", accuracy.against_taggings(scored, alternatives))
         for system in scored.systems[n_taggers:]:
             prediction = table.inputs.columns[system].renumbered(scored.tagset)
-            self._add_trust(system, prediction, scored)
+            self._add_confidence(system, prediction, scored)
             self._add_facts(system, prediction, scored)
         return scored
 
@@ -82,15 +83,15 @@ class Counts(defaultdict[str, list[Record]]):
                 record["accuracy"] = float((tags == scored.gold).mean())
             self.add(record.pop("fact"), [record], system=system)
 
-    def _add_trust(self, system: str, prediction: Prediction, scored: Scored) -> None:
+    def _add_confidence(self, system: str, prediction: Prediction, scored: Scored) -> None:
         if prediction.best_tags is None:
             return
-        own_trust = prediction.confidence()
+        own = prediction.confidence()
         right = prediction.tags.ids == scored.gold
-        self.add("calibration", trust.calibration(own_trust, right), system=system, of="answers")
-        self.add("coverage", trust.coverage(own_trust, right), system=system)
-        self.add("n_best", trust.n_best_hits(prediction, scored.gold), system=system)
+        self.add("calibration", confidence.calibration(own, right), system=system, of="answers")
+        self.add("coverage", confidence.coverage(own, right), system=system)
+        self.add("n_best", confidence.n_best_hits(prediction, scored.gold), system=system)
         if prediction.member_trust is not None:
-            outputs = trust.level1_outputs(prediction, scored.gold)
-            self.add("calibration", trust.calibration(*outputs), system=system, of="level1")
-            self.add("trust_patterns", trust.trust_patterns(prediction, scored.gold), system=system)
+            outputs = confidence.level1_outputs(prediction, scored.gold)
+            self.add("calibration", confidence.calibration(*outputs), system=system, of="level1")
+            self.add("trust_patterns", confidence.trust_patterns(prediction, scored.gold), system=system)

@@ -72,6 +72,7 @@ class ErrorAnalysis:
 
     @cached_property
     def systems(self) -> tuple[str, ...]:
+        """The names of all systems, in their given order."""
         return tuple(dict.fromkeys(name for table in self.tables.values() for name in table.inputs.columns))
 
     def predictions(self, layer: str) -> dict[str, Prediction]:

@@ -10,6 +10,7 @@ TOP_CONFUSIONS = 20
 
 
 def per_tag(scored: Scored) -> list[Record]:
+    """For each system and tag: how often the gold has it, the system gives it, and both do."""
     n_tags = len(scored.tagset)
     in_gold = np.bincount(scored.gold, minlength=n_tags).tolist()
     records = []

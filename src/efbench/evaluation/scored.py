@@ -17,7 +17,10 @@ Record = dict[str, Any]
 
 @dataclass(frozen=True, eq=False)
 class Scored:
-    """`votes` has a column per system; the first `n_taggers` are taggers and the rest combiners."""
+    """The systems' tags and the gold's, as numbers into one tagset.
+
+    `votes` has a column per system. The first `n_taggers` are taggers, and the rest are combiners.
+    """
 
     text: Text
     systems: tuple[str, ...]
@@ -28,20 +31,24 @@ class Scored:
 
     @classmethod
     def of(cls, table: GoldTable, n_taggers: int | None = None) -> Scored:
+        """From a table. Without `n_taggers`, all its systems are taggers."""
         systems = tuple(table.inputs.columns)
         return cls(table.text, systems, n_taggers or len(systems), *table.encode())
 
     @cached_property
     def right(self) -> Bools:
+        """For each word and system, whether its tag is the gold's."""
         return self.votes == self.gold[:, None]
 
     @cached_property
     def right_per_sentence(self) -> Ints:
+        """For each sentence and system, the number of right tags."""
         starts = self.text.offsets[:-1]
         return np.column_stack([np.add.reduceat(column, starts, dtype=np.int32) for column in self.right.T])
 
     @property
     def perfect_sentences(self) -> Bools:
+        """For each sentence and system, whether all tags are right."""
         return self.right_per_sentence == self.text.lengths[:, None]
 
     def per_system(self, **columns: Any) -> list[Record]:

@@ -42,15 +42,19 @@ class Aligned:
 
     @property
     def words(self) -> Block:
+        """A block with the common words."""
         return next(iter(self.systems.values()))
 
     def having(self, layer: str) -> dict[str, Block]:
+        """The systems that have this layer."""
         return {name: block for name, block in self.systems.items() if layer in block.layers}
 
     def table(self, layer: str) -> PredictionTable:
+        """The prediction table of one layer."""
         return outside.prediction_table(self.words, self.having(layer), layer)
 
     def gold_table(self, layer: str) -> GoldTable:
+        """The prediction table of one layer, with the gold."""
         assert self.gold
         return outside.gold_table(self.gold, self.having(layer), layer)
 

@@ -42,6 +42,7 @@ class ComparisonFiles:
         return files
 
     def write(self, comparison: Comparison) -> None:
+        """Write those that were asked for."""
         if self.report:
             from efbench.report.comparison import report_writer
 

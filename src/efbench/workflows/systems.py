@@ -53,6 +53,7 @@ class SystemOutput:
     has_own_words: bool = True
 
     def prediction(self, layer: str) -> Prediction:
+        """One layer's values, with the confidence in them if the system tells it."""
         tags = compared_as(self.block.layer(layer), layer)
         if layer not in self.confidence:
             return Prediction(tags)

@@ -1,4 +1,4 @@
-"""How good a system's scores are (Steding 2017, 6.3)."""
+"""How well a system's confidence tells right answers from wrong ones (Steding 2017, 6.3)."""
 
 import numpy as np
 
@@ -7,15 +7,15 @@ from efbench.corpus.labels import NO_ANSWER
 from efbench.evaluation.scored import Record
 from efbench.predictions.prediction import Prediction
 
-TRUST_BINS = 20
+CONFIDENCE_BINS = 20
 TARGET_ACCURACIES = (0.98, 0.99, 0.995, 0.998, 0.999)
 
 
-def calibration(trust: Floats, right: Bools) -> list[Record]:
-    """Tokens, summed trust and hits in equally wide bins of trust."""
-    bins = np.minimum(trust * TRUST_BINS, TRUST_BINS - 1).astype(int)
+def calibration(confidence: Floats, right: Bools) -> list[Record]:
+    """Tokens, summed confidence and hits in equally wide bins of confidence."""
+    bins = np.minimum(confidence * CONFIDENCE_BINS, CONFIDENCE_BINS - 1).astype(int)
     tokens = np.bincount(bins)
-    summed = np.bincount(bins, trust)
+    summed = np.bincount(bins, confidence)
     hits = np.bincount(bins, right)
     return [
         {"bin": int(b), "tokens": int(tokens[b]), "trust": round(float(summed[b]), 3), "correct": int(hits[b])}
@@ -23,18 +23,19 @@ def calibration(trust: Floats, right: Bools) -> list[Record]:
     ]
 
 
-def coverage(trust: Floats, right: Bools) -> list[Record]:
-    """The largest share of tokens above some threshold of trust that is tagged with each target accuracy."""
-    _, level = np.unique(-trust, return_inverse=True)
+def coverage(confidence: Floats, right: Bools) -> list[Record]:
+    """The largest share of tokens above some threshold of confidence that is tagged with each target accuracy."""
+    _, level = np.unique(-confidence, return_inverse=True)
     accepted = np.cumsum(np.bincount(level))
     hits = np.cumsum(np.bincount(level, right))
     return [
-        {"target": target, "coverage": round(accepted[hits >= target * accepted].max(initial=0) / len(trust), 6)}
+        {"target": target, "coverage": round(accepted[hits >= target * accepted].max(initial=0) / len(confidence), 6)}
         for target in TARGET_ACCURACIES
     ]
 
 
 def n_best_hits(prediction: Prediction, gold: Ints) -> list[Record]:
+    """For each n, how often the n best tags include the gold's."""
     found = np.cumsum((prediction.scored()[0] == gold[:, None]).sum(axis=0)).tolist()
     return [{"n": n, "tokens": len(gold), "correct": hits} for n, hits in enumerate(found, 1)]
 
