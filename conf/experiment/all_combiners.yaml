@@ -1,6 +1,6 @@
 # @package _global_
 # Every combiner, on the thesis's taggers and the strong ones, in sample and out of fold
-# Which matters most: the taggers, the protocol or the combiner?
+# Which taggers, protocol and combiner are best together?
 defaults:
   - override /dataset: brown_learned
   - override /combiners: all

@@ -1,6 +1,7 @@
 # @package _global_
 # Thesis Table 6.2: ordinary training against the best of ten folds
 # Does keeping the best of ten folds beat training on all the data?
+# Compare: ensemble_forest protocol=best_fold against ensemble_forest protocol=in_sample
 defaults:
   - override /dataset: brown_learned
   - override /taggers: thesis_six

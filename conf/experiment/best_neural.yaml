@@ -1,6 +1,6 @@
 # @package _global_
 # best, with a pretrained transformer as one more member; needs the extra `neural`
-# What does a pretrained transformer add?
+# Does combining still help beside a pretrained transformer?
 defaults:
   - override /dataset: ewt
   - override /taggers: [strong, encoder]

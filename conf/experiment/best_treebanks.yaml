@@ -1,6 +1,7 @@
 # @package _global_
 # best against the strong set, on eleven treebanks
 # What do the unknown-word model and the second LSTM add in other languages?
+# Compare: boosted_forest taggers=best against boosted_forest taggers=strong
 defaults:
   - override /dataset: ud
   - override /taggers: best

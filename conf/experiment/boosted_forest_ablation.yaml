@@ -1,6 +1,7 @@
 # @package _global_
 # boosted_forest without each kind of evidence, and without each member
 # Which evidence and which members does BoostedForest need?
+# Compare: boosted_forest against votes_only
 defaults:
   - override /dataset: brown_learned
   - override /taggers: strong

@@ -1,6 +1,7 @@
 # @package _global_
 # The thesis's other methods and future work, in sample and out of fold
 # Do the variants that the thesis proposes improve EnsembleForest?
+# Compare: * protocol=in_sample against ensemble_forest protocol=in_sample
 defaults:
   - override /dataset: brown_learned
   - override /taggers: [thesis, bagged_perceptron, boosted_unigram, boosted_brill, boosted_hmm,

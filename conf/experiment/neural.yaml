@@ -1,6 +1,7 @@
 # @package _global_
 # The preset neural, beside the members of best; needs the extra `neural`
 # What does a pretrained encoder add on treebanks?
+# Compare: boosted_forest against without_encoder
 defaults:
   - override /dataset: ud
   - override /taggers: neural

@@ -1,6 +1,7 @@
 # @package _global_
 # Søgaard 3.2: suffixes, clusters and semantic fields
 # Which extra features help an end classifier?
+# Compare: knn_clusters against knn
 defaults:
   - override /dataset: italian
   - override /taggers: sogaard

@@ -1,6 +1,7 @@
 # @package _global_
 # Søgaard 3.5: his future work, under three ways of sharing the training data
 # Do Søgaard's proposals for future work help?
+# Compare: * protocol=held_out against plain protocol=held_out
 defaults:
   - override /dataset: italian
   - override /taggers: sogaard

@@ -118,9 +118,9 @@ def test_a_run_prints_a_table_and_writes_the_thesis_s(cli, tmp_path):
     assert cli("run", "+experiment=sample", *QUICK, "seed=1").returncode == 0
     assert "already done" in cli("run", "+experiment=sample", "split.test=0.2", "protocol=out_of_fold").stderr
     assert (folder / "tables/accuracy.csv").read_text() == own
-    assert [path.name for path in (folder / "tables").iterdir() if path.is_dir()] == [
-        "combiners=majvote,protocol=in_sample,taggers=unigram+hmm"
-    ]
+    (other,) = (path for path in (folder / "tables").iterdir() if path.is_dir())
+    assert re.fullmatch("majvote-in_sample-[0-9a-f]{6}", other.name)
+    assert f"\\label{{tab:sample:{other.name}:accuracy}}" in (other / "accuracy.tex").read_text()
 
 
 def test_paths_are_taken_as_typed(cli, write, sample, tmp_path):

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from support import FIXTURES, QUICK, ROOT, assert_refused
 
+from efbench.config.verifying import verify
 from efbench.errors import InputError
 from efbench.experiment.scores import load_scores
 from efbench.experiment.store import RunStore, StoredRun, experiment_folders
@@ -13,7 +14,7 @@ from efbench.report.writer import read_sections
 
 
 def committed(folder):
-    files = [*folder.glob("*.md"), *folder.glob("*/archive.json.gz"), *folder.glob("*/*.png")]
+    files = [*folder.glob("**/README.md"), *folder.glob("*/archive.json.gz"), *folder.glob("*/*.png")]
     return {file: file.read_bytes() for file in files}
 
 
@@ -22,15 +23,17 @@ def test_archived_runs_are_verified_and_rewritten_only_if_figures_move(cli, tmp_
     assert cli("run", "+experiment=sample", *QUICK, "taggers.hmm.smoothing=0.5").returncode == 0
     assert_refused(cli("verify"), "--archive")
     assert_refused(cli("report", "--archive", folder, "--figure", "pie"), "no figure 'pie'")
-    assert cli("report", "--archive", folder, "--figure", "accuracy").returncode == 0
+    assert cli("report", "--archive", folder, "--figure", "calibration").returncode == 0
     before = committed(folder.parent)
-    assert "[sample](tables.md#sample)" in (folder.parent / "README.md").read_text()
-    assert "](sample/accuracy.png)" in (folder.parent / "tables.md").read_text()
+    assert "[sample](sample/README.md)" in (folder.parent / "README.md").read_text()
+    assert {"accuracy.png", "calibration.png"} == {file.name for file in folder.glob("*.png")}
+    assert "](calibration.png)" in (folder / "README.md").read_text()
     scores = load_scores(folder)
 
     shutil.rmtree(folder / "runs")
     pd.testing.assert_frame_equal(load_scores(folder), scores)
     confirmed = cli("verify", "--jobs", "1")
+    assert str(verify(folder, jobs=1)) + "\n" == confirmed.stdout
     assert (confirmed.returncode, confirmed.stdout) == (0, "sample, 1 run: the same figures\n")
     assert cli("report", "--archive", folder).returncode == 0
     assert committed(folder.parent) == before
@@ -74,6 +77,7 @@ def test_results_of_the_second_release_give_the_same_figures(cli, tmp_path):
     for pattern, expected in before.items():
         (file,) = folder.glob(pattern)
         pd.testing.assert_frame_equal(pd.read_csv(file)[list(expected)], expected)
+    assert "Errors in their sentences" in (folder / "custom/report.html").read_text()
     assert cli("verify", folder / "sample", "--jobs", "1").stdout == "sample, 2 runs: the same figures\n"
 
 

@@ -1,13 +1,14 @@
 """Prediction files as members: what is scored, and what combiners may learn from."""
 
-import gzip
+import json
 
 import numpy as np
 import pytest
-from support import QUICK, as_tsv
+from support import QUICK, SAMPLE, as_tsv
 
 from efbench.combiners.majvote import MajVote
 from efbench.combiners.tagpair import TagPair
+from efbench.corpus.datasets.sample import Sample
 from efbench.datasets.file import Files
 from efbench.errors import InputError
 from efbench.experiment.experiment import Experiment
@@ -39,11 +40,8 @@ def run(write, sample, tmp_path):
 
 
 def column(stored, system):
-    header, *rows = (
-        line.split("\t")
-        for line in gzip.decompress((stored.folder / "predictions.tsv.gz").read_bytes()).decode().splitlines()
-    )
-    return [row[header.index(system)] for row in rows]
+    table, _ = stored.test_table()
+    return table.inputs.columns[system].tags.strings()
 
 
 def tagged_by(model, *corpora):
@@ -103,6 +101,27 @@ def test_a_strong_tagger_that_has_not_seen_the_corpus_is_learned_from(run, sampl
     stored = run([sentence for part in sample for sentence in with_errors(part, 0.04)])
     assert stored.record["notes"] == []
     assert stored.accuracies()["tagpair"] > 0.9 > run(None).accuracies()["tagpair"]
+
+
+def test_tags_alone_and_numbered_labels_are_read(write, sample):
+    train, test = sample
+    names = sorted(test.gold.names)
+    numbered = [[f"LABEL_{names.index(tag)}" for _, tag in sentence] for sentence in test.sentences()]
+    config = write("config.json", json.dumps({"id2label": dict(enumerate(names))}))
+    files = [
+        PredictionFile(str(write("a.txt", "\n".join(test.gold.strings())))),
+        PredictionFile(str(write("b.json", json.dumps(numbered))), labels=(str(config),)),
+        PredictionFile(str(write("b.json", json.dumps(numbered))), labels=tuple(names)),
+    ]
+    for file in files:
+        model = file.read(test.text)
+        assert (model.predict(test.text).tags.strings(), model.covers(train.text)) == (test.gold.strings(), False)
+
+    whole = write("whole.txt", "\n".join(Sample().load().corpus.gold.strings()))
+    model = PredictionFile(str(whole), words=str(SAMPLE)).read(test.text)
+    assert (model.predict(test.text).tags.strings(), model.covers(train.text)) == (test.gold.strings(), True)
+    with pytest.raises(InputError, match="3,554 for 694 words"):
+        PredictionFile(str(whole)).read(test.text)
 
 
 @pytest.mark.parametrize("predictions", ["out", "out/${dataset.test}"])

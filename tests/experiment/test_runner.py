@@ -5,11 +5,12 @@ import logging
 import os
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
+from itertools import cycle
 from typing import ClassVar
 
 import numpy as np
 import pytest
-from support import as_tsv, corpus
+from support import AWKWARD_TAGS, AWKWARD_WORDS, as_tsv, corpus
 
 from efbench.combiners.boosted_forest import BoostedForest
 from efbench.combiners.ensemble_forest import EnsembleForest
@@ -87,6 +88,22 @@ def test_every_score_can_be_recounted(run):
         assert float(row["sentence_accuracy"]) == np.mean(list(perfect.values()))
         assert float(row["known_accuracy"]) == right[known].mean()
         assert row["unknown_accuracy"] == ("" if known.all() else str(right[~known].mean()))
+
+
+def test_a_run_s_test_table_is_read_back_with_its_details(run, write, sample):
+    awkward = [[(word, tag) for word, tag in zip(AWKWARD_WORDS, cycle(AWKWARD_TAGS)) if word != "_"]]
+    train = sample[0].sentences()
+    stored = run(replace(SMALL, dataset=Given.of(sample[0], Corpus.of([*train[:2], *awkward]))))
+    table, details = stored.test_table()
+    assert Corpus(table.text, table.gold).sentences() == [*train[:2], *awkward]
+    assert [tag or "" for tag in table.inputs.columns["unigram"].tags.strings()] == list(read(stored)["unigram"])
+    assert table.inputs.known.tolist() == np.isin(table.text.words.strings(), sample[0].text.words.names).tolist()
+    assert details.training.text.words.counts()["."] == sample[0].text.words.counts()["."]
+    votes = np.array([table.inputs.columns[name].tags.strings() for name in [*TAGGERS, "majvote"]])
+    shares = (votes[:3] == votes[3]).sum(axis=0) / np.not_equal(votes[:3], None).sum(axis=0)
+    assert table.inputs.columns["majvote"].confidence()[table.inputs.known] == pytest.approx(
+        shares[table.inputs.known], abs=0.01
+    )
 
 
 def test_counts_hold_no_words(run):

@@ -6,7 +6,8 @@ from support import ROOT
 from efbench.experiment.store import RunStore, experiment_folders
 from efbench.report.claims import steding, write_claims
 from efbench.report.claims.claim import Finding, Study, Verdict
-from efbench.report.groups import Results, group_runs
+from efbench.report.groups import group_runs
+from efbench.report.results import Results
 
 
 def results(accuracies, p=0.001, **scores):
@@ -70,7 +71,7 @@ def test_no_page_without_the_papers_runs(tmp_path):
 
 def test_the_committed_runs_test_every_claim_but_those_on_the_full_dta(tmp_path):
     groups = {folder.name: group_runs(RunStore(folder).archived()) for folder in experiment_folders(ROOT / "results")}
-    page = write_claims(tmp_path, groups, {name: f"tables.md#{name}" for name in groups})
+    page = write_claims(tmp_path, groups, {name: f"{name}/README.md" for name in groups})
     assert page.read_text() == (ROOT / "results/claims.md").read_text()
     rows = rows_of(page)
     untested = [claim for claim, row in rows.items() if row["verdict"] == Verdict.UNTESTED]

@@ -15,10 +15,12 @@ from efbench.datasets.file import Files
 from efbench.experiment.experiment import Experiment
 from efbench.experiment.protocols import InSample
 from efbench.experiment.runner import run_experiment
+from efbench.report.contents import Contents
 from efbench.report.exhibits import Heading, Table
 from efbench.report.latex import figure_to_latex, to_latex
 from efbench.report.names import readable
 from efbench.report.render import to_csv, to_markdown, to_text
+from efbench.report.report_page import report_page
 from efbench.report.writer import read_sections, write_report
 from efbench.taggers.hmm import Hmm
 from efbench.taggers.schmid import Schmid
@@ -159,9 +161,14 @@ def test_a_table_beyond_the_page_goes_on_in_further_floats(tmp_path):
     assert "too large" not in compile_two_columns([latex], tmp_path)
 
 
-def test_the_page_in_a_browser(awkward):
+def test_the_page_in_a_browser(awkward, tmp_path):
     from playwright.sync_api import sync_playwright
 
+    shutil.copy(ROOT / "results/raw_text/archive.json.gz", tmp_path)
+    contents = Contents.read(tmp_path)
+    wide_page = tmp_path / "wide.html"
+    images = {figure: "" for section in contents.sections for figure in section.figures}
+    wide_page.write_text(report_page(contents, images, {}))
     quiet = [
         "--disable-background-networking",
         "--disable-component-update",
@@ -182,3 +189,14 @@ def test_the_page_in_a_browser(awkward):
         for width in (1280, 400):
             page.set_viewport_size({"width": width, "height": 800})
             assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+        page.set_viewport_size({"width": 1280, "height": 800})
+        assert "ranks first" in page.locator("#answer").inner_text()
+        assert page.locator("table").first.bounding_box()["y"] < 600
+        page.locator("#errors").scroll_into_view_if_needed()
+        assert "Confusion matrix" in page.locator("#errors .explorer:has(table)").inner_text()
+
+        page.goto(wide_page.as_uri())
+        widths = page.evaluate("[...document.querySelectorAll('.scroll')].map(e => e.scrollWidth - e.clientWidth)")
+        assert len(widths) > 2
+        assert not any(widths)

@@ -9,18 +9,17 @@ from scipy.stats import ttest_rel
 
 from efbench.combiners.ensemble_forest import EnsembleForest
 from efbench.combiners.majvote import MajVote
+from efbench.combiners.tagpair import TagPair
 from efbench.corpus.datasets.sample import Sample
 from efbench.corpus.split import Split
 from efbench.evaluation.significance import holm
 from efbench.experiment.experiment import Experiment
-from efbench.experiment.protocols import InSample
+from efbench.experiment.protocols import InSample, OutOfFold
 from efbench.experiment.runner import run_experiment
 from efbench.experiment.scores import load_scores
 from efbench.experiment.study import Study
-from efbench.report.drawing import draw
 from efbench.report.exhibits import Figure
-from efbench.report.names import readable_keys
-from efbench.report.overview import write_overview
+from efbench.report.names import readable
 from efbench.report.render import to_text
 from efbench.report.writer import read_sections
 from efbench.taggers.hmm import Hmm
@@ -40,7 +39,8 @@ class Known(Study):
     def run(self, trial):
         score = SCORES[self.size][trial.seed] - 0.1 * (self.kind != "plain")
         fixed = 0.8 if trial.dataset.column == "upos" else 0.4
-        curve = [{"system": "moved", "part": step, "recall": score * step / 200} for step in (100, 20)]
+        steps = [100] if self.kind == "one step" else [100, 20]
+        curve = [{"system": "moved", "part": step, "recall": score * step / 200} for step in steps]
         return [{"system": "fixed", "recall": fixed}, {"system": "moved", "recall": score}, *curve]
 
 
@@ -78,7 +78,6 @@ def test_a_sweep_has_means_spreads_the_best_and_corrected_tests(store, tmp_path)
     )
     assert "*73.00 ± 2.65" in to_text(table, "")
     assert "fixed 40.00" in table.note
-    assert draw(found["comparison", "figure"])["png"]
     assert exhibits(tmp_path, ": study.size=2")["curve"].frame.loc["moved", ["20", "100"]].tolist() == pytest.approx(
         [7.3, 36.5]
     )
@@ -106,7 +105,7 @@ def test_a_setting_does_not_win_by_its_seeds(store, tmp_path):
 
 def test_captions_name_keys_in_words():
     keys = ["combiners.ensemble_forest.positions", "combiners.ensemble_forest.min_node_size", "dataset.category"]
-    assert readable_keys(keys) == "EnsembleForest's positions, min node size and genre"
+    assert readable.of_keys(keys) == "EnsembleForest's positions, min node size and genre"
 
 
 def test_two_keys_give_a_heat_map(store, tmp_path):
@@ -115,7 +114,6 @@ def test_two_keys_give_a_heat_map(store, tmp_path):
             store(study(size, kind), {"study.size": size, "study.kind": kind})
     figure = exhibits(tmp_path)["comparison", "figure"]
     assert figure.frame.to_numpy() == pytest.approx(np.array([[50, 40], [70, 60]]))
-    assert draw(figure)["png"]
 
 
 def test_datasets_give_mean_ranks(store, tmp_path):
@@ -124,17 +122,7 @@ def test_datasets_give_mean_ranks(store, tmp_path):
     found = exhibits(tmp_path)
     assert list(found["comparison"].frame) == ["upos", "xpos", "Mean", "Mean rank"]
     assert found["comparison"].frame.to_numpy().tolist() == [[80, 40, 60, 1.5], [50, 50, 50, 1.5]]
-    assert draw(found["comparison", "figure"])["png"]
-
-
-def test_the_front_page_shows_the_mean_over_datasets(store, tmp_path):
-    for column in ("upos", "xpos"):
-        store(study(column=column), {"dataset.column": column})
-    experiment = tmp_path / "results/mine"
-    experiment.mkdir(parents=True)
-    (tmp_path / "runs").rename(experiment / "runs")
-    page = write_overview(experiment.parent, {"mine": "Why?"}).read_text()
-    assert "| Why? | Recall: **fixed 60.00** against moved 50.00 on the mean of 2 corpora |" in page
+    assert found["comparison", "figure"].frame.to_numpy().tolist() == [[80, 40], [50, 50]]
 
 
 def test_different_combiners_meet_on_the_same_sentences(store, tmp_path):
@@ -143,6 +131,53 @@ def test_different_combiners_meet_on_the_same_sentences(store, tmp_path):
     table = exhibits(tmp_path)["comparison"]
     assert table.frame.count().to_dict() == {"final system": 2, "final system p": 1}
     assert "permutation test" in table.note
+
+
+def test_swapped_combiners_by_protocol_fill_every_cell_and_the_highest_is_the_winner(store, tmp_path):
+    for name, combiner in {"majvote": MajVote(), "tagpair": TagPair(), "ensemble_forest": EnsembleForest()}.items():
+        for key, protocol in {"in_sample": InSample(), "out_of_fold": OutOfFold(2)}.items():
+            store(replace(TAGGERS, combiners={name: combiner}, protocol=protocol), {"combiners": name, "protocol": key})
+    found = exhibits(tmp_path)
+    scores = load_scores(tmp_path).query("part == 'test' and role == 'combiner'")
+    expected = 100 * scores.pivot(index="combiners", columns="protocol", values="accuracy")
+    assert found["comparison", "figure"].frame.to_numpy() == pytest.approx(expected.to_numpy())
+    assert found["comparison"].frame["final system"].tolist() == pytest.approx(expected.to_numpy().ravel())
+
+    ranking = found["comparison_ranking"]
+    combiner, protocol = expected.stack().idxmax()
+    assert ranking.best == {((combiner, combiner, protocol), "Accuracy")}
+    assert {("hmm", "any", "any"), ("majvote", "majvote", "any")} < set(ranking.frame.index)
+    # A pair has one p-value, in whichever table it stands.
+    loser = ("tagpair" if combiner != "tagpair" else "ensemble_forest", "in_sample")
+    assert ranking.frame.p[(loser[0], *loser)] == found["comparison"].frame["final system p"][loser]
+
+
+def test_the_figure_of_a_sweep_over_datasets_has_every_system(store, tmp_path):
+    taggers = {"best": Unigram(), **{f"hmm{n}": Hmm(n / 10) for n in range(1, 8)}}
+    for column in ("upos", "xpos"):
+        store(replace(TAGGERS, dataset=Sample(column), taggers=taggers), {"dataset.column": column})
+    grid = exhibits(tmp_path)["comparison", "figure"].frame
+    assert (set(grid.index), grid.count().tolist()) == (set(taggers), [8, 8])
+
+
+def test_a_figure_names_the_systems_that_it_leaves_out(store, tmp_path):
+    for n in (1, 2):
+        taggers = {f"hmm{k}": Hmm(n * k / 10) for k in range(1, 8)} | {"unigram": Unigram()}
+        store(replace(TAGGERS, taggers=taggers), {"factor": n})
+    figure = exhibits(tmp_path)["comparison", "figure"]
+    assert figure.frame.system.nunique() == 6
+    assert figure.note.startswith("Only in the table: hmm7. Unchanged by the settings: Unigram ")
+
+
+def test_a_sweep_over_seeds_alone_is_compared(store, tmp_path):
+    store(study(2), {}, range(3))
+    table = exhibits(tmp_path, "Comparison over seed")["comparison"]
+    assert table.frame.loc["moved"].tolist() == pytest.approx([70, 74, 75, 73, np.std([70, 74, 75], ddof=1)])
+
+
+def test_one_step_is_no_curve(store, tmp_path):
+    store(study(2, "one step"), {})
+    assert [name for name in exhibits(tmp_path, "sample") if "curve" in name] == []
 
 
 def test_added_systems_are_rivals(store, tmp_path):

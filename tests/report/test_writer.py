@@ -12,7 +12,7 @@ from efbench.experiment.experiment import Experiment
 from efbench.experiment.protocols import InSample
 from efbench.experiment.runner import run_experiment
 from efbench.report.exhibits import Table
-from efbench.report.groups import folder_name
+from efbench.report.folders import folder_name
 from efbench.report.writer import read_sections, write_report
 from efbench.taggers.hmm import Hmm
 from efbench.taggers.schmid import Schmid
@@ -53,7 +53,21 @@ def test_different_overrides_never_share_a_folder():
     values = ["a/b", "a_b", "A_b", "../../x", "x" * 300, "x" * 301]
     names = [folder_name({"dataset.train": value}) for value in values]
     assert len({name.lower() for name in names}) == len(values)
-    assert all("/" not in name and len(name) < 100 for name in names)
+    assert all("/" not in name and len(name) <= 32 for name in names)
+
+
+@pytest.mark.parametrize(
+    ("overrides", "start"),
+    [
+        ({"taggers": "[unigram,hmm]"}, "taggers=unigram+hmm"),
+        ({"dataset.treebank": "Welsh-CCG"}, "welsh_ccg-"),
+        ({"combiners.ensemble_forest.positions": "2", "protocol": "in_sample"}, "positions_2-in_sample-"),
+        ({"over": "combiners.ensemble_forest.positions", "dataset.train": "/data/a.tsv"}, "over_positions-a_tsv-"),
+    ],
+)
+def test_a_folder_s_name_is_short_and_tells_its_settings(overrides, start):
+    assert folder_name(overrides).startswith(start)
+    assert len(folder_name(overrides)) <= 32
 
 
 def test_a_committed_page_is_rebuilt_from_its_archive(cli, tmp_path):
@@ -61,9 +75,8 @@ def test_a_committed_page_is_rebuilt_from_its_archive(cli, tmp_path):
     folder = tmp_path / "results/dta_18th_sample"
     folder.mkdir(parents=True)
     shutil.copy(committed / "archive.json.gz", folder)
-    assert cli("report", "--archive").returncode == 0
-    _, chapter = (folder.parent / "tables.md").read_text().split("\n## ")
-    assert chapter in (committed.parent / "tables.md").read_text()
+    assert cli("report", "--archive", "--jobs", "1").returncode == 0
+    assert (folder / "README.md").read_text() == (committed / "README.md").read_text()
     assert len(list(folder.glob("tables/*.md"))) > 15
     assert len(pd.read_csv(folder / "scores.csv")) == 4 * 14 * 2
 

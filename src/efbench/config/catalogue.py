@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Iterable
 from pathlib import Path
 
-from efbench.experiment.descriptions import config_files, opening_comments, question_of
+from efbench.experiment.descriptions import config_files, opening_comments
 from efbench.runtime.locations import bundled_configs as bundled_configs
 
 GROUPS = {
@@ -19,10 +19,6 @@ GROUPS = {
 def options(group: str, config_dir: Path | None = None) -> dict[str, str]:
     """Each option's name, and the comment that its file starts with."""
     return {name: next(iter(opening_comments(file)), "") for name, file in config_files(group, config_dir).items()}
-
-
-def questions(config_dir: Path | None = None) -> dict[str, str]:
-    return {name: question_of(name, config_dir).text for name in config_files("experiment", config_dir)}
 
 
 def suggest(name: str, choices: Iterable[str]) -> str:

@@ -99,13 +99,15 @@ def _reported(jobs: list[Finished], config_dir: Path | None, is_search: bool) ->
         return RunResult(folder, None, [], "", jobs)
     # A worker loads the report's libraries while this process does.
     warm_up(jobs[0].processes, "efbench.report.writer", "matplotlib.figure")
+    from efbench.report.contents import Contents
     from efbench.report.summary import summarise
-    from efbench.report.writer import write_report
+    from efbench.report.writer import write_contents
 
     run_ids = dict.fromkeys(job.run_id for job in jobs if job.run_id)
     runs = [StoredRun.open(folder / "runs" / run_id) for run_id in run_ids]
-    page = write_report(folder, jobs=jobs[0].processes)
-    summary = summarise(folder, run_ids)
+    contents = Contents.read(folder, config_dir, run_ids)
+    page = write_contents(contents, folder, jobs=jobs[0].processes)
+    summary = summarise(contents)
     summary += f"\nTables: {folder / 'tables'}\nScores: {folder / 'scores.csv'}\nReport: {page}\n"
     if is_search and runs:
         summary += _best_trial(runs[0], RunStore(folder))

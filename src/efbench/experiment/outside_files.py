@@ -48,18 +48,18 @@ class _OnTestOnlyModel(TaggerModel):
 
     def predict(self, text: Text, n_best: int = 0) -> Prediction:
         if text.words.checksum() == self.tagger.test_checksum:
-            return self.tagger.file.read().predict(text)
+            return self.tagger.file.read(text).predict(text)
         return Prediction(Labels.missing(text.n_tokens))
 
 
-def unfit_files(taggers: Mapping[str, Tagger], examples: Corpus, in_sample: bool) -> dict[str, str]:
-    """The prediction files that no combiner may learn from, each with the reason. The test part has no say in this.
+def unfit_files(taggers: Mapping[str, Tagger], examples: Corpus, test: Text, in_sample: bool) -> dict[str, str]:
+    """The prediction files that no combiner may learn from, each with the reason. No test tag has a say in this.
 
     Under a protocol that is `in_sample`, all taggers have seen the examples, so a file's tagger may have too.
     """
     reasons = {}
     for name, file in prediction_files(taggers).items():
-        model = file.read()
+        model = file.read(test)
         if not model.covers(examples.text):
             reasons[name] = "its file lacks the sentences that they learn from"
         elif in_sample or file.trained_on_corpus is False:

@@ -83,7 +83,7 @@ def run_experiment(
     log.debug(message, identity.id, data.title, experiment.seed, *sizes, scored_part)
     store.prepare()
     if experiment.study:
-        record["study"] = {name: getattr(experiment.study, name) for name in ("measure", "steps", "reference")}
+        record["study"] = experiment.study.describe()
         return store.save(record, _run_study(experiment.study, experiment, folds[0], workers))
     findings = score_systems(experiment, folds, other_tests, tag_map, workers)
     assert findings.test

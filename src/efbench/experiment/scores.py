@@ -12,8 +12,9 @@ from efbench.experiment.store import SCORE_COLUMNS, RunStore, StoredRun, current
 
 
 def load_scores(folder: str | Path) -> pd.DataFrame:
-    """A row per run, system and part, and a column for each key in which the runs differ. Scores are fractions.
+    """All scores of an experiment: a row per run, system and part, and a column for each key that varies.
 
+    Scores are fractions. If some runs come from an archive and others do not, the column `committed` tells which.
     Runs whose name has since been given to other settings or data are left out.
     """
     runs = RunStore(Path(folder)).runs()
@@ -22,6 +23,7 @@ def load_scores(folder: str | Path) -> pd.DataFrame:
 
 
 def tidy_scores(runs: Sequence[StoredRun]) -> pd.DataFrame:
+    """As `load_scores`, for these runs."""
     runs = current_runs(runs)
     keys = sorted({key for run in runs for key in [*run.record["overrides"], *run.record["sweep"]]})
     values = {key: [value_of(run.record, key) for run in runs] for key in keys}
@@ -29,6 +31,9 @@ def tidy_scores(runs: Sequence[StoredRun]) -> pd.DataFrame:
     differing = list(settings)
     settings.insert(0, "run", [run.record["id"] for run in runs])
     settings["seed"] = [run.record["config"]["seed"] for run in runs]
+    is_committed = [run.archived is not None for run in runs]
+    if len(set(is_committed)) > 1:
+        settings["committed"] = is_committed
 
     scores = pd.DataFrame([row for run in runs for row in _rows(run)])
     scores = scores.dropna(axis=1, how="all")

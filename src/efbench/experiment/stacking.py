@@ -39,7 +39,7 @@ def run_systems(
     """Train the taggers and then the combiners, and let them all tag the examples and the test text."""
     unfit = {}
     if prediction_files(taggers):
-        unfit = unfit_files(taggers, protocol.plan(train, development, seed).examples, protocol.in_sample)
+        unfit = unfit_files(taggers, protocol.plan(train, development, seed).examples, test, protocol.in_sample)
     kept = doing_without(unfit, combiners, taggers)
     notes = notes_on(unfit, combiners, kept)
     taggers = kept_to_the_test(taggers, unfit, test)

@@ -14,11 +14,12 @@ from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
+from zipfile import BadZipFile
 
 from efbench.errors import InputError, require
 from efbench.evaluation.scored import Record
 from efbench.experiment.details import Details
-from efbench.predictions.files import write_predictions
+from efbench.predictions.files import read_predictions, write_predictions
 from efbench.predictions.table import GoldTable
 from efbench.runtime.atomic import write_atomically
 
@@ -42,7 +43,7 @@ SCORE_COLUMNS = {
     **dict.fromkeys(["accuracy", "sentence_accuracy", "known_accuracy", "unknown_accuracy"], float),
     **dict.fromkeys(["fit_seconds", "predict_seconds"], float),
 }
-_DAMAGE = (OSError, EOFError, ValueError, KeyError, TypeError, zlib.error)
+_DAMAGE = (OSError, EOFError, ValueError, KeyError, TypeError, zlib.error, BadZipFile)
 
 Columns = dict[str, list[Any]]
 
@@ -106,6 +107,17 @@ class StoredRun:
         """The score that matters most."""
         return self.record.get("study", {}).get("measure", "accuracy")
 
+    def test_table(self) -> tuple[GoldTable, Details | None]:
+        """The predictions for the test part, with the details if the run stored them."""
+        try:
+            table = read_predictions(self.folder / PREDICTIONS)
+            if not (self.folder / DETAILS).exists():
+                return table, None
+            details = Details.read(self.folder / DETAILS)
+            return details.added_to(table), details
+        except _DAMAGE as error:
+            raise InputError(f"The run in {self.folder} is damaged ({error}). Run it again, or delete it.") from error
+
     def accuracies(self, part: str = "test") -> dict[str, float]:
         """Each system's `measure`."""
         rows = [row for row in self.scores if row["part"] == part]
@@ -118,9 +130,12 @@ class RunStore:
 
     folder: Path
 
-    def runs(self) -> list[StoredRun]:
-        """All runs. One in its own folder takes the place of the archive's run with that id."""
-        runs = {run.record["id"]: run for run in self.archived()}
+    def runs(self, archived: Sequence[StoredRun] | None = None) -> list[StoredRun]:
+        """All runs. One in its own folder takes the place of the archive's run with that id.
+
+        A caller that has read the archive already can pass its runs as `archived`.
+        """
+        runs = {run.record["id"]: run for run in (self.archived() if archived is None else archived)}
         for file in self.folder.glob(f"runs/*/{RECORD}"):
             run = StoredRun.open(file.parent)
             runs[run.record["id"]] = run

@@ -40,6 +40,10 @@ class Study(ABC):
     # If its scores are one score under several conditions, the condition from which reports count the losses.
     reference: ClassVar[str] = ""
 
+    def describe(self) -> dict[str, str]:
+        """What a run's record keeps for the report."""
+        return {"measure": self.measure, "steps": self.steps, "reference": self.reference}
+
     @abstractmethod
     def run(self, trial: Trial) -> list[Record]:
         """A record per `system` and `part`, with any scores as fractions. The part is `test` unless stated."""

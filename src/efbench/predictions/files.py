@@ -1,16 +1,33 @@
 """The prediction table as a file."""
 
+import csv
 import gzip
 from pathlib import Path
 
 import numpy as np
 
-from efbench.arrays import distinct_rows
-from efbench.predictions.table import GoldTable
+from efbench.arrays import distinct_rows, offsets_of
+from efbench.corpus.labels import Labels
+from efbench.corpus.text import Text
+from efbench.predictions.prediction import Prediction
+from efbench.predictions.table import GoldTable, PredictionTable
 from efbench.runtime.atomic import replacing
 
 FIXED_COLUMNS = ("sentence", "word", "gold")
 _TOKENS_AT_ONCE = 100_000
+
+
+def read_predictions(path: Path) -> GoldTable:
+    """The bare tags in a file that `write_predictions` made. Foreign columns come back as ordinary ones."""
+    import pandas as pd
+
+    options = {"quoting": csv.QUOTE_NONE, "lineterminator": "\n", "keep_default_na": False, "na_values": [""]}
+    frame = pd.read_csv(path, sep="\t", dtype="category", encoding="utf-8", **options)
+    columns = {name: Labels(c.cat.codes.to_numpy(np.int32), tuple(c.cat.categories)) for name, c in frame.items()}
+    sentences, words, gold = map(columns.pop, FIXED_COLUMNS)
+    starts = np.flatnonzero(np.diff(sentences.ids, prepend=-1))
+    text = Text(words, offsets_of(np.diff(starts, append=len(words))))
+    return GoldTable(PredictionTable(text, {name: Prediction(tags) for name, tags in columns.items()}), gold)
 
 
 def write_predictions(table: GoldTable, path: Path) -> None:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from efbench.report.exhibits import NAMED, P_VALUE, Heading, Table
-from efbench.report.names import readable
+from efbench.report.names import Names
 
 # A table with published figures in rows of their own says in the column SOURCE which row is which.
 SOURCE = "Source"
@@ -22,11 +22,15 @@ _SIGN_OF_ZERO = re.compile(r"^[+-](?=[0.]+$)")
 
 
 class Cell(NamedTuple):
+    """What a cell shows, and whether it is marked as the best."""
+
     text: str
     best: bool = False
 
 
 class Column(NamedTuple):
+    """A column's heading and cells. `key` is its name in the table's frame."""
+
     key: str
     heading: Heading
     numeric: bool
@@ -40,14 +44,15 @@ class Column(NamedTuple):
 
 
 class Grid(NamedTuple):
-    """The first `n_labels` columns label the rows."""
+    """A table as text. The first `n_labels` columns label the rows."""
 
     columns: list[Column]
     n_labels: int
 
     @classmethod
-    def of(cls, table: Table, name_of: Callable[[str], str] = readable) -> Grid:
-        name_of = str if table.verbatim else name_of
+    def of(cls, table: Table, name_of: Callable[[str], str] | None = None) -> Grid:
+        """A table's cells, with readable names unless `name_of` gives others."""
+        name_of = str if table.verbatim else name_of or Names(table.own_names)
         frame = table.frame.reset_index(allow_duplicates=True)
         frame.columns = frame.columns.astype(str)
         shown = [(str(key), values) for key, values in frame.items() if key not in table.spreads.values()]
@@ -64,6 +69,7 @@ class Grid(NamedTuple):
 
     @property
     def rows(self) -> list[tuple[Cell, ...]]:
+        """The cells row by row."""
         return list(zip(*(column.cells for column in self.columns), strict=True))
 
     @property
@@ -76,6 +82,11 @@ class Grid(NamedTuple):
         """Whether a row holds published figures, or our difference from them."""
         last_label = self.columns[self.n_labels - 1]
         return last_label.key == SOURCE and last_label.cells[row].text != OURS
+
+
+def stated_p(p: float) -> str:
+    """A p-value within a sentence."""
+    return f"p < {SMALLEST_P}" if p < SMALLEST_P else f"p = {p:{P_VALUE}}"
 
 
 def _texts(table: Table, frame: pd.DataFrame, key: str, values: pd.Series) -> list[str]:

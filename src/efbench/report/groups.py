@@ -4,103 +4,33 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from efbench.evaluation.paired import SentenceErrors
 from efbench.experiment.gaps import Gap
 from efbench.experiment.settings import protocol_name
-from efbench.experiment.store import SCORE_COLUMNS, StoredRun, current_runs
+from efbench.experiment.store import StoredRun, current_runs
 from efbench.report.exhibits import listing, sentences
+from efbench.report.folders import folder_name
 from efbench.report.names import readable
-from efbench.runtime.digest import digest
+from efbench.report.results import Results as Results
 
-LONGEST_FOLDER_NAME = 200  # File systems allow 255 bytes.
-SHORTENED_FOLDER_NAME = 80
-MOST_TAGGERS_DRAWN = 6
-_HEADLINE_COMBINERS = ("boosted_forest", "sogaard_best", "ensemble_forest")
-
-
-class Results:
-    """The counts of one or more seeds, as data frames with a `seed` column.
-
-    Each table of counts is given as records or as columns. `measure` is the score that matters most.
-    """
-
-    def __init__(self, counts: Mapping[int, Mapping[str, Any]], measure: str = "accuracy") -> None:
-        self._counts = counts
-        self._frames: dict[str, pd.DataFrame] = {}
-        self._percents: dict[tuple[str, str], pd.DataFrame] = {}
-        self.measure = measure
-        self.seeds = sorted(counts)
-        scores = pd.DataFrame(counts[self.seeds[0]]["scores"])
-        scored = scores[scores[measure].notna()]
-        roles = dict(zip(scored.system, scored.role, strict=True))
-        self.systems = list(roles)
-        self.taggers = [system for system, role in roles.items() if role == "tagger"]
-        self.combiners = [system for system, role in roles.items() if role == "combiner"]
-        self.parts = list(scores.part.unique())
-
-    def frame(self, name: str, **wanted: Any) -> pd.DataFrame:
-        """The records of that name whose fields have the wanted values."""
-        if name not in self._frames:
-            pieces = [pd.DataFrame(self._counts[seed].get(name, [])).assign(seed=seed) for seed in self.seeds]
-            self._frames[name] = pd.concat(pieces).infer_objects()
-        rows = self._frames[name]
-        for column, value in wanted.items():
-            rows = rows[rows[column] == value] if column in rows else rows.iloc[:0]
-        return rows.reset_index(drop=True)
-
-    def percent(self, column: str = "accuracy", part: str = "test") -> pd.DataFrame:
-        """A column of scores.csv as systems by seeds."""
-        if (column, part) not in self._percents:
-            scores = self.frame("scores", part=part).pivot(index="system", columns="seed", values=column)
-            self._percents[column, part] = 100 * scores.reindex(self.systems).astype(float).rename_axis("System")
-        return self._percents[column, part].copy()
-
-    @cached_property
-    def sentence_errors(self) -> dict[int, dict[str, SentenceErrors]]:
-        """By seed and system, for the runs that have them."""
-        found: dict[int, dict[str, SentenceErrors]] = {}
-        checksums = self.frame("sentence_keys")
-        for seed, texts in zip(checksums.seed, checksums.get("keys", ()), strict=True):
-            keys = np.frombuffer(bytes.fromhex("".join(texts)), np.uint32)
-            rows = self.frame("sentence_errors", seed=seed)
-            found[seed] = {row.system: SentenceErrors(keys, np.array(row.errors)) for row in rows.itertuples()}
-        return found
-
-    @property
-    def measures(self) -> list[str]:
-        """The columns of scores.csv that hold fractions."""
-        scores = self.frame("scores").dropna(axis=1, how="all")
-        not_fractions = ("seed", "fit_seconds", "predict_seconds")
-        return [name for name in scores if SCORE_COLUMNS.get(name, float) is float and name not in not_fractions]
-
-    @property
-    def headline(self) -> str:
-        """The system that tables about a single one show."""
-        return next((name for name in _HEADLINE_COMBINERS if name in self.combiners), self.systems[-1])
-
-    @property
-    def main_systems(self) -> list[str]:
-        """Few enough for a figure: the best taggers, and the headline system."""
-        best = self.percent(self.measure).loc[self.taggers].mean(axis=1).nlargest(MOST_TAGGERS_DRAWN).index
-        taggers = [tagger for tagger in self.taggers if tagger in best]
-        return list(dict.fromkeys([*taggers, self.headline]))
+_OUTSIDE_TAGGERS = ("efbench.taggers.prediction_file.", "efbench.taggers.command.")
 
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    """A group is `superseded` once the same overrides have been run with other data or config files."""
+    """Runs that differ in nothing but the seed.
+
+    A group is `superseded` once the same overrides have been run with other data or config files. It is also
+    `set_apart` if instead it holds an archive's runs, and the user has made others with the same settings.
+    """
 
     runs: list[StoredRun]
     results: Results
     gaps: list[Gap]
     superseded: bool
+    set_apart: bool = False
 
     @property
     def record(self) -> dict[str, Any]:
@@ -109,7 +39,13 @@ class Group:
 
     @property
     def latest(self) -> dict[str, Any]:
+        """The record of the latest run."""
         return _latest(self.runs)
+
+    @property
+    def is_archived(self) -> bool:
+        """Whether all its runs come from the archive, and none was made here."""
+        return all(run.archived is not None for run in self.runs)
 
     @property
     def overrides(self) -> dict[str, str]:
@@ -118,29 +54,37 @@ class Group:
 
     @property
     def folder(self) -> str:
+        """The subfolder of its tables and figures; none for the experiment's own settings."""
+        if self.set_apart:
+            return folder_name({"runs": "committed", **self.overrides})
         earlier = {"earlier": self.record["group"]} if self.superseded else {}
-        return folder_name({**self.overrides, **earlier})
+        return folder_name({**earlier, **self.overrides})
 
     @property
     def heading(self) -> str:
+        """The corpus and the overrides."""
         text = _capitalised(self.corpus)
         if self.overrides:
             text += f": {heading(self.overrides)}"
-        if self.superseded:
+        if self.set_apart:
+            text += " (committed runs)"
+        elif self.superseded:
             text += f" (earlier settings or data, {self.record['group']})"
         return text
 
     @property
     def corpus(self) -> str:
+        """The readable title of its data."""
         return readable(self.record["data"]["title"])
 
     @property
     def about(self) -> str:
+        """What a caption says of these runs."""
         return about([self], self.gaps)
 
 
 def group_runs(runs: Iterable[StoredRun], gaps: Sequence[Gap] = ()) -> list[Group]:
-    """The experiment's own group first, and superseded ones last."""
+    """The groups among some runs: the experiment's own first, and superseded ones last."""
     runs = sorted(runs, key=lambda run: run.record["config"]["seed"])
     current = {run.record["group"] for run in current_runs(runs)}
     members: dict[str, list[StoredRun]] = {}
@@ -148,11 +92,30 @@ def group_runs(runs: Iterable[StoredRun], gaps: Sequence[Gap] = ()) -> list[Grou
         members.setdefault(run.record["group"], []).append(run)
     groups = []
     for name, together in members.items():
-        results = Results({run.record["config"]["seed"]: run.columns for run in together}, together[0].measure)
+        counts = {run.record["config"]["seed"]: run.columns for run in together}
+        results = Results(counts, together[0].measure, _outside_systems(together[0].record))
         overrides = _latest(together)["overrides"]
         missing = [gap for gap in gaps if gap.overrides == overrides and gap.seed not in results.seeds]
         groups.append(Group(together, results, missing if name in current else [], name not in current))
-    return sorted(groups, key=lambda group: (group.superseded, natural_order(group.folder)))
+    return sorted(groups, key=lambda group: (group.superseded, natural_order(_as_typed(group.overrides))))
+
+
+def groups_kept_apart(runs: Sequence[StoredRun], archived: Sequence[StoredRun], gaps: Sequence[Gap]) -> list[Group]:
+    """As `group_runs`, but runs that were made here are never averaged with the archive's."""
+    made_here = {run.record["group"] for run in runs if run.archived is None}
+    mixed = {run.record["group"] for run in runs if run.archived is not None} & made_here
+    shown = [run for run in runs if run.archived is None or run.record["group"] not in mixed]
+    committed = group_runs(run for run in archived if run.record["group"] in mixed)
+    return [*group_runs(shown, gaps), *(replace(group, superseded=True, set_apart=True) for group in committed)]
+
+
+def _outside_systems(record: Mapping[str, Any]) -> list[str]:
+    """The systems that are the user's files, programs or classes."""
+    systems = record["config"]["taggers"] | record["config"]["combiners"]
+    targets = {name: settings["_target_"] for name, settings in systems.items()}
+    return [
+        name for name, kind in targets.items() if kind.startswith(_OUTSIDE_TAGGERS) or not kind.startswith("efbench.")
+    ]
 
 
 def about(groups: Sequence[Group], gaps: Iterable[Gap]) -> str:
@@ -216,22 +179,20 @@ def _latest(runs: Sequence[StoredRun]) -> dict[str, Any]:
 
 
 def heading(overrides: Mapping[str, str]) -> str:
-    return " ".join(f"{key}={value}" for key, value in overrides.items()) or "The experiment's own settings"
+    """Overrides as they are typed."""
+    return _as_typed(overrides) or "The experiment's own settings"
 
 
-def folder_name(overrides: Mapping[str, str]) -> str:
-    """Readable, safe on any file system, and different for different overrides."""
-    name = ",".join(f"{key}={value.strip('[]').replace(',', '+')}" for key, value in overrides.items())
-    safe = re.sub(r"[^A-Za-z0-9_=,.+-]+", "_", name)
-    if len(safe) > LONGEST_FOLDER_NAME:
-        safe = safe[:SHORTENED_FOLDER_NAME]
-    return safe if safe == name == name.lower() else f"{safe}-{digest(dict(overrides))[:6]}"
+def _as_typed(overrides: Mapping[str, str]) -> str:
+    return " ".join(f"{key}={value}" for key, value in overrides.items())
 
 
 def gap_note(gaps: Iterable[Gap]) -> str:
+    """The warning that some jobs gave no result."""
     missing = [f"{heading({**gap.overrides, 'seed': str(gap.seed)})} ({gap.cause.rstrip('.')})" for gap in gaps]
     return f"INCOMPLETE, missing: {'; '.join(missing)}." if missing else ""
 
 
 def natural_order(text: str) -> str:
+    """A key that sorts numbers by their value."""
     return re.sub(r"\d+", lambda number: number[0].zfill(12), text)

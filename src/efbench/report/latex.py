@@ -6,19 +6,17 @@ longtable does not work in two columns.
 
 import math
 import re
-import textwrap
 from collections.abc import Iterator
-from itertools import groupby
 from pathlib import PurePosixPath
 
 from efbench.report.exhibits import Figure, Table, sentences
 from efbench.report.grid import Cell, Column, Grid
+from efbench.report.widths import cell_lines, column_blocks, heading_lines, width_of
 
 # Widths are estimates in em. LaTeX shrinks a table that turns out a little too wide.
 COLUMN_WIDTH = 27
 PAGE_WIDTH = 63
 GAP_WIDTH = 1
-LONGEST_LINE = 44  # In characters; longer cells wrap.
 MOST_LINES = 42
 
 _ESCAPES = str.maketrans(
@@ -36,17 +34,18 @@ _ESCAPES = str.maketrans(
         "`": r"\textasciigrave{}",
         "±": r"$\pm$",
         "−": "$-$",
+        "“": "``",
+        "”": "''",
     }
 )
 _LIGATURE = re.compile(r"([-,])(?=\1)")
-_CONFIG_KEY = re.compile(r"[a-z_]+(\.[a-z_]\w*)+")
 _SHRINK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 
 
 def to_latex(table: Table, about: str, place: str = "") -> str:
-    """`place` is the experiment and folder, as a path; it makes the label unique."""
-    pieces = [piece for block in _column_blocks(Grid.of(table)) for piece in _row_blocks(block)]
-    wide = any(_width(piece.columns) > COLUMN_WIDTH for piece in pieces)
+    """A table as floats. `place` is the experiment and folder, as a path; it makes the label unique."""
+    pieces = [piece for block in column_blocks(Grid.of(table), PAGE_WIDTH, GAP_WIDTH) for piece in _row_blocks(block)]
+    wide = any(width_of(piece.columns, GAP_WIDTH) > COLUMN_WIDTH for piece in pieces)
     environment = "table*" if wide else "table"
     lines = []
     for piece in pieces:
@@ -63,7 +62,7 @@ def to_latex(table: Table, about: str, place: str = "") -> str:
 
 
 def figure_to_latex(figure: Figure, about: str, place: str = "") -> str:
-    """The image's path starts at the folder of all results, which `\\graphicspath` has to name."""
+    """A figure's float. The image's path starts at the folder of all results, which `\\graphicspath` has to name."""
     environment = "figure*" if figure.wide else "figure"
     experiment, _, folder = place.partition("/")
     image = PurePosixPath(experiment, "figures", folder, f"{figure.name}.pdf")
@@ -96,57 +95,9 @@ def _label(kind: str, place: str, name: str) -> str:
     return f"\\label{{{re.sub(r'[^A-Za-z0-9_:.=+-]', '-', ':'.join(parts))}}}"
 
 
-def _text_width(text: str) -> float:
-    narrow = sum(character in " .,:;'ijlft()-" for character in text)
-    broad = sum(character.isupper() or character in "mw+±%" for character in text)
-    return 0.53 * len(text) - 0.2 * narrow + 0.24 * broad
-
-
-def _cell_lines(cell: Cell) -> list[str]:
-    return textwrap.wrap(cell.text, LONGEST_LINE) if len(cell.text) > LONGEST_LINE else [cell.text]
-
-
-def _heading_lines(column: Column) -> list[str]:
-    """A heading that is longer than its cells wraps, to about two lines. A config key breaks after its dots."""
-    heading = column.heading.own
-    if _CONFIG_KEY.fullmatch(heading):
-        return re.split(r"(?<=\.)", heading)
-    longest_cell = max((len(cell.text) for cell in column.cells), default=0)
-    room = max(longest_cell + 2, math.ceil(len(heading) * 0.6))
-    return textwrap.wrap(heading, room, break_long_words=False, break_on_hyphens=False)
-
-
-def _column_width(column: Column) -> float:
-    lines = [line for cell in column.cells for line in _cell_lines(cell)]
-    return max(map(_text_width, [*lines, *_heading_lines(column)]), default=0) + GAP_WIDTH
-
-
-def _width(columns: list[Column]) -> float:
-    width = 0.0
-    for group, members in groupby(columns, lambda column: column.heading.group):
-        width += max(sum(map(_column_width, members)), _text_width(group) + GAP_WIDTH)
-    return width - GAP_WIDTH
-
-
-def _column_blocks(grid: Grid) -> list[Grid]:
-    """Grids that each fit the page's width and repeat the labels. A group of columns stays whole if it can."""
-    labels = grid.columns[: grid.n_labels]
-    units: list[list[Column]] = []
-    for group, run in groupby(grid.columns[grid.n_labels :], lambda column: column.heading.group):
-        members = list(run)
-        whole = group and _width([*labels, *members]) <= PAGE_WIDTH
-        units += [members] if whole else [[column] for column in members]
-    blocks: list[list[Column]] = [[]]
-    for unit in units:
-        if blocks[-1] and _width([*labels, *blocks[-1], *unit]) > PAGE_WIDTH:
-            blocks.append([])
-        blocks[-1] += unit
-    return [Grid([*labels, *block], grid.n_labels) for block in blocks]
-
-
 def _row_blocks(grid: Grid) -> Iterator[Grid]:
     """Grids of similar length that each fit the page's height. Published rows stay with ours."""
-    heights = [max(len(_cell_lines(cell)) for cell in row) for row in grid.rows]
+    heights = [max(len(cell_lines(cell)) for cell in row) for row in grid.rows]
     n_blocks = max(1, math.ceil(sum(heights) / MOST_LINES))
     start = 0
     height = 0
@@ -165,7 +116,7 @@ def _only_rows(grid: Grid, rows: slice) -> Grid:
 
 def _tabular(grid: Grid) -> list[str]:
     alignments = "".join(map(_alignment, grid.columns))
-    headings = [_stack(list(map(_prose, _heading_lines(column))), "b", _alignment(column)) for column in grid.columns]
+    headings = [_stack(list(map(_prose, heading_lines(column))), "b", _alignment(column)) for column in grid.columns]
     return [
         _SHRINK_TO_FIT,
         f"\\begin{{tabular}}{{@{{}}{alignments}@{{}}}}",
@@ -209,7 +160,7 @@ def _body(grid: Grid) -> Iterator[str]:
 
 
 def _cell(cell: Cell, column: Column) -> str:
-    lines = [cell.text.replace("-", "−")] if column.numeric else _cell_lines(cell)
+    lines = [cell.text.replace("-", "−")] if column.numeric else cell_lines(cell)
     text = _stack(list(map(_escape, lines)), "t", "l")
     return f"\\textbf{{{text}}}" if cell.best else text
 

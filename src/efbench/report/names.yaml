@@ -1,4 +1,4 @@
-# How ids are printed. A name says no more than its id does, since users' own systems may share the id.
+# How ids are printed. A user's own system keeps its name, even if that is one of these ids.
 taggers:
   unigram: Unigram
   brill: Brill
@@ -97,6 +97,14 @@ variants:
   without_right_to_left: Without right to left
   without_lstm: Without LSTM
   without_trigram: Without trigram
+  without_encoder: Without encoder
+  from_gold_words: From the gold words
+  from_raw_text: From raw text
+  gold alone: Gold alone
+  related alone: Related corpus alone
+  concatenation: Concatenation
+  with knowledge: With the source
+  least_trust: Least confidence
 
 settings:
   in_sample: In sample
@@ -119,6 +127,7 @@ corpora:
   dta_19th_sample: DTA 1800–1829 sample
   ewt: English EWT
   italian: Italian
+  partut: Italian ParTUT
   vietnamese: Vietnamese VTB
   sample: Sample
   a sample of the DTA 1700–1729 (2 excerpts): DTA 1700–1729 sample
@@ -166,9 +175,12 @@ genres:
   romance: Romance
   science_fiction: Science fiction
 
-raw_text:
-  from_gold_words: From the gold words
-  from_raw_text: From raw text
+# Of studies.
+measures:
+  capitalised: Each word capitalised
+  long_s: Long s
+  full_width: Full-width
+  changed: Mean of the changes
   xpos: XPOS
   feats: Features
 

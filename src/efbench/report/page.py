@@ -1,13 +1,16 @@
 """Self-contained HTML pages."""
 
-import base64
-from collections.abc import Mapping, Sequence
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from efbench.report.exhibits import Figure, Section
+from efbench.report.exhibits import Table
 from efbench.report.grid import Grid
+from efbench.report.widths import column_blocks
+
+# In the em of `widths`, whose letters are narrower than a browser's.
+_SCREEN_WIDTH = 56
+_CELL_PADDING = 1.3
 
 _TEMPLATES = Environment(
     loader=PackageLoader("efbench.report"),
@@ -19,10 +22,10 @@ _TEMPLATES = Environment(
 
 
 def render_page(template: str, **values: Any) -> str:
+    """A template filled with these values, which are shown as text."""
     return _TEMPLATES.get_template(template).render(**values)
 
 
-def report_page(title: str, sections: Sequence[Section], images: Mapping[Figure, bytes]) -> str:
-    """`images` has each figure as PNG."""
-    encoded = {figure: base64.b64encode(image).decode() for figure, image in images.items()}
-    return render_page("report.html", title=title, sections=sections, images=encoded, grid_of=Grid.of)
+def width_blocks(table: Table) -> list[Grid]:
+    """A table as one grid, or as several if it is too wide for a laptop's screen."""
+    return column_blocks(Grid.of(table), _SCREEN_WIDTH, _CELL_PADDING)

@@ -23,6 +23,7 @@ _MARKDOWN_SYNTAX = re.compile(r"[\\`*|<>\[\]$~&]|(?<![^\W_])_|_(?![^\W_])")
 
 
 def to_csv(table: Table, about: str = "", place: str = "") -> str:
+    """The frame with its ids, and its numbers to four decimals."""
     frame = table.frame.reset_index(allow_duplicates=True)
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
@@ -39,13 +40,17 @@ def _csv_cell(value: Any) -> str:
 
 
 def to_markdown(table: Table, about: str, place: str = "") -> str:
-    blocks = [f"**{markdown_text(table.title)}**", markdown_grid(table), markdown_text(sentences(about, table.note))]
+    """The table with its title and note."""
+    blocks = [
+        f"**{markdown_text(table.title)}**",
+        markdown_grid(Grid.of(table)),
+        markdown_text(sentences(about, table.note)),
+    ]
     return "\n\n".join(blocks).rstrip() + "\n"
 
 
-def markdown_grid(table: Table) -> str:
+def markdown_grid(grid: Grid) -> str:
     """The cells alone, without title and note."""
-    grid = Grid.of(table)
     header = [markdown_text(column.title) for column in grid.columns]
     rule = ["--:" if column.numeric else "---" for column in grid.columns]
     rows = [[_markdown_cell(cell) for cell in row] for row in grid.rows]
@@ -53,6 +58,7 @@ def markdown_grid(table: Table) -> str:
 
 
 def markdown_text(text: str) -> str:
+    """Text that Markdown shows as it is."""
     return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", text)
 
 
@@ -62,6 +68,7 @@ def _markdown_cell(cell: Cell) -> str:
 
 
 def to_text(table: Table, about: str) -> str:
+    """The table for a terminal."""
     grid = Grid.of(table, name_of=str)
     runs = groupby(grid.columns, lambda column: column.heading.group)
     blocks = [_text_block(group, list(columns)) for group, columns in runs]

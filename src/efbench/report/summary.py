@@ -1,44 +1,42 @@
-"""The tables that a run prints."""
+"""What a run prints."""
 
-from collections.abc import Collection
-from pathlib import Path
+import textwrap
 
-from efbench.experiment.gaps import gaps
-from efbench.experiment.store import RunStore
-from efbench.report.exhibits import Section, Table
-from efbench.report.groups import group_runs
-from efbench.report.published import published_for
+from efbench.report import sections
+from efbench.report.contents import Contents
+from efbench.report.exhibits import Section
+from efbench.report.groups import Group, group_runs
+from efbench.report.ranking import Ranking
 from efbench.report.render import to_text
-from efbench.report.sections import group_section, still_open, sweep_section
-from efbench.report.sweeps.sweep import Sweep, find_sweeps
 
-_MAIN_TABLES = (
-    *("comparison", "comparison_tests", "transfer"),
-    *("accuracy", "folds", "test_parts", "tagger_selection", "error_reduction", "cotraining", "scores", "curve"),
-)
+_WIDTH = 80
 
 
-def summarise(folder: Path, run_ids: Collection[str]) -> str:
-    """Runs with several settings give their comparison. Others give their main tables, and any that they join."""
-    paper = published_for(folder.resolve().name)
-    missing = gaps(folder)
-    runs = RunStore(folder).runs()
-    own_groups = group_runs([run for run in runs if run.record["id"] in run_ids], missing)
-    names = {group.record["group"] for group in own_groups}
-    groups = group_runs(runs, missing)
-    sweeps = [sweep for sweep in find_sweeps(groups, still_open(missing, groups)) if names <= _names_in(sweep)]
-    comparison = [sweep_section(sweeps[-1], paper)] if names and sweeps else []
-    if comparison and len(own_groups) > 1:
-        return _main_tables(comparison[0])
-    own_sections = [group_section(group, paper) for group in own_groups]
-    return "\n".join(map(_main_tables, [*own_sections, *comparison]))
+def summarise(contents: Contents) -> str:
+    """The main tables of the runs just made and of any comparison that they join, and then the report's verdict."""
+    focus = contents.focus
+    if not contents.just_run or focus is None:
+        return ""
+    shown = [contents.section(focus)]
+    if isinstance(focus, Group):
+        sweep = contents.sweep_around([focus])
+        shown = [_of_this_command(focus, contents), *sections.of_seeds(focus)]
+        shown += [contents.section(sweep)] if sweep else []
+    answer = textwrap.fill(
+        " ".join(sections.verdict_on(focus, contents.ranking(focus), str)), _WIDTH, break_on_hyphens=False
+    )
+    return "\n".join([*map(_main_tables, shown), answer, ""])
 
 
-def _names_in(sweep: Sweep) -> set[str]:
-    return {group.record["group"] for group in sweep.groups.values()}
+def _of_this_command(group: Group, contents: Contents) -> Section:
+    """Without the seeds that earlier commands ran."""
+    runs = [run for run in group.runs if run.record["id"] in contents.run_ids]
+    if len(runs) == len(group.runs):
+        return contents.section(group)
+    (own,) = group_runs(runs, group.gaps)
+    return sections.of_group(own, Ranking(own), contents.paper)
 
 
 def _main_tables(section: Section) -> str:
-    tables = [exhibit for exhibit in section.exhibits if isinstance(exhibit, Table) and exhibit.name in _MAIN_TABLES]
-    texts = [to_text(table, section.about) for table in tables]
+    texts = [to_text(table, section.about) for table in section.tables if table.name in sections.MAIN_TABLES]
     return "\n".join([f"{section.heading}\n", *texts] if section.folder else texts)

@@ -1,57 +1,77 @@
 """Writing an experiment's tables, figures, scores and page."""
 
+import base64
 import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
+from os import PathLike
 from pathlib import Path, PurePosixPath
 
-from efbench.experiment.gaps import gaps
+from efbench.errors import require
 from efbench.experiment.scores import tidy_scores
-from efbench.experiment.store import SCORES, RunStore, StoredRun
+from efbench.experiment.store import SCORES, StoredRun
 from efbench.formats.spreadsheet import spreadsheet_text
+from efbench.report.contents import Contents
 from efbench.report.drawing import draw
 from efbench.report.exhibits import Figure, Section, Table
-from efbench.report.groups import group_runs
+from efbench.report.groups import Group
 from efbench.report.latex import figure_to_latex
-from efbench.report.page import report_page
+from efbench.report.page import render_page
 from efbench.report.render import FILE_FORMATS
-from efbench.report.sections import sections
+from efbench.report.report_page import report_page
+from efbench.report.run_errors import caption_of, explorable_run, explorer_of
 from efbench.runtime.atomic import write_atomically
 from efbench.runtime.digest import digest
 from efbench.runtime.fingerprint import own_source_checksum
 from efbench.runtime.processes import share
+from efbench.runtime.progress import stage
 
 MANIFEST = ".report.json"
 PAGE = "report.html"
 _IMAGE_FORMATS = ("png", "pdf")
 
 
-def read_sections(folder: Path) -> list[Section]:
-    return _sections(folder, RunStore(folder).runs())
+def read_sections(folder: str | Path) -> list[Section]:
+    """The tables and figures of the runs stored in an experiment's folder."""
+    return Contents.read(Path(folder)).sections
 
 
-def write_report(folder: str | Path, redraw: bool = False, jobs: int = 1) -> Path:
-    """Write all that the runs stored in a folder give, and return the path of the page.
+def write_report(folder: str | Path, redraw: bool = False, jobs: int = 1, config_dir: Path | None = None) -> Path:
+    """Write the tables, figures, scores and page of one experiment's stored runs, and return the page's path.
 
-    A manifest of the files written lets the next report keep unchanged figures and remove outdated files.
+    Args:
+        folder: The experiment's folder.
+        redraw: Whether to draw the figures again even if they have not changed.
+        jobs: The number of processes that draw, or -1 for one per core.
+        config_dir: A folder of your own options, where your experiment's question is found.
     """
-    folder = Path(folder)
-    name = folder.resolve().name
-    runs = RunStore(folder).runs()
-    found = _sections(folder, runs)
-    before = _read_manifest(folder)
+    require(isinstance(folder, str | PathLike) and Path(folder).is_dir(), f"There is no folder {folder}.")
+    return write_contents(Contents.read(Path(folder), config_dir), Path(folder), redraw, jobs)
 
-    texts = {path: text for section in found for path, text in _texts(name, section).items()}
-    if runs:
-        texts[SCORES] = _scores_csv(runs)
+
+def write_contents(contents: Contents, folder: Path, redraw: bool = False, jobs: int = 1) -> Path:
+    """As `write_report`. A manifest of the files lets the next report keep unchanged ones and remove outdated ones."""
+    before = _read_manifest(folder)
+    reusable = {} if redraw else before
+    texts = {path: text for section in contents.sections for path, text in _texts(contents.name, section).items()}
+    if contents.runs:
+        texts[SCORES] = _scores_csv(contents.runs)
     for path, text in texts.items():
         write_atomically(folder / path, text)
 
-    figures = {_stem(s, exhibit): exhibit for s in found for exhibit in s.exhibits if isinstance(exhibit, Figure)}
-    versions = _draw(folder, figures, {} if redraw else before, jobs)
-    images = {figure: (folder / f"{stem}.png").read_bytes() for stem, figure in figures.items()}
-    write_atomically(folder / PAGE, report_page(name, found, images))
+    figures = {_stem(section, figure): figure for section in contents.sections for figure in section.figures}
+    versions = _draw(folder, figures, reusable, jobs)
+    images = {f: base64.b64encode((folder / f"{stem}.png").read_bytes()).decode() for stem, f in figures.items()}
+    error_pages = {
+        section: f"errors/{section.folder or 'own_settings'}.html"
+        for section in contents.sections
+        if isinstance(section.subject, Group)
+        and section.subject is not contents.focus
+        and explorable_run(section.subject)
+    }
+    versions |= {path: _write_errors(folder, path, section, reusable) for section, path in error_pages.items()}
+    write_atomically(folder / PAGE, report_page(contents, images, error_pages))
 
     written = dict.fromkeys(texts, "") | versions
     write_atomically(folder / MANIFEST, json.dumps(written, indent=0) + "\n")
@@ -59,9 +79,20 @@ def write_report(folder: str | Path, redraw: bool = False, jobs: int = 1) -> Pat
     return folder / PAGE
 
 
-def _sections(folder: Path, runs: Sequence[StoredRun]) -> list[Section]:
-    missing = gaps(folder)
-    return sections(folder.resolve().name, group_runs(runs, missing), missing)
+def _write_errors(folder: Path, path: str, section: Section, before: Mapping[str, str]) -> str:
+    """Write a group's explorer as a page of its own unless it is there, and return its version."""
+    group = section.subject
+    assert isinstance(group, Group)
+    run = explorable_run(group)
+    assert run
+    caption = caption_of(run, group)
+    version = digest([run.record["fingerprint"], caption, own_source_checksum(__name__)])[:12]
+    if before.get(path) != version or not (folder / path).exists():
+        page = render_page(
+            "errors.html", title="Errors in their sentences", caption=caption, explorer=explorer_of(run, group)
+        )
+        write_atomically(folder / path, page)
+    return version
 
 
 def _read_manifest(folder: Path) -> dict[str, str]:
@@ -108,9 +139,11 @@ def _draw(folder: Path, figures: Mapping[str, Figure], before: Mapping[str, str]
         if not all(before.get(file) == version and (folder / file).exists() for file in files):
             drawings.append(partial(_drawn, stem, figure))
         versions |= dict.fromkeys(files, version)
-    for stem, formats in share(drawings, jobs):
-        for extension, content in formats.items():
-            write_atomically(folder / f"{stem}.{extension}", content)
+    with stage("Drawing figures", len(drawings)) as advance:
+        for stem, formats in share(drawings, jobs):
+            for extension, content in formats.items():
+                write_atomically(folder / f"{stem}.{extension}", content)
+            advance()
     return versions
 
 
@@ -119,7 +152,12 @@ def _drawn(stem: str, figure: Figure) -> tuple[str, dict[str, bytes]]:
 
 
 def _remove(folder: Path, outdated: set[str]) -> None:
-    for file in [folder / SCORES, *folder.glob("tables/**/*.*"), *folder.glob("figures/**/*.*")]:
+    for file in [
+        folder / SCORES,
+        *folder.glob("tables/**/*.*"),
+        *folder.glob("figures/**/*.*"),
+        *folder.glob("errors/*.html"),
+    ]:
         if file.relative_to(folder).as_posix() in outdated:
             file.unlink(missing_ok=True)
             with suppress(OSError):

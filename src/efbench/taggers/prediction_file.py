@@ -8,11 +8,13 @@ import numpy as np
 
 from efbench.arrays import Ints, spans
 from efbench.corpus.corpus import Corpus
-from efbench.corpus.files import read_corpus
+from efbench.corpus.files import read_annotated, read_predictions
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
-from efbench.errors import InputError, require
+from efbench.errors import InputError
 from efbench.formats.collection import corpus_sources
+from efbench.formats.options import ReadOptions
+from efbench.formats.sources import single_source
 from efbench.predictions.prediction import Prediction
 from efbench.runtime.digest import digest
 from efbench.taggers.contract import Tagger, TaggerModel
@@ -22,24 +24,17 @@ _MISSING = -1
 
 @dataclass(frozen=True, eq=False)
 class PredictionFileModel(TaggerModel):
-    """The content of a prediction file. A file of tags alone has no `text`."""
+    """The words and tags of a prediction file."""
 
     path: str
-    text: Text | None
+    text: Text
     tags: Labels
 
     def covers(self, text: Text) -> bool:
-        """Whether the file has tags for every sentence of a text. Tags alone are taken to be the test part's."""
-        return self.text is not None and _MISSING not in _starts(text, self.text)
+        """Whether the file has every sentence of a text."""
+        return _MISSING not in _starts(text, self.text)
 
     def predict(self, text: Text, n_best: int = 0) -> Prediction:
-        if self.text is None:
-            require(
-                len(self.tags) == text.n_tokens,
-                f"{self.path} has {len(self.tags):,} tags and no words, but the test part has {text.n_tokens:,} words. "
-                "If the tags belong to another file's words, name that file with the tagger's option `words`.",
-            )
-            return Prediction(self.tags)
         starts = []
         for number, start in enumerate(_starts(text, self.text)):
             if start == _MISSING:
@@ -81,7 +76,8 @@ class PredictionFile(Tagger):
     """The tags that another tool wrote: `predictions` is a file, folder or zip that covers at least the test part.
 
     A sentence is found by its words, whatever the file's order and breaks. One that occurs twice gets the tags of
-    the first, unless the file has the whole text in order.
+    the first, unless the file has the whole text in order. A file of tags alone has one for each word of the test
+    part, or of the corpus that `words` names. `labels` are the names of numbered tags, or one file that has them.
 
     Learned combiners read the file only if it also covers their examples, and its tagger was not trained on those.
     A run checks that, unless `trained_on_corpus` tells it.
@@ -91,16 +87,30 @@ class PredictionFile(Tagger):
     column: str | None = None
     format: str | None = None
     encoding: str = "utf-8"
+    words: str | None = None
+    labels: tuple[str, ...] | None = None
     trained_on_corpus: bool | None = None
     savable = False
 
     def outside_state(self) -> str:
-        return digest([file.checksum() for file in corpus_sources([self.predictions])])
+        paths = [path for path in (self.predictions, self.words) if path]
+        checksums = [file.checksum() for file in corpus_sources(paths)]
+        return digest(
+            [*checksums, single_source(self._file_of_labels).checksum()] if self._file_of_labels else checksums
+        )
 
-    def read(self) -> PredictionFileModel:
-        """The file's words and tags."""
-        tagged = read_corpus(self.predictions, column=self.column, format=self.format, encoding=self.encoding)
-        return PredictionFileModel(self.predictions, tagged.text, tagged.gold)
+    @property
+    def _file_of_labels(self) -> str | None:
+        return self.labels[0] if self.labels and len(self.labels) == 1 else None
+
+    def read(self, text: Text) -> PredictionFileModel:
+        """The file's content. If it has tags alone and there are no `words`, they are for this text."""
+        if self.words:
+            text = read_annotated(self.words, ReadOptions(quiet=True), several=True).text
+        labels = self._file_of_labels or self.labels
+        options = ReadOptions(self.column, format=self.format, encoding=self.encoding, labels=labels, quiet=True)
+        block = read_predictions(self.predictions, text, options)
+        return PredictionFileModel(self.predictions, block.text, block.layer(block.columns.tags[0]))
 
     def _fit(self, corpus: Corpus, seed: int) -> PredictionFileModel:
-        return self.read()
+        return self.read(corpus.text)

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from efbench.report.groups import Group, Results
+from efbench.report.groups import Group
+from efbench.report.results import Results
+from efbench.report.verdicts import SIGNIFICANT as SIGNIFICANT
 
-SIGNIFICANT = 0.05
 NEARLY = 0.8  # A published gain holds if ours is this share of it or more.
 
 
@@ -81,6 +82,6 @@ class Paper:
         return add
 
 
-def p_value(results: Results, system: str, tokens: str = "all") -> float:
-    """Against the best tagger; the largest of any seed."""
-    return float(results.frame("significance", tokens=tokens, system=system)["p"].max())
+def p_value(results: Results, system: str) -> float:
+    """Against the best tagger, as the experiment's own tables give it."""
+    return results.verdicts.on(system, results.best_tagger).p

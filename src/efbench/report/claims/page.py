@@ -8,16 +8,16 @@ from pathlib import Path
 from efbench.report.claims import sogaard, steding
 from efbench.report.claims.claim import NEARLY, SIGNIFICANT, Claim, Finding, Paper, Study, Verdict
 from efbench.report.groups import Group
+from efbench.report.markdown_files import write_markdown
 from efbench.report.render import markdown_text
-from efbench.runtime.atomic import write_atomically
 
 PAPERS = (steding.PAPER, sogaard.PAPER)
 
 _RULES = (
     "`efbench report` writes this page from the stored runs. Figures are in percent, and means over the seeds. "
-    f"A published gain holds if ours is at least {NEARLY:.0%} of it, and a significant one needs p < {SIGNIFICANT} on "
-    "every seed. Other comparisons are of means, without a test. *Partly* means that some of a claim's parts, systems "
-    "or sizes bear it out."
+    f"A published gain holds if ours is at least {NEARLY:.0%} of it, and a significant one needs p < {SIGNIFICANT} in "
+    "the experiment's own test. Other comparisons are of means, without a test. *Partly* means that some of a "
+    "claim's parts, systems or sizes bear it out."
 )
 _MINUS = re.compile(r"(?<![^ ])-(?=\d)")
 _HEADER = ["| Claim | Where | Published | Ours | Verdict | Runs |", "|---|---|---|---|---|---|"]
@@ -26,7 +26,7 @@ _HEADER = ["| Claim | Where | Published | Ours | Verdict | Runs |", "|---|---|--
 def write_claims(results: Path, groups: Mapping[str, Sequence[Group]], links: Mapping[str, str]) -> Path | None:
     """Write `claims.md` into the folder of all results, unless no runs test a claim.
 
-    `groups` has each experiment's runs, and `links` the address of its tables.
+    `groups` has each experiment's runs, and `links` the address of its page.
     """
     claims = [claim for paper in PAPERS for claim in paper.claims]
     findings = {claim: claim.judge(Study(groups.get(claim.experiment, []))) for claim in claims}
@@ -34,8 +34,7 @@ def write_claims(results: Path, groups: Mapping[str, Sequence[Group]], links: Ma
         return None
     blocks = ["# Does the thesis hold?", _RULES, *(_chapter(paper, findings, links) for paper in PAPERS)]
     page = results / "claims.md"
-    write_atomically(page, "\n\n".join(blocks) + "\n")
-    return page
+    return write_markdown(page, blocks)
 
 
 def _chapter(paper: Paper, findings: Mapping[Claim, Finding], links: Mapping[str, str]) -> str:

@@ -3,8 +3,9 @@
 import pandas as pd
 
 from efbench.report.claims.claim import NEARLY, SIGNIFICANT, Finding, Paper, Study, Verdict, p_value
-from efbench.report.groups import Results
+from efbench.report.grid import stated_p
 from efbench.report.names import readable
+from efbench.report.results import Results
 from efbench.report.tables.accuracy import errors_removed, mean_percent
 from efbench.report.tables.agreement import pattern_accuracies, pattern_shares
 from efbench.report.tables.studies import subset_accuracies
@@ -38,7 +39,7 @@ def beats_the_best_tagger(study: Study) -> Finding:
     accuracies = mean_percent(study.own)
     taggers = accuracies[study.own.taggers]
     p = p_value(study.own, FOREST)
-    ours = f"{accuracies[FOREST]:.2f}; {_best(taggers)}; p = {p:.4f}"
+    ours = f"{accuracies[FOREST]:.2f}; {_best(taggers)}; {stated_p(p)}"
     return Finding.of(ours, accuracies[FOREST] > taggers.max() and p < SIGNIFICANT)
 
 

@@ -1,4 +1,4 @@
-"""Trust against observed accuracy (Steding 2017, Figure 6.4)."""
+"""Confidence against observed accuracy (Steding 2017, Figure 6.4)."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -7,8 +7,7 @@ from typing import Any
 import pandas as pd
 
 from efbench.report.exhibits import Figure
-from efbench.report.groups import Results
-from efbench.report.names import readable
+from efbench.report.results import Results
 from efbench.report.style import DASHED, GREY, Style, style_of
 
 # The thesis's size, then those for test parts on which it would leave only a point or two.
@@ -18,6 +17,7 @@ _LABELS = {"answers": "Chosen tags", "level1": "All level-1 outputs"}
 
 
 def calibration(results: Results) -> Iterator[Figure]:
+    """The reliability diagram of the headline system."""
     system = results.headline
     bins = results.frame("calibration", system=system)
     if bins.empty:
@@ -30,8 +30,11 @@ def calibration(results: Results) -> Iterator[Figure]:
         trust=100 * merged.trust / merged.tokens,
         accuracy=100 * merged.correct / merged.tokens,
     )
-    title = f"Trust of {readable(system)} against observed accuracy"
-    note = f"Bins of trust are merged until each holds {smallest:,} cases. Points on the diagonal are calibrated."
+    frame = frame[frame.groupby(level=0).tokens.transform("size") > 1]  # One point is no curve.
+    if frame.empty:
+        return
+    title = f"Confidence of {results.names(system)} against observed accuracy"
+    note = f"Bins of confidence are merged until each holds {smallest:,} cases. Points on the diagonal are calibrated."
     yield Figure("calibration", title, frame, partial(_draw, system=system), note)
 
 
@@ -58,5 +61,5 @@ def _draw(canvas: Any, frame: pd.DataFrame, system: str) -> None:
     for kind in frame.index.unique(0):
         rows = frame.loc[kind]
         axes.plot(rows.trust, rows.accuracy, label=_LABELS[kind], **styles[kind].line)
-    axes.set(xlabel="Trust (%)", ylabel="Observed accuracy (%)")
+    axes.set(xlabel="Confidence (%)", ylabel="Observed accuracy (%)")
     axes.legend(loc="upper left")

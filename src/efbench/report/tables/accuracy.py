@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from efbench.report.exhibits import COUNT, P_VALUE, SIGNED, Heading, Table, sentences
-from efbench.report.groups import Results
-from efbench.report.names import readable
+from efbench.report.exhibits import COUNT, P_VALUE, SIGNED, Heading, Table, highest, sentences
+from efbench.report.results import Results
+from efbench.report.verdicts import citation
 
 _ACCURACY_NOTES = {
     "SD": "SD is the standard deviation over seeds.",
@@ -14,7 +14,8 @@ _ACCURACY_NOTES = {
     "Unknown": "Known and Unknown: words that the taggers did or did not see in training.",
     "Errors removed": "Errors removed: of the best tagger's.",
 }
-_INTERVAL_COLUMNS = {"low": "From", "high": "To", "gain": "Gain", "gain_low": "Gain from", "gain_high": "Gain to"}
+_BOUNDS = {"low": "From", "high": "To", "gain_low": "Gain from", "gain_high": "Gain to"}
+_TEST_FORMATS = {"p": P_VALUE, "p on unknown words": P_VALUE, "Gain": SIGNED, "Gain from": SIGNED, "Gain to": SIGNED}
 
 
 def mean_percent(results: Results, column: str = "accuracy", part: str = "test") -> pd.Series:
@@ -41,7 +42,8 @@ def accuracy(results: Results) -> Iterator[Table]:
     }
     frame = pd.DataFrame(columns, index=mean.index).dropna(axis=1, how="all")
     note = sentences(*(text for column, text in _ACCURACY_NOTES.items() if column in frame))
-    yield Table("accuracy", "Accuracy on the test part, %", frame, note, {"Errors removed": "+.1f"})
+    best = highest(frame[["Accuracy"]])
+    yield Table("accuracy", "Accuracy on the test part, %", frame, note, {"Errors removed": "+.1f"}, best)
 
 
 def baselines(results: Results) -> Iterator[Table]:
@@ -71,30 +73,41 @@ def overfitting(results: Results) -> Iterator[Table]:
 
 
 def significance(results: Results) -> Iterator[Table]:
-    yield from _significance(results, "significance", "Accuracy", "all", "accuracy")
-    yield from _significance(
-        results, "significance_unknown", "Accuracy on unknown words", "unknown", "unknown_accuracy"
-    )
+    """Each system's interval and its test against the best tagger, on all words and on unknown words."""
+    if results.frame("significance", tokens="all").empty:
+        return
+    best = results.best_tagger
+    frame = _intervals(results, "all", "accuracy")
+    verdicts = [results.verdicts.on(system, best) for system in frame.index]
+    frame["p"] = [verdict.p for verdict in verdicts]
+    note = sentences(_intervals_note(results), f"Gain is over the best tagger, {results.names(best)}.")
+    note = sentences(note, citation(verdicts, "that tagger"))
+    yield Table("significance", "Accuracy with intervals and paired tests, %", frame, note, _TEST_FORMATS)
 
-
-def _significance(results: Results, name: str, subject: str, tokens: str, score: str) -> Iterator[Table]:
-    tests = results.frame("significance", tokens=tokens)
+    tests = results.frame("significance", tokens="unknown")
     if tests.empty:
         return
-    by_system = tests.groupby("system", sort=False)
-    frame = 100 * by_system[list(_INTERVAL_COLUMNS)].mean()
-    frame = frame.rename(columns=_INTERVAL_COLUMNS).rename_axis("System")
-    frame.insert(0, "Accuracy", mean_percent(results, score))
-    frame["p"] = by_system.p.max()
-    best_taggers = " or ".join(map(readable, tests.baseline.unique()))
-    note = (
-        "95% intervals and two-sided paired tests from 10,000 resamples of the sentences. Gain is over the best "
-        f"tagger ({best_taggers}); p has Holm's correction for {len(frame) - 1} tests."
-    )
-    if len(results.seeds) > 1:
-        note += " Bounds are means over the seeds, and p is the largest of any seed."
-    formats = {"p": P_VALUE, "Gain": SIGNED, "Gain from": SIGNED, "Gain to": SIGNED}
-    yield Table(name, f"{subject} with intervals and paired tests, %", frame, note, formats)
+    frame = _intervals(results, "unknown", "unknown_accuracy")
+    note = sentences(_intervals_note(results), "Gain is over the tagger that is best on unknown words.")
+    if len(results.seeds) == 1:
+        frame["p on unknown words"] = tests[tests.system != tests.baseline].set_index("system").p
+        note += " These paired tests say nothing of the other words, and have Holm's correction."
+    yield Table("significance_unknown", "Accuracy on unknown words with intervals, %", frame, note, _TEST_FORMATS)
+
+
+def _intervals(results: Results, tokens: str, score: str) -> pd.DataFrame:
+    """A gain's interval is that of one test part, so with several seeds it would contradict their joint test."""
+    bounds = 100 * results.frame("significance", tokens=tokens).groupby("system", sort=False)[list(_BOUNDS)].mean()
+    frame = bounds.rename(columns=_BOUNDS).rename_axis("System")
+    means = mean_percent(results, score)
+    frame.insert(0, "Accuracy", means)
+    frame.insert(3, "Gain", means - means[results.taggers].max())
+    return frame if len(results.seeds) == 1 else frame.drop(columns=["Gain from", "Gain to"])
+
+
+def _intervals_note(results: Results) -> str:
+    several = " Their bounds are means over the seeds." * (len(results.seeds) > 1)
+    return f"95% intervals are from 10,000 bootstrap samples of the sentences.{several}"
 
 
 def mapped_accuracy(results: Results) -> Iterator[Table]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from efbench.report.exhibits import Table
-from efbench.report.groups import Results
+from efbench.report.results import Results
 from efbench.report.tables.accuracy import mean_percent
 
 _PATTERNS = {

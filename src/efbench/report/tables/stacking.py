@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from efbench.report.exhibits import COUNT, P_VALUE, Table, sentences
-from efbench.report.groups import Results
-from efbench.report.names import readable
+from efbench.report.results import Results
 from efbench.report.tables.accuracy import errors_removed, mean_percent
 
 
@@ -41,13 +40,14 @@ def error_reduction(results: Results) -> Iterator[Table]:
             continue
         accuracies = mean_percent(results, measure.score)
         best = accuracies[results.taggers].idxmax()
+        stored = tests.groupby("system").p.max()
         removed = errors_removed(accuracies, accuracies[best])
         for system in systems:
             rows[measure.name, system] = {
                 "Accuracy": accuracies[system],
                 "Best input": best,
                 "Its accuracy": accuracies[best],
-                "p": tests.p[tests.system == system].max(),
+                "p": results.verdicts.on(system, best).p if measure.tokens == "all" else stored[system],
                 "Errors removed": removed[system],
             }
     if not rows:
@@ -62,7 +62,7 @@ def _choice(results: Results) -> str:
     chosen = results.frame("selection", system=_SELECTED, chosen=True)
     if chosen.empty:
         return ""
-    names = " or ".join(map(readable, chosen.candidate.unique()))
+    names = " or ".join(map(results.names, chosen.candidate.unique()))
     return f"The selected stack is our addition, not his method: cross-validation chose {names}."
 
 
@@ -83,7 +83,7 @@ def cotraining(results: Results) -> Iterator[Table]:
     rounds = rounds.assign(accuracy=100 * rounds.accuracy)
     for number, (system, own_rounds) in enumerate(rounds.groupby("system", sort=False), 1):
         suffix = f"_{number}" if number > 1 else ""
-        title = f"{readable(str(system))}: accuracy in % and labelled tokens of its classifiers"
+        title = f"{results.names(str(system))}: accuracy in % and labelled tokens of its classifiers"
         yield _first_and_last_round(own_rounds, f"cotraining{suffix}", title)
         yield _every_round(own_rounds, f"cotraining_rounds{suffix}", f"{title}, round by round")
 

@@ -6,7 +6,8 @@ import pandas as pd
 
 from efbench.experiment.gaps import Gap
 from efbench.report.exhibits import COUNT, P_VALUE, SIGNED, Heading, Table
-from efbench.report.groups import Group, Results, heading
+from efbench.report.groups import Group, heading
+from efbench.report.results import Results
 from efbench.report.tables.accuracy import mean_percent
 
 
@@ -62,7 +63,7 @@ def comparison(groups: Mapping[str, Results]) -> Iterator[Table]:
     headings = {}
     for number, (label, results) in enumerate(groups.items(), 1):
         column = f"p ({number})"
-        p_values = results.frame("significance", tokens="all").groupby("system").p.max()
+        p_values = pd.Series({system: results.verdicts.on(system, results.best_tagger).p for system in results.systems})
         frame.insert(list(frame).index(label) + 1, column, p_values)
         formats[column] = P_VALUE
         headings[label] = Heading(label, "Accuracy")

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from efbench.report.exhibits import COUNT, Heading, Table, sentences
-from efbench.report.groups import Results
-from efbench.report.names import readable
+from efbench.report.results import Results
 
 MEASURES = ["Precision", "Recall", "F1"]
 CLOSED_CLASSES = {"ADP", "PRON", "CONJ", "DET", "."}
@@ -39,7 +38,7 @@ def per_tag(results: Results) -> Iterator[Table]:
         if other != system:
             frame[f"F1 of {other}"] = measures.xs(other).F1
             headings[f"F1 of {other}"] = Heading("F1 of the others", other)
-    title = f"Precision, recall and F1 of {readable(system)} per tag, %"
+    title = f"Precision, recall and F1 of {results.names(system)} per tag, %"
     note = sentences(_pooled(results), f"{(own.F1 == 100).mean():.0%} of the {len(own)} tags have a perfect F1.")
     formats = {**dict.fromkeys(frame, ".1f"), "Tokens": COUNT}
     yield Table("per_tag", title, frame, note, formats, headings=headings)
@@ -66,7 +65,7 @@ def mapped_tags(results: Results) -> Iterator[Table]:
     frame = pd.DataFrame({"Tokens": own.gold, **own[MEASURES], "Rank": own.F1.rank()}).rename_axis("Tag")
     if set(frame.index) <= OPEN_CLASSES | CLOSED_CLASSES:
         frame.insert(0, "Class", ["closed" if tag in CLOSED_CLASSES else "open" for tag in frame.index])
-    title = f"Mapped tags from the lowest F1 of {readable(system)} to the highest, %"
+    title = f"Mapped tags from the lowest F1 of {results.names(system)} to the highest, %"
     yield Table("mapped_tags", title, frame, _pooled(results), {"Tokens": COUNT, "Rank": COUNT})
 
 
@@ -81,4 +80,4 @@ def confusions(results: Results) -> Iterator[Table]:
     commonest = pairs.nlargest(N_CONFUSIONS).rename_axis(["Gold", "Predicted"])
     frame = pd.DataFrame({"Tokens": commonest, "% of errors": 100 * commonest / n_errors})
     note = "Summed over the seeds, from each seed's twenty commonest." if len(results.seeds) > 1 else ""
-    yield Table("confusions", f"The commonest errors of {readable(system)}", frame, note, {"Tokens": COUNT})
+    yield Table("confusions", f"The commonest errors of {results.names(system)}", frame, note, {"Tokens": COUNT})

@@ -1,12 +1,11 @@
-"""Tables about the combiners' trust values."""
+"""Tables about the combiners' confidence."""
 
 from collections.abc import Iterator
 
 import pandas as pd
 
 from efbench.report.exhibits import Heading, Table
-from efbench.report.groups import Results
-from efbench.report.names import readable
+from efbench.report.results import Results
 from efbench.report.tables.accuracy import mean_percent
 
 _CASES = {
@@ -35,10 +34,10 @@ def trust(results: Results) -> Iterator[Table]:
         frame[column] = 100 * rows.groupby("system").coverage.mean()
         headings[column] = Heading("Coverage", f"{target:.1%}")
     note = (
-        "Calibration error: the mean gap in points between trust and accuracy, over 20 bins of trust. Coverage: the "
-        "share of tokens that can be accepted unseen at that accuracy, by a threshold on trust set in hindsight."
+        "Calibration error: the mean gap in points between confidence and accuracy, over 20 bins. Coverage: the "
+        "share of tokens that can be accepted unseen at that accuracy, by a threshold on confidence set in hindsight."
     )
-    yield Table("trust", "Calibration and coverage of the trust values, %", frame, note, headings=headings)
+    yield Table("trust", "Calibration and coverage of the confidence, %", frame, note, headings=headings)
 
 
 def n_best_shares(results: Results) -> pd.DataFrame:
@@ -68,6 +67,6 @@ def trust_patterns(results: Results) -> Iterator[Table]:
     if results.frame("trust_patterns", system=system).empty:
         return
     frame = case_shares(results, system).rename_axis("Case").to_frame("Share")
-    title = f"Trust patterns of {readable(system)}, % of tokens"
+    title = f"Trust patterns of {results.names(system)}, % of tokens"
     note = "c and w are the highest trust in a right and in a wrong tagger."
     yield Table("trust_patterns", title, frame, note, {"Share": ".3f"})
