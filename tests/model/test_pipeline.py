@@ -208,7 +208,7 @@ def test_wrong_layers_are_refused(pipeline):
     with pytest.raises(InputError, match="no values for xpos"):
         train_pipeline(block_of(clauses(KNOWN, 10)), ["upos", "xpos"], "fast")
     with pytest.raises(InputError, match="No word has both a and b"):
-        train_pipeline(block_of([[("x", "A", None)], [("y", None, "B")]], "ab"), "ab", "fast")
+        train_pipeline(block_of([[("x", "A", None)], [("y", None, "B")]], "ab"), ["a", "b"], "fast")
 
 
 def test_nltk_can_use_and_score_a_layer(pipeline):
