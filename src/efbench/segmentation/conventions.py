@@ -88,12 +88,22 @@ class Spelling:
         return frozenset(map(str.lower, self._folded.values()))
 
     def seen(self, words: Labels, opening: Bools) -> Labels | None:
-        """None if all words stay as they are. `opening` tells for each word whether it clings to the next only."""
+        """The words in the corpus's typography, for a model without a normaliser. None if all stay as they are."""
         folded = fold("\n".join([*words.names, ""])).split("\n")[:-1]
         names = [
             self._spell(word, plain) if word != plain or plain in self._variants else word
             for word, plain in zip(words.names, folded, strict=True)
         ]
+        return self._with_facing_quotes(words, names, opening)
+
+    def with_facing_quotes(self, words: Labels, opening: Bools) -> Labels | None:
+        """Double quotes that the corpus lacks become its own that face the same way, which only the spacing tells.
+
+        `opening` tells for each word whether it clings to the next only. It is None if all words stay as they are.
+        """
+        return self._with_facing_quotes(words, list(words.names), opening)
+
+    def _with_facing_quotes(self, words: Labels, names: list[str], opening: Bools) -> Labels | None:
         ids = words.ids
         for quote in _DOUBLE_QUOTES:
             if quote not in self._vocabulary and quote in names:

@@ -47,8 +47,8 @@ class Cut(NamedTuple):
 class StagedSegmenter(ABC):
     """Cuts text into pieces, pieces into tokens, and tokens into sentences and into words.
 
-    With `reads_layout`, it also heeds lists, headings, verse, emoji and hashtags. Stored models that were trained
-    without that go on cutting text as they did.
+    With `reads_layout`, it also heeds lists, headings, verse, emoji and hashtags, and leaves the words' spelling to
+    the model's normaliser. Stored models that were trained without that go on cutting text as they did.
     """
 
     reads_layout: bool
@@ -98,12 +98,13 @@ class StagedSegmenter(ABC):
         most_words = int(np.diff(offsets).max(initial=1))
         ends = _within_limit(ends, offsets[:-1], LONGEST_SENTENCE - most_words + 1)
         opening = split.attached & ~preceding(split.attached)
+        respell = self.spelling.with_facing_quotes if self.reads_layout else self.spelling.seen
         return Segmented(
             Text(words, np.append(0, offsets[1:][ends])),
             Surface(split.forms, offsets, ~split.attached),
             mended.origins(split.starts),
             mended.origins(split.ends - 1) + 1,
-            self.spelling.seen(words, np.repeat(opening, np.diff(offsets))),
+            respell(words, np.repeat(opening, np.diff(offsets))),
         )
 
     def _cut(self, text: str, by_line: bool) -> Cut:
