@@ -340,6 +340,13 @@ def test_a_paragraph_without_any_stop_or_space_is_cut_too(small_blocks):
     assert re.sub(rb"</?[sw]\b[^>]*>", b"", annotated(data)).count("船<lb/>".encode()) == 2000
 
 
+def test_a_long_note_does_not_cut_the_word_that_it_stands_in(small_blocks):
+    data = document("<p>We all <w>row<note>" + "<p>They row to sea.</p>" * 100 + "</note></w> home</p>")
+    whole = annotated(data)
+    small_blocks()
+    assert annotated(data) == whole
+
+
 def test_running_text_needs_a_segmenter():
     with pytest.raises(InputError, match="running text"):
         list(read_tei(source(document("<p>We row.</p>")), ReadOptions()))

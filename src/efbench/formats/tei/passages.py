@@ -50,7 +50,7 @@ def passages_of(events: Iterable[Event], is_utf8: bool = True) -> Iterator[Passa
     cutter = _Cutter(is_utf8)
     for event in events:
         passage = cutter.passage
-        if event.start > cutter.limit and not passage.open_words:
+        if event.start > cutter.limit and not cutter.is_in_word():
             event = cutter.cut_before(event)
             passage = cutter.passage
         if event.kind is TEXT:
@@ -96,6 +96,9 @@ class _Cutter:
             self.passage.events.append(event)
         else:
             passage.events.append(event)
+
+    def is_in_word(self) -> bool:
+        return any(passage.open_words for passage in (*self.outer, self.passage))
 
     def cut_before(self, event: Event) -> Event:
         """End all open passages before or within the event, if that is a fit place. Gives what is left of it."""
@@ -145,7 +148,7 @@ class _Cutter:
         return Passage(level=len(self.outer), takes_sentences=not (is_in_sentence or is_in_line))
 
     def _go_on_with(self, passage: Passage, place: int) -> None:
-        if self.outer and place <= self.limit:
+        if self.outer and (place <= self.limit or self.is_in_word()):
             self.asides.append(self.passage)
         else:
             self._finish(place)
