@@ -7,6 +7,7 @@ import pytest
 from tei_support import HEADER, annotated, blocks, body_of, document, sentences, source
 
 from efbench.corpus.labels import Labels
+from efbench.corpus.limits import LONGEST_SENTENCE
 from efbench.errors import InputError
 from efbench.formats.options import ReadOptions
 from efbench.formats.tei import passages, read_tei, tokenised, untokenised
@@ -344,7 +345,15 @@ def test_a_long_note_does_not_cut_the_word_that_it_stands_in(small_blocks):
     data = document("<p>We all <w>row<note>" + "<p>They row to sea.</p>" * 100 + "</note></w> home</p>")
     whole = annotated(data)
     small_blocks()
-    assert annotated(data) == whole
+    result = annotated(data)
+    assert ElementTree.fromstring(result).find(".//{*}s/{*}w/{*}note") is not None
+    assert re.sub(rb"</?s>", b"", result) == re.sub(rb"</?s>", b"", whole)
+
+
+def test_verse_without_punctuation_keeps_to_the_limit_for_a_sentence():
+    (block,) = blocks(document("<l>We row to sea</l>" * 1500))
+    assert block.text.n_tokens == 6000
+    assert block.text.lengths.max() <= LONGEST_SENTENCE
 
 
 def test_running_text_needs_a_segmenter():
