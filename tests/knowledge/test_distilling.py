@@ -95,7 +95,7 @@ def test_the_study_scores_fast_the_teacher_and_the_student(cli, files):
 
 
 def test_calibration_changes_the_trust_of_fast_and_nothing_else(sample):
-    model = efbench.train(sample[0], "fast")
+    model = efbench.train(sample[0], "fast").ensemble
     test = sample[1]
     calibrated, plain = (one.predict(test.text, 3) for one in (model, replace(model, calibration=None)))
     assert calibrated.tags.strings() == plain.tags.strings()

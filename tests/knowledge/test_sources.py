@@ -14,8 +14,6 @@ import efbench
 from efbench.corpus.text import Text
 from efbench.knowledge import contexts
 from efbench.knowledge.joint import JointModel
-from efbench.knowledge.leaks import Copies
-from efbench.lexicon.lexicon import Lexicon
 from efbench.model.pipeline import Pipeline
 
 RANDOM = np.random.default_rng(0)
@@ -74,7 +72,10 @@ def test_a_corpus_of_the_same_tagset_is_learned_together_with_the_gold(files, wr
     also = write("alike.tsv", as_tsv(related))
     efbench.train(GOLD, preset, also=also, lexicon=files["lexicon"], raw=files["raw"], folds=2).save(tmp_path / "model")
     model = efbench.load(tmp_path / "model")
-    assert sum(isinstance(member, JointModel) for member in model.members.values()) == {"fast": 1, "best": 4}[preset]
+    assert (
+        sum(isinstance(member, JointModel) for member in model.ensemble.members.values())
+        == {"fast": 1, "best": 4}[preset]
+    )
     assert on_new_words(model) > 0.95
     assert model.tag([["odd"]]) != [["OTHER"]]
 
@@ -102,7 +103,7 @@ def test_a_lexicon_of_the_gold_s_own_words_changes_no_tag(sample, write, when):
     if when == "at training":
         informed = efbench.train(train, "fast", lexicon=path)
     else:
-        informed = plain.with_lexicon(Lexicon.read(path))
+        informed = plain.with_lexicon(path)
     assert informed.record["accuracy"] == plain.record["accuracy"]
     assert informed.tag(test.text.sentences()) == plain.tag(test.text.sentences())
 
@@ -121,13 +122,6 @@ def test_a_source_that_repeats_the_gold_does_not_flatter_the_printed_figure(writ
     alone = efbench.train(GOLD, "fast").record["accuracy"]["lean_perceptron"]
     assert model.record["accuracy"]["lean_perceptron"] == pytest.approx(alone, abs=0.02)
     assert alone < 0.95
-
-
-def test_copies_are_found_though_they_are_cut_a_little_otherwise():
-    original = "The old ferry does n't leave the harbour before noon on most days ."
-    copies = Copies([Text.of([original.split()])])
-    others = ["the old ferry doesn't leave the harbour before noon on most days .", "The old ferry has sunk at last ."]
-    assert copies.others(Text.of(map(str.split, others))).tolist() == [1]
 
 
 def test_counting_forgets_rare_words_to_bound_its_memory(monkeypatch):

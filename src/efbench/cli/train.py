@@ -46,7 +46,7 @@ def train(corpora: tuple[Path, ...], output: Path, **options: Any) -> None:
     from efbench.workflows.train import train
 
     model = train(corpora, output=output, **options)
-    paragraphs = [_accuracy(model), _scope(model.record), _notes(model), [f"Saved {output}"]]
+    paragraphs = [_accuracy(model), _if_listed(model.record), _scope(model.record), _notes(model), [f"Saved {output}"]]
     print("\n\n".join(filter(None, map("\n".join, paragraphs))))
 
 
@@ -58,6 +58,13 @@ def _accuracy(model: Pipeline) -> Iterator[str]:
     width = max(map(len, shown))
     for name, accuracy in shown.items():
         yield f"{name:<{width}}  {100 * accuracy:6.2f}{'  <- the model' * (name == record['system'])}"
+
+
+def _if_listed(record: Mapping[str, Any]) -> Iterator[str]:
+    if listed := record.get("layers_if_listed"):
+        figures = ", ".join(f"{layer} {100 * accuracy:.2f}" for layer, accuracy in listed.items())
+        yield "That is for unlisted words: it leaves out the lexicon's lines for the words of the corpus."
+        yield f"Text that the lexicon fits as well as it fits the corpus gets: {figures}."
 
 
 def _scope(record: Mapping[str, Any]) -> Iterator[str]:

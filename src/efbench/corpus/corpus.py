@@ -74,6 +74,10 @@ class Corpus:
         pairs = zip(self.text.words.strings(), self.gold.strings(), strict=True)
         return self.text.by_sentence(cast(list[tuple[str, str]], list(pairs)))
 
+    def tagged_words(self) -> tuple[str, ...]:
+        """The distinct words that have a tag somewhere."""
+        return self.text.words.take(np.flatnonzero(self.gold.present())).names
+
     def select(self, sentences: Ints) -> Corpus:
         tokens = self.text.tokens_of(sentences)
         layers = {name: labels.take(tokens) for name, labels in self.layers.items()}

@@ -4,24 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from efbench.corpus.copies import Copies
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.datasets.contract import Dataset
 from efbench.corpus.labels import Labels
-from efbench.corpus.split import fold_of_sentence
+from efbench.corpus.layer_names import TAG
 from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.formats.collection import corpus_sources
-from efbench.knowledge.leaks import Copies
-from efbench.knowledge.learning import Learned, Sources, learn_knowledge, lexicon_of
+from efbench.knowledge.learning import Sources, lexicon_of
 from efbench.lexicon.lexicon import Lexicon
 from efbench.runtime.digest import digest
 from efbench.segmentation.untrained import UntrainedSegmenter
 from efbench.training.sources import SourceFiles
-
-FOLDS = 5
 
 
 @dataclass(frozen=True)
@@ -49,9 +48,20 @@ class MoreKnowledge:
     def outside_state(self) -> str:
         return digest([_checksum(source) for source in (self.lexicon, self.raw, self.also)]) if self else ""
 
-    def learn(self, train: Corpus, tests: Sequence[Text], seed: int) -> Learned:
-        folds = fold_of_sentence(train.text, FOLDS, seed)[train.text.sentence_of_token()]
-        return learn_knowledge(train, self.sources(train, tests, seed), folds, seed)
+    def learn(self, train: Corpus, tests: Sequence[Text], seed: int) -> Any:
+        """Until the runner calls `learn_sources`."""
+        from types import SimpleNamespace
+
+        from efbench.knowledge.learning import learn_sources
+
+        def members(taggers: Any, combined: bool) -> Any:
+            vars(later).update(
+                learn_sources(train, self.sources(train, tests, seed), taggers, combined, seed)._asdict()
+            )
+            return later.taggers
+
+        later = SimpleNamespace(members=members)
+        return later
 
     def sources(self, train: Corpus, tests: Sequence[Text], seed: int) -> Sources:
         return Sources(self._lexicon([train.text, *tests], seed), self._raw(train), self.related(train), tests=tests)
@@ -59,7 +69,8 @@ class MoreKnowledge:
     def related(self, train: Corpus) -> Corpus | None:
         if isinstance(self.also, Dataset):
             return self.also.load().corpus
-        return SourceFiles(also=[self.also]).read({"tag": train.gold}).also if self.also else None
+        related = SourceFiles(also=[self.also]).related({TAG: train.gold}, train.text) if self.also else None
+        return related.corpus() if related else None
 
     def _raw(self, train: Corpus) -> Callable[[], Iterable[Text]] | None:
         if isinstance(self.raw, Dataset):

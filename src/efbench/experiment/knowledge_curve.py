@@ -4,6 +4,7 @@ import logging
 from dataclasses import dataclass
 from typing import ClassVar
 
+from efbench.corpus.copies import Copies
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
@@ -13,7 +14,6 @@ from efbench.experiment.knowledge import MoreKnowledge
 from efbench.experiment.stacking import run_systems
 from efbench.experiment.study import Study, Trial
 from efbench.features.lexicon import count_tags
-from efbench.knowledge.leaks import Copies
 from efbench.knowledge.related import Guide, same_tagset, thinned
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.resampling import is_right

@@ -24,9 +24,9 @@ from efbench.formats.options import ReadOptions
 from efbench.formats.sources import sources
 from efbench.model.pipeline import Pipeline
 from efbench.model.presets import Preset
-from efbench.segmentation.passages import natural_spacing
 from efbench.training.options import TrainingOptions
 from efbench.training.pipeline import learn_pipeline
+from efbench.training.segmenting import running_text
 
 _TEXT_COMMENT = re.compile(r"#\s*text\s*=\s*(.*)")
 
@@ -72,7 +72,7 @@ def treebank_material(treebank: Ud, part: str) -> Material:
     for needed in ("train", part):
         require(treebank.files(needed), f"The treebank {treebank.treebank} has no {needed} file.")
     train, test = (read_annotated(treebank.files(name), ReadOptions(), several=True) for name in ("train", part))
-    raw = _running_text(treebank.files(part))
+    raw = _text_comments(treebank.files(part))
     require(raw.strip(), f"The {part} file of {treebank.treebank} has no `# text` comments.")
     return Material(train, test, raw)
 
@@ -85,14 +85,14 @@ def annotated_raw(pipeline: Pipeline, raw: str) -> Block:
 def _material(trial: Trial) -> Material:
     if not isinstance(trial.dataset, Ud):
         test = _block_of(trial.parts.test)
-        return Material(_block_of(trial.parts.train), test, _typeset(test, trial.seed))
+        return Material(_block_of(trial.parts.train), test, running_text(test, trial.seed))
     material = treebank_material(trial.dataset, "dev" if trial.split.development else "test")
     is_whole = material.train.text.n_tokens == trial.parts.train.text.n_tokens
     require(is_whole, "This study takes a treebank's own parts whole. Leave the keys of split as they are.")
     return material
 
 
-def _running_text(files: Sequence[Path]) -> str:
+def _text_comments(files: Sequence[Path]) -> str:
     """As in the text files that come with UD: a space between sentences, and a blank line between paragraphs."""
     pieces = []
     for line in (line for file in files for source in sources(file) for _, line in source.lines()):
@@ -101,12 +101,6 @@ def _running_text(files: Sequence[Path]) -> str:
         elif comment := _TEXT_COMMENT.match(line):
             pieces.append(f"{comment[1]} ")
     return "".join(pieces)
-
-
-def _typeset(block: Block, seed: int) -> str:
-    forms = block.surface.forms
-    spaced = natural_spacing(forms, block.surface.spaced(), block.text.offsets, seed)
-    return "".join(f"{form} " if space else str(form) for form, space in zip(forms.strings(), spaced, strict=True))
 
 
 def _annotated(pipeline: Pipeline, text: Text, surface: Surface, seen: Labels | None = None) -> Block:

@@ -26,7 +26,7 @@ class AddedLexicon:
     @classmethod
     def learn(cls, lexicon: Lexicon, gold: GoldWords) -> AddedLexicon:
         word_list = WordList.of("added", lexicon)
-        guesser = Guesser.for_new_words(gold, word_list.describe(gold.words), seed=0)
+        guesser = Guesser.for_new_words(gold, [word_list.describe(gold.words)], seed=0)
         return cls(word_list, guesser, FaceValue.of(word_list, gold), index_of(gold.words.names))
 
     def amend(self, guesses: Prediction | None, words: Labels) -> Prediction:

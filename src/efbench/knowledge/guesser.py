@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from efbench.arrays import Floats, Ints
+from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, Labels, index_of, look_up
 from efbench.features.external import Evidence
 from efbench.features.hashing import hash_rows, hash_strings, slots_of, table_of
+from efbench.features.lexicon import tag_counts
 from efbench.features.sparse import row_of_entry
 from efbench.features.word_features import word_feature
 from efbench.predictions.prediction import Prediction
@@ -42,6 +44,11 @@ class GoldWords(NamedTuple):
     counts: csr_array
 
     @classmethod
+    def of(cls, corpus: Corpus) -> GoldWords:
+        """The counts of this corpus."""
+        return cls(corpus.text.words, corpus.gold.names, tag_counts(corpus))
+
+    @classmethod
     def known_to(cls, members: Iterable[TaggerModel]) -> GoldWords | None:
         """From the first member that keeps such counts."""
         for member in members:
@@ -67,28 +74,29 @@ class Guesser:
     stored_scores: Floats
 
     @classmethod
-    def learn(cls, gold: GoldWords, evidence: Evidence, seed: int) -> Guesser:
-        whole = cls.for_new_words(gold, evidence, seed)
-        inputs = _inputs(_rows(whole._table, _features(gold.words, evidence)), evidence.vectors)
-        fold_of_word = (word_feature(gold.words, "lower") >> 8) % FOLDS
-        stored = empty_ranking(len(fold_of_word), N_GUESSES)
-        for fold in np.unique(fold_of_word):
-            own = fold_of_word == fold
+    def learn(cls, gold: GoldWords, views: Sequence[Evidence], seed: int) -> list[Guesser]:
+        """A model for each view of the gold's words. They share a network, and differ in their stored guesses."""
+        whole = cls.for_new_words(gold, views, seed)
+        inputs = _inputs(_rows(whole._table, _features(gold.words, views)), views)
+        fold_of_row = np.tile((word_feature(gold.words, "lower") >> 8) % FOLDS, len(views))
+        stored = empty_ranking(len(fold_of_row), N_GUESSES)
+        for fold in np.unique(fold_of_row):
+            own = fold_of_row == fold
             network = _train(inputs, len(whole.keys), gold, ~own, seed)
             ranking = _rank(network, _some(inputs, np.flatnonzero(own)), len(gold.tagset))
             stored.tags[own] = ranking.tags
             stored.scores[own] = ranking.scores
-        return replace(
-            whole, vocabulary=index_of(gold.words.names), stored_tags=stored.tags, stored_scores=stored.scores
-        )
+        whole = replace(whole, vocabulary=index_of(gold.words.names))
+        by_view = zip(np.split(stored.tags, len(views)), np.split(stored.scores, len(views)), strict=True)
+        return [replace(whole, stored_tags=tags, stored_scores=scores) for tags, scores in by_view]
 
     @classmethod
-    def for_new_words(cls, gold: GoldWords, evidence: Evidence, seed: int) -> Guesser:
-        """Without stored guesses."""
-        features = _features(gold.words, evidence)
+    def for_new_words(cls, gold: GoldWords, views: Sequence[Evidence], seed: int) -> Guesser:
+        """A model without stored guesses."""
+        features = _features(gold.words, views)
         keys, counts = np.unique(features, return_counts=True)
-        keys = keys[counts >= MIN_COUNT]
-        inputs = _inputs(_rows(_table(keys), features), evidence.vectors)
+        keys = keys[counts >= MIN_COUNT * len(views)]
+        inputs = _inputs(_rows(_table(keys), features), views)
         network = _train(inputs, len(keys), gold, np.ones(len(features), bool), seed)
         return cls(gold.tagset, keys, network, {}, *empty_ranking(1, N_GUESSES))
 
@@ -102,19 +110,20 @@ class Guesser:
         tags = self.stored_tags[rows]
         scores = self.stored_scores[rows]
         new = np.flatnonzero(rows == NO_ANSWER)
-        inputs = _inputs(_rows(self._table, _features(words, evidence)[new]), evidence.vectors[new])
+        inputs = _inputs(_rows(self._table, _features(words, [evidence])[new]), [evidence.take(new)])
         tags[new], scores[new] = _rank(self.network, inputs, len(self.tagset))
         return Prediction(Labels(tags[:, 0], self.tagset), tags, scores)
 
 
-def _features(words: Labels, evidence: Evidence) -> Ints:
-    """Distinct words by features: a hash of the feature's name and value."""
-    features = {name: word_feature(words, name) for name in SPELLING} | evidence.features
-    names = hash_strings(features)
-    columns = [
-        hash_rows(np.full(len(values), name), values) for name, values in zip(names, features.values(), strict=True)
-    ]
-    return np.column_stack(columns)
+def _features(words: Labels, views: Sequence[Evidence]) -> Ints:
+    """A row for each view of each distinct word, with a hash of each feature's name and value."""
+    spelling = {name: word_feature(words, name) for name in SPELLING}
+    return np.vstack([_hashed(spelling | view.features) for view in views])
+
+
+def _hashed(features: dict[str, Ints]) -> Ints:
+    named = zip(hash_strings(features), features.values(), strict=True)
+    return np.column_stack([hash_rows(np.full(len(values), name), values) for name, values in named])
 
 
 def _table(keys: Ints) -> tuple[Ints, Ints]:
@@ -127,8 +136,9 @@ def _rows(table: tuple[Ints, Ints], features: Ints) -> Ints:
     return rows[slots_of(keys, features.ravel())].reshape(features.shape)
 
 
-def _inputs(rows: Ints, vectors: Floats) -> Inputs:
-    return Inputs(np.arange(len(rows) + 1), rows, vectors.astype(np.float32) * np.float32(VECTOR_WEIGHT))
+def _inputs(rows: Ints, views: Sequence[Evidence]) -> Inputs:
+    vectors = np.vstack([view.vectors for view in views], dtype=np.float32)
+    return Inputs(np.arange(len(rows) + 1), rows, vectors * np.float32(VECTOR_WEIGHT))
 
 
 def _some(inputs: Inputs, words: Ints) -> Inputs:
@@ -137,10 +147,11 @@ def _some(inputs: Inputs, words: Ints) -> Inputs:
 
 def _train(inputs: Inputs, n_keys: int, gold: GoldWords, learned: Ints, seed: int) -> Network:
     """Each word is an example of its tags. Frequent words count only a little more, since new words are rare ones."""
-    words = row_of_entry(gold.counts)
-    weights = gold.counts.data / gold.counts.sum(axis=1)[words] ** 0.75
+    counts = vstack([gold.counts] * (len(learned) // gold.counts.shape[0]), format="csr")  # Once for each view
+    words = row_of_entry(counts)
+    weights = counts.data / counts.sum(axis=1)[words] ** 0.75
     repeats = np.round(weights + 0.2).astype(int) * learned[words]
-    tags = Labels(np.repeat(gold.counts.indices, repeats).astype(np.int32), gold.tagset)
+    tags = Labels(np.repeat(counts.indices, repeats).astype(np.int32), gold.tagset)
     recipe = Recipe(
         width=64,
         hidden=32,

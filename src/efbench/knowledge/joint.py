@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import InitVar, dataclass, replace
+from dataclasses import InitVar, dataclass
 from typing import cast
 
 import numpy as np
@@ -27,8 +27,6 @@ MOST_RELATED_TOKENS = 200_000
 GOLD_TOKENS_WANTED = 60_000  # A smaller gold corpus is repeated, up to `MOST_REPEATS` times.
 MOST_REPEATS = 3
 OWN_WIDTH = 8
-LSTM_EPOCHS = 6
-LSTM_UNITS = 64
 # `own` says which corpus a token is from, so these templates learn where the two differ (Daumé 2007).
 PER_CORPUS = (
     *("own", "own lower", "own shape", "own class", "own prefix2", "own prefix3", "own suffix2", "own suffix3 shape"),
@@ -54,7 +52,7 @@ class JointModel(GuidedModel):
 
 @dataclass(frozen=True)
 class Joint(Tagger):
-    """It needs a text with external features, and does not learn the tags that the gold lacks."""
+    """A multi-corpus member. It needs a text with external features, and a related corpus in the gold's tagset."""
 
     related: InitVar[Corpus]
     method: Method
@@ -85,12 +83,15 @@ class Joint(Tagger):
 
 
 def with_joint_members(taggers: Mapping[str, Tagger], related: Corpus, combined: bool) -> dict[str, Tagger]:
-    """Each member gets a twin that learns from both corpora. A tagger that is not `combined` gives way to its twin."""
+    """The taggers, each replaced by a multi-corpus member if it can be one.
+
+    Among `combined` taggers, a perceptron also stays as it is, for the words on which the two corpora disagree.
+    """
     related = thinned(related, MOST_RELATED_TOKENS)
-    members = dict(taggers)
+    members = {}
     for name, tagger in taggers.items():
-        if isinstance(tagger, Lstm):
-            tagger = replace(tagger, epochs=LSTM_EPOCHS, hidden=LSTM_UNITS)
+        if not isinstance(tagger, Method) or (combined and isinstance(tagger, RichPerceptron)):
+            members[name] = tagger
         if isinstance(tagger, Method):
             members[f"joint_{name}" if combined else name] = Joint(related, tagger)
     return members

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from operator import or_
@@ -33,17 +34,14 @@ class Knowledge:
     added: AddedLexicon | None = None
 
     @classmethod
-    def learn(cls, gold: GoldWords, sources: dict[str, Source], guide: Guide | None, seed: int) -> Knowledge:
-        listed = sources.get(LEXICON)
+    def learn(
+        cls, gold: GoldWords, views: Sequence[dict[str, Source]], guide: Guide | None, seed: int
+    ) -> list[Knowledge]:
+        """The knowledge in each view of the sources, of which the last is whole. `coverage` says why there are two."""
+        listed = views[-1].get(LEXICON)
         face_value = FaceValue.of(listed, gold) if isinstance(listed, WordList) else None
-        return cls(sources, guide, Guesser.learn(gold, _describe(sources, gold.words), seed), face_value)
-
-    def with_whole_lexicon(self, lexicon: Lexicon, gold: GoldWords) -> Knowledge:
-        """In place of the part that it has learned with."""
-        if LEXICON not in self.sources:
-            return self.with_lexicon(lexicon, gold)
-        listed = WordList.of(LEXICON, lexicon)
-        return replace(self, sources=self.sources | {LEXICON: listed}, face_value=FaceValue.of(listed, gold))
+        guessers = Guesser.learn(gold, [_describe(sources, gold.words) for sources in views], seed)
+        return [cls(sources, guide, guesser, face_value) for sources, guesser in zip(views, guessers, strict=True)]
 
     def with_lexicon(self, lexicon: Lexicon, gold: GoldWords) -> Knowledge:
         """Beside any lexicon that is there. The members need not learn anew."""

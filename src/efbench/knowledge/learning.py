@@ -1,30 +1,40 @@
 """From a gold corpus and further sources to a model's knowledge."""
 
 import logging
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from efbench.arrays import Ints
+from efbench.corpus.copies import Copies
 from efbench.corpus.corpus import Corpus
-from efbench.corpus.labels import Labels
+from efbench.corpus.labels import Labels, merge_names
+from efbench.corpus.layer_names import TAG
 from efbench.corpus.sentence_ends import cut_long_sentences
 from efbench.corpus.text import Text
 from efbench.errors import require
-from efbench.features.lexicon import tag_counts
-from efbench.knowledge.contexts import count_usage
+from efbench.knowledge.contexts import Usage, count_usage
+from efbench.knowledge.coverage import for_two_views, mixed
 from efbench.knowledge.guesser import GoldWords
 from efbench.knowledge.joint import with_joint_members
 from efbench.knowledge.knowledge import LEXICON, RAW, RELATED, Knowledge, Source
-from efbench.knowledge.leaks import NOTHING_NEW, Copies, as_for_new_text
-from efbench.knowledge.related import Guide, same_tagset
+from efbench.knowledge.related import Guide
+from efbench.knowledge.translating import Tagged, translated
 from efbench.knowledge.word_list import WordList
 from efbench.knowledge.word_vectors import WordVectors
 from efbench.lexicon.lexicon import Lexicon
 from efbench.predictions.blanks import learnable
+from efbench.runtime.progress import stage
 from efbench.taggers.contract import Tagger
+from efbench.taggers.linear.perceptron import RichPerceptron
 
 log = logging.getLogger(__name__)
+
+AS_IN_GOLD = "as in the gold"
+NOTHING_NEW = "is empty, or has no sentence that the gold corpus lacks. There is nothing to learn from it."
+_ONLY_COPIES = "has only near copies of the gold's sentences. Leaving it out, since it would flatter the accuracy"
 
 Teacher = Callable[[Text], Labels]
 
@@ -34,6 +44,7 @@ class Sources:
     """What there is to learn from besides the gold. `raw` goes through the raw text each time that it is called.
 
     A `teacher` tags that text for a distilled model. The sentences of `tests` are left out of all sources.
+    If the related corpus (`also`) has the layer `AS_IN_GOLD`, its copies are gone and its tags translated already.
     """
 
     lexicon: Lexicon | None = None
@@ -48,78 +59,125 @@ class Sources:
 
 
 class Learned(NamedTuple):
-    """`corpus` is the gold with its external features, and `related` is the related corpus if its tags are alike.
+    """What has been learned from the sources, and how to train with it.
 
-    `lexicon` is the one behind those external features. `record` says how much of each source there was.
+    `corpus` is the gold with its external features, and `taggers` are those to train on it, which may give
+    any tag of the `tagset`. `has_two_views` tells whether a lexicon speaks for only some of its tokens.
+    `record` says how much of each source there was.
     """
 
     knowledge: Knowledge
     corpus: Corpus
-    related: Corpus | None
-    lexicon: Lexicon | None
+    taggers: Mapping[str, Tagger]
+    tagset: tuple[str, ...]
+    has_two_views: bool
     record: dict[str, Any]
 
-    def members(self, taggers: Mapping[str, Tagger], combined: bool) -> Mapping[str, Tagger]:
-        """The taggers to train in place of these."""
-        return with_joint_members(taggers, self.related, combined) if self.related else taggers
 
-
-def require_readers(taggers: Mapping[str, Tagger]) -> None:
+def learn_sources(corpus: Corpus, given: Sources, taggers: Mapping[str, Tagger], combined: bool, seed: int) -> Learned:
+    """Learn from the sources, less their copies of the gold's sentences, for taggers that may be `combined`."""
     require(
         any(tagger.reads_external_features for tagger in taggers.values()),
         f"None of the taggers ({', '.join(taggers)}) can learn from more than the gold corpus. "
         "Use the preset best or fast; in an experiment, taggers=best.",
     )
-
-
-def learn_knowledge(corpus: Corpus, given: Sources, folds: Ints, seed: int) -> Learned:
-    """`folds` has each token's fold. The gold's sentences are left out of the other texts."""
-    copies = Copies([corpus.text, *given.tests])
     sources: dict[str, Source] = {}
     record = {}
 
-    lexicon = given.lexicon and as_for_new_text(given.lexicon, corpus, folds, seed)
-    if lexicon and lexicon.tags.names:
-        sources[LEXICON] = WordList.of(LEXICON, lexicon)
+    unlisted = _without_gold_words(given.lexicon, corpus) if given.lexicon else None
     if given.lexicon:
         record["lexicon_words"] = len(given.lexicon.vocabulary)
+    if given.lexicon and unlisted:
+        sources[LEXICON] = replace(unlisted, lexicon=given.lexicon)
 
-    if given.raw:
-        log.info("Counting neighbours in the raw text")
-        usage = count_usage(text.select(copies.others(text)) for text in map(Text.normalised, given.raw()))
-        require(usage.words, f"The raw text {NOTHING_NEW}")
+    if given.raw and (usage := _usage(given.raw(), corpus.text, given.tests)):
         sources[RAW] = WordVectors.of(usage, seed)
         record["raw_tokens"] = int(usage.occurrences.sum())
 
     guide = None
-    alike = None
-    if given.also:
-        related = _related(given.also, copies)
-        log.info("Learning from the related corpus")
-        sources[RELATED] = WordList.of(RELATED, lexicon_of(related))
-        guide = Guide.learn(related, seed)
-        alike = related if same_tagset(corpus.gold, related.gold) else None
+    related = given.also
+    if related and AS_IN_GOLD not in related.layers:
+        related = _usable(related, corpus, given.tests)
+    if related:
+        related = learnable(cut_long_sentences(related), with_blanks=True)
+        with stage("Related corpus"):
+            sources[RELATED] = WordList.of(RELATED, lexicon_of(related))
+            guide = Guide.learn(related, seed)
         record["related_tokens"] = related.text.n_tokens
 
-    gold = GoldWords(corpus.text.words, corpus.gold.names, tag_counts(corpus))
-    knowledge = Knowledge()
-    if sources:
-        log.info("Learning to guess the tags of new words")
-        knowledge = Knowledge.learn(gold, sources, guide, seed)
-    with_features = replace(corpus, text=knowledge.add_features(corpus.text))
-    if given.lexicon and given.lexicon is not lexicon and given.lexicon.tags.names:
-        knowledge = knowledge.with_whole_lexicon(given.lexicon, gold)
-    return Learned(knowledge, with_features, alike, lexicon, record)
+    if not sources:
+        return Learned(Knowledge(), corpus, taggers, corpus.gold.names, False, record)
+    views = [sources | {LEXICON: unlisted}, sources] if unlisted else [sources]
+    with stage("Unknown words"):
+        knowledge = Knowledge.learn(GoldWords.of(corpus), views, guide, seed)
+    texts = [view.add_features(corpus.text) for view in knowledge]
+    text = mixed(texts[0], texts[1], seed) if unlisted else texts[0]
+
+    tagset = corpus.gold.names
+    # Lean features would be outnumbered by those of the sources, and a poor source would then do harm.
+    taggers = {
+        name: replace(own, lean=False) if isinstance(own, RichPerceptron) else own for name, own in taggers.items()
+    }
+    if related and (their_tags := related.layers[AS_IN_GOLD]).present().any():
+        taggers = with_joint_members(taggers, Corpus(related.text, their_tags), combined)
+        tagset = merge_names(tagset, their_tags.take(np.arange(len(their_tags))).names)
+    if unlisted:
+        taggers = {name: for_two_views(own) for name, own in taggers.items()}
+    return Learned(knowledge[-1], replace(corpus, text=text), taggers, tagset, bool(unlisted), record)
 
 
 def lexicon_of(corpus: Corpus) -> Lexicon:
     return Lexicon.of(corpus.text.words, corpus.gold, Labels.missing(corpus.text.n_tokens))
 
 
-def _related(also: Corpus, copies: Copies) -> Corpus:
-    also = cut_long_sentences(also.normalised())
-    related = also.select(copies.others(also.text))
-    require(related.gold.names, f"The related corpus {NOTHING_NEW}")
-    if n_copies := also.text.n_sentences - related.text.n_sentences:
-        log.info("Leaving out %d sentences of the related corpus that the gold has too", n_copies)
-    return learnable(related, with_blanks=True)
+def _without_gold_words(lexicon: Lexicon, corpus: Corpus) -> WordList | None:
+    """The word list of the lexicon's other words, if it has any with a tag."""
+    others = lexicon.without(corpus.tagged_words())
+    if others.tags.present().any():
+        return WordList.of(LEXICON, others)
+    if lexicon.tags.names:
+        log.warning("The lexicon has tags only for words of the corpus, so the taggers learn nothing from it")
+    return None
+
+
+def _usage(raw: Iterable[Text], gold: Text, tests: Sequence[Text]) -> Usage | None:
+    copies = Copies([gold, *tests])
+    n_new = 0
+
+    def without_copies() -> Iterator[Text]:
+        nonlocal n_new
+        for text in map(Text.normalised, raw):
+            n_new = n_new or text.n_sentences - text.count_shared(gold)
+            yield text.select(copies.others(text))
+
+    with stage("Raw text"):
+        usage = count_usage(without_copies())
+    require(n_new, f"The raw text {NOTHING_NEW}")
+    if not usage.words:
+        log.warning("The raw text %s", _ONLY_COPIES)
+    return usage if usage.words else None
+
+
+def new_sentences(related: Text, gold: Text, tests: Sequence[Text] = ()) -> Ints:
+    """The sentences of a related corpus that are no near copies of those of the gold or the tests."""
+    require(related.count_shared(gold) < related.n_sentences, f"The related corpus {NOTHING_NEW}")
+    sentences = Copies([gold, *tests]).others(related)
+    if not len(sentences):
+        log.warning("The related corpus %s", _ONLY_COPIES)
+    elif n_copies := related.n_sentences - len(sentences):
+        log.info("Leaving out %d sentences of the related corpus that are near copies of the gold's", n_copies)
+    return sentences
+
+
+def _usable(also: Corpus, gold: Corpus, tests: Sequence[Text] = ()) -> Corpus | None:
+    """The related corpus without copies, and with its tags as in the gold."""
+    also = also.normalised()
+    related = also.select(new_sentences(also.text, gold.text, tests))
+    if not related.gold.names:
+        return None
+    tags = translated(Tagged(related.text.words, {TAG: related.gold}), Tagged(gold.text.words, {TAG: gold.gold}))
+    return Corpus(related.text, related.gold, {AS_IN_GOLD: tags[TAG] if tags else Labels.missing(len(related.gold))})
+
+
+def require_readers(taggers: Mapping[str, Tagger]) -> None:
+    """Until the runner calls `learn_sources`."""

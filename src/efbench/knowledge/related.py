@@ -31,11 +31,9 @@ def thinned(corpus: Corpus, n_tokens: int) -> Corpus:
 def interleaved(gold: Corpus, repeats: int, other: Corpus) -> tuple[Corpus, Ints]:
     """The gold so many times over, among the other sentences; and each token's place in the gold, or `NO_ANSWER`.
 
-    Tags that the gold lacks become blanks.
     End to end, the gold would fill just one of the stretches out of which ambiguity classes are counted.
     """
-    tagset = gold.gold.names
-    pieces = [*[gold] * repeats, Corpus(other.text, Labels(other.gold.ids_in(tagset), tagset))]
+    pieces = [*[gold] * repeats, other]
     both = Corpus(Text.join([piece.text for piece in pieces]), Labels.join([piece.gold for piece in pieces]))
     places = np.concatenate([np.linspace(0, 1, piece.text.n_sentences) for piece in pieces])
     order = np.argsort(places, kind="stable")

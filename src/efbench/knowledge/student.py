@@ -9,6 +9,7 @@ from dataclasses import InitVar, dataclass
 import numpy as np
 
 from efbench.arrays import Bools, Ints
+from efbench.corpus.copies import Copies
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import Labels
 from efbench.corpus.sentence_ends import cut_long_text
@@ -17,8 +18,7 @@ from efbench.errors import require
 from efbench.features.hashing import hash_rows, hash_strings
 from efbench.knowledge.codes import tag_hashes
 from efbench.knowledge.contexts import stretches
-from efbench.knowledge.leaks import NOTHING_NEW, Copies
-from efbench.knowledge.learning import Teacher
+from efbench.knowledge.learning import NOTHING_NEW, Teacher
 from efbench.knowledge.related import interleaved
 from efbench.taggers.dictionary import TagDictionary
 from efbench.taggers.linear.perceptron import RichPerceptron, RichPerceptronModel
@@ -80,7 +80,8 @@ class Student(RichPerceptron):
 
     def _fit(self, corpus: Corpus, seed: int) -> RichPerceptronModel:
         taught, gold = vars(self)["_corpora"]
-        fair = Corpus(taught.text, taught.gold.where(~_known_from_the_rest(taught, gold, corpus)))
+        tags = Labels(taught.gold.ids_in(corpus.gold.names), corpus.gold.names)
+        fair = Corpus(taught.text, tags.where(~_known_from_the_rest(taught, gold, corpus)))
         repeats = np.clip(taught.text.n_tokens // (2 * corpus.text.n_tokens), FEWEST_REPEATS, MOST_REPEATS)
         both, _ = interleaved(corpus, int(repeats), fair)
         return super()._fit(both, seed)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -64,6 +65,16 @@ class Lexicon:
             return other
         words = Labels.join([self.words, other.words])
         return Lexicon.of(words, Labels.join([self.tags, other.tags]), Labels.join([self.lemmas, other.lemmas]))
+
+    def without(self, words: Iterable[str]) -> Lexicon:
+        """The lexicon without the lines of these words, in any letter case. Its tags keep their numbers."""
+        unwanted = set(map(str.lower, words))
+        kept = np.fromiter((word.lower() not in unwanted for word in self.vocabulary), bool, len(self.vocabulary))
+        lines = np.flatnonzero(kept[self.words.ids])
+        vocabulary = index_of(compress(self.vocabulary, kept))
+        tags = Labels(self.tags.ids[lines], self.tags.names)
+        offsets = offsets_of(np.diff(self.offsets)[kept])
+        return Lexicon(vocabulary, offsets, tags, self.lemmas.take(lines), self.counts[lines])
 
     def find(self, words: Sequence[str]) -> Found:
         """All lines of each word and of its lower-case form, in the order of the words."""

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
-from efbench.errors import InputError, option, require
+from efbench.errors import InputError, option
 from efbench.knowledge.learning import Sources, Teacher
 from efbench.knowledge.student import Student, taught_by, text_to_teach
 from efbench.model.presets import Preset
@@ -26,8 +26,6 @@ def teach(corpus: Corpus, preset: Preset, options: TrainingOptions, sources: Sou
     """Let the sources' teacher tag their raw text. Without one, the preset's systems learn from all the sources."""
     if not sources.raw:
         raise InputError(f"Distilling needs raw text for a slower model to tag. Name some with {option('raw')}.")
-    already = f"The teacher is trained already, so it cannot learn from {option('also')}."
-    require(not (sources.teacher and sources.also), already)
     corpus = corpus.normalised()
     raw = text_to_teach(sources.raw(), [corpus.text, *sources.tests])
     record: dict[str, Any] = {"tokens": raw.n_tokens}

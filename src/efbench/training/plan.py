@@ -1,7 +1,7 @@
 """Which sentences each tagger learns from, and which it tags for the combiners."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -11,6 +11,7 @@ from efbench.arrays import Ints
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.split import folds, hold_out
 from efbench.corpus.text import Text
+from efbench.knowledge.coverage import in_both_views
 from efbench.taggers.contract import Tagger
 
 
@@ -33,6 +34,12 @@ class Plan:
     def out_of_fold(cls, train: Corpus, n_folds: int, seed: int) -> Self:
         parts = folds(train.text, n_folds, seed)
         return cls(train, train, [(train.select(rest), held_out) for rest, held_out in parts])
+
+    def in_both_views(self) -> Self:
+        """The same rounds, each of which tags its sentences without and with the lexicon's lines for them."""
+        n_sentences = self.examples.text.n_sentences
+        rounds = [(learned, np.append(own, own + n_sentences)) for learned, own in self.rounds]
+        return replace(self, examples=in_both_views(self.examples), rounds=rounds)
 
     @cached_property
     def texts(self) -> list[Text]:

@@ -44,7 +44,6 @@ def describe_corpus(whole: Corpus, distinct: Corpus) -> dict[str, Any]:
         "repeated_sentences": whole.text.n_sentences - distinct.text.n_sentences,
         "data_checksum": whole.checksum,
         "fingerprints": Fingerprints.of(distinct.text).encode(),
-        "sentence_hashes": "".join(distinct.text.sentence_hashes()),
     }
 
 

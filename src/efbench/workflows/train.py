@@ -4,13 +4,12 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from efbench.corpus.block import Block
-from efbench.corpus.files import read_annotated
+from efbench.corpus.files import CorpusLike, read_annotated
 from efbench.corpus.layer_names import is_tag_layer
 from efbench.corpus.typos import likely_typos
-from efbench.formats.options import ReadOptions
+from efbench.formats.options import ColumnNames, ReadOptions
 from efbench.model.pipeline import Pipeline
 from efbench.model.presets import Preset
 from efbench.output.overwriting import Guard
@@ -24,18 +23,18 @@ _MOST_TYPOS = 20
 
 
 def train(
-    corpus: Any,
+    corpus: CorpusLike,
     preset: str | Preset = "best",
     *,
     output: str | Path | None = None,
-    column: str | Sequence[str] | None = None,
+    column: ColumnNames | None = None,
     lexicon: str | Path | None = None,
     raw: Places = None,
     also: Places = None,
     teacher: str | Path | Pipeline | None = None,
     overrides: Sequence[str] = (),
     config_dir: str | Path | None = None,
-    word_column: str | None = None,
+    word_column: str | int | None = None,
     format: str | None = None,
     encoding: str = "utf-8",
     header: bool | None = None,
@@ -76,8 +75,9 @@ def train(
     guard = Guard("train", places, force, also_read=sources)
     guard.check(model=output)
     chosen = find_preset(preset, overrides, config_dir)
-    columns = ",".join(map(str, column)) if isinstance(column, list | tuple) else column
-    block = _read(corpus, ReadOptions(columns or None, word_column, format, encoding, header))
+    block = read_annotated(
+        corpus, ReadOptions(column, word_column, format, encoding, header), several=True, to_learn_from=True
+    )
     _name_typos(block)
     model = train_pipeline(
         block,
@@ -106,37 +106,3 @@ def _name_typos(block: Block) -> None:
     for layer in filter(is_tag_layer, block.columns.tags):
         for typo in likely_typos(block, layer)[:_MOST_TYPOS]:
             log.warning("Is the tag %r a typo for %r? It is in %s", typo.tag, typo.meant, "; ".join(typo.places))
-
-
-def _read(corpus: Any, options: ReadOptions) -> Block:
-    import numpy as np
-
-    from efbench.corpus.block import Columns
-    from efbench.corpus.files import as_corpus
-    from efbench.corpus.labels import Labels
-    from efbench.corpus.surface import Surface
-
-    places = list(corpus) if isinstance(corpus, list | tuple) else [corpus]
-    if isinstance(corpus, Block):
-        return corpus
-    if places and len(names_of(places)) == len(places):
-        return read_annotated(places, options, several=True, to_learn_from=True)
-    given = as_corpus(corpus)
-    text, name = given.text, options.column or "tag"
-    nothing = Labels.missing(text.n_sentences)
-    files = Labels.of(["the corpus"] * text.n_sentences)
-    lines = np.zeros(text.n_tokens, int)
-    surface = Surface.of_words(text.words)
-    return Block(text, {name: given.gold}, surface, lines, files, nothing, nothing, columns=Columns("", (name,)))
-
-
-# Until audit and combine import these from efbench.training.
-from efbench.training.record import provenance as provenance  # noqa: E402
-
-
-def cross_validated(corpus: Any, preset: Preset, folds: int, seed: int, jobs: int, keep_models: bool) -> Any:
-    from efbench.training.ensemble import cross_validate_preset
-    from efbench.training.options import TrainingOptions
-    from efbench.training.pool import Pool
-
-    return cross_validate_preset(corpus, preset, TrainingOptions(folds, seed, Pool(jobs)), keep_models)

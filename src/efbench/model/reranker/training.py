@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import cycle
 from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
-from efbench.arrays import Bools, Ints
+from efbench.arrays import Bools, Floats, Ints, find_rows
+from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import Labels
 from efbench.corpus.layer_names import LEMMA
 from efbench.corpus.text import Text
@@ -29,33 +31,59 @@ MOST_LEARNED_ANALYSES = 400_000  # Each takes up to 2 kB while the weights are l
 
 @dataclass(frozen=True, eq=False)
 class Examples:
-    """The training words with their gold values, and the ensemble's tags for each from outside its fold."""
+    """The training words with their gold values, and the ensemble's tags for each from outside its fold.
+
+    There are tags for each view that training takes of a lexicon; see `knowledge.coverage`.
+    The words of a `related` corpus, with its layers of the gold's names, are remembered but never scored.
+    """
 
     text: Text
     gold: Mapping[str, Labels]
     joint_tags: JointTags
-    tags: Prediction
+    tags: Sequence[Prediction]
     folds: Ints
+    related: Corpus | None = None
 
     def without_repeats(self) -> Examples:
         """A repeated sentence teaches nothing new, and would make its rare words look familiar."""
         sentences = np.unique(self.text.first_equal(*self.gold.values()))
         words = self.text.tokens_of(sentences)
         gold = _taken(self.gold, words)
-        return Examples(self.text.select(sentences), gold, self.joint_tags, self.tags.take(words), self.folds[words])
+        tags = [view.take(words) for view in self.tags]
+        return replace(self, text=self.text.select(sentences), gold=gold, tags=tags, folds=self.folds[words])
+
+    def annotated_words(self) -> tuple[str, ...]:
+        """The distinct words that have a value in some layer."""
+        return self.text.words.take(np.flatnonzero(_is_annotated(self.gold.values()))).names
 
     def memory(self, words: Bools) -> Memory:
-        n_words = self.text.n_tokens
-        words = words & np.any([labels.present() for labels in self.gold.values()], axis=0)
-        joint_tags = self.joint_tags.of_rows(self.joint_tags.rows_of(self.gold, n_words))
-        columns = self.text.words, joint_tags, self.gold.get(LEMMA, Labels.missing(n_words))
-        return Memory.of(self.joint_tags, Lexicon.of(*(Labels(labels.ids[words], labels.names) for labels in columns)))
+        """The memory of these training words. The related corpus adds only analyses that they lack."""
+        own = np.flatnonzero(words & _is_annotated(self.gold.values()))
+        columns = [Labels(labels.ids[own], labels.names) for labels in self._columns(self.text.words, self.gold)]
+        if self.related:
+            theirs = self._columns(self.related.text.words, self.related.layers)
+            columns = [Labels.join(pair) for pair in zip(columns, theirs, strict=True)]
+            rows = np.column_stack([labels.ids for labels in columns[:2]])
+            has_tag = columns[1].present()
+            is_known = np.where(
+                has_tag, find_rows(rows, rows[: len(own)]), find_rows(rows[:, :1], rows[: len(own), :1])
+            )
+            kept = (np.arange(len(rows)) < len(own)) | ((is_known < 0) & _is_annotated(columns[1:]))
+            columns = [Labels(labels.ids[kept], labels.names) for labels in columns]
+        return Memory.of(self.joint_tags, Lexicon.of(*columns))
 
-    def held_out(self, fold: int) -> _Fold:
-        """With a memory of the other folds alone, so that its words look as those of new text will."""
+    def _columns(self, words: Labels, layers: Mapping[str, Labels]) -> tuple[Labels, Labels, Labels]:
+        """The words, their joint tags and their lemmas."""
+        joint_tags = self.joint_tags.of_rows(self.joint_tags.rows_of(layers, len(words)))
+        has_lemmas = LEMMA in layers and LEMMA in self.gold
+        return words, joint_tags, layers[LEMMA] if has_lemmas else Labels.missing(len(words))
+
+    def held_out(self, fold: int) -> list[_Fold]:
+        """Each view of the fold, with a memory of the other folds alone, so that its words look as those of new text will."""
         own = self.folds == fold
         words = np.flatnonzero(own)
-        return _Fold(self.text.only(own), self.tags.take(words), _taken(self.gold, words), self.memory(~own))
+        text, gold, memory = self.text.only(own), _taken(self.gold, words), self.memory(~own)
+        return [_Fold(text, view.take(words), gold, memory) for view in self.tags]
 
 
 class _Fold(NamedTuple):
@@ -79,36 +107,59 @@ class _Fold(NamedTuple):
         return TrainingSet.of(analyses, analyses.agreement(sample.gold))
 
 
+class _Scored(NamedTuple):
+    """One view of a fold, with the verdict of weights that were learned from the other folds."""
+
+    gold: Mapping[str, Labels]
+    verdict: Mapping[str, Prediction]
+    seen: Ints
+
+
 def train_reranker(
-    examples: Examples, lexicon: Lexicon, effort: Effort, seed: int
-) -> tuple[Reranker, dict[str, float]]:
-    """The reranker, and each layer's cross-validated accuracy on the words that have a value in it."""
-    folds = [examples.held_out(fold) for fold in np.unique(examples.folds)]
-    analyses = [fold.analyses(lexicon, effort) for fold in folds]
+    examples: Examples, lexicons: Sequence[Lexicon], effort: Effort, seed: int
+) -> tuple[Reranker, list[dict[str, float]]]:
+    """The reranker, and for each view each layer's cross-validated accuracy on the words that have a value in it.
+
+    The examples have tags for each view, and each view has a lexicon. The reranker keeps the last.
+    """
+    by_fold = [examples.held_out(fold) for fold in np.unique(examples.folds)]
+    n_views = len(lexicons)
+    folds = [fold for views in by_fold for fold in views]
+    analyses = [fold.analyses(lexicon, effort) for fold, lexicon in zip(folds, cycle(lexicons))]
     most_analyses = MOST_LEARNED_ANALYSES // len(folds)
     training_set = TrainingSet.join(
         [fold.training_set(own, most_analyses, seed) for fold, own in zip(folds, analyses, strict=True)]
     )
 
-    verdicts = []
-    for number, own in enumerate(analyses):
-        weights = training_set.learn(training_set.parts != number, seed)
-        verdicts.append(decide(own, score(own, weights), list(examples.gold), n_best=1))
+    scored = []
+    for number in range(len(by_fold)):
+        weights = training_set.learn(training_set.parts // n_views != number, seed)
+        for part in range(number * n_views, (number + 1) * n_views):
+            own = analyses[part]
+            verdict = decide(own, score(own, weights), list(examples.gold), n_best=1)
+            scored.append(_Scored(folds[part].gold, verdict, own.seen))
 
-    seen = np.concatenate([own.seen for own in analyses])
-    calibrations = {}
-    accuracy = {}
-    for layer in examples.gold:
-        gold = Labels.join([fold.gold[layer] for fold in folds])
-        annotated = np.flatnonzero(gold.present())
-        verdict = Prediction.join([verdict[layer] for verdict in verdicts]).take(annotated)
-        right = verdict.tags.ids_in(gold.names) == gold.ids[annotated]
-        calibrations[layer] = Calibration.count(verdict.scored()[1][:, 0], right, seen[annotated])
-        accuracy[layer] = float(right.mean())
-
+    calibrations = {layer: Calibration.count(*_outcomes(scored, layer)) for layer in examples.gold}
+    accuracies = [
+        {layer: float(_outcomes(scored[view::n_views], layer)[1].mean()) for layer in examples.gold}
+        for view in range(n_views)
+    ]
     memory = examples.memory(np.ones(examples.text.n_tokens, bool))
     weights = training_set.learn(np.ones(len(training_set.parts), bool), seed)
-    return Reranker(memory, lexicon, effort, weights, calibrations), accuracy
+    return Reranker(memory, lexicons[-1], effort, weights, calibrations), accuracies
+
+
+def _outcomes(scored: Sequence[_Scored], layer: str) -> tuple[Floats, Bools, Floats, Ints, find_rows]:
+    """For each word with a value in the layer: the verdict's score, whether it is right, and if the word was seen."""
+    gold = Labels.join([fold.gold[layer] for fold in scored])
+    annotated = np.flatnonzero(gold.present())
+    verdict = Prediction.join([fold.verdict[layer] for fold in scored]).take(annotated)
+    right = verdict.tags.ids_in(gold.names) == gold.ids[annotated]
+    return verdict.scored()[1][:, 0], right, np.concatenate([fold.seen for fold in scored])[annotated]
+
+
+def _is_annotated(layers: Iterable[Labels]) -> Bools:
+    return np.asarray(np.any([labels.present() for labels in layers], axis=0))
 
 
 def _taken(layers: Mapping[str, Labels], words: Ints) -> dict[str, Labels]:
