@@ -14,6 +14,7 @@ import efbench
 from efbench.corpus.text import Text
 from efbench.knowledge import contexts
 from efbench.knowledge.joint import JointModel
+from efbench.lexicon.lexicon import Lexicon
 from efbench.model.pipeline import Pipeline
 
 RANDOM = np.random.default_rng(0)
@@ -103,7 +104,7 @@ def test_a_lexicon_of_the_gold_s_own_words_changes_no_tag(sample, write, when):
     if when == "at training":
         informed = efbench.train(train, "fast", lexicon=path)
     else:
-        informed = plain.with_lexicon(path)
+        informed = plain.ensemble.with_lexicon(Lexicon.read(path))
     assert informed.record["accuracy"] == plain.record["accuracy"]
     assert informed.tag(test.text.sentences()) == plain.tag(test.text.sentences())
 

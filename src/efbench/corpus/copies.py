@@ -22,6 +22,7 @@ from efbench.runtime.compiled import inner_kernel, kernel
 # Unrelated sentences share up to half of their letters, and short ones a few more.
 LEAST_SHARE, MORE_LETTERS = 2 / 3, 1
 SHORTEST_HELD = 20  # Letters. Any long sentence may hold "Thank you" by chance.
+_FEWEST_WORDS = 3  # Of two words, one may be all that is shared.
 _SPARE_BITS = 6  # An n-gram tells so much more than it takes to name a place.
 _MOST_PLACES = 12  # Of each n-gram, the first ones.
 _LETTERS_PER_VOTE = 25  # A place with fewer votes is not worth aligning.
@@ -77,7 +78,8 @@ def first_copies(text: Text) -> Ints:
     similar = _originals(_Index.of(letters), letters, only_earlier=True)
     seen: dict[bytes, int] = {}
     first = np.array([seen.setdefault(sentence, number) for number, sentence in enumerate(letters.sentences())], int)
-    first = np.where((first == np.arange(len(first))) & (similar != NO_ANSWER), similar, first)
+    is_near = (first == np.arange(len(first))) & (similar != NO_ANSWER) & (text.lengths >= _FEWEST_WORDS)
+    first = np.where(is_near, similar, first)
     while (first[first] != first).any():
         first = first[first]
     return first

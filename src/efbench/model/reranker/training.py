@@ -64,11 +64,10 @@ class Examples:
             theirs = self._columns(self.related.text.words, self.related.layers)
             columns = [Labels.join(pair) for pair in zip(columns, theirs, strict=True)]
             rows = np.column_stack([labels.ids for labels in columns[:2]])
-            has_tag = columns[1].present()
-            is_known = np.where(
-                has_tag, find_rows(rows, rows[: len(own)]), find_rows(rows[:, :1], rows[: len(own), :1])
-            )
-            kept = (np.arange(len(rows)) < len(own)) | ((is_known < 0) & _is_annotated(columns[1:]))
+            same_analysis = find_rows(rows, rows[: len(own)])
+            same_word = find_rows(rows[:, :1], rows[: len(own), :1])
+            is_new = np.where(columns[1].present(), same_analysis, same_word) < 0
+            kept = (np.arange(len(rows)) < len(own)) | (is_new & _is_annotated(columns[1:]))
             columns = [Labels(labels.ids[kept], labels.names) for labels in columns]
         return Memory.of(self.joint_tags, Lexicon.of(*columns))
 
@@ -79,7 +78,7 @@ class Examples:
         return words, joint_tags, layers[LEMMA] if has_lemmas else Labels.missing(len(words))
 
     def held_out(self, fold: int) -> list[_Fold]:
-        """Each view of the fold, with a memory of the other folds alone, so that its words look as those of new text will."""
+        """Each view of the fold. Its memory has only the other folds, so its words look as new ones will."""
         own = self.folds == fold
         words = np.flatnonzero(own)
         text, gold, memory = self.text.only(own), _taken(self.gold, words), self.memory(~own)
