@@ -272,8 +272,8 @@ def test_a_column_without_a_name_is_replaced_only_when_asked_for(format, text):
     assert "We\tPRP" in rewritten(text, format, {"xpos": ["PRP"]}, asked="2")
 
 
-def test_the_speeches_of_a_play_are_texts_and_no_tags():
-    with pytest.raises(InputError, match="running text"):
+def test_the_speeches_of_a_play_are_not_taken_for_tags():
+    with pytest.raises(InputError, match="which column holds the words"):
         read("ANNA\tWe book a boat.\nBOB\tYes.\nANNA\tWhy not?\nBOB\tNo!\n", "tsv")
 
 

@@ -59,6 +59,7 @@ def test_every_way_of_saving_gives_the_same_entries(write, name):
         ("saw\tV\tsee\n\nsaw\tN\tsaw\n", [("saw", "V", "see"), ("saw", "N", "saw")]),
         ("lemma\tword\nox\toxen\ngoose\tgeese\n", [("oxen", None, "ox"), ("geese", None, "goose")]),
         ("word\tpos\nrows\t12\n", [("rows", "12", None)]),
+        ('",",PUNCT\noar,NOUN\n', [(",", "PUNCT", None), ("oar", "NOUN", None)]),
         ("word\tNOUN\nform\tVERB\n", [("word", "NOUN", None), ("form", "VERB", None)]),
         ("went\tVERB\tgo\n", [("went", "VERB", "go")]),
         ("form\tupos\txpos\nrows\tVERB\tVBZ\n", [("rows", "VERB", None), ("rows", "VBZ", None)]),

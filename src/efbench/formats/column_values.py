@@ -10,6 +10,7 @@ _NUMBER = re.compile(r"\d+([-.]\d+)?")
 _CHUNK_TAG = re.compile(r"O|[BIES]-.+")
 _FEATURES = re.compile(r"(?!SpaceAfter=)[^\s|=]+=[^\s|=]+(\|[^\s|=]+=[^\s|=]+)*")
 _LIKE_A_SENTENCE = re.compile(r"\S +\S.*( |[.!?]$)|\w\w[!?]$")
+_WORDS_TO_JUDGE_BY = 150
 _STEM = 3  # Letters.
 
 Values = Sequence[str | None]
@@ -22,9 +23,10 @@ def filled(cells: Iterable[str | None]) -> list[str]:
 
 def are_lemmas(cells: Values, words: Values) -> bool:
     """Whether the cells are lemmas or other spellings of the words: many share a stem with their word."""
-    pairs = [(cell, word) for cell, word in zip(cells, words, strict=True) if cell and word and value_of(cell)]
-    pairs = [(cell, word) for cell, word in pairs if word[0].isalpha()]
-    return 5 * sum(_share_stem(cell, word) for cell, word in pairs) > 2 * len(pairs)
+    pairs = [(cell, word) for cell, word in zip(cells, words, strict=True) if cell and word and word[0].isalpha()]
+    sample = pairs[:: len(pairs) // _WORDS_TO_JUDGE_BY + 1]
+    sample = [(cell, word) for cell, word in sample if value_of(cell)]
+    return 5 * sum(_share_stem(cell, word) for cell, word in sample) > 2 * len(sample)
 
 
 def _share_stem(cell: str, word: str) -> bool:
@@ -58,16 +60,25 @@ def are_numbers(cells: Values) -> bool:
     return len(values) > 1 and all(map(_NUMBER.fullmatch, values))
 
 
+def are_capitals(cells: Values) -> bool:
+    """Whether the values have letters, and all are capitals, as in most tagsets."""
+    return "".join(filled(cells)).isupper()
+
+
+def are_tags_before_words(first: Values, second: Values) -> bool:
+    """Whether the first of two columns has a few values in capitals, and the second has more that are not."""
+    return are_capitals(first) and not are_capitals(second) and len(set(first)) < len(set(second))
+
+
 def is_running_text(cells: Sequence[str]) -> bool:
     """Whether most cells are sentences, and not words or tags."""
     values = [cell for cell in cells if cell.strip()]
-    n_long = sum(bool(_LIKE_A_SENTENCE.search(cell)) or _is_long_run(cell) for cell in values)
-    return 2 * n_long > len(values)
+    return 2 * sum(_is_sentence(cell) for cell in values if len(cell) > 30 or not cell.isalnum()) > len(values)
 
 
-def _is_long_run(cell: str) -> bool:
+def _is_sentence(cell: str) -> bool:
     """Some scripts have no spaces. Web addresses and features are long too."""
-    return len(cell) > 30 and not {"/", "|"} & set(cell)
+    return bool(_LIKE_A_SENTENCE.search(cell)) or (len(cell) > 30 and not {"/", "|"} & set(cell))
 
 
 def describe(columns: Mapping[str, Iterable[str | None]]) -> str:

@@ -3,18 +3,14 @@
 import json
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 _DECODER = json.JSONDecoder()
 _GAP = re.compile(r"[\s,:]*")
 
 
-class Edit(NamedTuple):
-    """The characters from `start` up to `end` become `text`."""
-
-    start: int
-    end: int
-    text: str
+Edit = tuple[int, int, str]  # The characters from a start up to an end become a text.
 
 
 class Member(NamedTuple):
@@ -61,21 +57,21 @@ def added(line: str, own: Sequence[Member], new: Mapping[str, str]) -> Iterator[
     colon = line[own[0].key_end : own[0].start]
     for key, value in new.items():
         member = f"{comma_among(line, own)}{json.dumps(key, ensure_ascii=False)}{colon}{value}"
-        yield Edit(own[-1].end, own[-1].end, member)
+        yield own[-1].end, own[-1].end, member
 
 
 def removed(own: Sequence[Member], gone: Collection[Member]) -> Iterator[Edit]:
     """An object without some members. Its first one only loses its value, so that no comma is left over."""
     for place, member in enumerate(own):
         if member in gone:
-            yield Edit(own[place - 1].end, member.end, "") if place else Edit(member.start, member.end, "null")
+            yield (own[place - 1].end, member.end, "") if place else (member.start, member.end, "null")
 
 
 def edited(line: str, edits: list[Edit]) -> str:
     """The line with these edits, which do not overlap."""
     pieces = []
     done = 0
-    for start, end, text in sorted(edits, key=lambda edit: edit.start):
+    for start, end, text in sorted(edits, key=itemgetter(0)):
         pieces += [line[done:start], text]
         done = end
     return "".join([*pieces, line[done:]])

@@ -64,6 +64,11 @@ def read_jsonl(source: Source, options: ReadOptions) -> Iterator[Block]:
 def _records(chunk: Chunk) -> Iterator[tuple[int, dict[str, Any]]]:
     for number, line in enumerate(chunk.data.splitlines(), chunk.first_line):
         if text := line.decode().strip("\ufeff \t"):
+            if text.startswith("["):
+                advice = (
+                    "efbench reads JSON Lines, which has an object a line, without brackets and commas around them."
+                )
+                raise chunk.source.error(number, f"this is a JSON list. {advice}")
             try:
                 record = json.loads(text)
             except (ValueError, RecursionError) as error:
@@ -121,13 +126,20 @@ def _column(sentences: list[_Sentence], name: str) -> list[Any]:
 
 
 def _layer(sentences: list[_Sentence], name: str) -> Labels:
-    return Labels.of(map(_text, _column(sentences, name))).mapped(value_of)
+    return _labels(_column(sentences, name)).mapped(value_of)
+
+
+def _labels(values: list[Any]) -> Labels:
+    """Strings are tidied once for each distinct one."""
+    if set(map(type, values)) <= {str}:
+        return Labels.of(values).mapped(_text)
+    return Labels.of(map(_text, values))
 
 
 def _block(chunk: Chunk, sentences: list[_Sentence], previous_document: str | None) -> Block:
     words = [next(iter(sentence.columns.values())) for sentence in sentences]
     lengths = np.array([len(row) for row in words], np.int64)
-    text = Text(Labels.of(map(_text, chain.from_iterable(words))), offsets_of(lengths))
+    text = Text(_labels(list(chain.from_iterable(words))), offsets_of(lengths))
     names = merge_names(*(sentence.columns for sentence in sentences)) or ("tokens",)
     layers = LazyLayers({name: partial(_layer, sentences, name) for name in names})
     tags = tuple(name for name in names if name in headings.TAGS)
@@ -151,15 +163,18 @@ def _block(chunk: Chunk, sentences: list[_Sentence], previous_document: str | No
 
 
 def _metadata(sentences: list[_Sentence], layers: Mapping[str, Labels], starts: Ints) -> Metadata:
-    """Lists count as a table's columns do. A single value is an attribute of the document or of the sentence."""
+    """Lists count as columns. A single value is the sentence's, or the document's if only its start has it."""
     keys = [key for key in merge_names(*(sentence.record for sentence in sentences)) if heading(key) not in layers]
     single = {key: Labels.of(_first(sentence.record, (key,)) for sentence in sentences) for key in keys}
     metadata = table_metadata(layers, starts)
     placing = (*_OF_DOCUMENTS, *_SENTENCE_IDS, *headings.DOCUMENTS, "text")
+    others = {key: labels for key, labels in single.items() if key not in placing}
+    within = np.array(["document" not in sentence.record for sentence in sentences])
+    at_starts = [key for key, labels in others.items() if within.any() and not labels.present()[within].any()]
     return replace(
         metadata,
-        documents={**metadata.documents, **{key: single[key] for key in _OF_DOCUMENTS if key in single}},
-        sentences={key: labels for key, labels in single.items() if key not in placing},
+        documents={**metadata.documents, **{key: single[key] for key in (*_OF_DOCUMENTS, *at_starts) if key in single}},
+        sentences={key: labels for key, labels in others.items() if key not in at_starts},
     )
 
 
@@ -227,13 +242,13 @@ def _edits(line: str, sentence: _Sentence, columns: Mapping[str, list[str | None
     for name, column in columns.items():
         if name in sentence.columns:
             spans = json_edits.items(line, by_name[name].start)
-            yield from (Edit(*span, value) for span, value in zip(spans, column, strict=True) if value)
+            yield from ((*span, value) for span, value in zip(spans, column, strict=True) if value)
             continue
         whole = f"[{json_edits.comma_among(line, members).join(value or 'null' for value in column)}]"
         if name not in by_name:
             new[name] = whole
         elif sentence.record[by_name[name].key] in (None, [], ""):
-            yield Edit(by_name[name].start, by_name[name].end, whole)
+            yield (by_name[name].start, by_name[name].end, whole)
         else:
             raise InputError(f"Line {sentence.line} has a key {name} that is no list for its words. Rename it.")
     yield from json_edits.removed(members, [by_name[name] for name in stale])
@@ -243,6 +258,6 @@ def _edits(line: str, sentence: _Sentence, columns: Mapping[str, list[str | None
 def _word_edits(line: str, start: int, values: Mapping[str, str], stale: list[str]) -> Iterator[Edit]:
     members = json_edits.members(line, start)
     by_name = {heading(member.key): member for member in members}
-    yield from (Edit(by_name[name].start, by_name[name].end, values[name]) for name in values if name in by_name)
+    yield from ((by_name[name].start, by_name[name].end, values[name]) for name in values if name in by_name)
     yield from json_edits.removed(members, [by_name[name] for name in stale if name in by_name])
     yield from json_edits.added(line, members, {name: value for name, value in values.items() if name not in by_name})

@@ -20,6 +20,7 @@ from efbench.formats.column_values import (
     are_features,
     are_lemmas,
     are_numbers,
+    are_tags_before_words,
     describe,
     is_running_text,
 )
@@ -195,9 +196,13 @@ def _word_column(named: Mapping[str, list[str]], options: ReadOptions, refusal: 
     if known := [name for name in headings.WORDS if name in names]:
         return known[0]
     texts = [name for name in names if is_running_text(named[name])]
-    if len(texts) == 1 and (len(names) < 3 or are_numbers(named[names[0]])):
+    # Beside an id a text is what is meant. Beside a name, as in a play, it may be a word's example or gloss.
+    has_ids = all(any(map(str.isdecimal, cell)) for cell in named[names[0]])
+    is_pair = len(names) == 2 and (has_ids or names[0] in texts)
+    if len(texts) == 1 and (is_pair or are_numbers(named[names[0]])):
         return texts[0]
-    if len(names) > 1 and (are_numbers(named[names[0]]) or names[0] in headings.KNOWN or names[0] in texts):
+    is_doubtful = are_numbers(named[names[0]]) or names[0] in headings.KNOWN or names[0] in texts or names[1:] == texts
+    if len(names) > 1 and (is_doubtful or are_tags_before_words(named[names[0]], named[names[1]])):
         raise refusal(f"which column holds the words? Name it with {option('word_column')}. {describe(named)}")
     return names[0]
 

@@ -25,11 +25,9 @@ from efbench.formats.scanner import Spans
 from efbench.formats.sources import Source
 
 _ITEM = re.compile(rb"\(\s*([^\s()]+)\s+([^\s()][^\r\n()]*?)\s*\)|[()]")
-_NO_WORD = re.compile(
-    rb"\(\s*(-NONE-|ID|CODE|LB)\s"
-    rb"|\(\s*\S+\s+(\*\w+\*(-\d+)?|\*-\d+)\s*\)"  # Traces.
-    rb"|\(\s*(?!CD|CARD|NUM|LS|SYM|NFP|PU|\$)\S+\s+[0*]\s*\)"  # `0` and `*` are words only as numerals or symbols.
-)
+_NO_WORD_LABELS = (b"-NONE-", b"ID", b"CODE", b"LB")
+_TRACE = re.compile(rb"\*\w+\*(-\d+)?|\*-\d+")
+_NUMERAL_OR_SYMBOL = re.compile(rb"CD|CARD|NUM|LS|SYM|NFP|PU|\$")
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _JOINT = "$"
 
@@ -42,7 +40,7 @@ def read_penn(source: Source, options: ReadOptions) -> Iterator[Block]:
         tag_starts, tag_ends, starts, ends = np.array(found, np.int64).reshape(-1, 4).T
         leaves = labels_at(chunk.data, Spans(starts, ends))
         if has_lemmas is None and len(leaves):
-            has_lemmas = bool(leaves.satisfy(_lemma_suffix).mean() > 0.8) and len(leaves) > 1
+            has_lemmas = bool(leaves.satisfy(lambda leaf: "-" in leaf[1:-1]).mean() > 0.8) and len(leaves) > 1
         yield _block(chunk, Spans(tag_starts, tag_ends), Spans(starts, ends), leaves, offsets, bool(has_lemmas))
 
 
@@ -104,7 +102,7 @@ def _leaves(chunk: Chunk) -> tuple[list[tuple[int, ...]], list[int]]:
             tree_start = item.start()
         if not item[1]:
             depth += 1 if item[0] == b"(" else -1
-        elif not _NO_WORD.match(item[0]):
+        elif item[1] not in _NO_WORD_LABELS and not (item[2][0] in b"0*" and _is_empty(item[1], item[2])):
             leaves.append(item.span(1) + item.span(2))
         if depth < 0:
             raise _error(chunk, tree_start, "this bracket closes nothing.")
@@ -115,6 +113,11 @@ def _leaves(chunk: Chunk) -> tuple[list[tuple[int, ...]], list[int]]:
             raise _error(chunk, tree_start, "the tree that starts here is never closed.")
         chunk.used = tree_start
     return leaves[: offsets[-1]], offsets
+
+
+def _is_empty(label: bytes, leaf: bytes) -> bool:
+    """Whether a leaf is an empty category. `0` and `*` are words only as numerals or symbols."""
+    return not _NUMERAL_OR_SYMBOL.match(label) if leaf in (b"0", b"*") else bool(_TRACE.fullmatch(leaf))
 
 
 def _error(chunk: Chunk, place: int, cause: str) -> Exception:

@@ -20,6 +20,8 @@ def read_subtitles(source: Source, options: ReadOptions) -> Iterator[Block]:
     import pysubs2
 
     text = "\n".join(re.split(r"\r\n|\r|\n", source.text(options.encoding)))
+    if not text.strip():
+        return prose_blocks(source, options, [], {})
     if text.lstrip().startswith("WEBVTT"):
         text = _cues_alone(text)
     try:

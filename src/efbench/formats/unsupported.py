@@ -21,21 +21,34 @@ class _Foreign(NamedTuple):
     usual: str | None = None
 
     def fits(self, lines: Sequence[str]) -> bool:
-        if self.telling and any(map(re.compile(self.telling).fullmatch, lines)):
+        text = "\n".join(lines)
+        if self.telling and re.search(f"^({self.telling})$", text, re.MULTILINE):
             return True
-        return bool(self.usual) and 2 * sum(bool(re.search(str(self.usual), line)) for line in lines) > len(lines)
+        return bool(self.usual) and 2 * len(re.findall(f"{self.usual}.*", text, re.MULTILINE)) > len(lines)
 
 
 _TO_A_TABLE = "Convert it to CoNLL-U, or to a table with a row per word."
 _FOREIGN = (
-    _Foreign("Toolbox (Shoebox)", f"FLEx can import it, and efbench reads FLEx's export. {_TO_A_TABLE}",
-             r"\\_sh\s+v\d.*", r"^\\[a-zA-Z][\w-]*(\s|$)"),
-    _Foreign("CHAT (CHILDES)", _TO_A_TABLE, r"@UTF8|@Begin|@Participants:\t.*", r"^(\*[A-Z\d]{3}|%[a-z]{3,4}):\t"),
-    _Foreign("NEGRA export", f"efbench reads the same trees as TIGER-XML. {_TO_A_TABLE}",
-             r"#BOS\s+\d+(\s.*)?|#BOT\s+[A-Z]+|#FORMAT\s+[34]"),
-    _Foreign("Apertium stream", _TO_A_TABLE, usual=r"\^[^$^]*(<[\w@→←.-]+>|/\*)[^$^]*\$"),
-    _Foreign("CG3 (Constraint Grammar)", _TO_A_TABLE, r'"<[^\t]+>"'),
-)  # fmt: skip
+    _Foreign(
+        "Toolbox (Shoebox)",
+        f"FLEx can import it, and efbench reads FLEx's export. {_TO_A_TABLE}",
+        telling=r"\\_sh +v\d.*",
+        usual=r"^\\[a-zA-Z][\w-]*(?:[ \t]|$)",
+    ),
+    _Foreign(
+        "CHAT (CHILDES)",
+        _TO_A_TABLE,
+        telling=r"@UTF8|@Begin|@Participants:\t.*",
+        usual=r"^(?:\*[A-Z\d]{3}|%[a-z]{3,4}):\t",
+    ),
+    _Foreign(
+        "NEGRA export",
+        f"efbench reads the same trees as TIGER-XML. {_TO_A_TABLE}",
+        telling=r"#BOS[ \t]+\d+([ \t].*)?|#BOT +[A-Z]+|#FORMAT +[34]",
+    ),
+    _Foreign("Apertium stream", _TO_A_TABLE, usual=r"\^[^$^\n]*(?:<[\w@→←.-]+>|/\*)[^$^\n]*\$"),
+    _Foreign("CG3 (Constraint Grammar)", _TO_A_TABLE, telling=r'"<[^\t\n]+>"'),
+)
 
 
 def is_unsupported(lines: Sequence[str]) -> bool:

@@ -1,5 +1,6 @@
 """Lists of words with their tags and lemmas, as people and other tools save them."""
 
+import csv
 import logging
 import re
 from collections.abc import Iterator, Mapping
@@ -11,7 +12,7 @@ from efbench.corpus.labels import Labels
 from efbench.corpus.layer_names import FEATS, LEMMA, NAMES
 from efbench.errors import InputError, require
 from efbench.formats import headings
-from efbench.formats.column_values import are_lemmas, describe
+from efbench.formats.column_values import are_capitals, are_lemmas, are_tags_before_words, describe
 from efbench.formats.layout import HEADER_WITHIN, is_header
 from efbench.formats.options import ReadOptions, heading
 from efbench.formats.tables import read_table
@@ -52,6 +53,8 @@ def read_lexicon(path: str | Path) -> Entries:
     rows = _without_title(path, _rows(path))
     require(rows, f"The lexicon {path} is empty.")
     header = rows.pop(next(iter(rows))) if _starts_with_header(rows) else None
+    if header and not _is_known_header(header):
+        log.info("Taking `%s` for the header of %s", " ".join(header), path)
     require(rows, f"The lexicon {path} is empty but for its header.")
     for number, row in rows.items():
         if len(row) < 2 and not header:
@@ -81,11 +84,16 @@ def _rows(path: str | Path) -> dict[int, list[str]]:
         return rows
     below_title = list(rows.values())[min(1, len(rows) - 1) :]
     delimiter = next((sign for sign in ";," if all(sign in row[0] for row in below_title)), None)
-    parted = {number: row[0].split(delimiter) for number, row in rows.items()}
+    parted = {number: _parted(row[0], delimiter) for number, row in rows.items()}
     if first := _set_apart(parted):
         parted[first] = rows[first]
     is_prose = sum(map(len, parted.values())) > _MOST_CELLS * len(parted)
     return rows if is_prose else parted
+
+
+def _parted(line: str, delimiter: str | None) -> list[str]:
+    is_quoted = delimiter and line.count('"') > 1 and len(line) < csv.field_size_limit()
+    return next(csv.reader([line], delimiter=str(delimiter))) if is_quoted else line.split(delimiter)
 
 
 def _set_apart(rows: Rows) -> int | None:
@@ -133,7 +141,7 @@ def _starts_with_header(rows: Rows) -> bool:
         name = first[place].strip()
         if name.replace(" ", "").isalpha() and name != name.upper() and len(body) > 2:
             below = _column(body[:_SAMPLE_ROWS], place)
-            if _are_counts(below) or _are_capitals(below):
+            if _are_counts(below) or are_capitals(below):
                 return not are_lemmas([name], first[:1])
     return False
 
@@ -152,7 +160,8 @@ def _places(path: str | Path, names: list[str], sample: list[list[str]], body: l
     named = {place for place, name in enumerate(names) if name in headings.KNOWN | headings.OTHERS} | {word}
     others = [place for place in columns if distinct[place] and place not in named and not _are_counts(columns[place])]
     if word is None:
-        word = _word_place(columns, distinct, others) if others else lemma
+        has_tags_first = len(others) > 1 and are_tags_before_words(columns[others[0]], columns[others[1]])
+        word = others[has_tags_first] if others else lemma
         others = [place for place in others if place != word]
     has_more = others or tags or lemma not in (None, word)
     if word is None or not has_more:
@@ -181,13 +190,6 @@ def _places(path: str | Path, names: list[str], sample: list[list[str]], body: l
     return _Places(word, tags, lemma)
 
 
-def _word_place(columns: Mapping[int, Column], distinct: Mapping[int, int], places: list[int]) -> int:
-    """The first, unless that has a few tags in capitals."""
-    first, second = (*places, *places)[:2]
-    has_tags = _are_capitals(columns[first]) and not _are_capitals(columns[second])
-    return second if has_tags and distinct[first] < distinct[second] else first
-
-
 def _lemma_place(
     columns: Mapping[int, Column], distinct: Mapping[int, int], word: int, others: list[int]
 ) -> int | None:
@@ -213,7 +215,7 @@ def _is_lemma_first(first: Column, second: Column, is_as_documented: bool) -> bo
     firsts, seconds = ({pair[place] for pair in pairs} for place in (0, 1))
     ratio = len(seconds) / len(firsts) if len(pairs) >= _LONG_LIST else 1
     if is_as_documented:
-        return True if first_is_stem and len(firsts) < len(seconds) else None if ratio > 1.25 else False
+        return True if first_is_stem and len(firsts) < len(seconds) else None if ratio >= 1.1 else False
     if not 0.9 < ratio < 1.1:
         return ratio > 1
     return first_is_stem if first_is_stem or second_is_stem else None
@@ -221,10 +223,6 @@ def _is_lemma_first(first: Column, second: Column, is_as_documented: bool) -> bo
 
 def _are_counts(cells: Column) -> bool:
     return any(cells) and all(map(_NUMBER.fullmatch, filter(None, cells)))
-
-
-def _are_capitals(cells: Column) -> bool:
-    return "".join(filter(None, cells)).isupper()
 
 
 def _are_plain_words(cells: Column) -> bool:
