@@ -183,6 +183,11 @@ def test_every_format_gives_the_same_corpus_back(cli, extension):
     assert efbench.read_corpus(f"a.{extension}", column="xpos").sentences() == expected
 
 
+def test_numbered_tags_stay_numbers_in_json(cli, write):
+    result = cli("convert", write("a.tsv", "word\ttag\tlemma\n7\t12\t7\n8\t0\t8\n"), "--output-format", "jsonl")
+    assert json.loads(result.stdout) == {"tokens": ["7", "8"], "tags": [12, 0], "lemma": ["7", "8"]}
+
+
 def test_running_text_is_cut_by_rules(cli, write):
     assert cli("convert", write("a.txt", "We row. It leaks!"), "-o", "a.jsonl").returncode == 0
     records = map(json.loads, Path("a.jsonl").read_text().splitlines())

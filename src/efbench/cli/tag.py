@@ -1,10 +1,13 @@
 """`efbench tag`."""
 
+from pathlib import Path
 from typing import Any
 
 import click
 
 from efbench.cli import options as o
+
+_LARGE = 8_000_000  # Bytes of input from which a worker is started at once, to load its libraries while we load ours.
 
 input_format = click.option(
     "--format", help="raw, lines (a sentence each), sentences (tokenised), tokens, or a corpus format."
@@ -47,6 +50,10 @@ tei_choice = click.option(
 @o.force
 def tag(model: str, files: tuple[str, ...], column: tuple[str, ...], **options: Any) -> None:
     """Annotate raw or tokenised files of any size, and say how accurate that is likely to be."""
+    if options["jobs"] != 1 and sum(path.stat().st_size for path in map(Path, files) if path.is_file()) > _LARGE:
+        from efbench.runtime.processes import warm_up
+
+        warm_up(options["jobs"], "efbench.workflows.tag")
     from efbench.workflows import tag as workflow
 
     workflow.tag(model, files or "-", column=o.joined(column), **options)

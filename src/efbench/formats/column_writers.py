@@ -9,7 +9,6 @@ from efbench.corpus.labels import Labels
 from efbench.corpus.layer_names import TAG
 from efbench.formats.cells import UNTAGGED
 from efbench.formats.comments import new_document_lines
-from efbench.formats.edits import framed, interleave
 from efbench.formats.fresh import (
     DOCUMENT_ATTRIBUTES,
     DOCUMENTS,
@@ -20,6 +19,7 @@ from efbench.formats.fresh import (
     Fresh,
     format_writer,
 )
+from efbench.formats.interleaving import Spelt, interleave
 from efbench.formats.layout import is_header
 from efbench.formats.options import ReadOptions, heading
 from efbench.formats.spreadsheet import quoted_dialect
@@ -45,7 +45,7 @@ def write_tsv(blocks: Iterable[Fresh]) -> Iterator[bytes]:
             first_row = [labels.names[labels.ids[0]] for labels in (words, *columns.values())]
             if columns.keys() - {TAG} or is_header(first_row, ReadOptions()):
                 yield "\t".join(["word", *columns]).encode() + b"\n"
-        cells = [framed(labels, "\t") for labels in columns.values()]
+        cells = [Spelt.of(labels, "\t") for labels in columns.values()]
         yield interleave([*comments, words, *cells, fresh.endings("\n", "\n\n")])
 
 
@@ -63,7 +63,7 @@ def write_csv(blocks: Iterable[Fresh]) -> Iterator[bytes]:
             columns["document"] = citing.documents(fresh)
         if not number:
             yield ",".join(map(escape, columns)).encode() + b"\n"
-        cells = [framed(labels.mapped(escape), "," * bool(place)) for place, labels in enumerate(columns.values())]
+        cells = [Spelt.of(labels.mapped(escape), "," * bool(place)) for place, labels in enumerate(columns.values())]
         yield interleave([*cells, fresh.endings("\n", "\n")])
 
 

@@ -19,8 +19,9 @@ from efbench.formats.conllu_metadata import (
     PLAIN_ATTRIBUTES,
     misc_value,
 )
-from efbench.formats.edits import concatenated, constant, framed, interleave, placed
+from efbench.formats.edits import concatenated, constant, placed
 from efbench.formats.fresh import Fresh, format_writer
+from efbench.formats.interleaving import Spelt, interleave
 
 _HOLDS = {
     kinds.LAYERS,
@@ -47,54 +48,60 @@ def _sentences(fresh: Fresh) -> bytes:
     places = np.arange(text.n_tokens) - np.repeat(text.offsets[:-1], text.lengths)
     ids = Labels(places, tuple(f"{place + 1}\t" for place in range(text.lengths.max())))
     token_items = _token_items(fresh)
-    pieces = [fresh.before_sentences(_comments(fresh)), _range_lines(fresh.block, places, token_items)]
+    pieces: list[Labels | Spelt] = [Spelt.at(text.offsets[:-1], text.n_tokens, _comments(fresh))]
+    if len(fresh.block.surface.forms) < text.n_tokens:
+        pieces.append(_range_lines(fresh.block, places, token_items))
     pieces += [ids, text.words.normalised()]
     gap = ""
     for column in STANDARD_COLUMNS[2:-1]:
         if column in fresh.values:
-            pieces.append(framed(fresh.values[column].normalised(), f"{gap}\t"))
+            pieces.append(Spelt.of(fresh.values[column].normalised(), f"{gap}\t"))
             gap = ""
         else:
             gap += f"\t{UNTAGGED}"
-    pieces.append(framed(_misc(fresh, token_items).normalised(), f"{gap}\t"))
+    pieces.append(Spelt.of(_misc(fresh, token_items).normalised(), f"{gap}\t"))
     return interleave([*pieces, fresh.endings("\n", "\n\n")])
 
 
-def _comments(fresh: Fresh) -> Labels:
-    """All the lines before each sentence."""
+def _comments(fresh: Fresh) -> bytes:
+    """The lines before each sentence, with `END` after those of each."""
     first_words = fresh.block.text.offsets[:-1]
-    documents = [""] * len(first_words)
-    for sentence, name, attributes in fresh.document_starts():
-        lines = [f"newdoc id = {name}" if name else "newdoc"]
-        for key, value in attributes.items():
-            lines.append(f"{key if key in PLAIN_ATTRIBUTES else ATTRIBUTE_PREFIX + _key(key)} = {value}")
-        documents[sentence] = "".join(f"# {line}\n" for line in lines)
-
-    comments = []
+    n_sentences = len(first_words)
+    comments: list[Labels | Spelt] = [_document_lines(fresh)]
     if PARAGRAPH in fresh.units:
         paragraphs = fresh.units[PARAGRAPH].starts.take(first_words)
         comments.append(paragraphs.mapped(lambda name: f"# newpar id = {name}\n" if name else "# newpar\n"))
     pairs = {"sent_id": fresh.sentence_ids}
     pairs |= {kind: fresh.units[kind].names.take(first_words) for kind in CITED_UNITS if kind in fresh.units}
-    pairs["text"] = sentence_texts(fresh.block)
+    comments += [Spelt.of(labels, f"# {key} = ", "\n") for key, labels in pairs.items()]
+    everywhere = np.ones(n_sentences, bool)
+    texts = Spelt(np.arange(n_sentences), _running_text(fresh.block))
+    comments += [constant("# text = ", everywhere), texts, constant("\n", everywhere)]
     for key, labels in fresh.sentence_attributes.items():
-        pairs[f"sentence_{_key(key)}" if key in pairs else _key(key)] = labels
-    comments += [framed(labels, f"# {key} = ", "\n") for key, labels in pairs.items()]
-    rows = zip(documents, *(labels.filled("").strings() for labels in comments), strict=True)
-    return Labels(np.arange(len(first_words)), tuple(unicodedata.normalize("NFC", "".join(row)) for row in rows))
+        comments.append(Spelt.of(labels, f"# {'sentence_' * (key in (*pairs, 'text'))}{_key(key)} = ", "\n"))
+    return unicodedata.normalize("NFC", interleave(comments, ended=everywhere).decode()).encode()
+
+
+def _document_lines(fresh: Fresh) -> Labels:
+    documents = {}
+    for sentence, name, attributes in fresh.document_starts():
+        lines = [f"newdoc id = {name}" if name else "newdoc"]
+        for key, value in attributes.items():
+            lines.append(f"{key if key in PLAIN_ATTRIBUTES else ATTRIBUTE_PREFIX + _key(key)} = {value}")
+        documents[sentence] = "".join(f"# {line}\n" for line in lines)
+    return placed(Labels.of(documents.values()), np.fromiter(documents, np.int64), fresh.block.text.n_sentences)
 
 
 def _key(name: str) -> str:
     return "_".join(name.replace("=", " ").split())
 
 
-def sentence_texts(block: Block) -> Labels:
-    """Each sentence as running text."""
+def _running_text(block: Block) -> bytes:
+    """Each sentence as its tokens are spaced, with `END` after it."""
     surface = block.surface
-    spacing = surface.spaced().astype(np.int32)
-    spacing[surface.sentence_offsets(block.text)[1:] - 1] = 2
-    texts = interleave([surface.forms, Labels(spacing, ("", " ", "\n"))]).decode().split("\n")[:-1]
-    return Labels(np.arange(len(texts)), tuple(texts))
+    is_last = np.zeros(len(surface.forms), bool)
+    is_last[surface.sentence_offsets(block.text)[1:] - 1] = True
+    return interleave([surface.forms, constant(" ", surface.spaced() & ~is_last)], ended=is_last)
 
 
 def _token_items(fresh: Fresh) -> Labels:
@@ -107,16 +114,19 @@ def _token_items(fresh: Fresh) -> Labels:
     return Labels(np.arange(len(items)), items)
 
 
-def _range_lines(block: Block, places: Ints, token_items: Labels) -> Labels:
+def _range_lines(block: Block, places: Ints, token_items: Labels) -> Spelt:
     surface = block.surface
     tokens = np.flatnonzero(surface.lengths > 1)
     firsts = surface.offsets[tokens]
-    forms = surface.forms.take(tokens).normalised().strings()
-    items = token_items.take(tokens).filled(UNTAGGED).strings()
-    rows = zip(places[firsts].tolist(), surface.lengths[tokens].tolist(), forms, items, strict=True)
-    gap = f"\t{UNTAGGED}" * 7
-    lines = [f"{place + 1}-{place + size}\t{form}{gap}\t{misc}\n" for place, size, form, misc in rows]
-    return placed(Labels.of(lines), firsts, block.text.n_tokens)
+    lasts = surface.offsets[tokens + 1] - 1
+    numbers = tuple(map(str, range(1, places.max() + 2)))
+    cells = [
+        Spelt.of(Labels(places[firsts], numbers), after="-"),
+        Spelt.of(Labels(places[lasts], numbers), after="\t"),
+        Spelt.of(surface.forms.take(tokens).normalised(), after=f"\t{UNTAGGED}" * 7),
+        Spelt.of(token_items.take(tokens).filled(UNTAGGED), "\t", "\n"),
+    ]
+    return Spelt.at(firsts, block.text.n_tokens, interleave(cells, ended=np.ones(len(tokens), bool)))
 
 
 def _misc(fresh: Fresh, token_items: Labels) -> Labels:

@@ -7,8 +7,9 @@ from efbench.corpus.labels import Labels
 from efbench.errors import option, require
 from efbench.formats.cells import UNTAGGED
 from efbench.formats.comments import new_document_lines
-from efbench.formats.edits import framed, interleave, refuse_scores
+from efbench.formats.edits import framed, refuse_scores
 from efbench.formats.fresh import DOCUMENTS, Fresh, format_writer
+from efbench.formats.interleaving import interleave
 
 
 def tag_suffixes(separator: str, values: Mapping[str, Labels], scores: Mapping[str, Labels] | None) -> Labels:

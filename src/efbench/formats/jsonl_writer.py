@@ -1,17 +1,20 @@
 """Writing JSON Lines: a sentence a line, with a list for each layer."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
 from efbench.corpus.labels import Labels
-from efbench.corpus.layer_names import TAG
+from efbench.corpus.layer_names import PARTS_OF_SPEECH, TAG, layer_of
 from efbench.corpus.metadata import END, START
 from efbench.formats.cells import UNTAGGED
 from efbench.formats.column_writers import HELD_BY_TABLES, named_documents
 from efbench.formats.fresh import SENTENCE_ATTRIBUTES, Fresh, format_writer
+
+_NUMBERED_TAG = re.compile("_|0|-?[1-9][0-9]{0,14}")  # As in Hugging Face's datasets, where tags are numbers.
 
 
 @format_writer({*HELD_BY_TABLES, SENTENCE_ATTRIBUTES}, always_utf8=True)
@@ -40,7 +43,8 @@ def _records(fresh: Fresh) -> list[dict[str, Any]]:
     for name, labels in per_word.items():
         is_confidence = name in fresh.scores and name.endswith("trust")
         is_offset = name in (START, END) and name not in fresh.values
-        values = _values(labels, float if is_confidence else int if is_offset else str)
+        is_numbered = layer_of(name) in PARTS_OF_SPEECH and all(map(_NUMBERED_TAG.fullmatch, labels.names))
+        values = _values(labels, float if is_confidence else int if is_offset or is_numbered else str)
         columns["tags" if name == TAG else name] = text.by_sentence(values)
     if fresh.has_metadata:
         columns["sentence"] = fresh.sentence_ids.strings()

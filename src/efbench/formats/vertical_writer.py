@@ -11,8 +11,9 @@ from efbench.corpus.labels import Labels
 from efbench.corpus.metadata import LINE, PAGE, PARAGRAPH, SPEAKER, UNITS, WORD_ID
 from efbench.formats import fresh as kinds
 from efbench.formats.cells import UNTAGGED
-from efbench.formats.edits import constant, framed, interleave, placed
+from efbench.formats.edits import constant, framed, placed
 from efbench.formats.fresh import Fresh, format_writer
+from efbench.formats.interleaving import Spelt, interleave
 
 # Each unit's element, and the attribute for its name. Structures may overlap, which CWB and Sketch Engine allow.
 ELEMENTS = {PAGE: ("page", "n"), SPEAKER: ("sp", "who"), PARAGRAPH: ("p", "n"), LINE: ("l", "n")}
@@ -63,7 +64,7 @@ def write_vertical(blocks: Iterable[Fresh]) -> Iterator[bytes]:
         glued = np.zeros(block.text.n_tokens, bool)
         glued[block.surface.offsets[1:] - 1] = ~block.surface.spaced()
         markup = [labels for labels in _markup(fresh, still_open) if labels.present().any()]
-        cells = [framed(labels.mapped(escape), "\t") for labels in columns.values()]
+        cells = [Spelt.of(labels.mapped(escape), "\t") for labels in columns.values()]
         endings = [constant("\n<g/>", glued), fresh.endings("\n", "\n</s>\n")]
         yield interleave([*markup, block.text.words.mapped(escape), *cells, *endings])
     unclosed = [element for element, _ in reversed(ELEMENTS.values()) if still_open.get(element)]

@@ -13,7 +13,7 @@ from efbench.formats.registry import BY_EXTENSION, FORMATS, format_named
 from efbench.formats.sources import extension_of, uncompressed
 from efbench.output.overwriting import PathName, as_path
 
-WRITABLE = [name for name, entry in FORMATS.items() if entry.write]
+WRITABLE = [name for name, entry in FORMATS.items() if entry.writer]
 _PLAIN_TEXT = ("raw", "lines", "sentences")
 
 

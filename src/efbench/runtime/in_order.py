@@ -17,7 +17,7 @@ Key = TypeVar("Key")
 Input = TypeVar("Input")
 Result = TypeVar("Result")
 
-_QUEUED = 2  # Per worker, so that it never waits for this process.
+_QUEUED = 3  # Per worker. With two, it runs dry while this process does a task and writes the results.
 
 _prepared: dict[str, Callable[[Any], Any]] = {}  # In a worker: the function of the present stream, under its name.
 
@@ -72,7 +72,7 @@ class _Helpers(Generic[Input, Result]):
     def results(self, tasks: Iterator[tuple[Key, Input]]) -> Iterator[tuple[Key, Result]]:
         first_tasks = deque(islice(tasks, 2))
         queues = self._queues if len(first_tasks) > 1 else {}
-        most_pending = 2 * _QUEUED * (len(queues) + 1)
+        most_pending = (_QUEUED + 1) * (len(queues) + 1)
         pending: deque[_Pending[Key, Input, Result]] = deque()
         for key, task in chain((first_tasks.popleft() for _ in range(len(first_tasks))), tasks):
             pending.append(_Pending(key, task, self._submit(task, queues)))

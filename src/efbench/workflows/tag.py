@@ -130,7 +130,7 @@ def tag(
 
     pipeline = source.load()
     targets = replace(targets_of(pipeline, options), offsets=bool(offsets))
-    annotator = Annotator(pipeline, tuple(targets.tagsets), scores, bool(keep))
+    annotator = Annotator(pipeline, tuple(targets.tagsets), scores, bool(keep), bool(offsets))
     reading = replace(options, segmenter=pipeline)
     all_files = corpus_files(inputs, reading)
     files = share_of(all_files, shard, target)

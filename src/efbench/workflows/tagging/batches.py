@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -68,6 +68,7 @@ class Annotator:
     layers: tuple[str, ...]
     scores: Scores
     keep: bool
+    offsets: bool
 
     @property
     def is_lone_perceptron(self) -> bool:
@@ -101,6 +102,8 @@ class Annotator:
             if n_best and start < end:
                 own = {layer: prediction.take(np.arange(start, end)) for layer, prediction in predictions.items()}
                 estimate = self.model.estimate(part.text, own)
+            if isinstance(block, Block) and not self.offsets:  # They would be a quarter of what a worker sends back.
+                block = replace(block, metadata=replace(block.read_metadata(), offsets=None))
             results.append(Result(block, annotation.of_words(start, end) if len(parts) > 1 else annotation, estimate))
         return results
 
@@ -152,17 +155,17 @@ def annotate_parts(
     if jobs < 0 and (has_pipe or any(member.uses_all_cores for member in members)):
         jobs = 1
     tasks = ((batch, list(map(_for_worker, batch))) for batch in _batches(parts))
-    remake = partial(_annotator, reload, annotator.layers, annotator.scores, annotator.keep)
+    remake = partial(_annotator, reload, annotator.layers, annotator.scores, annotator.keep, annotator.offsets)
     in_threads = annotator.is_lone_perceptron
     for batch, results in in_order(annotator, tasks, jobs, None if in_threads else remake, may_pause=has_pipe):
         yield from zip(batch, results, strict=True)
 
 
 def _annotator(
-    reload: Callable[[], Pipeline | None], layers: tuple[str, ...], scores: Scores, keep: bool
+    reload: Callable[[], Pipeline | None], layers: tuple[str, ...], scores: Scores, keep: bool, offsets: bool
 ) -> Callable[[_Task], list[Result]] | None:
     model = reload()
-    return None if model is None else Annotator(model, layers, scores, keep)
+    return None if model is None else Annotator(model, layers, scores, keep, offsets)
 
 
 def _batches(parts: Iterable[Read]) -> Iterator[list[Read]]:
