@@ -154,6 +154,8 @@ def test_parts_that_have_tags_can_be_chosen():
 
 
 def test_what_is_left_alone_is_named_and_keeps_its_bytes(caplog):
+    blocks(document(EDITION), quiet=True)
+    assert not caplog.text
     result = annotated(document(EDITION)).decode()
     assert EDITION[EDITION.index('<div type="translation"') :] in result
     assert "apparatus (2), language grc (1), translation (1), commentary (1), bibliography (1)" in caplog.text

@@ -200,7 +200,9 @@ def test_tcf_gets_the_layers_that_it_lacks(layers):
     assert block.original.rewrite(labels) == result
 
 
-def test_tcf_says_what_it_cannot_do():
+def test_tcf_says_what_it_cannot_do(caplog):
+    assert read(read_tcf, TCF.format(SENTENCES.replace("a b c", "a b"))).text.sentences() == [["We", "row"]]
+    assert "1 tokens that are in no sentence" in caplog.text
     shared = read(read_tcf, TCF.format('<tc:POStags><tc:tag tokenIDs="a b">X</tc:tag></tc:POStags>'))
     with pytest.raises(InputError, match="share their pos"):
         shared.original.rewrite({"pos": Labels.of("ABC")})

@@ -37,7 +37,7 @@ def read_folia(source: Source, options: ReadOptions) -> Iterator[Block]:
     for block in blocks_of(source, reader.sentences(source), "folia"):
         is_running_text = reader.passages and not reader.has_words
         yield passages_block(source, options, reader.passages) if is_running_text else block
-    if reader.passages and reader.has_words:
+    if reader.passages and reader.has_words and not options.quiet:
         first = reader.passages[0]
         message = "%s: left alone: %s passages without <w>, the first in line %d"
         log.warning(message, source.name, f"{len(reader.passages):,}", first.line)

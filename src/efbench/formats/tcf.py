@@ -99,6 +99,8 @@ def read_tcf(source: Source, options: ReadOptions) -> Iterator[Block]:
     if contents.text.strip() and not tokens:
         raise source.error(1, "the TCF file has a text but no tokens. Add them in WebLicht, or tag the plain text.")
     order, offsets, sentence_ids = _sentences(source, tokens, contents.items["sentences"])
+    if (n_outside := len(tokens) - len(set(order))) and not options.quiet:
+        log.warning("%s: left alone: %s tokens that are in no sentence", source.name, f"{n_outside:,}")
     text = Text(Labels.of(tokens[token].value for token in order), offsets)
     found = {}
     for name, layer in _LAYERS.items():
@@ -157,8 +159,6 @@ def _sentences(source: Source, tokens: Mapping[str, _Item], sentences: list[_Ite
         if missing := [token for token in ids if token not in tokens]:
             raise source.error(sentence.element.line, f"the sentence names a token {missing[0]!r} that does not exist.")
     order = [token for ids in members for token in ids]
-    if n_outside := len(tokens) - len(set(order)):
-        log.warning("%s: left alone: %s tokens that are in no sentence", source.name, f"{n_outside:,}")
     offsets = offsets_of(np.array([len(ids) for ids in members], np.int64))
     return order, offsets, Labels.of(id_of(sentence.element) for sentence in sentences)
 

@@ -112,7 +112,7 @@ def read_treebank_xml(source: Source, options: ReadOptions) -> Iterator[Block]:
         elif event.kind is OPEN and event.name in dialect.descriptions and document:
             _describe(document, dialect.descriptions[event.name], content(event, events)[0])
     yield _block(file, dialect, sentences, None)
-    if n_supplied:
+    if n_supplied and not options.quiet:
         log.warning("%s: left alone: %s empty or supplied nodes, which are no words", source.name, f"{n_supplied:,}")
 
 

@@ -38,8 +38,10 @@ def read_tei(source: Source, options: ReadOptions) -> Iterator[Block]:
     reading = Reading(selection, start)
     found = passages_of(reading.events(chain(iter(start), events)), file.is_utf8)
     del start
-    yield from read_tokenised(file, reading, found) if is_tokenised else read_untokenised(file, reading, found, options)
-    reading.report(source.name)
+    read = read_tokenised if is_tokenised else read_untokenised
+    yield from read(file, reading, found, options)
+    if not options.quiet:
+        reading.report(source.name)
 
 
 def _start_of(events: Iterator[Event]) -> list[Event]:

@@ -17,6 +17,7 @@ from efbench.corpus.surface import Surface
 from efbench.corpus.text import Text
 from efbench.formats.blocks import LazyLayers, make_block
 from efbench.formats.edits import Edits, placed
+from efbench.formats.options import ReadOptions
 from efbench.formats.tei.attributes import POS, WordElements
 from efbench.formats.tei.line_breaks import BREAKS, WITHIN_WORD, spelling, whole
 from efbench.formats.tei.original import TeiOriginal
@@ -61,7 +62,9 @@ class _Sentence:
     tokens: list[_Token] = field(default_factory=list)
 
 
-def read_tokenised(file: XmlFile, reading: Reading, passages: Iterable[Passage]) -> Iterator[Block]:
+def read_tokenised(
+    file: XmlFile, reading: Reading, passages: Iterable[Passage], options: ReadOptions
+) -> Iterator[Block]:
     """Blocks of the words that the file marks up. Outside `<s>`, full stops end sentences."""
     collector = _Collector()
     builder = _BlockBuilder(file, reading)
@@ -72,7 +75,7 @@ def read_tokenised(file: XmlFile, reading: Reading, passages: Iterable[Passage])
             yield builder.block(collector.take(), passage.end)
             start = passage.end
     yield builder.block(collector.take(), None)
-    if first := collector.first_loose_text:
+    if (first := collector.first_loose_text) and not options.quiet:
         message = "%s, line %d: text outside <w> and <pc>, such as %r, is not read (%s characters in all)"
         log.warning(message, file.source.name, first.line, first.name.strip()[:40], f"{collector.n_loose:,}")
 
