@@ -63,14 +63,6 @@ def read_corpus(
     return replace(block, layers=layers).corpus(gold)
 
 
-def as_corpus(given: Any, column: str | None = None, to_learn_from: bool = False) -> Corpus:
-    return read_corpus(given, column=column, to_learn_from=to_learn_from)
-
-
-def read_files(files: Sequence[CorpusFile], options: ReadOptions) -> Block:
-    return read_annotated(files, options)
-
-
 def read_annotated(
     corpus: CorpusLike,
     options: ReadOptions = ReadOptions(),  # noqa: B008
