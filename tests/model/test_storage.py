@@ -14,6 +14,7 @@ from scipy.sparse import csr_array
 from support import FIXTURES, corpus
 
 from efbench.errors import InputError
+from efbench.features.hashing import hash_rows, table_of
 from efbench.model import storage
 from efbench.model.storage.catalogue import Part, catalogue
 from efbench.taggers.perceptron import Perceptron
@@ -102,14 +103,44 @@ def test_arrays_come_back_fit_for_the_kernels(declare, path, array):
     assert loaded.flags.aligned
 
 
-def test_arrays_lie_aligned_in_the_file_and_numpy_reads_them(declare, path):
-    arrays = [np.arange(length) + 1000 * length for length in range(1, 15)]
-    loaded = reloaded(Box(content=[*arrays, csr_array(np.eye(2))]), path).content
-    assert all(path.read_bytes().index(array.tobytes()) % 64 == 0 for array in arrays)
-    assert not any(array.flags.owndata for array in loaded[:-1])
-    assert loaded[-1].toarray().tolist() == [[1, 0], [0, 1]]
-    with np.load(path) as archive:
-        assert archive["2"].tolist() == [3000, 3001, 3002]
+def large_arrays():
+    """For each way to pack an array, one that takes it, and the most bytes for each element that it should need."""
+    random = np.random.default_rng(0)
+    hashes = hash_rows(np.arange(5000))
+    sizes = random.integers(0, 4, 8000)
+    odd = np.array([0.0, -0.0, np.nan, np.inf, 1e-40, -1.5], np.float32)
+    return {
+        "hash table": (table_of(hashes, np.ones(5000))[0], 4.5),
+        "rising": (np.cumsum(sizes) - 2**40, 0.6),
+        "rising over the whole range": (np.sort(hashes), 7),
+        "two columns": (np.column_stack([np.cumsum(sizes), sizes]).astype(np.int32), 0.6),
+        "few values": (random.choice(odd, (2000, 3, 2)), 0.6),
+        "many values": (random.choice(random.normal(size=1000), 20_000), 2),
+        "any floats": (random.normal(size=(100, 70)).astype(np.float32).T, 3.8),
+        "big-endian": (random.integers(0, 5000, 4096).astype(">i8"), 2.2),
+        "unsigned": (random.integers(0, 2**16, 3000).astype(np.uint16)[::2], 2.6),
+        "booleans": (random.random(8000) < 0.5, 0.3),
+    }
+
+
+@pytest.mark.parametrize("name", large_arrays())
+def test_large_arrays_shrink_and_come_back_bit_for_bit(declare, path, name):
+    array, most_bytes = large_arrays()[name]
+    first, second = reloaded(Box(content=[array, array.copy()]), path).content
+    native = array.astype(array.dtype.newbyteorder("="))
+    assert (first.dtype, first.shape, first.tobytes()) == (native.dtype, native.shape, native.tobytes())
+    assert first.flags.writeable
+    assert first.flags.c_contiguous
+    assert second.tobytes() == first.tobytes()
+    assert path.stat().st_size < most_bytes * array.size + 800
+
+
+def test_a_sparse_matrix_and_a_long_text_come_back(declare, path):
+    text = np.random.default_rng(0).bytes(3000).hex()
+    loaded = reloaded(Box([text, text], csr_array(np.eye(2))), path)
+    assert loaded.label == [text, text]
+    assert loaded.content.toarray().tolist() == [[1, 0], [0, 1]]
+    assert path.stat().st_size < len(text)
 
 
 @pytest.mark.parametrize("box", [Box(np.arange(3)), Box(content={1: 2}), Box(content={3}), Box(content=Unigram())])

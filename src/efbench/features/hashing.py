@@ -12,6 +12,7 @@ from efbench.arrays import Ints, offsets_of
 from efbench.runtime.compiled import inner_kernel, kernel
 
 FREE = 0
+SLOT_SHIFT = 24  # A key's slot is told by its bits from this one on.
 EMPTY = 1  # The hash of no parts.
 
 
@@ -76,7 +77,7 @@ def hash_strings(strings: Iterable[str]) -> Ints:
 @inner_kernel
 def first_slot(keys: Ints, key: int) -> int:
     """`len(keys)` is a power of two."""
-    return (key >> 24) & (len(keys) - 1)
+    return (key >> SLOT_SHIFT) & (len(keys) - 1)
 
 
 @inner_kernel

@@ -138,6 +138,13 @@ class Pipeline(TaggerModel):
         normaliser = Normaliser.learn(Corpus(text, tags), seed)
         return replace(self, normaliser=normaliser, unseen=UnseenTokens.learn(text.words, layers))
 
+    def compacted(self) -> Pipeline:
+        """The same model with rounded and pruned weights, as training leaves it. Hardly any tags change."""
+        from efbench.model.compacting import compacted
+
+        model: Pipeline = compacted(self)
+        return model
+
     def segment(self, raw: str, by_line: bool = False) -> Segmented:
         """Cut running text into sentences, tokens and words. With `by_line`, each line is one sentence."""
         require(isinstance(raw, str), f"Running text is a string, not {described(raw)}.")

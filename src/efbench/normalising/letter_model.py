@@ -19,6 +19,7 @@ from efbench.runtime.compiled import inner_kernel, kernel
 
 CONTEXT = 4  # Letters.
 SMOOTHING = 4.0
+LEAST_CONTEXTS = 3  # A rarer context tells little, and most are rarer.
 BEAM = 6
 MOST_WORDS = 30_000
 LONGEST_WORD = 50
@@ -49,7 +50,7 @@ class LetterModel:
         symbols = look_up(chain.from_iterable([*word, ""] for word in words), index)
         contexts, events = _keys(symbols, _accented(alphabet))
         _, kinds, sizes = np.unique(contexts, return_inverse=True, return_counts=True)
-        repeated = sizes[kinds] > 1  # A context that occurs once tells little, and most do.
+        repeated = sizes[kinds] >= LEAST_CONTEXTS
         return cls(alphabet, Tally.count(np.append(contexts[repeated], events[repeated])))
 
     def respell(self, words: Sequence[str], with_accents: bool) -> list[str]:

@@ -1,7 +1,7 @@
 """The model file: a zip of JSON and plain arrays. Loading it builds only the parts in the catalogue.
 
-`catalogue` names the parts, `encoding` turns them into JSON and arrays, `archive` is the zip, and `migrations` brings
-older files up to date.
+`catalogue` names the parts, `encoding` turns them into JSON and arrays, `packing` makes the arrays small, `archive` is
+the zip, and `migrations` brings older files up to date.
 """
 
 import zipfile
@@ -15,7 +15,7 @@ from typing import Any
 
 from efbench.errors import InputError, require
 from efbench.model.storage.archive import ArchiveReader, ArchiveWriter
-from efbench.model.storage.encoding import Decoder, Encoder, IncompatibleError
+from efbench.model.storage.encoding import LONG_TEXT, Decoder, Encoder, IncompatibleError
 from efbench.model.storage.migrations import FORMAT_VERSION, migrate
 
 __all__ = ["FORMAT_VERSION", "check_savable", "load", "load_but", "save"]
@@ -47,12 +47,19 @@ def save(model: Any, path: str | Path) -> None:
     header = {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
-        "record": getattr(model, "record", None),
+        "record": _to_read(getattr(model, "record", None)),
         "features": encoder.feature_versions,
         "model": encoded,
     }
     archive.add_json(header, HEADER)
     archive.save(Path(path).expanduser())
+
+
+def _to_read(record: dict[str, Any] | None) -> dict[str, Any] | None:
+    """The header's copy of the record is for people, who need no long lists of checksums."""
+    if record is None:
+        return None
+    return {key: value for key, value in record.items() if not isinstance(value, str) or len(value) < LONG_TEXT}
 
 
 def load(path: str | Path) -> Any:

@@ -1,4 +1,4 @@
-"""The zip of a model file. Arrays lie in it uncompressed and aligned, so that they can be used where they are."""
+"""The zip of a model file: JSON and numpy's arrays, compressed."""
 
 import hashlib
 import io
@@ -16,15 +16,14 @@ from numpy.typing import NDArray
 
 from efbench.runtime.atomic import replacing
 
-ALIGNMENT = 64  # A .npy file pads its own header to this.
+ALIGNMENT = 64  # Format 2 has its arrays uncompressed and at multiples of this, so they can be used where they lie.
 _LOCAL_HEADER = struct.Struct("<26xHH")  # It ends with the lengths of the name and of the extra fields that follow it.
-_EXTRA_FIELD = struct.Struct("<HH")  # Its kind and its length.
-_ZIP64_FIELD_BYTES = 20
-_PADDING = 0xD935  # The kind of extra field that Android's zipalign uses.
 _LONGEST_NPY_HEADER = 10_000
 
 
 class ArchiveWriter:
+    """Gathers a file's members in memory."""
+
     def __init__(self) -> None:
         self._content = io.BytesIO()
         self._zip = zipfile.ZipFile(self._content, "w")
@@ -37,14 +36,12 @@ class ArchiveWriter:
         checksum = hashlib.sha256(content.getbuffer()).digest()
         if checksum not in self._array_names:
             self._array_names[checksum] = self._next_name("npy")
-            with self._open(self._array_names[checksum]) as member:
-                member.write(content.getbuffer())
+            self._add(self._array_names[checksum], content.getvalue())
         return self._array_names[checksum]
 
     def add_json(self, value: Any, name: str | None = None) -> str:
         name = name or self._next_name("json")
-        with self._open(name) as member:
-            member.write(json.dumps(value).encode())
+        self._add(name, json.dumps(value, ensure_ascii=False).encode("utf-8", "surrogatepass"))
         return name
 
     def save(self, path: Path) -> None:
@@ -55,19 +52,16 @@ class ArchiveWriter:
     def _next_name(self, extension: str) -> str:
         return f"{len(self._zip.filelist)}.{extension}"
 
-    def _open(self, name: str) -> Any:
-        header_bytes = _LOCAL_HEADER.size + len(name) + _EXTRA_FIELD.size + _ZIP64_FIELD_BYTES
-        padding = -(self._content.tell() + header_bytes) % ALIGNMENT
-        member = zipfile.ZipInfo(name)
-        member.extra = _EXTRA_FIELD.pack(_PADDING, padding) + bytes(padding)
-        return self._zip.open(member, "w", force_zip64=True)
+    def _add(self, name: str, content: bytes) -> None:
+        # A member's date is left at its default, so that the same model gives the same bytes.
+        self._zip.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
 
 
 class ArchiveReader:
-    """Arrays are views of the file's bytes.
+    """Gives a file's members, each once it has passed its checksum, since the kernels do not check bounds.
 
-    Those are read in one piece rather than mapped. The checksums need them all anyway, since the kernels do not check
-    bounds, and a mapped file that somebody overwrites would crash a running tagger or change its tags.
+    The file is read in one piece rather than mapped: if somebody overwrote a mapped file, that would crash a running
+    tagger or change its tags.
     """
 
     def __init__(self, path: Path) -> None:
@@ -99,8 +93,10 @@ class ArchiveReader:
         name_and_extra_bytes = sum(_LOCAL_HEADER.unpack_from(self._content, member.header_offset))
         start = member.header_offset + _LOCAL_HEADER.size + name_and_extra_bytes
         content = self._content[start : start + member.compress_size]
-        if member.compress_type == zipfile.ZIP_DEFLATED:  # As in format 1.
-            content = memoryview(zlib.decompress(content, -zlib.MAX_WBITS))
+        if member.compress_type == zipfile.ZIP_DEFLATED:
+            content = memoryview(
+                zlib.decompress(content, -zlib.MAX_WBITS, min(member.file_size, 1000 * len(content)) or 1)
+            )
         if zlib.crc32(content) != member.CRC:
             raise ValueError(f"{name} fails its checksum")
         return content

@@ -17,7 +17,9 @@ from efbench.runtime.digest import digest
 
 @dataclass(frozen=True)
 class Part:
-    """`settings` are plain values, `arrays` are arrays and vocabularies, and `parts` are other parts, each perhaps in
+    """A class that model files can hold, with its fields by kind.
+
+    `settings` are plain values, `arrays` are arrays and vocabularies, and `parts` are other parts, each perhaps in
     containers. `packed` are sparse matrices that stay bare arrays. `attributes` has the class's name for a field
     where that differs from the stored one.
     """
@@ -43,6 +45,8 @@ class Part:
 
 
 class Catalogue(NamedTuple):
+    """All parts, by name and by the path of their class, and the declared version of all feature code."""
+
     parts: dict[str, Part]
     part_of_class: dict[str, Part]
     features: dict[str, int | str]
@@ -53,6 +57,11 @@ class Catalogue(NamedTuple):
         return declared if isinstance(declared, int) else digest(_imported(declared))[:12]
 
 
+def part_of(value: object) -> Part | None:
+    """The part that stores a value, if its class is one."""
+    return catalogue().part_of_class.get(f"{type(value).__module__}.{type(value).__qualname__}")
+
+
 def _imported(path: str) -> Any:
     module, _, name = path.rpartition(".")
     return resolve_name(f"{module}:{name}")
@@ -60,6 +69,7 @@ def _imported(path: str) -> Any:
 
 @cache
 def catalogue() -> Catalogue:
+    """What the packages' files `parts.toml` declare."""
     parts: dict[str, Part] = {}
     features: dict[str, int | str] = {}
     for file in sorted(Path(efbench.__file__).parent.glob("*/parts.toml")):

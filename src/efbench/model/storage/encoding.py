@@ -2,14 +2,18 @@
 
 Plain values and lists stand for themselves. Anything else is a JSON object whose first key says what it is:
 
-    {"tuple": [...]}    {"dict": {...}}    {"array": "3.npy"}    {"sparse": [data, indices, indptr, shape]}
+    {"tuple": [...]}    {"dict": {...}}    {"array": "3.npy"}    {"text": "5.json"}
+    {"sparse": [data, indices, indptr, shape]}
     {"vocabulary": "4.json", "numbers": array or null for 0, 1, 2...}    {"part": "hmm_tagger", "fields": {...}}
+
+A large array is one of the objects that `packing` describes.
 """
 
 from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
 from functools import partial
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,11 +21,13 @@ from numpy.typing import NDArray
 from efbench.errors import InputError, require
 from efbench.features.sparse import Packed
 from efbench.model.storage.archive import ArchiveReader, ArchiveWriter
-from efbench.model.storage.catalogue import Part, catalogue
+from efbench.model.storage.catalogue import Part, catalogue, part_of
+from efbench.model.storage.packing import UNPACK, pack
 
 StandIn = Callable[[Callable[[], Any]], Any]
 
 _PLAIN = (str, int, float, type(None))
+LONG_TEXT = 2000  # Characters. A shorter text stays in the header.
 _FEWEST_WORDS_APART = 32  # A smaller vocabulary stays in the header.
 
 
@@ -30,20 +36,34 @@ class IncompatibleError(Exception):
 
 
 class Encoder:
+    """Turns parts into JSON, and puts their arrays into the archive."""
+
     def __init__(self, archive: ArchiveWriter) -> None:
         self.feature_versions: dict[str, int | str] = {}
         self._archive = archive
         self._word_lists: dict[tuple[str, ...], str] = {}
+        self._texts: dict[str, str] = {}
 
     def encode(self, value: Any) -> Any:
         if isinstance(value, np.ndarray):
-            return {"array": self._archive.add_array(value)}
+            return pack(value, self._store)
         if isinstance(value, Packed) or type(value).__name__ == "csr_array":  # By name, so as not to import scipy.
             return {"sparse": self.encode([value.data, value.indices, value.indptr, value.shape])}
         if _is_vocabulary(value):
             return self._encode_vocabulary(value)
-        part = catalogue().part_of_class.get(f"{type(value).__module__}.{type(value).__qualname__}")
+        part = part_of(value)
         return self._encode_part(part, value) if part else _encode_plain(value, self.encode)
+
+    def _encode_setting(self, value: Any) -> Any:
+        """A long text is stored once, though a pipeline and its ensemble both have it in their records."""
+        if not isinstance(value, str) or len(value) < LONG_TEXT:
+            return _encode_plain(value, self._encode_setting)
+        if value not in self._texts:
+            self._texts[value] = self._archive.add_json(value)
+        return {"text": self._texts[value]}
+
+    def _store(self, array: NDArray[Any]) -> Any:
+        return {"array": self._archive.add_array(array)}
 
     def _encode_vocabulary(self, vocabulary: dict[str, int]) -> Any:
         """The members of an ensemble mostly know the same words, which are stored once."""
@@ -61,7 +81,7 @@ class Encoder:
             self.feature_versions[feature] = catalogue().feature_version(feature)
         encoded = {}
         for name in part.fields:
-            encode = _encode_setting if name in part.settings else self.encode
+            encode = self._encode_setting if name in part.settings else self.encode
             encoded[name] = encode(getattr(value, part.attribute(name)))
         return {"part": part.name, "fields": encoded}
 
@@ -76,10 +96,6 @@ def _is_vocabulary(value: Any) -> bool:
     if set(map(type, value)) != {str} or set(map(type, value.values())) != {int}:
         return False
     return max(map(abs, value.values())) < 2**63
-
-
-def _encode_setting(value: Any) -> Any:
-    return _encode_plain(value, _encode_setting)
 
 
 def _encode_plain(value: Any, encode_item: Callable[[Any], Any]) -> Any:
@@ -98,7 +114,7 @@ def _encode_plain(value: Any, encode_item: Callable[[Any], Any]) -> Any:
 
 
 class Decoder:
-    """Where it meets one of the parts named in `stand_ins`, it calls that function with a way to decode the part."""
+    """Builds parts from their JSON. For one named in `stand_ins`, it calls that function with a way to build it."""
 
     def __init__(
         self, archive: ArchiveReader, feature_versions: dict[str, int | str], stand_ins: Mapping[str, StandIn]
@@ -107,10 +123,12 @@ class Decoder:
         self._archive = archive
         self._feature_versions = feature_versions
         self._plain_vocabularies: dict[str, dict[str, int]] = {}
+        self._unpacked: WeakValueDictionary[str, NDArray[Any]] = WeakValueDictionary()
         self._decoders: dict[str, Callable[..., Any]] = {
             "tuple": self._decode_tuple,
             "dict": self._decode_dict,
             "array": archive.array,
+            "text": archive.json,
             "sparse": self._decode_sparse,
             "vocabulary": self._decode_vocabulary,
             "part": self._decode_part,
@@ -121,9 +139,18 @@ class Decoder:
             return [item if isinstance(item, _PLAIN) else self.decode(item) for item in encoded]
         if not isinstance(encoded, dict):
             return encoded
+        if next(iter(encoded), None) in UNPACK:
+            return self._unpack(encoded)
         (kind,) = encoded.keys() & self._decoders.keys()
         details = {key: value for key, value in encoded.items() if key != kind}
         return self._decoders[kind](encoded[kind], **details)
+
+    def _unpack(self, encoded: dict[str, Any]) -> Any:
+        """An array that several parts share is unpacked once."""
+        key = repr(encoded)
+        if (array := self._unpacked.get(key)) is None:
+            array = self._unpacked[key] = UNPACK[next(iter(encoded))](**self._decode_dict(encoded))
+        return array
 
     def _decode_tuple(self, items: list[Any]) -> tuple[Any, ...]:
         return tuple(self.decode(items))

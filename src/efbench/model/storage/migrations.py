@@ -121,7 +121,10 @@ def _from_1_to_2(header: Header) -> Header:
 
 
 def _from_2_to_3(header: Header) -> Header:
-    """Format 3 only adds parts and fields. A pipeline without a normaliser sees its text as it always did."""
+    """Format 3 only adds parts, fields and ways to pack an array.
+
+    A pipeline without a normaliser sees its text as it always did.
+    """
     return header
 
 
