@@ -9,7 +9,7 @@ from efbench.corpus.text import Text
 from efbench.experiment.knowledge import MoreKnowledge
 from efbench.experiment.outside_files import doing_without, kept_to_the_test, notes_on, prediction_files, unfit_files
 from efbench.experiment.protocols import Protocol
-from efbench.knowledge.learning import require_readers
+from efbench.knowledge.learning import learn_sources
 from efbench.taggers.contract import Tagger
 from efbench.training.plan import plan_taggers
 from efbench.training.pool import Pool
@@ -47,9 +47,9 @@ def run_systems(
 
     unlabelled = unlabelled_text(combiners)
     if knowledge:
-        require_readers(taggers)
-        learned = knowledge.learn(train, [test, *([development.text] if development else [])], seed)
-        taggers = learned.members(taggers, combined=bool(combiners))
+        sources = knowledge.sources(train, [test, *([development.text] if development else [])], seed)
+        learned = learn_sources(train, sources, taggers, bool(combiners), seed)
+        taggers = learned.taggers
         train = learned.corpus
         development = development and replace(development, text=learned.knowledge.add_features(development.text))
         test = learned.knowledge.add_features(test)
