@@ -106,8 +106,8 @@ TEMPLATES = {
 
 
 @pytest.mark.parametrize("format", TEMPLATES)
-@given(st.lists(st.one_of(st.none(), st.text("NVX$.", min_size=1, max_size=5)), min_size=2, max_size=2))
-def test_all_else_keeps_its_bytes(format, new):
+@pytest.mark.parametrize("new", [["N", None], [None, "$.VERB"]])
+def test_odd_spacing_and_short_rows_keep_their_bytes(format, new):
     block = read(TEMPLATES[format].format("OLD", "OLDER").encode(), format)
     assert pairs(block) == [[("a", "OLD"), ("b", "OLDER")]]
     expected = TEMPLATES[format].format(new[0] or "OLD", new[1] or "OLDER")

@@ -29,6 +29,7 @@ class Dialect:
 
 
 def labels_at(data: bytes, spans: Spans) -> Labels:
+    """The strings in these stretches of UTF-8."""
     ids, firsts = number(data, spans)
     # One call decodes all the distinct strings, each followed by a NUL, which no text holds.
     places = np.arange(len(firsts))
@@ -43,12 +44,15 @@ def value_of(cell: str) -> str | None:
 
 @dataclass(frozen=True, eq=False)
 class Cells:
+    """A chunk of a file as rows of cells."""
+
     chunk: Chunk
     dialect: Dialect
     grid: Grid
 
     @classmethod
     def of(cls, chunk: Chunk, dialect: Dialect) -> Cells:
+        """Scan a chunk."""
         return cls(chunk, dialect, scan(chunk.data, dialect.delimiter, dialect.quoted, dialect.or_spaces))
 
     def __len__(self) -> int:
@@ -56,23 +60,29 @@ class Cells:
 
     @cached_property
     def widths(self) -> Ints:
+        """Each row's number of cells, the empty ones included."""
         return np.diff(self.grid.offsets)
 
     @cached_property
     def blank(self) -> Bools:
+        """Whether each row is empty."""
         return self.grid.filled == 0
 
     def lines(self, rows: Ints) -> Ints:
+        """The line of the file in which each of these rows starts."""
         return self.chunk.first_line + self.grid.lines[rows]
 
     def spans(self, places: int | Ints, rows: Ints) -> Spans:
+        """Where the cell at this place stands in each of these rows."""
         return column_of(self.grid, places, rows)
 
     def column(self, place: int, rows: Ints) -> Labels:
+        """The cells at this place in these rows, unescaped."""
         cells = labels_at(self.chunk.data, self.spans(place, rows))
         return cells.mapped(self.dialect.unescape) if self.dialect.unescape else cells
 
     def values(self, place: int, rows: Ints) -> Labels:
+        """As `column`, but blanks and `_` are missing."""
         return self.column(place, rows).mapped(value_of)
 
     def texts(self, rows: Ints, skipped: int = 0) -> Labels:
@@ -106,9 +116,11 @@ class Cells:
         return rows
 
     def mask(self, rows: Ints) -> Bools:
+        """For each row, whether it is one of these."""
         mask = np.zeros(len(self), bool)
         mask[rows] = True
         return mask
 
     def error(self, row: int, cause: str) -> InputError:
+        """An error that names the file and this row's line."""
         return self.chunk.source.error(self.chunk.first_line + int(self.grid.lines[row]), cause)

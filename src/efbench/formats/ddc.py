@@ -42,6 +42,7 @@ class _Reader(RowReader):
 
 
 def ddc_year(source: Source) -> int | None:
+    """The year in a file's metadata, if it has one."""
     for _, line in source.lines():
         if year := _YEAR.match(line):
             return int(year[1])

@@ -1,4 +1,4 @@
-"""Making bytes from labels: a file written afresh, or a file's own bytes with some stretches replaced."""
+"""Labels as the texts to write, and a file's own bytes with some stretches replaced by them."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,20 +8,20 @@ import numpy as np
 
 from efbench.arrays import Bools, Ints, offsets_of
 from efbench.corpus.labels import NO_ANSWER, Labels
-from efbench.errors import require
-from efbench.formats.scanner import Spans, gather, splice
-
-_ROWS_AT_ONCE = 8192  # Their spans stay in the processor's cache.
+from efbench.errors import option, require
+from efbench.formats.interleaving import interleave
+from efbench.formats.scanner import Spans, splice
 
 
 class Edits(NamedTuple):
-    """Each span is to hold its value, or to stay as it is if it has none."""
+    """Changes to a file. Each span is to hold its value, or to stay as it is if it has none."""
 
     spans: Spans
     values: Labels
 
 
 def constant(text: str, where: Bools) -> Labels:
+    """One label for these rows, and none for the others."""
     return Labels(np.where(where, 0, NO_ANSWER), (text,))
 
 
@@ -33,30 +33,18 @@ def placed(labels: Labels, places: Ints, size: int) -> Labels:
 
 
 def framed(labels: Labels, before: str = "", after: str = "") -> Labels:
+    """Each label between these two texts."""
     return Labels(labels.ids, tuple(f"{before}{name}{after}" for name in labels.names))
-
-
-def interleave(columns: Sequence[Labels]) -> bytes:
-    """The first label of each column, then the second of each, and so on."""
-    pool, spans = _pooled(columns)
-    pieces = []
-    for first in range(0, len(columns[0]), _ROWS_AT_ONCE):
-        rows = slice(first, first + _ROWS_AT_ONCE)
-        starts = np.column_stack([column.starts[rows] for column in spans])
-        ends = np.column_stack([column.ends[rows] for column in spans])
-        pieces.append(gather(pool, Spans(starts.ravel(), ends.ravel())))
-    return b"".join(pieces)
 
 
 def concatenated(columns: Sequence[Labels]) -> Labels:
     """Each row's labels as one, which is missing if they all are. No text holds a NUL."""
-    ends = constant("\0", np.ones(len(columns[0]), bool))
-    joined = Labels.of(interleave([*columns, ends]).decode().split("\0")[:-1])
+    joined = Labels.of(interleave(columns, ended=np.ones(len(columns[0]), bool)).decode().split("\0")[:-1])
     return joined.mapped(lambda text: text or None) if "" in joined.names else joined
 
 
 def apply(data: bytes, edits: Sequence[Edits]) -> bytes:
-    """Edits may not overlap. Those that start at the same place keep their order."""
+    """The data with these edits, which may not overlap. Those that start at the same place keep their order."""
     if not edits:
         return data
     pool, values = _pooled([edit.values for edit in edits])
@@ -99,12 +87,16 @@ class SpanOriginal:
     escape: Callable[[str], str]
 
     def rewrite(self, values: Mapping[str, Labels], scores: Mapping[str, Labels] | None = None) -> bytes:
+        """The same bytes but for the values of these layers."""
         refuse_scores(self.name, scores)
         for layer in values:
-            require(layer in self.spans, f"{self.name} has no place for {layer}. Choose another --output-format.")
+            require(
+                layer in self.spans, f"{self.name} has no place for {layer}. Choose another {option('output_format')}."
+            )
         edits = [Edits(self.spans[layer], labels.mapped(self.escape)) for layer, labels in values.items()]
         return apply(self.data, edits)
 
 
 def refuse_scores(name: str, scores: Mapping[str, Labels] | None) -> None:
-    require(not scores, f"Trust and n-best tags need a format with columns, which {name} is not.")
+    """Raise if there are scores to write, for a file or format that has no place for them."""
+    require(not scores, f"Confidences and n-best tags need a format with columns, which {name} is not.")

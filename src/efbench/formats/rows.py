@@ -32,6 +32,7 @@ class Marks(NamedTuple):
 
     @classmethod
     def none(cls) -> Marks:
+        """No rows."""
         return cls(np.zeros(0, np.int64), Labels.missing(0))
 
     @classmethod
@@ -69,13 +70,15 @@ class RowReader(ABC):
     _marked = False
 
     @abstractmethod
-    def roles(self, cells: Cells) -> Roles: ...
+    def roles(self, cells: Cells) -> Roles:
+        """Which of a chunk's rows are words, and which part sentences and documents."""
 
     def space_after(self, cells: Cells, tokens: Ints) -> Bools | None:
         """For the rows of these tokens, if the file tells."""
         return None
 
     def original(self, cells: Cells, words: Ints) -> Original | None:
+        """What writes new values into the rows of these words."""
         return RowOriginal(cells, words, self.names)
 
     def metadata(self, cells: Cells, roles: Roles, rows: Ints, starts: Ints) -> Metadata:
@@ -90,6 +93,7 @@ class RowReader(ABC):
         return documents
 
     def blocks(self, chunks: Iterable[Chunk]) -> Iterator[Block]:
+        """The blocks of a file's chunks."""
         for chunk in chunks:
             yield from self.blocks_of(Cells.of(chunk, self.dialect))
 

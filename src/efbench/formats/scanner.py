@@ -233,28 +233,25 @@ def splice(data: bytes, old: Spans, pool: bytes, new: Spans) -> bytes:
     return spliced[:size].tobytes()
 
 
-def gather(data: bytes, spans: Spans) -> bytes:
-    """The spans' bytes, end to end."""
-    nowhere = np.zeros(len(spans.starts), np.int64)
-    return splice(b"", Spans(nowhere, nowhere), data, spans)
-
-
 @kernel
 def _splice(data: Ints, old: Spans, pool: Ints, new: Spans, spliced: Ints) -> None:
     done = kept_from = 0
     for edit in range(len(old.starts)):
-        done = _copy(data, kept_from, old.starts[edit], spliced, done)
-        done = _copy(pool, new.starts[edit], new.ends[edit], spliced, done)
+        done = copy_bytes(data, kept_from, old.starts[edit], spliced, done)
+        done = copy_bytes(pool, new.starts[edit], new.ends[edit], spliced, done)
         kept_from = old.ends[edit]
-    _copy(data, kept_from, len(data) - STRIDE, spliced, done)
+    copy_bytes(data, kept_from, len(data) - STRIDE, spliced, done)
 
 
 @inner_kernel
-def _copy(source: Ints, start: int, end: int, target: Ints, done: int) -> int:
+def copy_bytes(source: Ints, start: int, end: int, target: Ints, done: int) -> int:
     """In whole strides, since a loop over bytes mispredicts its end. The next copy overwrites what is too much."""
     for offset in range(0, end - start, STRIDE):
         copy_stride(source, start + offset, target, done + offset)
     return done + end - start
+
+
+_copy = copy_bytes
 
 
 def _padded(data: bytes) -> Ints:
