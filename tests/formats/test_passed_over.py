@@ -84,7 +84,8 @@ ROWS = "We\tP\nrow\tV\n\nI\tP\nswim\tV\n"
         ("a.tsv", "My corpus\n" + ROWS),
         ("b.tsv", "Corpus\n\n" + ROWS),
         ("c.tsv", "My corpus\t\nexported in May\t\n\t\n" + ROWS),
-        ("d.tsv", "My corpus\n\nSana\tTAG\n".replace("Sana", "word") + ROWS),
+        ("d.tsv", "My corpus\n\nword\tTAG\n" + ROWS),
+        ("a.txt", "Tagged in May\n" + ROWS.replace("\t", " ")),
         ("a.csv", "My corpus,\n" + ROWS.replace("\t", ",")),
     ],
 )

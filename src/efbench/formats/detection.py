@@ -103,7 +103,7 @@ def _is_columns(lines: Lines) -> bool:
     if 2 * sum("\t" in row for row in rows) >= len(rows) > 0:
         return True
     # Short lines of prose may happen to be equally long, but do not have tags in one place.
-    cells = [row.split() for row in rows]
+    cells = [row.split() for row in (rows[1:] if len(rows) > 3 else rows)]  # The first may be a title.
     shares = (mean(len(row) > place and not row[place].islower() for row in cells) for place in range(1, 4))
     return bool(rows) and parted_by_spaces(lines) and not _is_raw(rows) and max(shares) > 0.9 and _has_tags(cells)
 

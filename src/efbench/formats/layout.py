@@ -117,6 +117,8 @@ def _known_header(cells: Cells, rows: Rows, options: ReadOptions) -> int:
 
 def _title(cells: Cells, rows: Rows, options: ReadOptions) -> list[int]:
     """The first rows, if each has one cell, of several words or between blank rows, and the table has more."""
+    if cells.dialect.or_spaces:
+        return _title_of_spaced_columns(rows) if options.header is None else []
     narrow = list(takewhile(lambda number: len(rows[number]) == 1, rows))
     below = list(rows.values())[len(narrow) :]
     if options.header is False or not narrow or 2 * sum(len(row) > 1 for row in below) <= len(below):
@@ -134,6 +136,13 @@ def _title(cells: Cells, rows: Rows, options: ReadOptions) -> list[int]:
         advice = f"If so, put a blank line below it. If it is a word, give {option('header', False)}."
         raise cells.error(narrow[0], f"is `{rows[narrow[0]][0]}` a title? {advice}")
     return []
+
+
+def _title_of_spaced_columns(rows: Rows) -> list[int]:
+    """Where spaces part the cells, a title is a first row with more of them than any other, and no tag at its end."""
+    (number, first), *others = rows.items()
+    is_title = len(others) > 2 and all(len(first) > len(row) and first[-1] != row[-1] for _, row in others)
+    return [number] if is_title and not first[-1].isupper() else []
 
 
 def _other_header(cells: Cells, rows: Rows, options: ReadOptions) -> int:
