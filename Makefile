@@ -66,6 +66,7 @@ best: $(VENV)/core
 	$(EFBENCH) run +experiment=best_masakhapos $(LAUNCHER)
 	$(EFBENCH) run +experiment=all_combiners $(LAUNCHER)
 	$(EFBENCH) run +experiment=boosted_forest_ablation
+	$(EFBENCH) run +experiment=robustness
 
 best-neural: $(VENV)/neural
 	$(EFBENCH) run -m +experiment=best_neural dataset.column=upos,xpos split.repeats_together=false
@@ -95,7 +96,7 @@ archive: $(VENV)/core
 		$(EFBENCH) report --archive $$folder || exit; done
 
 bench: bench-quick
-	for name in against_release peers against_udpipe runs twins scaling audit other_domains; do \
+	for name in against_release peers against_udpipe runs twins robustness scaling audit other_domains; do \
 		$(BIN)/python benchmarks/$$name.py || exit; done
 
 bench-quick: $(VENV)/bench

@@ -14,6 +14,7 @@ from efbench.errors import option, spelling_options_as_flags
 HOUSEKEEPING = {"list", "fetch", "cache"}
 FUNCTION_OF = {"report": "write_reports"}  # `efbench.report` is a package.
 ONLY_ABOUT_PRINTING = {"quiet", "verbose", "as_json"}
+HYDRA_S_OWN = {"shown", "resolve", "package", "info", "completion"}  # They show a config, and run nothing.
 
 
 def test_type_checkers_see_the_names_that_python_finds():
@@ -32,7 +33,7 @@ def test_a_public_name_has_a_docstring(name):
 def test_a_command_s_options_are_its_function_s_keywords(name):
     keywords = inspect.signature(getattr(efbench, FUNCTION_OF.get(name, name))).parameters
     options = {parameter.name for parameter in app.commands[name].params if parameter.param_type_name == "option"}
-    assert options - ONLY_ABOUT_PRINTING <= set(keywords)
+    assert options - ONLY_ABOUT_PRINTING - HYDRA_S_OWN <= set(keywords)
 
 
 def test_an_option_is_spelt_as_the_user_would_type_it():

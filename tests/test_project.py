@@ -15,6 +15,9 @@ LAYERS = [
     ["config"],
     ["adapters"],
     ["workflows"],
+    ["config.compose"],
+    ["config.schema", "config.hydra_internals"],
+    ["config.catalogue"],
     ["report"],
     ["experiment"],
     ["output"],
@@ -59,7 +62,7 @@ def test_imports_point_one_way():
     for file in files:
         own = unit_of(file.relative_to(SOURCE).with_suffix("").parts)
         for top, *names in (f"{name}.".split(".") for name in imports(file)):
-            assert own == "config" or top not in ("hydra", "omegaconf"), file
+            assert own.startswith("config") or top not in ("hydra", "omegaconf"), file
             if top == "efbench" and (unit := unit_of(names)) in depth and unit != own:
                 assert depth[unit] > depth.get(own, len(LAYERS)), f"{file} imports {unit}"
 

@@ -12,6 +12,10 @@ __version__ = "0.3.0"
 if TYPE_CHECKING:
     from efbench.auditing.review import Review as Review
     from efbench.auditing.review import Suspect as Suspect
+    from efbench.config.running import RunResult as RunResult
+    from efbench.config.running import run as run
+    from efbench.config.verifying import Verification as Verification
+    from efbench.config.verifying import verify as verify
     from efbench.corpus.corpus import Corpus as Corpus
     from efbench.corpus.files import read_corpus as read_corpus
     from efbench.corpus.labels import Labels as Labels
@@ -21,11 +25,14 @@ if TYPE_CHECKING:
     from efbench.errors import EfbenchError as EfbenchError
     from efbench.errors import InputError as InputError
     from efbench.evaluation.comparison import Comparison as Comparison
+    from efbench.experiment.scores import load_scores as load_scores
     from efbench.model.estimate import Estimate as Estimate
     from efbench.model.pipeline import Pipeline as Pipeline
     from efbench.model.pipeline import Word as Word
     from efbench.model.presets import Preset as Preset
     from efbench.predictions.prediction import Prediction as Prediction
+    from efbench.report.rebuilding import write_reports as write_reports
+    from efbench.report.writer import write_report as write_report
     from efbench.workflows.agree import Agreement as Agreement
     from efbench.workflows.agree import agree as agree
     from efbench.workflows.audit import audit as audit
@@ -57,6 +64,11 @@ else:
         "tag": "workflows.tag",
         "convert": "workflows.convert",
         "agree": "workflows.agree",
+        "run": "config.running",
+        "verify": "config.verifying",
+        "write_report": "report.writer",
+        "write_reports": "report.rebuilding",
+        "load_scores": "experiment.scores",
         "read_corpus": "corpus.files",
         "Pipeline": "model.pipeline",
         "Word": "model.pipeline",
@@ -72,6 +84,8 @@ else:
         "Suspect": "auditing.review",
         "Corrections": "correcting.changes",
         "Change": "correcting.changes",
+        "RunResult": "config.running",
+        "Verification": "config.verifying",
         "Corpus": "corpus.corpus",
         "Text": "corpus.text",
         "Labels": "corpus.labels",
