@@ -32,7 +32,7 @@ STUDY = Experiment(Sample(), {"hmm": Hmm(), "schmid": Schmid()}, {"majvote": Maj
         ("no_accents", "perché đường தமிழ்", "perche duong தமிழ்"),
         ("long_s", "she misses s", "ſhe miſſes s"),
         ("ligatures", "office flat", "oﬃce ﬂat"),
-        ("full_width", "A1 é", "Ａ１ é"),
+        ("full_width", "A1 , é Rome", "Ａ１ ， é Rome"),
         ("soft_hyphens", "harbour boat", "har\u00adbour boat"),
         ("decomposed", "é", "e\u0301"),
     ],

@@ -42,6 +42,11 @@ def _ligatures(word: str) -> str:
     return re.sub("|".join(_LIGATURES), lambda letters: _LIGATURES[letters[0]], word)
 
 
+def _full_width(word: str) -> str:
+    """Text from East Asian keyboards has it in numbers, punctuation and abbreviations."""
+    return word if any(map(str.islower, word)) else word.translate(_FULL_WIDTH)
+
+
 def _soft_hyphen(word: str) -> str:
     """In long words, where typesetting would allow a break."""
     return word[:3] + _SOFT_HYPHEN + word[3:] if len(word) > 6 and word.isalpha() else word
@@ -62,7 +67,7 @@ CHANGES: dict[str, Callable[[str], str]] = {
     "no_accents": _without_accents,
     "long_s": _long_s,
     "ligatures": _ligatures,
-    "full_width": lambda word: word.translate(_FULL_WIDTH),
+    "full_width": _full_width,
     "soft_hyphens": _soft_hyphen,
     "decomposed": _decomposed,
 }

@@ -1,6 +1,7 @@
 """The exhibits of a study that measures one score under several conditions, such as changes of spelling."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -36,10 +37,14 @@ def exhibits(group: Group) -> Iterator[Table | Figure]:
     for number, part in enumerate(results.parts, 1):
         suffix = f"_{number}" * (number > 1)
         subtitle = f", {titles[part].lower()}" * bool(titles[part])
-        columns = {measure_name(measure): results.percent(measure, part) for measure in results.measures}
-        yield with_spreads(f"scores{suffix}", f"Accuracy under each condition{subtitle}, %", columns)
-        frame = by_part[titles[part]]
-        yield Table(f"losses{suffix}", title + subtitle, frame, f"{note} The least is marked.", best=highest(-frame))
+        scores = {measure_name(measure): results.percent(measure, part) for measure in results.measures}
+        by_seed = pd.concat(scores, names=["Condition", "System"]).dropna(how="all")
+        by_system = {system: by_seed.xs(system, level="System") for system in results.systems}
+        table = with_spreads(f"scores{suffix}", f"Accuracy under each condition{subtitle}, %", by_system)
+        yield replace(table, best=_highest_in_each_row(table.frame[results.systems]))
+        frame = by_part[titles[part]].T.rename_axis(index="Condition", columns=None)
+        best = _highest_in_each_row(-frame.round(9))
+        yield Table(f"losses{suffix}", title + subtitle, frame, f"{note} The least is marked.", best=best)
 
 
 def verdict(group: Group, name_of: NameOf) -> list[str]:
@@ -58,6 +63,10 @@ def verdict(group: Group, name_of: NameOf) -> list[str]:
         comparison = f"{listing(sturdier)} lose{'s' * (len(sturdier) == 1)} less" if sturdier else "it loses least"
         text.append(f"{subject} loses {own:.2f} points and the taggers {amounts}, so {comparison}.")
     return text
+
+
+def _highest_in_each_row(frame: pd.DataFrame) -> set[tuple[str, str]]:
+    return {(row, column) for column, row in highest(frame.T)}
 
 
 def _title(group: Group, part: str) -> str:
