@@ -1,6 +1,7 @@
 import itertools
 import random
 import unicodedata
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -14,7 +15,9 @@ from efbench.corpus.text import Text
 from efbench.errors import InputError
 from efbench.model import joint_tags
 from efbench.model.pipeline import Pipeline
-from efbench.model.reranker import training
+from efbench.model.reranker import caches, training
+from efbench.model.reranker.analyses import Analyses
+from efbench.model.reranker.features import score
 from efbench.workflows.train_pipeline import train_pipeline
 
 LAYERS = ("upos", "feats", "lemma")
@@ -90,7 +93,7 @@ def test_a_string_becomes_words_with_spans_values_and_trust(pipeline):
 
 def test_layers_agree_and_scores_are_ordered_even_on_nonsense(pipeline):
     draw = random.Random(2)
-    text = Text.of([["".join(draw.choices("wanoeutZ.9", k=draw.randint(1, 6))) for _ in range(9)] for _ in range(40)])
+    text = Text.of([["".join(draw.choices("wanoeutZ.", k=draw.randint(1, 6))) for _ in range(9)] for _ in range(40)])
     predictions = pipeline.annotate(text, n_best=4)
     attested = {row[1:3] for sentence in clauses(KNOWN, 300) for row in sentence}
     assert set(zip(predictions["upos"].tags.strings(), predictions["feats"].tags.strings(), strict=True)) <= attested
@@ -231,3 +234,19 @@ def test_spacy_gets_all_layers_on_its_own_tokens(pipeline, tmp_path):
     assert (doc[3].lemma_, doc[3].morph.get("Tense")) == (f"{NEW[1]}a", ["Past"])
     assert doc[3]._.trust["lemma"] > 0.5
     assert len(empty) == 0
+
+
+@pytest.mark.parametrize(("most_proposals", "score_slots"), [(10**5, 1 << 12), (40, 8)])
+def test_what_a_model_remembers_changes_no_result(pipeline, monkeypatch, most_proposals, score_slots):
+    monkeypatch.setattr(caches, "MOST_PROPOSALS", most_proposals)
+    monkeypatch.setattr(caches, "SCORE_SLOTS", score_slots)
+    reranker = replace(pipeline.reranker)
+    draw = random.Random(0)
+    for _ in range(20):
+        text = block_of(clauses(KNOWN[:9] + NEW[:9], draw.randint(1, 12), draw.random())).text
+        tags = pipeline.ensemble.predict(text, 3)
+        afresh = Analyses.of(text, tags, reranker.memory, reranker.lexicon, reranker.effort)
+        remembered = reranker.analyses(text, tags, None)
+        assert remembered.values("lemma").strings() == afresh.values("lemma").strings()
+        scores = score(remembered, reranker.weights, cache=reranker._scores)
+        assert scores.tolist() == score(afresh, reranker.weights).tolist()

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from efbench.arrays import Floats, Ints, offsets_of
-from efbench.features.hashing import EMPTY, FREE, code_points, hash_strings, mix
+from efbench.features.hashing import EMPTY, FREE, code_points, hash_strings, mix, slots_of, table_of
 from efbench.features.sparse import Packed, SparseRows, best_per_row, count_pairs
 from efbench.lemmas.edits import UNCHANGED, Change
 from efbench.runtime.compiled import inner_kernel, kernel
@@ -65,9 +65,16 @@ class Changes:
         """The `change_key` of each change."""
         return hash_strings(map("\t".join, zip(self.old, self.new, strict=True)))
 
+    @cached_property
+    def _table(self) -> tuple[Ints, Ints]:
+        """Each affix's row, plus 1, by its hash."""
+        return table_of(self.affixes, np.arange(1, len(self.affixes) + 1))
+
     def shares(self, forms: Sequence[str]) -> SparseRows:
         """Forms by changes: how likely each change is. A rare affix leans on the next shorter one."""
-        rows = _rows_of(_affix_hashes(forms, self.at_end), self.affixes)
+        hashes = _affix_hashes(forms, self.at_end)
+        keys, places = self._table
+        rows = places[slots_of(keys, hashes.ravel())].reshape(hashes.shape) - 1
         counts = self.counts
         return SparseRows(*_mixed_counts(rows, self.totals, counts.indptr, counts.indices, counts.data, len(self.old)))
 

@@ -160,6 +160,10 @@ class Lemmatiser:
         known = self.word_list.has_lemmas(hashes)
         if lexicon.vocabulary:
             known |= lexicon.has_lemmas(hashes)
+        possible = (known | (guesses.shares >= least_share)).nonzero()[0]
+        in_order = possible[(guesses.forms[possible] - guesses.shares[possible] / 2).argsort(kind="stable")]
+        guesses = guesses.take(in_order)
+        known = known[in_order]
         kept = (rank_in_group(guesses.forms) < MOST_GUESSES) & (guesses.shares >= least_share)
         kept[known] |= rank_in_group(guesses.forms[known]) < MOST_GUESSES
         guesses = guesses.take(kept)
@@ -179,14 +183,13 @@ class Lemmatiser:
         )
 
     def _all_edits(self, forms: list[str]) -> _Guesses:
-        """Each form's pairs of a head and a tail that leave a stem, the likeliest first."""
+        """Each form's pairs of a head and a tail that leave a stem."""
         lengths = np.fromiter(map(len, forms), np.int64, len(forms))
         head_shares = self.heads.shares(forms)
         tail_shares = self.tails.shares(forms)
         pairs, shares = _pair_up(lengths, head_shares, tail_shares, self.heads.old_lengths, self.tails.old_lengths)
-        order = (pairs[0] - shares / 2).argsort(kind="stable")
-        numbers, heads, tails, starts, ends = pairs.take(order, axis=1)
-        return _Guesses(numbers, heads, tails, starts, ends, shares[order])
+        numbers, heads, tails, starts, ends = pairs
+        return _Guesses(numbers, heads, tails, starts, ends, shares)
 
     def _lemma_hashes(self, forms: list[str], guesses: _Guesses) -> Ints:
         """What `hash_strings` would give for the lemmas, most of which are never spelt out."""

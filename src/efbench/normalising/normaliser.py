@@ -18,9 +18,10 @@ from efbench.normalising.choice import AT_START, OWN_LETTERS, OWN_LETTERS_WITH_A
 from efbench.normalising.context import ContextModel, common_tags
 from efbench.normalising.letter_model import LetterModel
 from efbench.normalising.letters import lower
+from efbench.normalising.replacing import replaced
 from efbench.normalising.shapes import CAPITALISED, Shapes
 from efbench.normalising.suspicion import CHAINS, EACH_CAPITALISED, suspect
-from efbench.normalising.typography import Typography, replaced
+from efbench.normalising.typography import Typography
 from efbench.normalising.variants import Variants
 
 FEW_HEADINGS = 0.01  # With this share of headings in the corpus, capitalised words are lowered half as readily.

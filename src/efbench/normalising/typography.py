@@ -8,15 +8,16 @@ from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress, filterfalse
+from itertools import filterfalse
 
 import numpy as np
 
 from efbench.arrays import Ints
-from efbench.corpus.labels import Labels, look_up
+from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.normalising.letter_model import LetterModel
 from efbench.normalising.letters import ACCENTS, LONG_S, composed, letters_of, plain, plain_character
+from efbench.normalising.replacing import replaced
 
 HABIT = 0.005  # A corpus uses a special character on purpose if this share of its distinct words has it.
 
@@ -68,7 +69,8 @@ class Typography:
             respelt |= _with_long_s({word: respelt.get(word, word) for word in words.names}, known, letters)
         respelt = {word: own for word, own in respelt.items() if own != word and (word in known or word not in listed)}
         if respelt:
-            words = words.mapped(lambda word: respelt.get(word, word))
+            places = np.fromiter(map(respelt.__contains__, words.names), bool, len(words.names))[words.ids].nonzero()[0]
+            words = replaced(words, places, words.take(places).mapped(respelt.get))
         return Text(_with_known_quotes(words, text.offsets, known), text.offsets)
 
     def _with_unusual_characters(self, words: Sequence[str]) -> Iterable[str]:
@@ -135,18 +137,6 @@ def _with_known_quotes(words: Labels, offsets: Ints, known: Container[str]) -> L
     return replaced(
         words, places[is_unknown], Labels(closes[is_unknown].astype(np.int32), (opening, closing or opening))
     )
-
-
-def replaced(words: Labels, places: Ints, spellings: Labels) -> Labels:
-    """The words with these spellings in these places."""
-    wanted = set(spellings.names)
-    is_wanted = map(wanted.__contains__, words.names)
-    index = {words.names[number]: number for number in compress(range(len(words.names)), is_wanted)}
-    new = tuple(spelling for spelling in dict.fromkeys(spellings.names) if spelling not in index)
-    index |= {spelling: number for number, spelling in enumerate(new, len(words.names))}
-    ids = words.ids.copy()
-    ids[places] = look_up(spellings.names, index)[spellings.ids]
-    return Labels(ids, words.names + new)
 
 
 def _first_known(words: Sequence[str], known: Container[str]) -> str | None:

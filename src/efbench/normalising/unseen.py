@@ -14,12 +14,12 @@ from typing import NamedTuple
 import numpy as np
 
 from efbench.arrays import Bools, Ints
-from efbench.corpus.labels import NO_ANSWER, Labels, merge_names
+from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.corpus.layer_names import FEATS, LEMMA, layer_of
 from efbench.corpus.sentence_ends import FULL_STOPS
 from efbench.corpus.text import Text
 from efbench.normalising.letters import plain
-from efbench.normalising.typography import replaced
+from efbench.normalising.replacing import replaced
 from efbench.predictions.prediction import Prediction
 
 # Each kind of token without letters: its universal tag, and the kinds whose examples may stand for it.
@@ -66,21 +66,19 @@ class Ruling(NamedTuple):
         """The taggers' output for `text`, spread over all tokens. A rule is certain, but yields to a given value."""
         places = self.places[layer]
         values = self.values[layer] if given is None else given.take(places).otherwise(self.values[layer])
-        names = merge_names(prediction.tags.names, values.names)
-        numbers = values.ids_in(names)
-        tags = self._spread(prediction.tags.ids, places, NO_ANSWER)
-        tags[places] = numbers
+        spread = Labels(self._spread(prediction.tags.ids, places, NO_ANSWER), prediction.tags.names)
+        tags = replaced(spread, places, values)
         if prediction.best_tags is None or prediction.best_scores is None:
-            return Prediction(Labels(tags, names))
+            return Prediction(tags)
         best_tags = self._spread(prediction.best_tags, places, NO_ANSWER)
         best_scores = self._spread(prediction.best_scores, places, 0)
-        best_tags[places, 0] = numbers
+        best_tags[places, 0] = tags.ids[places]
         best_scores[places, 0] = values.present()
-        return Prediction(Labels(tags, names), best_tags, best_scores)
+        return Prediction(tags, best_tags, best_scores)
 
     def _spread(self, rows: Ints, blanks: Ints, blank: int) -> Ints:
-        spread = np.empty((len(self.kept), *rows.shape[1:]), rows.dtype)
-        spread[self.kept] = rows
+        left_out = (~self.kept).nonzero()[0]
+        spread = np.insert(rows, left_out - np.arange(len(left_out)), blank, axis=0)
         spread[blanks] = blank
         return spread
 

@@ -4,24 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
-from efbench.arrays import Bools, Floats, Ints, distinct_columns, offsets_of, spans
+from efbench.arrays import Bools, Floats, Ints, distinct_columns, lengths_of, offsets_of, spans
 from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.corpus.layer_names import LEMMA
 from efbench.corpus.text import Text
 from efbench.lemmas.lemmatiser import Proposals
 from efbench.lexicon.lexicon import Lexicon
-from efbench.model.reranker.memory import Memory, keys_at, lemma_keys, word_keys
+from efbench.model.reranker.caches import CandidateCache
+from efbench.model.reranker.memory import Memory, keys_at, word_keys
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.voting import first_mentions
 
 LEAST_CONFIDENCE = 0.002
 MOST_JOINT_TAGS_PER_TAG = 6
-_NO_LEXICON = Lexicon.empty()
 
 
 class Effort(NamedTuple):
@@ -71,7 +71,7 @@ class Options(NamedTuple):
 
 
 class Keys(NamedTuple):
-    """Hashes by name: for each distinct word, and for each distinct proposed lemma."""
+    """Hashes by name: for each distinct word, and for each proposal's lemma."""
 
     words: dict[str, Ints]
     lemmas: dict[str, Ints]
@@ -107,12 +107,19 @@ class Analyses:
 
     @classmethod
     def of(
-        cls, text: Text, tags: Prediction, memory: Memory, lexicon: Lexicon, effort: Effort, wanted: Ints | None = None
+        cls,
+        text: Text,
+        tags: Prediction,
+        memory: Memory,
+        lexicon: Lexicon,
+        effort: Effort,
+        wanted: Ints | None = None,
+        cache: CandidateCache | None = None,
     ) -> Analyses:
         """`tags` are the ensemble's. Where `wanted` has a joint tag, that is among the word's options."""
-        with_lemmas = lexicon if LEMMA in memory.layers else _NO_LEXICON
-        proposals = memory.lemmatiser.propose(text.words.names, with_lemmas, effort.least_share)
-        keys = Keys(word_keys(text.words), lemma_keys(proposals.lemmas))
+        find = partial(memory.candidates, lexicon=lexicon, least_share=effort.least_share)
+        proposals, lemma_keys = cache.candidates(text.words.names, find) if cache else find(text.words.names)
+        keys = Keys(word_keys(text.words), lemma_keys)
         options = _options(text, tags, keys, memory, effort)
         if effort.analogies:
             options = options.with_outsiders(*_by_analogy(text.words, proposals, keys, memory))
@@ -134,11 +141,12 @@ class Analyses:
         sizes_of_options = sizes[kind_of_option]
         option_of = np.arange(len(kind_of_option)).repeat(sizes_of_options)
         entry_of = spans(offsets_of(sizes)[kind_of_option], sizes_of_options)
-        offsets = offsets_of(np.bincount(options.tokens[option_of]))
+        offsets = offsets_of(np.bincount(options.tokens, sizes_of_options).astype(np.int64))
         return cls(text, memory, lexicon, effort, keys, options, proposals, entries, offsets, option_of, entry_of)
 
     @cached_property
     def tokens(self) -> Ints:
+        """Each analysis's word, by its place in the text."""
         return self.options.tokens[self.option_of]
 
     @cached_property
@@ -161,13 +169,25 @@ class Analyses:
         """For each word, the ensemble's confidence that one of its options is right."""
         return np.minimum(np.bincount(self.options.tokens, self.options.confidence), 1)
 
-    def values(self, layer: str) -> Labels:
-        """Each analysis's value."""
+    def values_of_entries(self, layer: str) -> Labels:
+        """Each entry's value."""
         if layer == LEMMA:
             lemmas = self.proposals.lemmas
-            return Labels(lemmas.ids[self.entries.proposals][self.entry_of], lemmas.names)
+            return Labels(lemmas.ids[self.entries.proposals], lemmas.names)
         values = self.memory.joint_tags.layers[layer]
-        return Labels(values.ids[self.entries.joint_tags][self.entry_of], values.names)
+        return Labels(values.ids[self.entries.joint_tags], values.names)
+
+    def values(self, layer: str) -> Labels:
+        """Each analysis's value."""
+        values = self.values_of_entries(layer)
+        return Labels(values.ids[self.entry_of], values.names)
+
+    def contested_entries(self) -> Ints:
+        """The entries that have a rival somewhere."""
+        sizes = lengths_of(self.offsets)
+        is_contested = np.zeros(len(self.entries.words), bool)
+        is_contested[self.entry_of[(sizes > 1).repeat(sizes)]] = True
+        return is_contested.nonzero()[0]
 
     def agreement(self, layers: Mapping[str, Labels]) -> Ints:
         """In how many of these layers each analysis has its word's value."""
@@ -214,7 +234,7 @@ def _by_analogy(words: Labels, proposals: Proposals, keys: Keys, memory: Memory)
     """Pairs of an unseen word's place and a joint tag that it may have as a form of a known lemma."""
     unseen = np.flatnonzero((memory.count("word", keys.words) == 0)[proposals.words])
     numbers = proposals.words[unseen]
-    lemmas = keys.lemmas["lemma"][proposals.lemmas.ids[unseen]]
+    lemmas = keys.lemmas["lemma"][unseen]
     cases = {"lemma": lemmas, "tail": proposals.tails[unseen], "suffix1": keys.words["suffix1"][numbers]}
     rows, joint_tags = memory.joint_tags_by_analogy(cases)
     n_joint_tags = np.bincount(numbers[rows], minlength=len(words.names))

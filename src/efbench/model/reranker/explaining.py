@@ -16,7 +16,7 @@ from efbench.model.joint_tags import JointTags
 from efbench.model.reranker.analyses import Analyses
 from efbench.model.reranker.features import EDIT, PARADIGM, SOURCES, score
 from efbench.model.reranker.reranker import Reranker
-from efbench.model.reranker.verdict import pool, ranked_values
+from efbench.model.reranker.verdict import ranked_values
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.table import PredictionTable
 
@@ -64,7 +64,7 @@ def _in_layer(prediction: Prediction, joint_tags: JointTags, layer: str) -> Pred
     tags, scores = prediction.scored()
     offsets = np.arange(len(tags) + 1) * tags.shape[1]
     rivals = translated(tags.ravel())
-    ranked = ranked_values(offsets, rivals, pool(offsets, rivals, scores.ravel()), offsets[:-1], tags.shape[1])
+    ranked = ranked_values(offsets, rivals, scores.ravel(), tags.shape[1])
     return replace(ranked, tags=own)
 
 

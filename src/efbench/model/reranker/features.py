@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from efbench.arrays import Floats, Ints, distinct_columns, lengths_of, offsets_of, spans
+from efbench.arrays import Floats, Ints, distinct_columns, offsets_of, spans
 from efbench.corpus.labels import NO_ANSWER, OUTSIDE, Labels
-from efbench.features.hashing import hash_strings
+from efbench.features.hashing import hash_rows, hash_strings
 from efbench.features.tally import Tally
 from efbench.features.word_features import word_feature
 from efbench.lemmas.lemmatiser import FAMILIAR
 from efbench.model.reranker.analyses import Analyses
+from efbench.model.reranker.caches import ScoreCache
 from efbench.model.reranker.scoring import Feature, summed
 
 ENSEMBLE = "the ensemble"
@@ -29,16 +30,27 @@ _FAMILIARITIES = np.array([1, FAMILIAR], np.float32)
 _LEVELS = np.searchsorted([1, 2, 3, 5, 10, 30], np.arange(31), side="right")
 
 
-def score(analyses: Analyses, weights: Tally, source: str | None = None) -> Floats:
+def score(analyses: Analyses, weights: Tally, source: str | None = None, cache: ScoreCache | None = None) -> Floats:
     """What all features say about each analysis, or those from one source."""
-    features = Features(analyses)
-    about_options: Iterable[Feature] = features.of_options()
-    about_entries: Iterable[Feature] = features.of_entries()
-    if source:
-        about_options = (feature for feature in about_options if feature.source == source)
-        about_entries = (feature for feature in about_entries if feature.source == source)
-    of_options = summed(about_options, weights, len(analyses.options.tokens))
-    of_entries = summed(about_entries, weights, len(analyses.entries.words))
+    entries = analyses.entries
+    contested = analyses.contested_entries()
+
+    def added_up(features: Iterable[Feature], n_rows: int) -> Floats:
+        return summed((own for own in features if own.source == source) if source else features, weights, n_rows)
+
+    def score_entries(places: Ints) -> Floats:
+        rows = contested[places]
+        return added_up(EntryFeatures(analyses, rows), len(entries.words))[rows]
+
+    of_entries = np.zeros(len(entries.words))
+    if cache:
+        words = analyses.keys.words["word"][entries.words[contested]]
+        lemmas = analyses.keys.lemmas["lemma"][entries.proposals[contested]]
+        keys = hash_rows(words, entries.starts[contested], entries.joint_tags[contested], lemmas)
+        of_entries[contested] = cache.scores(keys, score_entries)
+    else:
+        of_entries[contested] = score_entries(np.arange(len(contested)))
+    of_options = added_up(OptionFeatures(analyses), len(analyses.options.tokens))
     return of_options[analyses.option_of] + of_entries[analyses.entry_of]
 
 
@@ -65,17 +77,16 @@ def _level(counts: Floats) -> Ints:
     return _LEVELS.take(counts.astype(np.intp), mode="clip")
 
 
-class Features:
-    """The features about some analyses' options and entries. Those that a word's analyses all share are left out."""
+class OptionFeatures:
+    """The features of each word's joint tags in their sentence. A word with only one needs none."""
 
     def __init__(self, analyses: Analyses) -> None:
         self._analyses = analyses
-        self._memory = analyses.memory
         self._joint_tags = analyses.memory.joint_tags
         self._words = analyses.text.words
         self._word_keys = analyses.keys.words
 
-    def of_options(self) -> Iterator[Feature]:
+    def __iter__(self) -> Iterator[Feature]:
         options = self._analyses.options
         rows = np.flatnonzero(np.bincount(options.tokens)[options.tokens] > 1)
         tokens, joint_tags, confidence = options.take(rows)
@@ -138,19 +149,23 @@ class Features:
             yield _kind(CONTEXT, f"tag {distance}", own.rows, own.keys, their_coarse)
             yield _kind(CONTEXT, f"agreement {distance}", own.rows, attribute_keys, 3 * their_coarse + agreement)
 
-    @cached_property
-    def _rows(self) -> Ints:
-        """The entries that have a rival."""
-        analyses = self._analyses
-        contested = lengths_of(analyses.offsets)[analyses.tokens] > 1
-        return np.bincount(analyses.entry_of[contested]).nonzero()[0]
+
+class EntryFeatures:
+    """The features of some `rows` of the entries. They follow from a word, its joint tag and its lemma alone."""
+
+    def __init__(self, analyses: Analyses, rows: Ints) -> None:
+        self._analyses = analyses
+        self._rows = rows
+        self._memory = analyses.memory
+        self._joint_tags = analyses.memory.joint_tags
+        self._words = analyses.text.words
+        self._word_keys = analyses.keys.words
 
     @cached_property
     def _keys(self) -> dict[str, Ints]:
         """For each of `_rows`, its word's number and the keys that `Memory.count` takes."""
         proposals = self._analyses.proposals
         words, starts, joint_tags, numbers = (column[self._rows] for column in self._analyses.entries)
-        lemmas = proposals.lemmas.ids[numbers]
         return {
             "number": words,
             "starts": starts,
@@ -160,8 +175,7 @@ class Features:
             "familiarity": _FAMILIARITIES.searchsorted(self._analyses.times_seen, side="right")[words],
             "bundle": joint_tags,
             "coarse": self._joint_tags.coarse[joint_tags],
-            **{name: column[lemmas] for name, column in self._analyses.keys.lemmas.items()},
-            "length": np.minimum(np.fromiter(map(len, proposals.lemmas.names), int), 7)[lemmas],
+            **{name: column[numbers] for name, column in self._analyses.keys.lemmas.items()},
             "head": proposals.heads[numbers],
             "tail": proposals.tails[numbers],
         }
@@ -169,7 +183,7 @@ class Features:
     def _count(self, name: str) -> Floats:
         return self._memory.count(name, self._keys)
 
-    def of_entries(self) -> Iterator[Feature]:
+    def __iter__(self) -> Iterator[Feature]:
         times_as_lemma = self._count("lemma")
         yield from self._of_word()
         yield from self._of_lemma(times_as_lemma)

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array, vstack
 from efbench.arrays import Bools, Floats, Ints, offsets_of
 from efbench.features.tally import Tally
 from efbench.model.reranker.analyses import Analyses
-from efbench.model.reranker.features import Features
+from efbench.model.reranker.features import EntryFeatures, OptionFeatures
 from efbench.model.reranker.scoring import Feature
 from efbench.runtime.compiled import kernel
 
@@ -37,11 +37,12 @@ class TrainingSet(NamedTuple):
 
     @classmethod
     def of(cls, analyses: Analyses, agreement: Ints) -> TrainingSet:
+        """`agreement` tells in how many layers each analysis has the gold's value."""
         n_options = len(analyses.options.tokens)
         n_rows = n_options + len(analyses.entries.words)
-        features = Features(analyses)
-        about_entries = (feature._replace(rows=n_options + feature.rows) for feature in features.of_entries())
-        keys, matrix, priors = _tabulate([*features.of_options(), *about_entries], n_rows)
+        of_entries = EntryFeatures(analyses, analyses.contested_entries())
+        about_entries = (feature._replace(rows=n_options + feature.rows) for feature in of_entries)
+        keys, matrix, priors = _tabulate([*OptionFeatures(analyses), *about_entries], n_rows)
         halves = np.column_stack([analyses.option_of, n_options + analyses.entry_of])
         most = np.maximum.reduceat(agreement, analyses.offsets[:-1])
         right = agreement == most[analyses.tokens]
@@ -49,6 +50,7 @@ class TrainingSet(NamedTuple):
 
     @classmethod
     def join(cls, sets: Sequence[TrainingSet]) -> TrainingSet:
+        """End to end, over the keys of them all."""
         keys = np.unique(np.concatenate([own.keys for own in sets]))
         first_rows = offsets_of(np.array([len(own.priors) for own in sets]))
         return cls(

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from efbench.arrays import Bools, Floats, Ints
 from efbench.corpus.labels import NO_ANSWER, Labels
-from efbench.corpus.layer_names import LEMMA as LEMMA
+from efbench.corpus.layer_names import LEMMA
 from efbench.features.hashing import hash_rows, hash_strings, slots_of, table_of
 from efbench.features.sparse import count_pairs, top_entries
 from efbench.features.tally import Tally
@@ -32,6 +33,16 @@ LINE_COUNTS = (
 )
 ENDINGS = ("lower", "suffix4", "suffix3", "suffix2", "suffix1", "nothing")
 N_FAVOURITES = 3
+LEMMA_KEYS = ("lemma", "end3", "end4", "length")
+LONG_LEMMA = 7  # Letters. Longer lemmas count as this long.
+_NO_LEXICON = Lexicon.empty()
+
+
+class Candidates(NamedTuple):
+    """Some words' possible lemmas, and for each of them the `LEMMA_KEYS`."""
+
+    proposals: Proposals
+    keys: dict[str, Ints]
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +54,7 @@ class Favourites:
 
     @classmethod
     def count(cls, keys: Ints, values: Ints) -> Favourites:
+        """From pairs of a key and a value."""
         distinct, rows = np.unique(keys, return_inverse=True)
         counts = count_pairs(rows, values, (len(distinct), values.max(initial=0) + 1))
         return cls(*table_of(distinct, top_entries(counts, N_FAVOURITES)[0] + 1))
@@ -66,6 +78,7 @@ class Memory:
 
     @classmethod
     def of(cls, joint_tags: JointTags, word_list: Lexicon) -> Memory:
+        """From the training words, each with its joint tag, its lemma and its count."""
         keys = _keys_of_lines(joint_tags, word_list)
         tallies = {name: Tally.count(_hashes(keys, name), word_list.counts) for name in WORD_COUNTS}
 
@@ -92,12 +105,19 @@ class Memory:
 
     @property
     def layers(self) -> tuple[str, ...]:
+        """The layers of tags, and then that of lemmas if there are any."""
         has_lemmas = bool(self.lemmatiser.word_list.lemmas.names)
         return (*self.joint_tags.layers, LEMMA) if has_lemmas else tuple(self.joint_tags.layers)
 
     def values(self, layer: str) -> tuple[str, ...]:
         """Those that training had."""
         return (self.lemmatiser.word_list.lemmas if layer == LEMMA else self.joint_tags.layers[layer]).names
+
+    def candidates(self, words: Sequence[str], lexicon: Lexicon, least_share: float) -> Candidates:
+        """The lemmatiser's proposals for these distinct words. A model without lemmas takes none from the lexicon."""
+        proposals = self.lemmatiser.propose(words, lexicon if LEMMA in self.layers else _NO_LEXICON, least_share)
+        keys = _lemma_keys(proposals.lemmas)
+        return Candidates(proposals, {name: keys[name][proposals.lemmas.ids] for name in LEMMA_KEYS})
 
     def count(self, name: str, keys: Mapping[str, Ints]) -> Floats:
         """How often the keys with these names came together."""
@@ -118,22 +138,23 @@ class Memory:
 
 
 def word_keys(words: Labels) -> dict[str, Ints]:
-    """For each distinct word."""
+    """The hashes of each distinct word and of its endings."""
     keys = {name: word_feature(words, name) for name in ("word", *ENDINGS[:-1])}
     return {**keys, "nothing": np.zeros(len(words.names), np.int64)}
 
 
-def lemma_keys(lemmas: Labels) -> dict[str, Ints]:
+def _lemma_keys(lemmas: Labels) -> dict[str, Ints]:
     """For each distinct lemma."""
     endings = {f"end{length}": word_feature(lemmas, f"suffix{length}") for length in (3, 4)}
-    return {"lemma": hash_strings(lemmas.names), **endings}
+    lengths = np.fromiter(map(len, lemmas.names), np.int64, len(lemmas.names))
+    return {"lemma": hash_strings(lemmas.names), **endings, "length": np.minimum(lengths, LONG_LEMMA)}
 
 
 def _keys_of_lines(joint_tags: JointTags, word_list: Lexicon) -> dict[str, Ints]:
     words = word_list.words
     keys = {name: column[words.ids] for name, column in word_keys(words).items()}
     lemmas = word_list.lemmas
-    keys |= {name: np.append(column, 0)[lemmas.ids] for name, column in lemma_keys(lemmas).items()}
+    keys |= {name: np.append(column, 0)[lemmas.ids] for name, column in _lemma_keys(lemmas).items()}
     keys["bundle"] = word_list.tags.ids_in(joint_tags.names)
     keys["coarse"] = np.append(joint_tags.coarse, NO_ANSWER)[keys["bundle"]]
     return keys
@@ -148,4 +169,5 @@ def _count(hashes: Ints) -> Tally:
 
 
 def keys_at(keys: Mapping[str, Ints], rows: Ints | Bools) -> dict[str, Ints]:
+    """Some rows of each column."""
     return {name: column[rows] for name, column in keys.items()}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from efbench.features.tally import Tally
 from efbench.lexicon.lexicon import Lexicon
 from efbench.model.joint_tags import JointTags
 from efbench.model.reranker.analyses import THOROUGH, Analyses, Effort
+from efbench.model.reranker.caches import CandidateCache, ScoreCache
 from efbench.model.reranker.features import score
 from efbench.model.reranker.memory import Memory
 from efbench.model.reranker.verdict import decide
@@ -23,7 +25,7 @@ from efbench.predictions.prediction import Prediction
 GIVEN_BONUS = 200.0  # For each given value that an analysis has: more than all features together.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Reranker:
     """Re-ranks the ensemble's best tags together with the lemmatiser's lemmas, much as Müller et al. (2015) do.
 
@@ -48,13 +50,22 @@ class Reranker:
         return cls(memory, Lexicon.empty(), THOROUGH, no_weights, {layer: Calibration(unchanged, unchanged)})
 
     def analyses(self, text: Text, tags: Prediction, wanted: Ints | None) -> Analyses:
-        return Analyses.of(text, tags, self.memory, self.lexicon, self.effort, wanted)
+        """Each word's analyses, from the ensemble's `tags` and any joint tag that is `wanted` for it."""
+        return Analyses.of(text, tags, self.memory, self.lexicon, self.effort, wanted, self._candidates)
 
     def choose(self, analyses: Analyses, given: Mapping[str, Labels], n_best: int) -> dict[str, Prediction]:
-        """Only the analyses that agree best with the given values can win."""
-        scores = score(analyses, self.weights)
+        """Each layer's values. Only the analyses that agree best with the given values can win."""
+        scores = score(analyses, self.weights, cache=self._scores)
         if given:
             scores += GIVEN_BONUS * analyses.agreement(given)
         chosen = decide(analyses, scores, list(self.calibrations), n_best)
         seen = analyses.seen
         return {layer: calibration.apply(chosen[layer], seen) for layer, calibration in self.calibrations.items()}
+
+    @cached_property
+    def _candidates(self) -> CandidateCache:
+        return CandidateCache()
+
+    @cached_property
+    def _scores(self) -> ScoreCache:
+        return ScoreCache()
