@@ -64,6 +64,7 @@ class Sweep:
         write_atomically(self.scratch / f"{number:06}.json", json.dumps(asdict(finished)))
 
     def finished(self) -> list[Finished]:
+        """How the jobs ended, in their order."""
         return [Finished(**json.loads(file.read_bytes())) for file in sorted(self.scratch.glob("*.json"))]
 
 

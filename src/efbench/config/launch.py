@@ -67,6 +67,7 @@ class Launch:
 
     @property
     def is_sweep(self) -> bool:
+        """Whether it runs through a sweeper and a launcher."""
         return _is_sweep(self.first_config)
 
     def run_once(self, place_in_sweep: Mapping[str, str] | None = None) -> Finished:

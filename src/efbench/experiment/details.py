@@ -7,6 +7,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -58,14 +59,14 @@ class Details:
         if self.training:
             labels |= {"words": self.training.text.words, "tags": self.training.gold}
         names = {"systems": list(self.confidences), "labels": {key: own.names for key, own in labels.items()}}
-        content = io.BytesIO()
-        np.savez_compressed(
-            content,
-            names=np.frombuffer(json.dumps(names).encode(), np.uint8),
-            confidences=np.array(list(self.confidences.values()), np.uint8),
-            known=self.known,
+        arrays: dict[str, Any] = {
+            "names": np.frombuffer(json.dumps(names).encode(), np.uint8),
+            "confidences": np.array(list(self.confidences.values()), np.uint8),
+            "known": self.known,
             **{key: own.ids for key, own in labels.items()},
-        )
+        }
+        content = io.BytesIO()
+        np.savez_compressed(content, **arrays)
         write_atomically(file, content.getvalue())
 
     def added_to(self, table: GoldTable) -> GoldTable:

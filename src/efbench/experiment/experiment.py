@@ -17,7 +17,7 @@ from efbench.taggers.contract import Tagger
 
 @dataclass(frozen=True)
 class Experiment:
-    """Taggers and combiners are given by name, in order; ties among taggers go to the earlier.
+    """One run's data, systems and protocol. Systems are given by name, and ties among taggers go to the earlier.
 
     `tag_map` adds scores in a coarser tagset. `every_subset` runs each combiner on each subset of the taggers.
     The same models are also scored on the test part of each dataset in `test_on`.
@@ -45,6 +45,7 @@ class Experiment:
             check_systems(self.taggers, self.combiners)
 
     def all_combiners(self) -> dict[str, Combiner]:
+        """The combiners, with a copy for each subset of the taggers under `every_subset`."""
         if not self.every_subset:
             return dict(self.combiners)
         return {

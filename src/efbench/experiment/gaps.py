@@ -12,7 +12,7 @@ from efbench.runtime.digest import digest
 
 @dataclass(frozen=True)
 class Gap:
-    """Noted when a job starts and removed when it succeeds, so a killed job leaves one too."""
+    """A job without a result. It is noted when the job starts, so that a killed job leaves one too."""
 
     overrides: dict[str, str]
     seed: int
@@ -22,13 +22,16 @@ class Gap:
         return folder / "gaps" / f"{digest([sorted(self.overrides.items()), self.seed])[:12]}.json"
 
     def note(self, folder: Path) -> None:
+        """Record it in an experiment's folder."""
         write_atomically(self._file(folder), json.dumps(asdict(self), indent=1, ensure_ascii=False) + "\n")
 
     def close(self, folder: Path) -> None:
+        """Remove its record."""
         self._file(folder).unlink(missing_ok=True)
 
 
 def gaps(folder: Path) -> list[Gap]:
+    """The gaps that are recorded in an experiment's folder."""
     found = []
     for file in folder.glob("gaps/*.json"):
         try:

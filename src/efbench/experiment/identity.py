@@ -17,14 +17,14 @@ ID_LENGTH = 12
 
 
 class Identity(NamedTuple):
-    """The runs of a `group` differ in nothing but the seed."""
+    """A run's id and that of its group. The runs of a `group` differ in nothing but the seed."""
 
     id: str
     group: str
 
 
 def identify(experiment: Experiment, datasets: Iterable[Data], other_inputs: Any) -> Identity:
-    """`other_inputs` stand for the other files and programs that the result depends on."""
+    """A run's identity. `other_inputs` stand for the other files and programs that the result depends on."""
     corpora = [part for data in datasets for part in (data.corpus, data.test, data.development)]
     contents = [corpus and _content(corpus, experiment.split.by_document) for corpus in corpora]
     group = digest([_essentials(replace(experiment, seed=0)), contents, other_inputs])

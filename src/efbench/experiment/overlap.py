@@ -16,13 +16,14 @@ SIGNIFICANCE = 0.05
 
 
 class Overlap(NamedTuple):
-    """`shared` has a value per test sentence, and chance would give `expected` of them."""
+    """Which test sentences also occur in the training part, and how many of them chance would give."""
 
     shared: Bools
     expected: float
 
     @classmethod
     def of(cls, train: Text, test: Text) -> "Overlap":
+        """The overlap of a test text with a training text."""
         first_equal = join_texts([train, test]).first_equal()
         in_train = first_equal[: train.n_sentences]
         shared = first_equal[train.n_sentences :] < train.n_sentences
@@ -35,6 +36,7 @@ class Overlap(NamedTuple):
 
     @property
     def n_shared(self) -> int:
+        """The number of test sentences that occur in training."""
         return int(self.shared.sum())
 
     @property

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from efbench.arrays import offsets_of
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.predictions.prediction import Prediction
@@ -12,10 +11,8 @@ from efbench.predictions.table import GoldTable, PredictionTable
 
 
 def join_texts(texts: Sequence[Text]) -> Text:
-    if len(texts) == 1:
-        return texts[0]
-    lengths = np.concatenate([text.lengths for text in texts])
-    return Text(Labels.join([text.words for text in texts]), offsets_of(lengths))
+    """The texts end to end. A lone one stays the same object."""
+    return texts[0] if len(texts) == 1 else Text.join(texts)
 
 
 def join_tables(tables: Sequence[GoldTable]) -> GoldTable:

@@ -19,9 +19,11 @@ class Protocol(ABC):
     in_sample: ClassVar[bool] = False
 
     @abstractmethod
-    def plan(self, train: Corpus, development: Corpus | None, seed: int) -> Plan: ...
+    def plan(self, train: Corpus, development: Corpus | None, seed: int) -> Plan:
+        """Which sentences the taggers learn from, and which they tag for the combiners."""
 
     def trained_as(self, learner: Learner) -> Learner:
+        """The tagger or combiner as this protocol trains it."""
         return learner
 
 
@@ -80,6 +82,8 @@ class BestOfFolds:
     folds: int
 
     def fit(self, examples: Any, seed: int = 0) -> Model:
+        """The best of the models of all folds."""
+
         def trial(rest: Ints, held_out: Ints) -> tuple[float, Model]:
             model = self.learner.fit(examples.select(rest), seed)
             check = examples.select(held_out)

@@ -39,6 +39,7 @@ def value_of(record: Mapping[str, Any], key: str) -> str:
 
 
 def protocol_name(record: Mapping[str, Any]) -> str:
+    """The name of a run's protocol, as its config option spells it."""
     class_name = record["config"]["protocol"]["_target_"].rpartition(".")[2]
     return re.sub(r"(?<!^)(?=[A-Z])", "_", class_name).lower()
 

@@ -61,7 +61,9 @@ def _answer(contents: Contents) -> _Answer | None:
     if not contents.opening:
         return None
     section = contents.opening[0]
-    exhibits = [ranking_in(section), *section.figures[:1]] if isinstance(contents.focus, Group) else section.exhibits
+    exhibits = section.exhibits
+    if isinstance(contents.focus, Group):
+        exhibits = [ranking_in(section), *section.figures[:1]]
     n_runs = sum(len(group.runs) for group in section.groups if isinstance(group, Group))
     whose = "Committed results" if _is_committed(section) else f"Your run{'s' * (n_runs > 1)}"
     if not _is_committed(section) and any(isinstance(group, Group) and group.is_archived for group in section.groups):

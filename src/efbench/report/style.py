@@ -33,7 +33,7 @@ _COLOURS = (BLUE, GREEN, ORANGE, PINK, SKY, INDIGO, WINE, OLIVE, TEAL, PURPLE, B
 
 
 class Style(NamedTuple):
-    """Each property holds the keyword arguments for one kind of matplotlib call."""
+    """A system's look. Each property holds the keyword arguments for one kind of matplotlib call."""
 
     colour: str
     marker: str
@@ -42,6 +42,7 @@ class Style(NamedTuple):
 
     @property
     def point(self) -> dict[str, Any]:
+        """For a marker alone."""
         return {
             "color": self.colour,
             "marker": self.marker,
@@ -53,6 +54,7 @@ class Style(NamedTuple):
 
     @property
     def line(self) -> dict[str, Any]:
+        """For a line with markers."""
         return {**self.point, "linestyle": (0, self.dashes) if self.dashes else "solid"}
 
     @property
@@ -62,6 +64,7 @@ class Style(NamedTuple):
 
     @property
     def bar(self) -> dict[str, Any]:
+        """For a bar."""
         return {"facecolor": self.colour, "edgecolor": "white", "linewidth": 0, "hatch": _HATCHES[self.marker]}
 
 

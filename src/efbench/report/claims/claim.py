@@ -13,6 +13,8 @@ NEARLY = 0.8  # A published gain holds if ours is this share of it or more.
 
 
 class Verdict(StrEnum):
+    """How far our runs bear a claim out."""
+
     HOLDS = "holds"
     PARTLY = "partly"
     FAILS = "does not hold"
@@ -21,6 +23,8 @@ class Verdict(StrEnum):
 
 
 class Finding(NamedTuple):
+    """Our figures for a claim, and the verdict that follows from them."""
+
     ours: str
     verdict: Verdict
 
@@ -53,6 +57,8 @@ Check = Callable[[Study], Finding]
 
 
 class Claim(NamedTuple):
+    """A paper's claim with its place and its published figure, and the check that tests it on an experiment."""
+
     text: str
     where: str
     published: str
@@ -60,6 +66,7 @@ class Claim(NamedTuple):
     check: Check
 
     def judge(self, study: Study) -> Finding:
+        """The finding from an experiment's runs."""
         try:
             return self.check(study)
         except KeyError:
@@ -68,6 +75,8 @@ class Claim(NamedTuple):
 
 @dataclass(frozen=True)
 class Paper:
+    """A paper and its claims. `caveat` says how our set-up differs."""
+
     title: str
     caveat: str
     claims: list[Claim] = field(default_factory=list)

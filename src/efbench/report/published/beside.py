@@ -104,6 +104,7 @@ def _papers() -> list[dict[str, Any]]:
 
 
 def published_for(experiment: str) -> Published | None:
+    """The published figures for an experiment, if it repeats a paper."""
     for paper in _papers():
         if entry := paper["experiments"].get(experiment):
             settings = {"caveat": "", "figures": {}, **paper, **entry}

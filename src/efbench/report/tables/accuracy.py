@@ -24,11 +24,13 @@ def mean_percent(results: Results, column: str = "accuracy", part: str = "test")
 
 
 def errors_removed(accuracies: pd.Series, baseline: float) -> pd.Series:
+    """The share of a baseline's errors that each accuracy removes, in percent."""
     errors = 100 - baseline
     return 100 * (accuracies - baseline) / (errors or float("nan"))
 
 
 def accuracy(results: Results) -> Iterator[Table]:
+    """Each system's accuracy on words, sentences, and known and unknown words."""
     mean = mean_percent(results)
     best_tagger = mean[results.taggers].max()
     columns = {
@@ -47,6 +49,7 @@ def accuracy(results: Results) -> Iterator[Table]:
 
 
 def baselines(results: Results) -> Iterator[Table]:
+    """What picking among the taggers would reach, from the worst to an oracle."""
     taggers = mean_percent(results)[results.taggers]
     patterns = results.frame("patterns", part="test", system=results.systems[0])
     all_wrong = patterns[patterns.pattern.str.startswith("all_wrong")]
@@ -63,6 +66,7 @@ def baselines(results: Results) -> Iterator[Table]:
 
 
 def overfitting(results: Results) -> Iterator[Table]:
+    """Accuracy on the training part beside that on the test part."""
     if results.frame("scores", part="train").empty:
         return
     train = mean_percent(results, part="train")
@@ -111,6 +115,7 @@ def _intervals_note(results: Results) -> str:
 
 
 def mapped_accuracy(results: Results) -> Iterator[Table]:
+    """Accuracy in the coarser tagset of `tag_map`."""
     mapped = results.frame("mapped_accuracy")
     if mapped.empty:
         return
@@ -143,6 +148,7 @@ def _unmapped_tags(results: Results) -> Iterator[Table]:
 
 
 def several_taggings(results: Results) -> Iterator[Table]:
+    """Counts against a gold that allows several taggings of a sentence."""
     counts = results.frame("taggings")
     if counts.empty:
         return
@@ -163,6 +169,7 @@ def several_taggings(results: Results) -> Iterator[Table]:
 
 
 def cost(results: Results) -> Iterator[Table]:
+    """Each system's CPU time."""
     scores = results.frame("scores", part="test")
     if "fit_seconds" not in scores:
         return

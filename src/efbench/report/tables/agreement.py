@@ -39,6 +39,7 @@ def pattern_accuracies(results: Results) -> pd.DataFrame:
 
 
 def patterns(results: Results) -> Iterator[Table]:
+    """How often all, most, few or none of the taggers are right."""
     for part, part_name in [("test", "test"), ("train", "training")]:
         if results.frame("patterns", part=part).empty:
             continue
@@ -53,11 +54,13 @@ def patterns(results: Results) -> Iterator[Table]:
 
 
 def accuracy_by_pattern(results: Results) -> Iterator[Table]:
+    """Each system's accuracy under each pattern of agreement."""
     frame = pattern_accuracies(results).assign(Overall=mean_percent(results))
     yield Table("accuracy_by_pattern", "Accuracy per agreement pattern on the test part, %", frame, _MEANING)
 
 
 def diversity(results: Results) -> Iterator[Table]:
+    """How the errors of each pair of taggers differ."""
     pairs = results.frame("pairs", part="test")
     if pairs.empty:
         return
@@ -81,6 +84,7 @@ def diversity(results: Results) -> Iterator[Table]:
 
 
 def brill_against_unigram(results: Results) -> Iterator[Table]:
+    """How often Brill's rules improve on the tagger that they start from."""
     pairs = results.frame("pairs", first="unigram")
     if pairs.empty:
         return

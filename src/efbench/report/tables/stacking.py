@@ -11,6 +11,8 @@ from efbench.report.tables.accuracy import errors_removed, mean_percent
 
 
 class Measure(NamedTuple):
+    """One of the paper's two measures: its name, its column of scores, and the tokens that it counts."""
+
     name: str
     score: str
     tokens: str
@@ -67,6 +69,7 @@ def _choice(results: Results) -> str:
 
 
 def selection(results: Results) -> Iterator[Table]:
+    """The candidates among which a combiner chose by cross-validation."""
     trials = results.frame("selection")
     if trials.empty:
         return
@@ -77,6 +80,7 @@ def selection(results: Results) -> Iterator[Table]:
 
 
 def cotraining(results: Results) -> Iterator[Table]:
+    """The classifiers of co-training, round by round."""
     rounds = results.frame("cotraining")
     if rounds.empty:
         return
@@ -111,6 +115,7 @@ def _every_round(rounds: pd.DataFrame, name: str, title: str) -> Table:
 
 
 def labellings(results: Results) -> Iterator[Table]:
+    """The lists of labellings that a combiner reranked."""
     lists = results.frame("labellings")
     if lists.empty:
         return

@@ -12,6 +12,7 @@ from efbench.report.tables.accuracy import mean_percent
 
 
 def data(group: Group) -> Iterator[Table]:
+    """The sizes of the corpus and its parts."""
     first = group.record["data"]
     parts = {"Corpus": first["corpus"], "Training part": first["train"], "Test part": first["test"]}
     sizes = pd.DataFrame.from_dict(parts, "index").drop(columns="checksum")
@@ -25,6 +26,7 @@ def data(group: Group) -> Iterator[Table]:
 
 
 def runs(groups: Sequence[Group], gaps: Sequence[Gap]) -> Iterator[Table]:
+    """The stored runs, and the jobs that gave none."""
     rows = [(group.heading, ", ".join(map(str, group.results.seeds)), "done") for group in groups]
     rows += [(heading(gap.overrides), str(gap.seed), f"MISSING: {gap.cause}") for gap in gaps]
     frame = pd.DataFrame(rows, columns=["Settings", "Seeds", "State"]).set_index("Settings")
@@ -44,6 +46,7 @@ def subset_accuracies(results: Results) -> pd.DataFrame:
 
 
 def subsets(results: Results) -> Iterator[Table]:
+    """Each combiner on each subset of the taggers."""
     title = "Accuracy of the combiners on every subset of the taggers, %"
     yield Table("tagger_selection", title, subset_accuracies(results))
 

@@ -28,6 +28,7 @@ def _pooled(results: Results) -> str:
 
 
 def per_tag(results: Results) -> Iterator[Table]:
+    """The headline system's precision, recall and F1 for each tag."""
     measures = tag_measures(results.frame("tags"))
     system = results.headline
     own = measures.xs(system)
@@ -56,6 +57,7 @@ def chosen_tags(results: Results, tags: Sequence[str] = ()) -> Iterator[Table]:
 
 
 def mapped_tags(results: Results) -> Iterator[Table]:
+    """The scores for each tag of the coarser tagset."""
     system = results.headline
     counts = results.frame("mapped_tags", system=system)
     if counts.empty:
@@ -70,6 +72,7 @@ def mapped_tags(results: Results) -> Iterator[Table]:
 
 
 def confusions(results: Results) -> Iterator[Table]:
+    """The headline system's commonest errors."""
     system = results.headline
     counts = results.frame("confusions", system=system)
     if counts.empty:

@@ -21,6 +21,7 @@ _CASES = {
 
 
 def trust(results: Results) -> Iterator[Table]:
+    """How well each combiner's confidence is calibrated, and how much can be accepted unseen."""
     bins = results.frame("calibration", of="answers")
     if bins.empty:
         return
@@ -50,6 +51,7 @@ def n_best_shares(results: Results) -> pd.DataFrame:
 
 
 def n_best(results: Results) -> Iterator[Table]:
+    """How often the right tag is among each combiner's n best."""
     if results.frame("n_best").empty:
         return
     note = "n = 1 is the system's answer, which for a vote may be no answer. Longer lists hold its best-scored tags."
@@ -57,12 +59,14 @@ def n_best(results: Results) -> Iterator[Table]:
 
 
 def case_shares(results: Results, system: str) -> pd.Series:
+    """The share of tokens in each of the thesis's trust patterns, in percent."""
     cases = results.frame("trust_patterns", system=system)
     shares = 100 * cases["count"] / cases.tokens
     return shares.groupby(cases.case, sort=False).mean().rename(_CASES)
 
 
 def trust_patterns(results: Results) -> Iterator[Table]:
+    """How often EnsembleForest trusts a right tagger more than a wrong one."""
     system = results.headline
     if results.frame("trust_patterns", system=system).empty:
         return
