@@ -13,7 +13,7 @@ import pytest
 from efbench.corpus.labels import Labels
 from efbench.formats.options import ReadOptions
 from efbench.formats.sources import Source
-from efbench.formats.tei import read_tei
+from efbench.formats.tei.reader import read_tei
 from efbench.segmentation.untrained import UntrainedSegmenter
 
 SEGMENTER = UntrainedSegmenter({".", "harbour"})

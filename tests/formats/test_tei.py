@@ -10,7 +10,8 @@ from efbench.corpus.labels import Labels
 from efbench.corpus.limits import LONGEST_SENTENCE
 from efbench.errors import InputError
 from efbench.formats.options import ReadOptions
-from efbench.formats.tei import passages, read_tei, tokenised, untokenised
+from efbench.formats.tei import passages, tokenised, untokenised
+from efbench.formats.tei.reader import read_tei
 
 
 def marked_up(body, **options):
@@ -356,6 +357,15 @@ def test_verse_without_punctuation_keeps_to_the_limit_for_a_sentence():
     (block,) = blocks(document("<l>We row to sea</l>" * 1500))
     assert block.text.n_tokens == 6000
     assert block.text.lengths.max() <= LONGEST_SENTENCE
+
+
+def test_offsets_count_the_characters_of_the_file(small_blocks):
+    small_blocks()
+    data = document("<p>Bär &amp; <hi>船</hi>\r\n go<lb break='no'/>ne</p>" * 50)
+    offsets = [block.read_metadata().offsets for block in blocks(data)]
+    spelt = [data.decode()[start:end] for own in offsets for start, end in zip(*own, strict=True)]
+    assert len(offsets) > 2
+    assert spelt == ["Bär", "&amp;", "船", "go<lb break='no'/>ne"] * 50
 
 
 def test_running_text_needs_a_segmenter():

@@ -9,7 +9,7 @@ from functools import partial
 
 import numpy as np
 
-from efbench.arrays import Ints, distinct_rows
+from efbench.arrays import Bools, Ints, distinct_rows, offsets_of
 from efbench.corpus.labels import Labels
 from efbench.errors import InputError, option, require
 from efbench.formats.cells import UNTAGGED
@@ -55,6 +55,11 @@ def combined(columns: Sequence[Labels], combine: Callable[..., str | None]) -> L
     return Labels(distinct.ids[inverse], distinct.names)
 
 
+def starts_character(data: bytes) -> Bools:
+    """For each byte of UTF-8, whether it is the first of its character."""
+    return np.frombuffer(data, np.uint8) >> 6 != 0b10
+
+
 def insertions(places: Ints, texts: Labels) -> Edits:
     """Edits that put a text at each place."""
     return Edits(Spans(places, places), texts)
@@ -62,14 +67,16 @@ def insertions(places: Ints, texts: Labels) -> Edits:
 
 @dataclass(frozen=True, eq=False)
 class XmlBytes:
-    """A stretch of a file that starts at byte `offset`. All places count from the start of the file.
+    """A stretch of a file that starts at byte `offset`, after `n_characters_before`.
 
-    `prefix` is that of the root element. `cdata_bounds` has where the text of CDATA sections starts and ends, in turn.
+    All places count from the start of the file. `prefix` is that of the root element. `cdata_bounds` has
+    where the text of CDATA sections starts and ends, in turn.
     """
 
     name: str
     data: bytes
     offset: int
+    n_characters_before: int
     encoding: str
     prefix: str
     cdata_bounds: tuple[int, ...] = ()
@@ -85,6 +92,12 @@ class XmlBytes:
             if texts.present().any()
         ]
         return apply(self.data, shifted)
+
+    def characters_before(self, places: Ints) -> Ints:
+        """The same places, counted in characters. The file must not be UTF-16."""
+        if self.encoding != "utf-8":
+            return places
+        return self.n_characters_before + offsets_of(starts_character(self.data))[places - self.offset]
 
     def check_encoding(self) -> None:
         """Refuse a file whose markup is not spelt in ASCII."""

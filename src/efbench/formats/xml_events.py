@@ -16,7 +16,7 @@ from xml.parsers import expat
 
 from efbench.corpus.limits import LONGEST_WORD
 from efbench.formats.sources import Source
-from efbench.formats.xml_edits import XmlBytes
+from efbench.formats.xml_edits import XmlBytes, starts_character
 
 DEEPEST = 256
 _PIECE_BYTES = 1 << 14  # Few enough events for most to be gone before Python looks for garbage.
@@ -84,6 +84,7 @@ class XmlFile:
         self._depth = 0
         self._held = bytearray()
         self._taken = 0
+        self._n_characters_taken = 0
         self._cdata_bounds: list[int] = []
         self._declared_entities: dict[str, str] = {}
         self._entities: dict[str, str | None] = {}
@@ -130,7 +131,9 @@ class XmlFile:
         cdata_bounds = tuple(self._cdata_bounds)
         n_passed = sum(bound < self._taken for bound in cdata_bounds)
         del self._cdata_bounds[: n_passed - n_passed % 2]
-        return XmlBytes(self.source.name, data, start, self.encoding, self._prefix, cdata_bounds)
+        n_before = self._n_characters_taken
+        self._n_characters_taken += int(starts_character(data).sum())
+        return XmlBytes(self.source.name, data, start, n_before, self.encoding, self._prefix, cdata_bounds)
 
     def _pieces(self) -> Iterator[tuple[bytes, bool]]:
         """expat reads an unfinished comment or tag again with each piece, so the pieces grow with a long one."""

@@ -6,12 +6,11 @@ import numpy as np
 
 from efbench.arrays import Ints
 from efbench.corpus.block import Block, Columns
-from efbench.corpus.metadata import Metadata
+from efbench.corpus.labels import Labels
 from efbench.corpus.surface import Segmented
 from efbench.formats.edits import placed
 from efbench.formats.tei.attributes import WordElements
 from efbench.formats.tei.running_text import RunningText, given_word
-from efbench.formats.tei.structure import Whereabouts
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +40,7 @@ class GivenWords:
         columns = Columns("", self.elements.columns(layers).tags)
         return replace(block, layers={"": block.text.words, **layers}, columns=columns)
 
-    def metadata(self, whereabouts: Whereabouts) -> Metadata:
-        """With the ids of these words."""
+    def ids(self) -> Labels | None:
+        """For each word of the block, its id if it has one."""
         ids = self.elements.ids()
-        return whereabouts.metadata(None if ids is None else placed(ids, self.words, self.n_words))
+        return None if ids is None else placed(ids, self.words, self.n_words)

@@ -1,6 +1,7 @@
 """TEI with running text, which a segmenter cuts into sentences and words."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -9,6 +10,7 @@ from efbench.arrays import offsets_of, spans
 from efbench.corpus.block import Block
 from efbench.corpus.labels import Labels
 from efbench.corpus.limits import LONGEST_SENTENCE
+from efbench.corpus.metadata import Metadata, Offsets
 from efbench.corpus.surface import Segmented, Surface
 from efbench.corpus.text import Text
 from efbench.formats.edits import placed
@@ -19,7 +21,7 @@ from efbench.formats.tei.new_markup import UntokenisedOriginal
 from efbench.formats.tei.passages import Passage
 from efbench.formats.tei.reading_order import Reading
 from efbench.formats.tei.running_text import RunningText, given_word
-from efbench.formats.tei.structure import name_of
+from efbench.formats.tei.structure import Whereabouts, name_of
 from efbench.formats.xml_events import XmlFile
 
 BLOCK_BYTES = 1 << 19
@@ -56,19 +58,30 @@ def _block(file: XmlFile, reading: Reading, options: ReadOptions, held: list[Pas
     sentence_ids = Labels.of(name_of(passage.sentence) for passage in held).take(own_passages)
     whereabouts = reading.structure.take(text, np.repeat(running.first_bytes(segmented.starts), surface.lengths), end)
     given = GivenWords.of(running, segmented)
+    xml = file.take(end)
+    original = UntokenisedOriginal(xml, reading.record_place, given.elements, running, segmented, takes_element, given)
     block = segmented_block(
         file.source,
         segmented,
         running.lines_at(segmented.starts),
         sentence_ids=sentence_ids,
         documents=whereabouts.documents(),
-        metadata=partial(given.metadata, whereabouts),
+        metadata=partial(_metadata, whereabouts, original),
         format="tei",
-        original=UntokenisedOriginal(
-            file.take(end), reading.record_place, given.elements, running, segmented, takes_element, given
-        ),
+        original=original,
     )
     return given.with_layers(block)
+
+
+def _metadata(whereabouts: Whereabouts, original: UntokenisedOriginal) -> Metadata:
+    """Offsets count all characters of the file, those of its markup too."""
+    metadata = whereabouts.metadata(original.given.ids())
+    xml, running, segmented = original.xml, original.running, original.segmented
+    if xml.encoding.startswith("utf-16"):
+        return metadata
+    starts = xml.characters_before(running.first_bytes(segmented.starts))
+    ends = xml.characters_before(running.end_bytes(segmented.ends - 1))
+    return replace(metadata, offsets=Offsets(starts, ends))
 
 
 def _with_whole_texts(segmented: Segmented, running: RunningText) -> Segmented:

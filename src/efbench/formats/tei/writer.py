@@ -10,8 +10,9 @@ from efbench.arrays import Bools
 from efbench.corpus.labels import Labels
 from efbench.corpus.metadata import LINE, PAGE, PARAGRAPH, SPEAKER, UNITS, WORD_ID
 from efbench.formats import fresh as kinds
-from efbench.formats.edits import constant, framed, interleave, placed, refuse_scores
+from efbench.formats.edits import constant, framed, placed, refuse_scores
 from efbench.formats.fresh import Fresh, Unit, format_writer
+from efbench.formats.interleaving import interleave
 from efbench.formats.tei.attributes import for_new_words, new_columns
 from efbench.formats.tei.content_models import TEI_NAMESPACE
 from efbench.formats.tei.header import header_for
