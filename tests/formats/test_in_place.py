@@ -255,6 +255,7 @@ ALL_LAYERS = {"upos": ["PRON"], "xpos": ["PRP"], "feats": ["Case=Nom"], "lemma":
         ),
         ("form\tfeats\nWe\t_\n", {"pos": ["P"], "morph": ["Sg"]}, "form\tfeats\tpos\nWe\tSg\tP\n"),
         ("We\tO\tPRP\n", {"xpos": ["PRP"], "lemma": ["we"]}, "We\tO\tPRP\twe\n"),
+        ("word\tpos\nWe\tPRP\n", {"ner": ["O"]}, "word\tpos\tner\nWe\tPRP\tO\n"),
         ("We\t_\n", {"xpos": ["PRP"]}, "We\tPRP\n"),
     ],
 )
@@ -270,6 +271,15 @@ def test_a_column_without_a_name_is_replaced_only_when_asked_for(format, text):
     with pytest.raises(InputError, match="which column is to get the tags"):
         rewritten(text, format, {"xpos": ["PRP"]})
     assert "We\tPRP" in rewritten(text, format, {"xpos": ["PRP"]}, asked="2")
+
+
+def test_another_kind_of_annotation_does_not_replace_the_part_of_speech():
+    row = "1\tWe\t_\tPRON\t{}\t_\t_\t_\t_\t_\n"
+    assert rewritten(row.format("_"), "conllu", {"ner": ["O"]}) == row.format("O")
+    with pytest.raises(InputError, match="which column is to get the tags"):
+        rewritten(row.format("PRP"), "conllu", {"ner": ["O"]})
+    tei = rewritten('<TEI><s><w pos="PRP">We</w></s></TEI>', "tei", {"ner": ["O"]})
+    assert {name: labels.strings() for name, labels in read(tei, "tei").layers.items()}["pos"] == ["PRP"]
 
 
 def test_the_speeches_of_a_play_are_not_taken_for_tags():

@@ -229,8 +229,9 @@ def columns_to_write(block: Block, tagsets: Tagsets, asked: str | None = None) -
     columns: dict[str, str] = {}
 
     def take(layer: str, column: str | None) -> None:
-        if layer not in columns and column in free and column not in columns.values():
-            columns[layer] = str(column)
+        is_free = column in free and column not in columns.values()
+        if column and is_free and layer not in columns and _may_take(block, asked or layer, tagsets[layer], column):
+            columns[layer] = column
 
     for layer, identity in identities.items():
         # Numbers and `tag` are what layers are called for want of a name.
@@ -249,6 +250,21 @@ def columns_to_write(block: Block, tagsets: Tagsets, asked: str | None = None) -
     if not columns:
         raise _question(block, "which column is to get the tags?")
     return {layer: columns[layer] for layer in tagsets if layer in columns}
+
+
+def _may_take(block: Block, layer: str, tagset: Collection[str], column: str) -> bool:
+    """A layer with a name of its own, such as `ner`, takes another name's column only where the format has no other."""
+    if layer_of(layer) in NAMES or layer.isdecimal() or column == layer or column.isdecimal():
+        return True
+    if not block.columns.fixed:
+        return False
+    return block.columns.tags == (TAG,) or not _is_filled(block, column) or _share(block, column, tagset) > 0.5
+
+
+def _share(block: Block, column: str, tagset: Collection[str]) -> float:
+    """How many of a column's values are in the tagset."""
+    values = block.layers[column]
+    return values.satisfy(set(tagset).__contains__).sum() / max(values.present().sum(), 1)
 
 
 def _asked_to_write(block: Block, name: str) -> str | None:
@@ -273,11 +289,8 @@ def _holding_such_values(block: Block, identity: str, tagset: Collection[str], n
     nameless = [name for name in block.layers if name.isdecimal() and name != block.columns.word]
     if identity == LEMMA:
         return next((name for name in nameless if _layer_by_values(block, name) == LEMMA), None)
-    tags = set(tagset)
-    shares = {}
-    for name in [*neutral, *nameless] if identity in PARTS_OF_SPEECH else nameless:
-        values = block.layers[name]
-        shares[name] = values.satisfy(tags.__contains__).sum() / max(values.present().sum(), 1)
+    candidates = [*neutral, *nameless] if identity in PARTS_OF_SPEECH else nameless
+    shares = {name: _share(block, name, tagset) for name in candidates}
     best = max(shares, key=shares.__getitem__, default=None)
     return best if best and shares[best] > 0.5 else None
 
@@ -299,7 +312,9 @@ def _for_any_tags(block: Block, named: Mapping[str, str]) -> str | None:
 def _new_column(block: Block, layer: str, identity: str, columns: Mapping[str, str], n_layers: int) -> str | None:
     """None if the format has no place for one, or if a column without a name may have been meant."""
     if isinstance(block.original, NamesNewColumns):
-        return block.original.new_column(identity, list(columns.values()))
+        column = block.original.new_column(identity, list(columns.values()))
+        is_in_use = column and _is_filled(block, column) and layer_of(layer) not in NAMES
+        return block.original.new_column(layer, list(columns.values())) if is_in_use else column
     nameless = (name for name in block.layers if name.isdecimal() and name != block.columns.word)
     if block.columns.fixed or (n_layers == 1 and any(not _layer_by_values(block, name) for name in nameless)):
         return None
