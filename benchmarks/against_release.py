@@ -1,39 +1,59 @@
-"""This checkout beside a released commit: CPU time of whole commands, each version with models that it trained.
+"""This checkout beside a released commit, from raw text to all layers in CoNLL-U.
 
-The models learn UPOS from English-EWT. They tag Brown, about an eighth of whose tokens they have never seen.
+Each version trains its own models on the whole training part of each treebank. The text is real and not repeated:
+ELTeC's novels for Italian, Brown for English, and else all of the treebank's own text. A ratio above 1 is a gain.
 """
 
 import argparse
+import json
 import os
 import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path
 
-from inputs import brown_sentences, treebank_file, with_errors, write_sentences
+from inputs import brown_sentences, running_text, treebank_file, write_sentences
 from measure import cost_of, print_header, print_row
 
+import efbench
+from efbench.corpus.files import read_annotated
+from efbench.evaluation.conll2018 import f1_scores
+from efbench.formats.options import ReadOptions
+
 ROOT = Path(__file__).resolve().parents[1]
-RELEASE = "3917c0d"
+RELEASE = "76c8ca2"
+TREEBANKS = ("Italian-ParTUT", "English-EWT", "Gothic-PROIEL")
+MOST_CHARACTERS = {"fast": 20_000_000, "best": 4_000_000, "neural": 30_000}
+LEXICON_CHARACTERS = 2_000_000
+LAYERS = ("upos", "feats", "lemma")
 UNSET = ("NUMBA_CACHE_DIR", "PYTHONDONTWRITEBYTECODE")  # An installed package has its bytecode.
-ONE_SENTENCE = """
-import sys, time, efbench
-model = efbench.load(sys.argv[1])
-sentences = [block.split() for block in open(sys.argv[2], encoding="utf-8").read(100_000).split("\\n\\n")[:300]]
-model.tag(sentences[:1])
-start = time.process_time()
-for sentence in sentences:
-    model.tag([sentence])
-print((time.process_time() - start) / len(sentences))
+# Runs the command on a sentence, and then on the text. The difference is the text's own CPU time.
+WITHOUT_START = """
+import contextlib, sys, time
+from efbench.cli import main
+
+def seconds(file):
+    sys.argv = ["efbench", "tag", model, file, *options]
+    start = time.process_time()
+    with contextlib.suppress(SystemExit):
+        main()
+    return time.process_time() - start
+
+model, sentence, text, *options = sys.argv[1:]
+seconds(sentence)
+print(seconds(text) - seconds(sentence))
 """
+RAW = ("--format", "raw", "--force", "-o")
 
 
 @dataclass(frozen=True)
 class Version:
+    """A version's source, and the folder of its models and kernels."""
+
     source: Path
     folder: Path
-    one_job: tuple[str, ...] = ()
 
     def python(self, *arguments, repeats=1, cache="cache"):
         environment = {name: value for name, value in os.environ.items() if name not in UNSET}
@@ -43,90 +63,207 @@ class Version:
     def efbench(self, *arguments, **options):
         return self.python("-m", "efbench", *arguments, **options)
 
-    def tag(self, preset, file, **options):
-        output = "out.tsv" if file.suffix == ".tokens" else f"out{file.suffix}"
-        (self.folder / output).unlink(missing_ok=True)
-        format = ["--format", "tokens"] * (file.suffix == ".tokens")
-        return self.efbench("tag", f"{preset}.model", file, "-o", output, *format, *self.one_job, **options).cpu
+    def tag(self, model, text, *more, jobs=1, **options):
+        return self.efbench("tag", model, text, *RAW, "out.conllu", "--jobs", jobs, *more, **options)
+
+    def model(self, name, gold, *options):
+        """The model's file, and the CPU seconds of its training. One that is there is not trained again."""
+        path = self.folder / f"{name}.model"
+        note = path.with_suffix(".json")
+        if not (path.exists() and note.exists()):
+            note.write_text(json.dumps(self.efbench("train", gold, *options, "--force", "-o", path).cpu))
+        return path, json.loads(note.read_text())
+
+
+@dataclass
+class Case:
+    """A treebank and a preset. Each method measures one version."""
+
+    treebank: str
+    preset: str
+    folder: Path
+    scale: float
+
+    @cached_property
+    def gold(self):
+        return treebank_file(self.treebank, "train", self.folder)
+
+    @cached_property
+    def text(self):
+        return self._file("text", running_text(self.treebank, int(self.scale * MOST_CHARACTERS[self.preset])))
+
+    @cached_property
+    def sentence(self):
+        return self._file("sentence", running_text(self.treebank, 200))
+
+    def model(self, version, *sources):
+        name = f"{self.treebank}-{self.preset}{'-lexicon' * bool(sources)}"
+        path, seconds = version.model(name, self.gold, "--preset", self.preset, *sources)
+        version.tag(path, self.sentence)  # So that no kernel remains to be compiled.
+        return path, seconds
+
+    def rate(self, version, model, *more):
+        """Words a second of CPU time, without the start."""
+        arguments = (model, self.sentence, self.text, *RAW, "rate.conllu", "--jobs", 1, *more)
+        seconds = float(version.python("-c", WITHOUT_START, *arguments).output)
+        return self.n_words / seconds
+
+    @cached_property
+    def n_words(self):
+        """As general rules cut them, so that both versions have the same count."""
+        return efbench.convert(self.text, os.devnull, format="raw", output_format="tsv").n_words
+
+    def f1(self, version, model):
+        test = treebank_file(self.treebank, "test", self.folder)
+        version.tag(model, self._file("test", running_text(self.treebank, parts=["test"])))
+        gold, tagged = (
+            read_annotated([path], ReadOptions(quiet=True), several=True)
+            for path in (test, version.folder / "out.conllu")
+        )
+        return f1_scores(gold, tagged)
+
+    def lexicon(self, released):
+        """An analyser's output for some of the text, as the release's model stands in for one."""
+        path = self.folder / f"{self.treebank}-lexicon.tsv"
+        if not path.exists():
+            text = self._file("listed", running_text(self.treebank, int(self.scale * LEXICON_CHARACTERS)))
+            released.tag(self.model(released)[0], text)
+            lines = (released.folder / "out.conllu").read_text("utf-8").splitlines()
+            words = (cells for line in lines if (cells := line.split("\t"))[0].isdecimal())
+            path.write_text("".join(sorted({f"{w[1]}\t{w[3]}\t{w[2]}\n" for w in words if w[1].isalpha()})), "utf-8")
+        return path
+
+    def _file(self, name, content):
+        path = self.folder / f"{self.treebank}-{self.preset}-{name}.txt"
+        path.write_text(content, "utf-8")
+        return path
+
+
+def compare(work, versions, measure, more_is_better=False):
+    before, now = map(measure, versions)
+    shown = (f"{value:,.0f}" if value >= 1000 else f"{value:.3g}" for value in (before, now))
+    print_row(work, *shown, f"{now / before if more_is_better else before / now:.2f}")
+
+
+def speed(case, versions):
+    models = {version: case.model(version) for version in versions}
+    compare(f"{case.n_words:,} words, CPU s", versions, lambda own: own.tag(models[own][0], case.text).cpu)
+    compare("Words a second, without the start", versions, lambda own: case.rate(own, models[own][0]), True)
+    compare("One sentence, CPU s", versions, lambda own: own.tag(models[own][0], case.sentence, repeats=5).cpu)
+    compare("Model file, MB", versions, lambda own: models[own][0].stat().st_size / 1e6)
+    compare("Training, CPU s", versions, lambda own: models[own][1])
+    before, now = (case.f1(version, models[version][0]) for version in versions)
+    for layer in LAYERS:
+        gain = 100 * (now[layer] - before[layer])
+        print_row(f"F1 of {layer} on the test part", f"{before[layer]:.2%}", f"{now[layer]:.2%}", f"{gain:+.2f} points")
+
+
+def jobs(case, versions):
+    """By the clock, so on an idle machine only."""
+
+    def gain(version):
+        model, _ = case.model(version)
+        one, two = (version.tag(model, case.text, jobs=jobs, repeats=3).clock for jobs in (1, 2))
+        return one / two
+
+    if case.preset != "neural":  # An encoder uses all cores itself.
+        compare("Two jobs, times one job by the clock", versions, gain, True)
+
+
+def lexicon(case, versions):
+    if case.preset != "fast":
+        return
+    listed = case.lexicon(versions[0])
+    plain = {version: case.rate(version, case.model(version)[0]) for version in versions}
+
+    def trained(version):
+        return case.rate(version, case.model(version, "--lexicon", listed)[0]) / plain[version]
+
+    def given(version):
+        return case.rate(version, case.model(version)[0], "--lexicon", listed) / plain[version]
+
+    compare("Share of the speed, trained with a lexicon", versions, trained, True)
+    compare("Share of the speed, given one in `tag`", versions, given, True)
+
+
+def first_runs(case, versions):
+    """With an empty cache, so that the kernels are compiled."""
+
+    def cold(call):
+        with tempfile.TemporaryDirectory() as empty:
+            return call(cache=empty)
+
+    def first_tag(version):
+        return cold(partial(version.tag, case.model(version)[0], case.sentence, jobs=-1)).clock
+
+    def first_train(version):
+        return cold(
+            partial(version.efbench, "train", case.gold, "--preset", "fast", "--force", "-o", "first.model")
+        ).clock
+
+    compare("The first `tag`, s by the clock", versions, first_tag)
+    compare("The first `train`, s by the clock", versions, first_train)
+
+
+def one_layer(versions, folder, n_words):
+    """Tokenised text under a model of UPOS alone, where reading and writing count most."""
+    gold = treebank_file("English-EWT", "train", folder)
+    models = {own: own.model("upos", gold, "--preset", "fast", "--column", "upos")[0] for own in versions}
+    sentences = brown_sentences(n_words)
+    for layout, format in (("tokens", "tsv"), ("conllu", "conllu"), ("vrt", "vertical")):
+        text = write_sentences(folder / f"brown.{layout}", sentences)
+
+        def seconds(version, text=text, format=format):
+            options = ("--format", format, "--output-format", format, "--jobs", 1, "--force", "-o", "out")
+            return version.efbench("tag", models[version], text, *options, repeats=3).cpu
+
+        compare(f"{n_words:,} words of Brown as {format}, CPU s", versions, seconds)
+    compare("`--help`, CPU s", versions, lambda version: version.efbench("--help", repeats=5).cpu)
 
 
 def unpack_release(folder):
-    folder.mkdir(exist_ok=True)
     archive = subprocess.run(["git", "archive", RELEASE, "src", "conf"], cwd=ROOT, capture_output=True, check=True)
     subprocess.run(["tar", "-x"], cwd=folder, input=archive.stdout, check=True)
     return folder / "src"
 
 
-def first_run(version, sentence):
-    with tempfile.TemporaryDirectory(dir=version.folder) as empty:
-        return version.tag("fast", sentence, cache=empty)
-
-
-def works(folder, n_tokens):
-    """Each row's name, and how to measure its seconds."""
-    sentences = brown_sentences(n_tokens)
-    fifth = len(sentences) // 5
-    tokens, conllu, vertical = (
-        write_sentences(folder / f"all.{end}", sentences) for end in ("tokens", "conllu", "vrt")
-    )
-    fewer = write_sentences(folder / "fewer.tokens", sentences[:fifth])
-    one = write_sentences(folder / "one.tokens", sentences[:1])
-    gold = write_sentences(folder / "gold.tsv", sentences[: 2 * fifth])
-    systems = [write_sentences(folder / f"{seed}.tsv", with_errors(sentences[: 2 * fifth], seed)) for seed in range(3)]
-    return {
-        f"`tag` with `fast`, {n_tokens:,} tokens, one a line": lambda version: version.tag("fast", tokens),
-        "The same as CoNLL-U": lambda version: version.tag("fast", conllu),
-        "The same as vertical text": lambda version: version.tag("fast", vertical),
-        f"`tag` with `best`, {n_tokens // 5:,} tokens": lambda version: version.tag("best", fewer),
-        "`tag` with `fast`, one sentence": lambda version: version.tag("fast", one, repeats=5),
-        "`--help`": lambda version: version.efbench("--help", repeats=5).cpu,
-        "One sentence from Python, `fast`": lambda v: float(v.python("-c", ONE_SENTENCE, "fast.model", tokens).output),
-        "One sentence from Python, `best`": lambda v: float(v.python("-c", ONE_SENTENCE, "best.model", tokens).output),
-        f"`evaluate`, three systems, {2 * n_tokens // 5:,} tokens": lambda v: v.efbench("evaluate", gold, *systems).cpu,
-        "The first `tag` after installing": lambda version: first_run(version, one),
-    }
-
-
-def compare_jobs(version, folder):
-    """By the clock, so on an idle machine only."""
-    print_header("Seconds by the clock", "Work", "One job", "Two jobs", "Times as fast")
-    for preset, file, copies in (("fast", "all.tokens", 4), ("best", "fewer.tokens", 3)):
-        text = folder / "copies.tokens"
-        text.write_bytes((folder / file).read_bytes() * copies)
-        command = ("tag", f"{preset}.model", text, "-o", os.devnull, "--output-format", "tsv", "--jobs")
-        one, two = (version.efbench(*command, jobs).clock for jobs in (1, 2))
-        print_row(f"`{preset}`, {copies} times its text", f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f}")
-
-
-def prepare(version, folder):
-    """Train the models, `best` on the smaller development part, and compile what the other work needs."""
-    version.folder.mkdir(exist_ok=True)
-    for preset, part in (("fast", "train"), ("best", "dev")):
-        if not (version.folder / f"{preset}.model").exists():
-            gold = treebank_file("English-EWT", part, folder)
-            version.efbench("train", gold, "--column", "upos", "--preset", preset, "-o", f"{preset}.model")
-        version.tag(preset, folder / "one.tokens")
-    version.tag("fast", write_sentences(folder / "one.conllu", brown_sentences(1)))
+PARTS = {"speed": speed, "jobs": jobs, "lexicon": lexicon}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tokens", type=int, default=5_000_000)
-    parser.add_argument("--keep", type=Path, help="a folder in which the inputs and models stay for the next time")
+    every_part = [*PARTS, "first", "one-layer"]
+    parser.add_argument("--treebanks", nargs="+", default=TREEBANKS)
+    parser.add_argument("--presets", nargs="+", choices=list(MOST_CHARACTERS), default=["fast", "best"])
+    parser.add_argument("--parts", nargs="+", choices=every_part, default=every_part)
+    parser.add_argument("--scale", type=float, default=1.0, help="take only this share of each text")
+    parser.add_argument("--keep", type=Path, help="a folder in which the models and kernels stay for the next time")
+    parser.add_argument("--retrain", action="store_true", help="train this checkout's models again, not the release's")
     options = parser.parse_args()
+    columns = ("Work", RELEASE, "Now", "Ratio")
     with tempfile.TemporaryDirectory() as temporary:
         folder = (options.keep or Path(temporary)).resolve()
-        released = Version(unpack_release(folder / "released"), folder / "released")
-        current = Version(ROOT / "src", folder / "current", one_job=("--jobs", "1"))
-        measures = works(folder, options.tokens)
-        prepare(released, folder)
-        prepare(current, folder)
-        print_header(f"CPU seconds beside {RELEASE}", "Work", "Released", "Now", "Times as fast")
-        for name, measure in measures.items():
-            before = measure(released)
-            now = measure(current)
-            print_row(name, f"{before:.3g}", f"{now:.3g}", f"{before / now:.1f}")
-        compare_jobs(current, folder)
+        for name in ("released", "current"):
+            (folder / name).mkdir(parents=True, exist_ok=True)
+        versions = (
+            Version(unpack_release(folder / "released"), folder / "released"),
+            Version(ROOT / "src", folder / "current"),
+        )
+        for model in list(versions[1].folder.glob("*.model")) * options.retrain:
+            model.unlink()
+        chosen = [part for name, part in PARTS.items() if name in options.parts]
+        for preset in options.presets if chosen else ():
+            for treebank in options.treebanks:
+                print_header(f"`{preset}` on {treebank}", *columns)
+                case = Case(treebank, preset, folder, options.scale)
+                for part in chosen:
+                    part(case, versions)
+        if "first" in options.parts:
+            print_header(f"After installing: `fast` on {options.treebanks[0]}", *columns)
+            first_runs(Case(options.treebanks[0], "fast", folder, options.scale), versions)
+        if "one-layer" in options.parts:
+            print_header("One layer of tokenised text", *columns)
+            one_layer(versions, folder, int(options.scale * 1_000_000))
 
 
 if __name__ == "__main__":

@@ -1,25 +1,28 @@
-"""UDPipe 1's tokeniser and tagger beside the presets: trained on the same files, and run on the same running text."""
+"""UDPipe 1 and spaCy beside the presets: trained on the same files, and run from the same raw text to all layers."""
 
 import argparse
 import gzip
+import importlib.util
+import random
 import tempfile
 from functools import partial
 from pathlib import Path
 
+from inputs import running_text
 from measure import cpu_seconds, print_header, print_row
+from threadpoolctl import threadpool_limits
 from ufal import udpipe
 
+import efbench
 from efbench.corpus.files import read_annotated
 from efbench.datasets.treebanks import Ud
 from efbench.evaluation.conll2018 import f1_scores
 from efbench.experiment.raw_text import treebank_material
+from efbench.fetching.ud_languages import language_named
 from efbench.formats.options import ReadOptions
-from efbench.output.destination import Output
-from efbench.output.overwriting import Guard
-from efbench.workflows.tag import ModelFile, Tagging, tag_files
-from efbench.workflows.train_pipeline import train_pipeline
 
 SCORES = ("sentences", "words", "upos", "xpos", "feats", "lemma")
+SPACY_EPOCHS = 20
 
 
 def read(path):
@@ -57,14 +60,61 @@ def udpipe_annotator(path):
     return annotate
 
 
+def train_spacy(treebank, path, epochs=SPACY_EPOCHS):
+    """Its default networks without vectors, at their best epoch. It has no multiword tokens, so those are merged."""
+    import spacy
+    from spacy.training import Example
+    from spacy.training.converters import conllu_to_docs
+
+    spacy.util.fix_random_seed(0)
+    codes = language_named(treebank.treebank.partition("-")[0]).codes
+    nlp = spacy.blank(next((code for code in codes if importlib.util.find_spec(f"spacy.lang.{code}")), "xx"))
+    for component in ("senter", "tagger", "morphologizer", "trainable_lemmatizer"):
+        nlp.add_pipe(component)
+
+    def examples(part):
+        docs = conllu_to_docs("".join(map(read, treebank.files(part))), merge_subtokens=True, no_print=True)
+        return [Example(nlp.make_doc(doc.text), doc) for doc in docs]
+
+    train, development = examples("train"), examples("dev")
+    optimizer = nlp.initialize(lambda: train)
+    best = (0.0, b"")
+    for _ in range(epochs):
+        random.shuffle(train)
+        for batch in spacy.util.minibatch(train, 4):
+            nlp.update(batch, sgd=optimizer, drop=0.1)
+        scores = nlp.evaluate(development)
+        best = max(best, (sum(scores[name] or 0 for name in ("pos_acc", "morph_acc", "lemma_acc")), nlp.to_bytes()))
+    nlp.from_bytes(best[1]).to_disk(path)
+
+
+def spacy_annotator(path):
+    import spacy
+
+    nlp = spacy.load(path)
+
+    def lines(sentence):
+        tokens = [token for token in sentence if not token.is_space]
+        for number, token in enumerate(tokens, 1):
+            cells = (token.text, token.lemma_, token.pos_, token.tag_, str(token.morph))
+            yield "\t".join([str(number), *(cell or "_" for cell in cells), *"____"]) + "\n"
+        yield "\n"
+
+    def annotate(source, target):
+        paragraphs = [line for line in read(source).splitlines() if line.strip()]
+        with target.open("w", encoding="utf-8") as file:
+            for doc in nlp.pipe(paragraphs, batch_size=64):
+                file.writelines(line for sentence in doc.sents for line in lines(sentence))
+
+    return annotate
+
+
 def train_ours(preset, treebank, path):
-    block = read_annotated(treebank.files("train"), ReadOptions(), several=True)
-    train_pipeline(block, list(block.layers), preset).save(path)
+    efbench.train(treebank.files("train"), preset, output=path, jobs=1)
 
 
 def our_annotator(path):
-    tagging = Tagging(ModelFile(path), ReadOptions(format="raw"))
-    return lambda source, target: tag_files(tagging, [source], Output(target), Guard("tag", [source], force=True))
+    return partial(efbench.tag, efbench.load(path), format="raw", jobs=1, force=True)
 
 
 def training_seconds(train, treebank, path):
@@ -86,28 +136,32 @@ def annotated(annotate, source):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--treebank", default="Italian-ParTUT")
-    parser.add_argument("--text", type=Path, help="long running text for the speed; by default the training part's")
+    parser.add_argument("--text", type=Path, help="long running text for the speed; by default the language's own")
     parser.add_argument("--characters", type=int, default=2_000_000, help="how much of that text to take")
     parser.add_argument("--models", type=Path, help="a folder that keeps the models for the next run")
+    parser.add_argument("--only", nargs="+", default=["fast", "best", "udpipe", "spacy"])
+    parser.add_argument("--spacy-epochs", type=int, default=SPACY_EPOCHS)
     options = parser.parse_args()
     treebank = Ud(options.treebank)
     _, gold, raw = treebank_material(treebank, "test")
-    long_text = read(options.text) if options.text else treebank_material(treebank, "train").raw
+    long_text = read(options.text) if options.text else running_text(options.treebank)
     systems = {
         "fast": (partial(train_ours, "fast"), our_annotator),
         "best": (partial(train_ours, "best"), our_annotator),
         "udpipe": (train_udpipe, udpipe_annotator),
+        "spacy": (partial(train_spacy, epochs=options.spacy_epochs), spacy_annotator),
     }
 
     print_header(f"{options.treebank} from running text: F1, %", "System", *SCORES, "Training, s", "Words/s")
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, threadpool_limits(1):
         test_file = Path(folder, "test.txt")
         test_file.write_text(raw, "utf-8")
         long_file = Path(folder, "long.txt")
         long_file.write_text(long_text[: options.characters], "utf-8")
         models = options.models or Path(folder)
         models.mkdir(parents=True, exist_ok=True)
-        for name, (train, annotator) in systems.items():
+        for name in options.only:
+            train, annotator = systems[name]
             model = models / f"{options.treebank}-{name}.model"
             training = training_seconds(train, treebank, model)
             annotate = annotator(model)

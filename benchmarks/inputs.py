@@ -1,13 +1,15 @@
-"""Large input files for the benchmarks, made from Brown."""
+"""Large input files for the benchmarks, made from Brown, the treebanks and ELTeC."""
 
 import gzip
 import html
 import random
+import re
 from itertools import cycle
 from pathlib import Path
 
 from efbench.datasets.brown import Brown
 from efbench.datasets.treebanks import Ud
+from efbench.features.italian import raw_text
 
 
 def brown_sentences(n_tokens):
@@ -29,9 +31,8 @@ def with_errors(sentences, seed):
 def treebank_file(name, part, folder):
     """Unpacked, so that any program can read it."""
     (source,) = Ud(name).files(part)
-    content = source.read_bytes()
     target = Path(folder, f"{name}-{part}.conllu")
-    target.write_bytes(gzip.decompress(content) if source.suffix == ".gz" else content)
+    target.write_bytes(_read(source).encode())
     return target
 
 
@@ -53,9 +54,30 @@ def _vertical(_, sentence):
     return "<s>\n" + "".join(f"{html.escape(word, quote=False)}\n" for word, _ in sentence) + "</s>\n"
 
 
-def _running(_, sentence):
+def running_text(treebank, n_characters=None, parts=None):
+    """Real text in the treebank's language, up to the last space within the limit. With `parts`, it is their own."""
+    language = None if parts else treebank.partition("-")[0]
+    if language == "Italian":
+        text = _read(raw_text()[0])
+    elif language == "English":
+        text = "".join(_running(*pair) for pair in enumerate(Brown().load().corpus.sentences(), 1)).lstrip()
+    else:
+        files = [file for part in parts or ("test", "dev", "train") for file in Ud(treebank).files(part)]
+        sentences = re.findall(r"^# text = (.*)", "".join(map(_read, files)), re.MULTILINE)
+        # A text for scoring has no paragraphs, which would give away some sentences' ends.
+        text = "".join(own + (" " if parts or number % 5 else "\n\n") for number, own in enumerate(sentences, 1))
+    is_long = n_characters is not None and len(text) > n_characters
+    return text[: text.rfind(" ", 0, n_characters)] if is_long else text
+
+
+def _read(path):
+    content = path.read_bytes()
+    return (gzip.decompress(content) if path.suffix == ".gz" else content).decode()
+
+
+def _running(number, sentence):
     pieces = (word if word in ",.;:?!" else f" {word}" for word, _ in sentence)
-    return "".join(pieces)
+    return "".join(pieces) + "\n\n" * (number % 5 == 0)
 
 
 _LAYOUTS = {".tokens": _words, ".tsv": _tagged, ".conllu": _conllu, ".vrt": _vertical, ".txt": _running}

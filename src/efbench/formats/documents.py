@@ -152,7 +152,8 @@ class DocumentMarker:
 
     def _offsets(self, block: Block, metadata: Metadata) -> Offsets | None:
         if not self.carried.offsets:
-            return metadata.offsets if self.carried.everything and block.format != "raw" else None
+            is_in_file = block.format not in ("raw", "tei")  # There, the reader has counted them.
+            return metadata.offsets if self.carried.everything and is_in_file else None
         if metadata.offsets is None:
             raise no_offsets(block)
         require(kinds.OFFSETS in self.holds, f"This format has no place for {option('offsets', True)}. Choose another.")
