@@ -5,7 +5,6 @@ ELTeC's novels for Italian, Brown for English, and else all of the treebank's ow
 """
 
 import argparse
-import json
 import os
 import subprocess
 import sys
@@ -67,12 +66,11 @@ class Version:
         return self.efbench("tag", model, text, *RAW, "out.conllu", "--jobs", jobs, *more, **options)
 
     def model(self, name, gold, *options):
-        """The model's file, and the CPU seconds of its training. One that is there is not trained again."""
+        """The model's file. One that is there is not trained again."""
         path = self.folder / f"{name}.model"
-        note = path.with_suffix(".json")
-        if not (path.exists() and note.exists()):
-            note.write_text(json.dumps(self.efbench("train", gold, *options, "--force", "-o", path).cpu))
-        return path, json.loads(note.read_text())
+        if not path.exists():
+            self.efbench("train", gold, *options, "-o", path)
+        return path
 
 
 @dataclass
@@ -96,11 +94,15 @@ class Case:
     def sentence(self):
         return self._file("sentence", running_text(self.treebank, 200))
 
+    @cached_property
+    def chapter(self):
+        return self._file("chapter", running_text(self.treebank, MOST_CHARACTERS[self.preset] // 100))
+
     def model(self, version, *sources):
         name = f"{self.treebank}-{self.preset}{'-lexicon' * bool(sources)}"
-        path, seconds = version.model(name, self.gold, "--preset", self.preset, *sources)
-        version.tag(path, self.sentence)  # So that no kernel remains to be compiled.
-        return path, seconds
+        path = version.model(name, self.gold, "--preset", self.preset, *sources)
+        version.tag(path, self.chapter)  # So that no kernel remains to be compiled.
+        return path
 
     def rate(self, version, model, *more):
         """Words a second of CPU time, without the start."""
@@ -111,7 +113,7 @@ class Case:
     @cached_property
     def n_words(self):
         """As general rules cut them, so that both versions have the same count."""
-        return efbench.convert(self.text, os.devnull, format="raw", output_format="tsv").n_words
+        return efbench.convert(self.text, os.devnull, format="raw", output_format="conllu").n_words
 
     def f1(self, version, model):
         test = treebank_file(self.treebank, "test", self.folder)
@@ -127,7 +129,7 @@ class Case:
         path = self.folder / f"{self.treebank}-lexicon.tsv"
         if not path.exists():
             text = self._file("listed", running_text(self.treebank, int(self.scale * LEXICON_CHARACTERS)))
-            released.tag(self.model(released)[0], text)
+            released.tag(self.model(released), text)
             lines = (released.folder / "out.conllu").read_text("utf-8").splitlines()
             words = (cells for line in lines if (cells := line.split("\t"))[0].isdecimal())
             path.write_text("".join(sorted({f"{w[1]}\t{w[3]}\t{w[2]}\n" for w in words if w[1].isalpha()})), "utf-8")
@@ -147,12 +149,11 @@ def compare(work, versions, measure, more_is_better=False):
 
 def speed(case, versions):
     models = {version: case.model(version) for version in versions}
-    compare(f"{case.n_words:,} words, CPU s", versions, lambda own: own.tag(models[own][0], case.text).cpu)
-    compare("Words a second, without the start", versions, lambda own: case.rate(own, models[own][0]), True)
-    compare("One sentence, CPU s", versions, lambda own: own.tag(models[own][0], case.sentence, repeats=5).cpu)
-    compare("Model file, MB", versions, lambda own: models[own][0].stat().st_size / 1e6)
-    compare("Training, CPU s", versions, lambda own: models[own][1])
-    before, now = (case.f1(version, models[version][0]) for version in versions)
+    compare(f"{case.n_words:,} words, CPU s", versions, lambda own: own.tag(models[own], case.text).cpu)
+    compare("Words a second, without the start", versions, lambda own: case.rate(own, models[own]), True)
+    compare("One sentence, CPU s", versions, lambda own: own.tag(models[own], case.sentence, repeats=5).cpu)
+    compare("Model file, MB", versions, lambda own: models[own].stat().st_size / 1e6)
+    before, now = (case.f1(version, models[version]) for version in versions)
     for layer in LAYERS:
         gain = 100 * (now[layer] - before[layer])
         print_row(f"F1 of {layer} on the test part", f"{before[layer]:.2%}", f"{now[layer]:.2%}", f"{gain:+.2f} points")
@@ -162,7 +163,7 @@ def jobs(case, versions):
     """By the clock, so on an idle machine only."""
 
     def gain(version):
-        model, _ = case.model(version)
+        model = case.model(version)
         one, two = (version.tag(model, case.text, jobs=jobs, repeats=3).clock for jobs in (1, 2))
         return one / two
 
@@ -174,13 +175,13 @@ def lexicon(case, versions):
     if case.preset != "fast":
         return
     listed = case.lexicon(versions[0])
-    plain = {version: case.rate(version, case.model(version)[0]) for version in versions}
+    plain = {version: case.rate(version, case.model(version)) for version in versions}
 
     def trained(version):
-        return case.rate(version, case.model(version, "--lexicon", listed)[0]) / plain[version]
+        return case.rate(version, case.model(version, "--lexicon", listed)) / plain[version]
 
     def given(version):
-        return case.rate(version, case.model(version)[0], "--lexicon", listed) / plain[version]
+        return case.rate(version, case.model(version), "--lexicon", listed) / plain[version]
 
     compare("Share of the speed, trained with a lexicon", versions, trained, True)
     compare("Share of the speed, given one in `tag`", versions, given, True)
@@ -194,7 +195,7 @@ def first_runs(case, versions):
             return call(cache=empty)
 
     def first_tag(version):
-        return cold(partial(version.tag, case.model(version)[0], case.sentence, jobs=-1)).clock
+        return cold(partial(version.tag, case.model(version), case.sentence, jobs=-1)).clock
 
     def first_train(version):
         return cold(
@@ -208,7 +209,7 @@ def first_runs(case, versions):
 def one_layer(versions, folder, n_words):
     """Tokenised text under a model of UPOS alone, where reading and writing count most."""
     gold = treebank_file("English-EWT", "train", folder)
-    models = {own: own.model("upos", gold, "--preset", "fast", "--column", "upos")[0] for own in versions}
+    models = {own: own.model("upos", gold, "--preset", "fast", "--column", "upos") for own in versions}
     sentences = brown_sentences(n_words)
     for layout, format in (("tokens", "tsv"), ("conllu", "conllu"), ("vrt", "vertical")):
         text = write_sentences(folder / f"brown.{layout}", sentences)
