@@ -69,7 +69,7 @@ FORMATS = {
     "jsonl": Format("JSON Lines", ("jsonl", "ndjson"), "jsonl.read_jsonl", "jsonl_writer.write_jsonl"),
     "webanno": Format("WebAnno TSV 3", (), "webanno.read_webanno"),
     "penn": Format("Penn brackets", ("ptb", "mrg", "psd", "penn", "tree", "trees"), "penn.read_penn"),
-    "tei": Format("TEI", ("xml", "tei"), "tei.read_tei", "tei.writer.write_tei"),
+    "tei": Format("TEI", ("xml", "tei"), "tei.reader.read_tei", "tei.writer.write_tei"),
     "tcf": Format("TCF", ("tcf",), "tcf.read_tcf"),
     "treebank": Format("treebank XML", (), "treebank_xml.read_treebank_xml"),
     "folia": Format("FoLiA", ("folia",), "folia.read_folia", in_place=False),
