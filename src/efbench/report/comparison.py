@@ -11,9 +11,9 @@ from efbench.errors import require
 from efbench.evaluation.comparison import SIGNIFICANT, Comparison
 from efbench.report.exhibits import COUNT, P_VALUE, SIGNED, Heading, Table, sentences
 from efbench.report.grid import Grid
-from efbench.report.groups import Results
 from efbench.report.latex import to_latex
 from efbench.report.render import markdown_text, to_csv, to_markdown, to_text
+from efbench.report.results import Results
 from efbench.report.tables import accuracy, agreement, trust
 
 MOST_TAGS_LISTED = 8
