@@ -404,7 +404,8 @@ def test_a_model_that_is_replaced_during_the_run_is_kept(cli, write, monkeypatch
     assert cli("tag", path, SAMPLE, "--jobs", jobs).stdout == expected
 
 
-def test_the_estimate_from_a_sample_is_near_that_from_all_words(tmp_path, model):
+def test_the_estimate_from_a_sample_is_near_that_from_all_words(tmp_path, monkeypatch, model):
+    monkeypatch.setattr(batches, "FEW_WORDS", 0)
     sampled = library.tag(model, [SAMPLE], tmp_path / "a.tsv")
     whole = library.tag(model, [SAMPLE], tmp_path / "b.tsv", trust=True)
     confidences = [float(row[2]) for row in columns((tmp_path / "b.tsv").read_text())[1:]]
@@ -413,7 +414,9 @@ def test_the_estimate_from_a_sample_is_near_that_from_all_words(tmp_path, model)
     assert sampled.n_words == whole.n_words == len(confidences)
 
 
-def test_a_file_in_another_language_stands_out(cli, write, model):
+@pytest.mark.parametrize("few_words", [0, batches.FEW_WORDS], ids=["by a sample", "by all words"])
+def test_a_file_in_another_language_stands_out(cli, write, monkeypatch, model, few_words):
+    monkeypatch.setattr(batches, "FEW_WORDS", few_words)
     sentences = [" ".join(words) for words in library.read_corpus(SAMPLE, column="xpos").text.sentences()]
     for number in range(3):
         write(f"texts/{number}.txt", "\n".join(sentences[20 * number : 20 * number + 20]))

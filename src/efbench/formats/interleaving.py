@@ -10,7 +10,7 @@ import numpy as np
 from efbench.arrays import Bools, Ints, offsets_of
 from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.errors import require
-from efbench.formats.scanner import _copy as copy_bytes
+from efbench.formats.scanner import copy_bytes
 from efbench.runtime.compiled import STRIDE, kernel
 
 END = "\0"

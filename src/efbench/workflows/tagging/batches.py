@@ -26,6 +26,7 @@ from efbench.output.targets import Targets
 from efbench.runtime.in_order import in_order
 
 BATCH_WORDS = 200_000
+FEW_WORDS = 30_000
 _BATCH_BLOCKS = 1_000
 _CHARACTERS_PER_WORD = 6
 
@@ -88,8 +89,9 @@ class Annotator:
             layer: Labels.join([part.given.get(layer, Labels.missing(part.text.n_tokens)) for part in parts])
             for layer in {layer for part in parts for layer in part.given}
         }
-        # Only a lone perceptron is much slower with confidences. Its accuracy is estimated from a sample instead.
-        n_best = max(self.scores.n_needed, int(self.keep or not self.is_lone_perceptron))
+        # Confidences give the expected accuracy. Where they would cost, that comes from a sample instead.
+        are_cheap = self.model.ensemble.combiner is not None or text.n_tokens <= FEW_WORDS
+        n_best = max(self.scores.n_needed, int(self.keep or are_cheap))
         predictions = self.model.annotate(text, n_best, given, self.layers)
         kept = {layer: labels.present() for layer, labels in given.items()}
         annotation = self.scores.annotation(predictions)._replace(kept=kept)
