@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 from efbench.errors import InputError
-from efbench.lexicon.reading import read_lexicon
+from efbench.formats.lexicon import read_lexicon
 
 ENTRIES = [("rows", "VERB", "row"), ("rows", "NOUN", "row"), ("rowed", "VERB", "row"), ("Flöße", "NOUN", "Floß")]
 

@@ -50,7 +50,7 @@ class Lexicon:
     @classmethod
     def read(cls, path: str | Path) -> Lexicon:
         """From lines of word TAB tag, perhaps with TAB lemma, or from any such table."""
-        from efbench.lexicon.reading import read_lexicon  # Late, so that tagging starts quickly.
+        from efbench.formats.lexicon import read_lexicon  # Late, so that tagging starts quickly.
 
         return cls.of(*read_lexicon(path))
 
