@@ -266,3 +266,15 @@ def test_a_model_scores_as_its_output_does(cli, write, sample):
     assert alone["unknown_accuracy"] < alone["accuracy"] < alone["known_accuracy"]
     assert not comparison.warnings
     assert "trained on 100% of the gold" in cli("evaluate", train, "fast.model").stderr
+
+
+def test_a_treebank_s_name_is_its_test_part_and_its_own_model(cli, bare_machine, write, monkeypatch, tmp_path):
+    monkeypatch.setenv("EFBENCH_DATA", str(tmp_path / "data"))
+    sentences = [f"the/DET boat{number}/NOUN sank/VERB" for number in range(20)]
+    write("data/ud/UD_Welsh-CCG/cy_ccg-ud-train.conllu", conllu(*sentences))
+    write("data/ud/UD_Welsh-CCG/cy_ccg-ud-test.conllu", conllu("the/DET ship/NOUN"))
+    data, systems = summary(cli("evaluate", "ud:Welsh-CCG", "--json"))
+    assert (data["tokens"], list(systems)) == (2, ["ud:Welsh-CCG"])
+    arguments = "ud:Welsh-CCG", write("a.pos", "the/DET ship/VERB"), "--train", "ud:Welsh-CCG", "--json"
+    scores = summary(cli("evaluate", *arguments))[1]["a"]
+    assert (scores["known_accuracy"], scores["unknown_accuracy"]) == (1, 0)

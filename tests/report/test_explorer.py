@@ -136,6 +136,14 @@ def test_every_count_is_the_number_of_its_sentences_and_agrees_with_python(page,
         assert page.locator(".view .count").evaluate_all(click_all) == []
 
 
+def test_no_table_hides_a_column_on_a_laptop(page, tmp_path):
+    gold = [[(f"w{k}", "N")] for k in range(400)]
+    systems = {f"system_number_{k}": ["V"] * 20 * k + ["N"] * (400 - 20 * k) for k in range(18)}
+    efbench.evaluate(gold, systems, report=tmp_path / "a.html")
+    page.goto((tmp_path / "a.html").as_uri())
+    assert not page.locator(".scroll, .view").evaluate_all("all => all.some(own => own.scrollWidth > own.clientWidth)")
+
+
 def test_tables_sort(page, write):
     analysis = ErrorAnalysis.of_table(gold_table({"N > V": 10, "N > A": 2, "V > N": 9}), 1)
     page.goto(write("page.html", f"<meta charset=utf-8>{explorer_html(analysis)}").as_uri())

@@ -10,7 +10,6 @@ from efbench.corpus.layer_names import TAG, is_tag_layer
 from efbench.errors import require
 from efbench.evaluation.comparison import SIGNIFICANT, Comparison
 from efbench.report.exhibits import COUNT, P_VALUE, SIGNED, Heading, Table, sentences
-from efbench.report.grid import Grid
 from efbench.report.latex import to_latex
 from efbench.report.render import markdown_text, to_csv, to_markdown, to_text
 from efbench.report.results import Results
@@ -29,7 +28,7 @@ def comparison_text(comparison: Comparison) -> str:
 
 def _page(comparison: Comparison) -> str:
     from efbench.report.explorer import explorer_html
-    from efbench.report.page import render_page
+    from efbench.report.page import render_page, width_blocks
 
     return render_page(
         "comparison.html",
@@ -38,7 +37,7 @@ def _page(comparison: Comparison) -> str:
         scores=list(_scores(comparison)),
         explorer=explorer_html(comparison.analysis),
         details=[*_agreement(comparison), *_details(comparison)],
-        grid_of=Grid.of,
+        width_blocks=width_blocks,
     )
 
 
