@@ -14,9 +14,9 @@ from efbench.corpus.files import read_corpus
 from efbench.corpus.labels import Labels
 from efbench.errors import InputError
 from efbench.formats.collection import corpus_files
-from efbench.formats.layers import columns_to_write
 from efbench.formats.options import ReadOptions
 from efbench.formats.registry import FORMATS
+from efbench.formats.target_columns import columns_to_write
 from efbench.segmentation.untrained import UntrainedSegmenter
 
 TAGGED = [[("Wir", "P"), ("rühren", "V"), (".", "S")], [("Gut", "A"), ("!", "S")]]

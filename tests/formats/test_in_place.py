@@ -11,10 +11,10 @@ import pytest
 
 from efbench.corpus.labels import Labels
 from efbench.errors import InputError
-from efbench.formats.layers import columns_to_write
 from efbench.formats.options import ReadOptions
 from efbench.formats.registry import FORMATS
 from efbench.formats.sources import Source
+from efbench.formats.target_columns import columns_to_write
 
 TAGSET = ["NN", "VB", "DT", "JJ", "$."]
 FOREIGN_NAMES = ["speaker", "ner", "type", "trust", "label", "gold", "note", "n_best", "ana", "rend", "x1"]

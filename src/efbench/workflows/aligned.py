@@ -10,8 +10,9 @@ from efbench.corpus.layer_names import TAG, is_tag_layer
 from efbench.corpus.tagmap import TagMap
 from efbench.errors import require
 from efbench.formats.collection import corpus_files
-from efbench.formats.layers import columns_to_read, columns_to_write
+from efbench.formats.layers import columns_to_read
 from efbench.formats.options import ReadOptions
+from efbench.formats.target_columns import columns_to_write
 from efbench.output.annotation import Annotated, Scores
 from efbench.output.destination import Output
 from efbench.output.overwriting import Guard

@@ -16,8 +16,8 @@ from efbench.corpus.layer_names import LEMMA, find_layer, layer_of
 from efbench.correcting.files import OpenFile
 from efbench.correcting.tokens import notation_of, tokens_in
 from efbench.formats.collection import corpus_files
-from efbench.formats.layers import conllu_columns
 from efbench.formats.options import ReadOptions
+from efbench.formats.target_columns import conllu_columns
 from efbench.output.destination import Output
 from efbench.output.targets import Targets
 from efbench.predictions.prediction import Prediction

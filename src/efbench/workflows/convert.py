@@ -16,9 +16,10 @@ from efbench.formats.collection import CorpusFile, corpus_files
 from efbench.formats.conllu import STANDARD_COLUMNS
 from efbench.formats.conllu_metadata import other_items
 from efbench.formats.fresh import LAYERS
-from efbench.formats.layers import all_layers, conllu_columns
+from efbench.formats.layers import all_layers
 from efbench.formats.options import ReadOptions
 from efbench.formats.registry import BY_EXTENSION, FORMATS
+from efbench.formats.target_columns import conllu_columns
 from efbench.formats.tei.selection import TAGGED
 from efbench.output.annotation import Annotated, Annotation
 from efbench.output.destination import WRITABLE, Output

@@ -16,9 +16,10 @@ from efbench.corpus.text import Text
 from efbench.errors import InputError
 from efbench.formats.cells import UNTAGGED
 from efbench.formats.collection import CorpusFile
-from efbench.formats.layers import columns_to_write, values_of
+from efbench.formats.layers import values_of
 from efbench.formats.options import ReadOptions
 from efbench.formats.raw import RunningText, blocks_of, running_texts
+from efbench.formats.target_columns import columns_to_write
 from efbench.model.estimate import Estimate
 from efbench.model.pipeline import Pipeline
 from efbench.output.annotation import Annotation, Scores
