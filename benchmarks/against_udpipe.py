@@ -81,8 +81,8 @@ def train_spacy(treebank, path, epochs=SPACY_EPOCHS):
     best = (0.0, b"")
     for _ in range(epochs):
         random.shuffle(train)
-        for batch in spacy.util.minibatch(train, 4):
-            nlp.update(batch, sgd=optimizer, drop=0.1)
+        for example in train:  # Each has ten sentences.
+            nlp.update([example], sgd=optimizer, drop=0.1)
         scores = nlp.evaluate(development)
         best = max(best, (sum(scores[name] or 0 for name in ("pos_acc", "morph_acc", "lemma_acc")), nlp.to_bytes()))
     nlp.from_bytes(best[1]).to_disk(path)
