@@ -59,8 +59,19 @@ def test_each_system_is_scored_under_each_change_with_and_without_the_normaliser
     (figure,) = section.figures
     loss = 100 * (bare["as_written"] - bare["capitals"])
     assert figure.frame.loc[("Without the normaliser", "schmid"), "Capitals"] == pytest.approx(loss)
-    assert [table.name for table in section.tables] == ["ranking", "scores", "losses", "scores_2", "losses_2"]
+    assert [table.name for table in section.tables] == ["ranking", "losses", "losses_2", "scores", "scores_2"]
     assert section.verdict[0].startswith("With the normaliser, MajVote loses ")
+
+
+def test_a_sweep_over_datasets_averages_the_losses(tmp_path):
+    lost = []
+    for column in ("upos", "xpos"):
+        experiment = replace(STUDY, dataset=Sample(column), study=Robustness(("capitals",), normalise=False))
+        setting = {"dataset.column": column}
+        hmm = run_experiment(experiment, tmp_path, cache_dir=tmp_path, overrides=setting, sweep=setting).scores[0]
+        lost.append(100 * (hmm["as_written"] - hmm["capitals"]))
+    losses = next(table for table in read_sections(tmp_path)[0].tables if table.name == "losses")
+    assert losses.frame.loc["Capitals", "hmm"] == pytest.approx(sum(lost) / 2)
 
 
 def test_what_cannot_be_studied_is_refused(tmp_path):

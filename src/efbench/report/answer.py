@@ -52,10 +52,11 @@ def significance(ranking: Ranking, first: Contender, second: Contender) -> str:
         return ""
     if len(verdicts) == 1:
         return f"{'significant' if verdicts[0].is_significant else 'not significant'} ({stated_p(verdicts[0].p)})"
-    n_wins = ranking.n_significant_wins(first, second)
-    n_losses = ranking.n_significant_wins(second, first)
-    losses = f" and significantly worse on {n_losses}" * bool(n_losses)
-    return f"significantly better on {n_wins or 'none'} of the {len(verdicts)} datasets{losses}"
+    counts = {"better": ranking.n_significant_wins(first, second), "worse": ranking.n_significant_wins(second, first)}
+    found = " and ".join(f"{word} on {count}" for word, count in counts.items() if count)
+    if not found:
+        return f"not significantly different on any of the {len(verdicts)} datasets"
+    return f"significantly {found} of the {len(verdicts)} datasets"
 
 
 def ranking_table(ranking: Ranking, name: str) -> Table:

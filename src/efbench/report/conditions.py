@@ -1,6 +1,9 @@
-"""The exhibits of a study that measures one score under several conditions, such as changes of spelling."""
+"""The exhibits of a study that measures one score under several conditions, such as changes of spelling.
 
-from collections.abc import Iterator
+Where a function takes several groups, they are one study on several datasets, and their losses are averaged.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -8,13 +11,12 @@ import pandas as pd
 
 from efbench.report.answer import NameOf
 from efbench.report.designs import with_spreads
-from efbench.report.exhibits import Figure, Table, highest, listing
+from efbench.report.exhibits import Figure, Table, highest, listing, sentences
 from efbench.report.figures.losses import draw_losses
 from efbench.report.groups import Group
 from efbench.report.names import measure_name
-from efbench.report.results import Results
 
-_LOSS = "A loss is the accuracy under “{}” minus that under the condition, in points."
+_TITLE = "Accuracy lost under each condition"
 
 
 def reference_of(group: Group) -> str:
@@ -22,58 +24,76 @@ def reference_of(group: Group) -> str:
     return group.record.get("study", {}).get("reference", "")
 
 
-def exhibits(group: Group) -> Iterator[Table | Figure]:
-    """For each part a table of scores and one of losses, and one figure of all losses."""
+def scores(group: Group) -> Iterator[Table]:
+    """For each part, a table of conditions by systems."""
     results = group.results
-    reference = reference_of(group)
-    note = _LOSS.format(measure_name(reference))
-    losses = {part: _losses(results, reference, part) for part in results.parts}
-    titles = {part: _title(group, part) for part in results.parts}
-    by_part = {titles[part]: frame.rename(columns=measure_name) for part, frame in losses.items()}
-    frame = pd.concat(by_part, names=["part", "system"])
-    title = "Accuracy lost under each condition"
-    yield Figure("losses", title, frame, partial(draw_losses, names=results.names), note, wide=len(losses) > 1)
-
-    for number, part in enumerate(results.parts, 1):
-        suffix = f"_{number}" * (number > 1)
-        subtitle = f", {titles[part].lower()}" * bool(titles[part])
-        scores = {measure_name(measure): results.percent(measure, part) for measure in results.measures}
-        by_seed = pd.concat(scores, names=["Condition", "System"]).dropna(how="all")
+    for number, (part, title) in enumerate(_part_titles(group).items(), 1):
+        by_measure = {measure_name(measure): results.percent(measure, part) for measure in results.measures}
+        by_seed = pd.concat(by_measure, names=["Condition", "System"]).dropna(how="all")
         by_system = {system: by_seed.xs(system, level="System") for system in results.systems}
-        table = with_spreads(f"scores{suffix}", f"Accuracy under each condition{subtitle}, %", by_system)
+        table = with_spreads(
+            _numbered("scores", number), _of("Accuracy under each condition", title) + ", %", by_system
+        )
         yield replace(table, best=_highest_in_each_row(table.frame[results.systems]))
-        frame = by_part[titles[part]].T.rename_axis(index="Condition", columns=None)
-        best = _highest_in_each_row(-frame.round(9))
-        yield Table(f"losses{suffix}", title + subtitle, frame, f"{note} The least is marked.", best=best)
 
 
-def verdict(group: Group, name_of: NameOf) -> list[str]:
+def losses(groups: Sequence[Group]) -> Iterator[Table | Figure]:
+    """One figure of all losses, and a table of them for each part."""
+    first = groups[0]
+    note = sentences(
+        f"A loss is the accuracy “{measure_name(reference_of(first))}” minus that under the condition, in points.",
+        "It is the mean over the datasets on which the condition changes anything." * (len(groups) > 1),
+    )
+    by_part = {title: _losses(groups, part).rename(columns=measure_name) for part, title in _part_titles(first).items()}
+    draw = partial(draw_losses, names=first.results.names)
+    yield Figure("losses", _TITLE, pd.concat(by_part, names=["part", "system"]), draw, note, wide=len(by_part) > 1)
+    for number, (title, by_system) in enumerate(by_part.items(), 1):
+        frame = by_system.T.rename_axis(index="Condition", columns=None)
+        least = _highest_in_each_row(-frame.round(9))
+        yield Table(_numbered("losses", number), _of(_TITLE, title), frame, f"{note} The least is marked.", best=least)
+
+
+def verdict(groups: Sequence[Group], name_of: NameOf) -> list[str]:
     """For each part, whether the best combiner loses less than the taggers."""
-    results = group.results
-    if not reference_of(group) or not results.combiners:
+    results = groups[0].results
+    if not results.combiners:
         return []
-    combiner = results.means[results.combiners].idxmax()
+    combiner = pd.concat([group.results.means for group in groups], axis=1).mean(axis=1)[results.combiners].idxmax()
     text = []
-    for part in results.parts:
-        losses = _losses(results, reference_of(group), part)[results.measure]
-        own = losses[combiner]
-        sturdier = [name_of(tagger) for tagger in results.taggers if losses[tagger] <= own]
-        amounts = " to ".join(dict.fromkeys(f"{loss:.2f}" for loss in losses[results.taggers].agg(["min", "max"])))
-        subject = ", ".join(filter(None, [_title(group, part), name_of(combiner)]))
-        comparison = f"{listing(sturdier)} lose{'s' * (len(sturdier) == 1)} less" if sturdier else "it loses least"
-        text.append(f"{subject} loses {own:.2f} points and the taggers {amounts}, so {comparison}.")
+    for part, title in _part_titles(groups[0]).items():
+        lost = _losses(groups, part)[results.measure].round(9)
+        sturdier = [name_of(tagger) for tagger in results.taggers if lost[tagger] < lost[combiner]]
+        amounts = " to ".join(dict.fromkeys(f"{loss:.2f}" for loss in lost[results.taggers].agg(["min", "max"])))
+        subject = ", ".join(filter(None, [title, name_of(combiner)]))
+        result = f"{listing(sturdier)} lose{'s' * (len(sturdier) == 1)} less" if sturdier else "no tagger loses less"
+        text.append(f"{subject} loses {lost[combiner]:.2f} points and the taggers {amounts}, so {result}.")
     return text
+
+
+def _part_titles(group: Group) -> dict[str, str]:
+    """A study may have a name for its part `test`."""
+    test_part = group.record["study"].get("test_part", "")
+    return {part: (test_part if part == "test" else part).capitalize() for part in group.results.parts}
+
+
+def _losses(groups: Sequence[Group], part: str) -> pd.DataFrame:
+    """Systems by conditions, with their mean last."""
+    frames = []
+    for group in groups:
+        results = group.results
+        means = pd.DataFrame({measure: results.percent(measure, part).mean(axis=1) for measure in results.measures})
+        frames.append(means.drop(columns=reference_of(group)).rsub(means[reference_of(group)], axis=0))
+    mean = pd.concat(frames).groupby(level="System", sort=False).mean()
+    return mean[sorted(mean, key=lambda condition: condition == groups[0].results.measure)]
 
 
 def _highest_in_each_row(frame: pd.DataFrame) -> set[tuple[str, str]]:
     return {(row, column) for column, row in highest(frame.T)}
 
 
-def _title(group: Group, part: str) -> str:
-    """The part `test` needs a name only beside others."""
-    return (group.record["study"].get("test_part", "") if part == "test" else part).capitalize()
+def _numbered(name: str, number: int) -> str:
+    return name if number == 1 else f"{name}_{number}"
 
 
-def _losses(results: Results, reference: str, part: str) -> pd.DataFrame:
-    scores = pd.DataFrame({measure: results.percent(measure, part).mean(axis=1) for measure in results.measures})
-    return scores.drop(columns=reference).rsub(scores[reference], axis=0)
+def _of(title: str, part_title: str) -> str:
+    return f"{title}, {part_title.lower()}" if part_title else title

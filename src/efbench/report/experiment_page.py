@@ -78,7 +78,9 @@ def _is_main(table: Table, section: Section, contents: Contents, is_in_a_compari
         return True
     if is_in_a_comparison:
         return table.name == "curve"
-    return table.name in (*MAIN_TABLES, "learning_curve") and table.name not in _LEFT_TO_THE_REPORT
+    return (
+        table.name in (*MAIN_TABLES, "learning_curve", "losses", "losses_2") and table.name not in _LEFT_TO_THE_REPORT
+    )
 
 
 def _table(table: Table, level: str) -> list[str]:

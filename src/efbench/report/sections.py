@@ -60,6 +60,8 @@ def of_sweep(ranking: Ranking, paper: Published | None) -> Section:
     exhibits: list[Table | Figure] = []
     for matrix in sweep_tables.transfer(sweep):
         exhibits += [matrix, sweep_figures.transfer(matrix, sweep.names)]
+    if groups := _under_conditions(sweep):
+        exhibits += conditions.losses(groups)
     if sweep.data_keys:
         exhibits += [*sweep_tables.by_dataset(ranking), *sweep_tables.all_scores(sweep)]
     else:
@@ -80,21 +82,25 @@ def of_sweep(ranking: Ranking, paper: Published | None) -> Section:
     exhibits.insert(0, answer.ranking_table(ranking, "comparison_ranking"))
     title = _title(f"Comparison over {', '.join(sweep.keys)}", sweep.shared)
     section = _section(title, folder, list(sweep.groups.values()), sweep.gaps, exhibits, paper)
-    return replace(section, subject=sweep, verdict=verdict_on(sweep, ranking, ranking.names))
+    return replace(section, subject=sweep, verdict=verdict_on(ranking, ranking.names))
 
 
 def of_group(group: Group, ranking: Ranking, paper: Published | None) -> Section:
     """All that the runs with one setting show."""
     paper = None if group.folder else paper
     exhibits: list[Table | Figure] = [answer.ranking_table(ranking, "ranking")]
-    if "study" not in group.record:
+    if group.set_apart:  # The experiment's committed page has the rest.
+        exhibits += accuracy.accuracy(group.results) if "study" not in group.record else []
+    elif "study" not in group.record:
         exhibits += _of_systems(group, paper)
+    elif conditions.reference_of(group):
+        exhibits += chain(conditions.losses([group]), conditions.scores(group))
     else:
-        exhibits += conditions.exhibits(group) if conditions.reference_of(group) else designs.study(group)
+        exhibits += designs.study(group)
     if group.runs[0].on_development:
         exhibits = [replace(e, title=e.title.replace("test part", "development part")) for e in exhibits]
     section = _section(group.heading, group.folder, [group], group.gaps, exhibits, paper)
-    return replace(section, subject=group, verdict=verdict_on(group, ranking, ranking.names))
+    return replace(section, subject=group, verdict=verdict_on(ranking, ranking.names))
 
 
 def of_seeds(group: Group) -> list[Section]:
@@ -113,10 +119,10 @@ def of_runs(groups: Sequence[Group], gaps: Sequence[Gap]) -> Section:
     return Section("Runs", "", "", list(studies.runs(groups, gaps)))
 
 
-def verdict_on(subject: Group | Sweep, ranking: Ranking, name_of: answer.NameOf) -> list[str]:
+def verdict_on(ranking: Ranking, name_of: answer.NameOf) -> list[str]:
     """The answer of a group or a sweep in sentences."""
-    of_study = conditions.verdict(subject, name_of) if isinstance(subject, Group) else []
-    return [*of_study, *answer.verdict(ranking, name_of)]
+    groups = _under_conditions(ranking.sweep)
+    return [*(conditions.verdict(groups, name_of) if groups else []), *answer.verdict(ranking, name_of)]
 
 
 def ranking_in(section: Section) -> Table:
@@ -129,6 +135,12 @@ def has_own_section(group: Group) -> bool:
     is_point = set(group.record["swept"]) & set(SIZE_KEYS)
     is_trial = group.runs[0].on_development and group.latest["sweep"]
     return not (is_point or is_trial)
+
+
+def _under_conditions(sweep: Sweep) -> list[Group]:
+    """Its groups, if they are of a study of several conditions and differ in nothing but the dataset."""
+    groups = list(sweep.groups.values())
+    return groups if sweep.keys == sweep.data_keys and all(map(conditions.reference_of, groups)) else []
 
 
 def _of_systems(group: Group, paper: Published | None) -> Iterator[Table | Figure]:

@@ -22,9 +22,7 @@ def summarise(contents: Contents) -> str:
         sweep = contents.sweep_around([focus])
         shown = [_of_this_command(focus, contents), *sections.of_seeds(focus)]
         shown += [contents.section(sweep)] if sweep else []
-    answer = textwrap.fill(
-        " ".join(sections.verdict_on(focus, contents.ranking(focus), str)), _WIDTH, break_on_hyphens=False
-    )
+    answer = textwrap.fill(" ".join(sections.verdict_on(contents.ranking(focus), str)), _WIDTH, break_on_hyphens=False)
     return "\n".join([*map(_main_tables, shown), answer, ""])
 
 

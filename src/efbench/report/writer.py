@@ -4,10 +4,11 @@ import base64
 import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from os import PathLike
 from pathlib import Path, PurePosixPath
 
+import efbench
 from efbench.errors import require
 from efbench.experiment.scores import tidy_scores
 from efbench.experiment.store import SCORES, StoredRun
@@ -23,7 +24,6 @@ from efbench.report.report_page import report_page
 from efbench.report.run_errors import caption_of, explorable_run, explorer_of
 from efbench.runtime.atomic import write_atomically
 from efbench.runtime.digest import digest
-from efbench.runtime.fingerprint import own_source_checksum
 from efbench.runtime.processes import share
 from efbench.runtime.progress import stage
 
@@ -86,13 +86,20 @@ def _write_errors(folder: Path, path: str, section: Section, before: Mapping[str
     run = explorable_run(group)
     assert run
     caption = caption_of(run, group)
-    version = digest([run.record["fingerprint"], caption, own_source_checksum(__name__)])[:12]
+    version = digest([run.record["fingerprint"], caption, _code_version()])[:12]
     if before.get(path) != version or not (folder / path).exists():
         page = render_page(
             "errors.html", title="Errors in their sentences", caption=caption, explorer=explorer_of(run, group)
         )
         write_atomically(folder / path, page)
     return version
+
+
+@cache
+def _code_version() -> str:
+    """A checksum of this package's code, names and templates."""
+    files = sorted(file for file in Path(__file__).parent.rglob("*.*") if file.suffix != ".pyc")
+    return digest(efbench.__version__, *(file.read_bytes() for file in files))
 
 
 def _read_manifest(folder: Path) -> dict[str, str]:
@@ -130,11 +137,10 @@ def _scores_csv(runs: Sequence[StoredRun]) -> str:
 
 def _draw(folder: Path, figures: Mapping[str, Figure], before: Mapping[str, str], jobs: int) -> dict[str, str]:
     """Draw the figures that have changed, and return the version of each file."""
-    style = digest(own_source_checksum(__name__), Path(__file__).with_name("names.yaml").read_bytes())
     versions: dict[str, str] = {}
     drawings = []
     for stem, figure in figures.items():
-        version = digest([figure.frame.to_csv(), figure.title, figure.wide, style])[:12]
+        version = digest([figure.frame.to_csv(), figure.title, figure.wide, _code_version()])[:12]
         files = [f"{stem}.{extension}" for extension in _IMAGE_FORMATS]
         if not all(before.get(file) == version and (folder / file).exists() for file in files):
             drawings.append(partial(_drawn, stem, figure))
