@@ -22,7 +22,7 @@ def read(path):
 PAGE = """<!DOCTYPE html><html><head><title>Boats</title><meta name="author" content="Anon.">
 <style>p { color: red }</style></head><body><nav><a href="/">Home</a></nav><h1>Nets</h1>
 <p>We <b>mend</b><!-- no -->ed nets
-&amp; sails<script>f("x")</script>.<ul><li>Oars<li>Café</ul>Done<pre><code>x = 1</code></pre></body></html>"""
+&amp; sails<script>f("x")</script>.<ul><li>Oars<li>Café</ul><pre><code>x = 1</code></pre></body></html>Done"""
 
 
 @pytest.mark.parametrize("name", ["a.html", "a.txt", "a.xml"])

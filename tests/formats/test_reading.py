@@ -265,6 +265,7 @@ BAD = {
     "many tags.tsv": (as_tsv([[(f"w{n}", f"T{n}")] for n in range(MOST_TAGS + 1)]), "limit of 5,000.*swapped"),
     "bomb.tsv.gz": (gzip.compress((b" " * 9999 + b"\n") * 3000), "unpacks to more than"),
     "bomb.zip": (zipped("a.tsv", b" " * 30_000_000), "unpacks to more than"),
+    "deep.html": ("<b>" * 3000, "HTML cannot be read on"),
     "deep.xml": ("<TEI>" + "<p>" * 5000, "malformed XML"),
 }
 

@@ -24,6 +24,7 @@ _INLINE = frozenset(
 )
 _NEVER_SHOWN = ("head", "title", "script", "style", "template", "rp")
 _NO_RUNNING_TEXT = ("nav", "noscript", "svg", "math", "rt", "del", "button", "select", "textarea", "iframe")
+_END_OF_PAGE = re.compile(r"</(body|html)\s*>", re.IGNORECASE)  # Browsers show what follows it, and lxml drops that.
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 
 
@@ -44,10 +45,12 @@ def parsed(source: Source, text: str) -> HtmlElement:
     from lxml import etree, html
 
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    page = etree.fromstring(text.encode() or b" ", parser)
+    page = etree.fromstring(_END_OF_PAGE.sub("", text).encode() or b" ", parser)
     for error in parser.error_log.filter_from_fatals():
         if page is not None:  # The parser gives up in silence, with half of the page.
-            raise source.error(error.line, f"the HTML cannot be read on ({error.message.strip()}).")
+            raise source.error(
+                error.line, f"the HTML cannot be read on ({error.message.partition(', use ')[0].strip()})."
+            )
     return html.Element("html") if page is None else page
 
 

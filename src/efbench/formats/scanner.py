@@ -251,9 +251,6 @@ def copy_bytes(source: Ints, start: int, end: int, target: Ints, done: int) -> i
     return done + end - start
 
 
-_copy = copy_bytes
-
-
 def _padded(data: bytes) -> Ints:
     return np.frombuffer(data + bytes(STRIDE), np.uint8)
 
