@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -61,14 +62,11 @@ class LetterModel:
         options = np.fromiter(chain.from_iterable(forms), np.int64)
         first_options = offsets_of(np.fromiter(map(len, forms), np.int64))
         offsets = offsets_of(np.fromiter(map(len, spelt), np.int64))
-        counts = self.counts
-        chosen = _search(letters.ids, offsets, options, first_options, self._accented, counts.keys, counts.sums)
+        model = _Counts(self.counts.keys, self.counts.sums, self._accented)
+        chosen = _search(letters.ids, offsets, options, first_options, model, _Beam.empty(), _Beam.empty())
         own = np.array(list(map(lower, letters.names)), object)[letters.ids]
         respelt = np.where(chosen < 0, own, np.array(self.alphabet, object)[chosen]).tolist()
-        return [
-            "".join(respelt[start:end][::-1])
-            for start, end in zip(offsets.tolist(), offsets[1:].tolist(), strict=False)
-        ]
+        return ["".join(respelt[start:end][::-1]) for start, end in pairwise(offsets.tolist())]
 
     @cached_property
     def _accented(self) -> Bools:
@@ -120,7 +118,9 @@ def _keys(symbols: Ints, accented: Bools) -> tuple[Ints, Ints]:
 
 
 @inner_kernel
-def _probability(history: Ints, place: int, has_accent: bool, symbol: int, keys: Ints, counts: Floats) -> float:
+def _probability(
+    history: Ints, place: int, has_accent: bool, symbol: int | np.int64, keys: Ints, counts: Floats
+) -> float:
     probability = 0.01
     key = mix(EMPTY, has_accent)
     for length in range(CONTEXT + 1):
@@ -133,43 +133,81 @@ def _probability(history: Ints, place: int, has_accent: bool, symbol: int, keys:
     return probability
 
 
+class _Beam(NamedTuple):
+    """Some spellings of a word's last letters: their symbols from the end on, their scores, and whether accented."""
+
+    histories: Ints
+    scores: Floats
+    has_accent: Bools
+
+    @classmethod
+    def empty(cls) -> _Beam:
+        return cls(np.zeros((BEAM, LONGEST_WORD + 1), np.int64), np.zeros(BEAM), np.zeros(BEAM, bool))
+
+
+class _Counts(NamedTuple):
+    keys: Ints
+    counts: Floats
+    accented: Bools
+
+
 @kernel
 def _search(
-    letters: Ints, offsets: Ints, options: Ints, first_options: Ints, accented: Bools, keys: Ints, counts: Floats
+    letters: Ints, offsets: Ints, options: Ints, first_options: Ints, model: _Counts, old: _Beam, new: _Beam
 ) -> Ints:
-    """A beam search for each word's likeliest letters. Letter l may be any from `options[first_options[l]]` on."""
+    """A beam search for each word's likeliest symbols. Letter l may be any of `options` from `first_options[l]` on."""
     chosen = np.empty(len(letters), np.int64)
-    histories = np.zeros((2, BEAM, LONGEST_WORD + 1), np.int64)
-    scores = np.zeros((2, BEAM))
-    has_accent = np.zeros((2, BEAM), np.bool_)
     for word in range(len(offsets) - 1):
-        length = offsets[word + 1] - offsets[word]
-        scores[0] = 0
-        scores[0, 0] = 1
-        has_accent[0] = False
+        start = offsets[word]
+        length = offsets[word + 1] - start
+        _clear(old)
+        old.scores[0] = 1
         for place in range(length + 1):
-            old = place % 2
-            new = 1 - old
-            scores[new] = 0
-            letter = letters[offsets[word] + place] if place < length else 0
-            n_options = first_options[letter + 1] - first_options[letter] if place < length else 1
-            for parent in range(BEAM):
-                for option in range(n_options if scores[old, parent] > 0 else 0):
-                    symbol = options[first_options[letter] + option] if place < length else _EDGE
-                    history = histories[old, parent]
-                    score = scores[old, parent] * _probability(
-                        history, place, has_accent[old, parent], symbol, keys, counts
-                    )
-                    worst = scores[new].argmin()
-                    if score > scores[new, worst]:
-                        scores[new, worst] = score
-                        for earlier in range(place):
-                            histories[new, worst, earlier] = history[earlier]
-                        histories[new, worst, place] = symbol
-                        has_accent[new, worst] = has_accent[old, parent] | accented[symbol]
-            scores[new] /= scores[new].max()
-        last = (length + 1) % 2
-        best = scores[last].argmax()
+            _clear(new)
+            if place < length:
+                letter = letters[start + place]
+                for option in range(first_options[letter], first_options[letter + 1]):
+                    _extend(model, old, new, place, options[option])
+            else:
+                _extend(model, old, new, place, np.int64(_EDGE))
+            old, new = new, old
+        best = _extreme(old.scores, 1)
         for place in range(length):
-            chosen[offsets[word] + place] = histories[last, best, place]
+            chosen[start + place] = old.histories[best, place]
     return chosen
+
+
+@inner_kernel
+def _clear(beam: _Beam) -> None:
+    for row in range(BEAM):
+        beam.scores[row] = 0
+        beam.has_accent[row] = False
+
+
+@inner_kernel
+def _extend(model: _Counts, old: _Beam, new: _Beam, place: int, symbol: int | np.int64) -> None:
+    """Offer the new beam each old spelling with this symbol. Scores are relative to the best, so as not to vanish."""
+    highest = old.scores[_extreme(old.scores, 1)]
+    for parent in range(BEAM):
+        if old.scores[parent] == 0:
+            continue
+        history = old.histories[parent]
+        probability = _probability(history, place, old.has_accent[parent], symbol, model.keys, model.counts)
+        score = probability * old.scores[parent] / highest
+        worst = _extreme(new.scores, -1)
+        if score > new.scores[worst]:
+            new.scores[worst] = score
+            new.has_accent[worst] = old.has_accent[parent] | model.accented[symbol]
+            for earlier in range(place):
+                new.histories[worst, earlier] = history[earlier]
+            new.histories[worst, place] = symbol
+
+
+@inner_kernel
+def _extreme(scores: Floats, sign: int) -> int:
+    """The place of the first highest score, or with a sign of -1, of the first lowest."""
+    extreme = 0
+    for row in range(1, len(scores)):
+        if sign * scores[row] > sign * scores[extreme]:
+            extreme = row
+    return extreme

@@ -63,7 +63,8 @@ class Typography:
     def apply(self, text: Text, known: Container[str], letters: LetterModel | None, listed: Container[str]) -> Text:
         """The text in the corpus's typography. `known` are the corpus's words. Others stay if they are `listed`."""
         words = text.words.normalised()
-        unusual = [*filter(self.preferred.__contains__, words.names), *self._with_unusual_characters(words.names)]
+        special = self._special_words.intersection(words.names)
+        unusual = [*special, *self._with_unusual_characters(words.names)]
         respelt = {word: self._respell(word, known) for word in unusual}
         if letters and LONG_S in self.habits:
             respelt |= _with_long_s({word: respelt.get(word, word) for word in words.names}, known, letters)
@@ -71,11 +72,17 @@ class Typography:
         if respelt:
             places = np.fromiter(map(respelt.__contains__, words.names), bool, len(words.names))[words.ids].nonzero()[0]
             words = replaced(words, places, words.take(places).mapped(respelt.get))
-        return Text(_with_known_quotes(words, text.offsets, known), text.offsets)
+        if any(quote not in known for quote in _DOUBLE_QUOTES if quote in special or quote in respelt.values()):
+            words = _with_known_quotes(words, text.offsets, known)
+        return Text(words, text.offsets)
 
     def _with_unusual_characters(self, words: Sequence[str]) -> Iterable[str]:
         unusual = set(self._unusual_character.findall("".join(words)))
         return filterfalse(unusual.isdisjoint, words) if unusual else ()
+
+    @cached_property
+    def _special_words(self) -> set[str]:
+        return {*self.preferred, *_DOUBLE_QUOTES}
 
     @cached_property
     def _unusual_character(self) -> re.Pattern[str]:
@@ -125,7 +132,7 @@ def _with_known_quotes(words: Labels, offsets: Ints, known: Container[str]) -> L
     """A double quote that the corpus lacks opens or closes by turns, but closes at the end of a sentence."""
     unknown = [quote for quote in _DOUBLE_QUOTES if quote not in known and quote in words.names]
     opening = _first_known((*_OPENING_QUOTES, *_DOUBLE_QUOTES), known)
-    if not unknown or not opening:
+    if not opening:
         return words
     closing = _first_known((*_CLOSING_QUOTES, *_DOUBLE_QUOTES), known)
     numbers = [words.names.index(quote) for quote in _DOUBLE_QUOTES if quote in words.names]

@@ -44,6 +44,7 @@ MOSTLY = 0.99  # A layer is universal despite a few slips.
 _KIND_OF_CATEGORY = {"Ps": "opening mark", "Pi": "opening mark", "Pe": "closing mark", "Pf": "closing mark"}
 _KIND_OF_CATEGORY |= {"Pd": "dash", "Sc": "currency sign"}
 _SIGNS = frozenset("%‰‱§¶#&@")  # Punctuation to Unicode, but they stand for words.
+_LETTER = re.compile("[a-zA-Z]")  # Rules out most words quickly.
 _EMOJI = re.compile("[\u2600-\u27bf\u2b00-\u2bff\u20e3\U0001f000-\U0001faff]|^[:;=]-?[()]$")
 _ADDRESS = re.compile(
     r"(?:[a-z][a-z0-9+.-]*://|www\.|mailto:)\S+|[^\s@]*@\w\S*|#\w+|[\w-]+(?:\.[a-z][\w-]+)+/\S*", re.I
@@ -126,8 +127,11 @@ class UnseenTokens:
     def rule(self, written: Text, respelt: Text, known: Container[str]) -> Ruling | None:
         """For a text as it is written and as the normaliser respelt it. None if no rule applies."""
         names = respelt.words.names
-        unusual = [word for word in filterfalse(str.isalpha, names) if word not in known]
-        kind_of = {word: kind for word in unusual if (kind := self._unseen_kind(word))}
+        unusual = list(filterfalse(str.isalpha, names))
+        new = (word for word in filterfalse(_LETTER.search, unusual) if not self._characters.issuperset(word))
+        kind_of = {word: kind for word in new if word not in known and (kind := _kind_of(word))}
+        if LEMMA in self.layers:
+            kind_of |= {word: "address" for word in filter(_ADDRESS.fullmatch, unusual) if word not in known}
         if not kind_of:
             return None
         own_kinds = Labels.of(map(kind_of.get, names))
@@ -152,11 +156,6 @@ class UnseenTokens:
     @cached_property
     def _characters(self) -> frozenset[str]:
         return frozenset(self.characters)
-
-    def _unseen_kind(self, word: str) -> str | None:
-        if _ADDRESS.fullmatch(word):
-            return "address" if LEMMA in self.layers else None
-        return None if self._characters.issuperset(word) else _kind_of(word)
 
     def _values(self, kinds: Labels, layer: str) -> Labels:
         return kinds.mapped(lambda kind: self.values[kind][layer])
