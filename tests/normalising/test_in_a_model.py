@@ -99,6 +99,10 @@ def test_an_address_is_its_own_lemma(bare, address):
     assert rows(bare, f"The sailors see {address}")[3][3] == address
 
 
+def test_the_lemma_of_an_address_has_plain_letters(bare):
+    assert rows(bare, "The sailors see www.example.org/ſails\u200b")[3][3] == "www.example.org/sails"
+
+
 def test_given_values_overrule_the_rules(bare):
     given = {"upos": ["X", "VERB", None], "lemma": [None, None, "own"]}
     found = rows(bare, ", ropes www.example.org", given=given)

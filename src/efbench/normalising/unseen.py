@@ -142,7 +142,8 @@ class UnseenTokens:
 
         places = {layer: ruled if layer == LEMMA else tagged for layer in self.layers}
         values = {
-            layer: written.words.take(ruled) if layer == LEMMA else self._values(unseen, layer) for layer in self.layers
+            layer: written.words.take(ruled).mapped(_lemma_of) if layer == LEMMA else self._values(unseen, layer)
+            for layer in self.layers
         }
         stand_ins = unseen.mapped(self.stand_ins.get)
         has_stand_in = stand_ins.present()
@@ -179,6 +180,11 @@ def _kind_of(word: str) -> str | None:
         return "full stop"
     is_symbol = categories[0][0] == "S" or visible[0] in _SIGNS
     return _KIND_OF_CATEGORY.get(categories[0], "symbol" if is_symbol else "punctuation")
+
+
+def _lemma_of(token: str) -> str:
+    """An address loses its typography, but an emoji needs its invisible joiners."""
+    return token if _kind_of(token) else plain(token)
 
 
 def _is_universal(tags: Labels) -> bool:
