@@ -472,3 +472,9 @@ def test_small_files_in_one_batch_are_cut_as_each_is_alone(cli, write, model):
     assert_refused(cli("tag", model, "in", "-o", "out/", *options), "3.txt, line 1", "1 of 5 files")
     for file in (*files[:3], files[4]):
         assert Path(f"out/{file.stem}.conllu").read_text() == cli("tag", model, file, *options).stdout
+
+
+def test_columns_that_a_new_file_lacks_are_named(cli, write, model):
+    path = write("a.tsv", "word\txpos\tner\nRome\tX\tB-LOC\n")
+    assert "lacks the input's columns ner." in cli("tag", model, path, "-o", "out.conllu").stderr
+    assert "lacks" not in cli("tag", model, path, "-o", "out.tsv").stderr

@@ -22,7 +22,7 @@ class Original(Protocol):
     def rewrite(self, values: Mapping[str, Labels], scores: Mapping[str, Labels] | None = None) -> bytes:
         """The same bytes but for these layers' cells; `NO_ANSWER` leaves a cell as it is.
 
-        `scores` are the trust and the best tags that go with the values. Unless it is None, older scores go.
+        `scores` are the confidences and the best tags that go with the values. Unless it is None, older scores go.
         """
 
 
@@ -59,7 +59,7 @@ class Block:
 
     @classmethod
     def join(cls, blocks: Sequence[Block]) -> Block:
-        """End to end, without their bytes and metadata."""
+        """The blocks end to end, without their bytes and metadata."""
         names = merge_names(*(block.layers for block in blocks))
         return cls(
             Text.join([block.text for block in blocks]),
@@ -91,6 +91,7 @@ class Block:
 
     @property
     def text_to_tag(self) -> Text:
+        """The sentences, with their words as a tagger should see them."""
         return self.text if self.seen is None else Text(self.seen, self.text.offsets)
 
     def read_metadata(self) -> Metadata:
@@ -98,7 +99,7 @@ class Block:
         return self.metadata() if callable(self.metadata) else self.metadata
 
     def layer(self, name: str) -> Labels:
-        """All missing, if there is no such layer."""
+        """A layer's values, which are all missing if there is no such layer."""
         return self.layers[name] if name in self.layers else Labels.missing(self.text.n_tokens)
 
     def place(self, word: int) -> str:

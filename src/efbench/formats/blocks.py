@@ -15,7 +15,7 @@ from efbench.formats.sources import Source
 
 
 class LazyLayers(Mapping[str, Labels]):
-    """A column is read only if someone asks for it."""
+    """A block's layers, each of which is read only if someone asks for it."""
 
     def __init__(self, readers: Mapping[str, Callable[[], Labels]]) -> None:
         self._readers = readers
@@ -39,7 +39,7 @@ class LazyLayers(Mapping[str, Labels]):
 def make_block(
     source: Source, text: Text, lines: Ints, layers: Mapping[str, Labels], columns: Columns, **known: Any
 ) -> Block:
-    """`known` are further fields of the block."""
+    """A block of a file's words, once they are checked. `known` are its further fields."""
     if "" in text.words.names:
         raise source.error(lines[text.words.satisfy("".__eq__).argmax()], "the word is empty.")
     check_lengths(source, text.words, lines, "word")
@@ -53,6 +53,7 @@ def make_block(
 
 
 def check_lengths(source: Source, labels: Labels, lines: Ints, what: str) -> None:
+    """Refuse a word or value that is longer than the limit."""
     if max(map(len, labels.names), default=0) > LONGEST_WORD:
         first = labels.satisfy(lambda name: len(name) > LONGEST_WORD).argmax()
         raise source.error(lines[first], f"the {what} is longer than {LONGEST_WORD:,} characters.")

@@ -13,7 +13,7 @@ CHUNK_BYTES = 1 << 21
 
 @dataclass
 class Chunk:
-    """`data` is UTF-8, whatever the file's encoding. A reader lowers `used` to get the rest again."""
+    """A piece of a file as UTF-8, whatever the file's encoding. A reader lowers `used` to get the rest again."""
 
     source: Source
     data: bytes
@@ -28,6 +28,7 @@ class Chunk:
 
 
 def chunks(source: Source, encoding: str, whole_lines: bool = True) -> Iterator[Chunk]:
+    """The file's chunks in order. Each starts with what the reader left unused of the one before."""
     held = b""
     line = 1
     for text, last in source.decoded(encoding, CHUNK_BYTES):
@@ -43,6 +44,7 @@ def chunks(source: Source, encoding: str, whole_lines: bool = True) -> Iterator[
 
 
 def count_lines(data: bytes, end: int) -> int:
+    """The number of line ends before a place."""
     array = np.frombuffer(data, np.uint8, end)  # numpy counts several times as fast as `bytes.count`.
     return int(np.count_nonzero(array == ord("\n")) or np.count_nonzero(array == ord("\r")))
 

@@ -15,7 +15,10 @@ _SENTENCE_ID = re.compile(r"#\s*sent_id\s*=\s*(.+)")
 
 
 def documents_and_ids(cells: Cells, comments: Ints) -> tuple[Marks, Marks]:
-    """The two comments that every sentence has are told by their first bytes, which is quicker than a pattern."""
+    """The comments that start documents, and those with sentence ids.
+
+    The two that every sentence has are told by their first bytes, which is quicker than a pattern.
+    """
     ids = cells.starting_with(_USUAL_ID, comments)
     others = comments[~cells.mask(ids)[comments] & ~cells.mask(cells.starting_with(b"# text", comments))[comments]]
     texts = cells.texts(others)
@@ -41,4 +44,5 @@ def ranges_of(rows: Ints, ids: Labels) -> dict[int, int]:
 
 
 def new_document_lines(documents: Labels) -> Labels:
+    """The comment that starts each document."""
     return documents.mapped(lambda name: f"# newdoc id = {' '.join(name.split())}\n" if name else "# newdoc\n")

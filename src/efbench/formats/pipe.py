@@ -10,17 +10,21 @@ _FIRST_PAUSE = 0.1  # The format is judged by the first lines, so wait longer fo
 
 
 class Pipe:
+    """A stream that hands on what has come whenever its writer pauses."""
+
     def __init__(self, stream: IO[bytes]) -> None:
         self._stream = stream
         self._held = bytearray()
         self._ended = False
 
     def peek(self, size: int) -> bytes:
+        """The first bytes, which are read again afterwards."""
         if not self._held:
             self._gather(size, _FIRST_PAUSE)
         return bytes(self._held)
 
     def pieces(self, size: int) -> Iterator[tuple[bytes, bool]]:
+        """The content in pieces of at most this size, each with whether it is the last."""
         while True:
             self._gather(size, _PAUSE)
             piece = bytes(self._held)

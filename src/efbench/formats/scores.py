@@ -1,4 +1,4 @@
-"""How trust and the best few tags are named and spelt in files."""
+"""How confidences and the best few tags are named and spelt in files."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -17,12 +17,12 @@ _MISC_ITEM = re.compile(r"(\w*?)(Trust|NBest)=.*")
 
 
 def score_name(kind: str, layer: str, n_layers: int) -> str:
-    """`trust`, or `upos_trust` beside other layers."""
+    """The name of a column of scores: `trust`, or `upos_trust` beside other layers."""
     return kind if n_layers == 1 else f"{layer}_{kind}"
 
 
 def misc_name(name: str) -> str:
-    """`Trust` or `UposTrust`."""
+    """The name of an item of MISC: `Trust` or `UposTrust`."""
     return name.title().replace("_", "")
 
 
@@ -38,6 +38,7 @@ def is_stale_item(item: str, layers: Collection[str]) -> bool:
 
 
 def has_score_items(data: bytes) -> bool:
+    """Whether some CoNLL-U may have scores in its MISC."""
     return any(f"{name}=".encode() in data for name in KINDS.values())
 
 
@@ -48,7 +49,7 @@ def kind_of(cells: Sequence[str]) -> str | None:
 
 
 def score_texts(scores: Floats) -> Labels:
-    """With four decimals. Each value that occurs is spelt only once."""
+    """Scores as text with four decimals. Each value that occurs is spelt only once."""
     steps = (scores.astype(float) * _STEPS).round().astype(np.int64)
     used = np.bincount(steps) > 0
     return Labels(np.cumsum(used)[steps] - 1, tuple(f"{step / _STEPS:.4f}" for step in np.flatnonzero(used)))

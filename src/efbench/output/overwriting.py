@@ -28,7 +28,8 @@ _OUR_PAGE = re.compile(rb'<link rel="icon" href="data:,">\s*<title>[^<]* \xc2\xb
 class Savable(Protocol):
     """A model or a saved combiner."""
 
-    def save(self, path: Path) -> None: ...
+    def save(self, path: Path) -> None:
+        """Write the file."""
 
 
 class Guard:

@@ -13,7 +13,7 @@ from efbench.corpus.layer_names import TAG, find_layer, is_tag_layer
 from efbench.errors import InputError, require
 from efbench.formats.conllu import LAYERS, STANDARD_COLUMNS
 from efbench.formats.options import ReadOptions
-from efbench.formats.target_columns import Tagsets, columns_to_write, conllu_columns
+from efbench.formats.target_columns import Tagsets, all_layers, columns_to_write, conllu_columns
 from efbench.output.annotation import Annotation
 from efbench.runtime.digest import digest
 
@@ -73,7 +73,18 @@ class Targets:
         is_alone = len(self.tagsets) == 1
         return {layer: TAG if is_alone and is_tag_layer(layer) else layer for layer in self.tagsets}
 
-    def say_once(self, level: int, message: str) -> None:
+    def name_others(self, block: Block) -> None:
+        """Say which of an input's columns a new file will lack."""
+        if self.is_conversion or len(block.layers) < 2:
+            return
+        columns = all_layers(block)
+        replaced = {find_layer(layer, columns) for layer in self.tagsets}
+        others = [layer for layer in columns if layer not in (*replaced, "misc") and block.layer(columns[layer]).names]
+        if others:
+            advice = "To keep them, write the input's own format and convert that"
+            self._say_once(logging.WARNING, f"The new file lacks the input's columns {', '.join(others)}. {advice}")
+
+    def _say_once(self, level: int, message: str) -> None:
         """Log a message, unless an earlier block or file gave the same."""
         if message not in self._said:
             self._said.add(message)
@@ -84,9 +95,9 @@ class Targets:
         is_alone = len(self.tagsets) == 1
         is_plain = not is_alone and all(shown(column) == f"column {layer}" for layer, column in columns.items())
         places = (f"{'the tags' if is_alone else layer} to {shown(column)}" for layer, column in columns.items())
-        self.say_once(logging.DEBUG if is_plain else logging.INFO, f"Writing {', '.join(places)}")
+        self._say_once(logging.DEBUG if is_plain else logging.INFO, f"Writing {', '.join(places)}")
         if lacking := [layer for layer in self.tagsets if layer not in columns]:
-            self.say_once(logging.WARNING, f"The format has no place for {', '.join(lacking)}")
+            self._say_once(logging.WARNING, f"The format has no place for {', '.join(lacking)}")
 
 
 def targets_of(model: Pipeline, options: ReadOptions) -> Targets:

@@ -172,6 +172,8 @@ class _Writing:
                 if in_place:
                     block = joiner.with_output_columns(block)
                 if block.text.n_tokens and not in_place:
+                    if not columns:
+                        self.targets.name_others(block)
                     columns = self.targets.afresh(joiner.format, annotation)
                 elif block.text.n_tokens and not columns:
                     columns = self.targets.in_place(block)

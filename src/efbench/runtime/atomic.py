@@ -48,6 +48,7 @@ def _errors_naming(path: Path, instead_of: Path) -> Iterator[None]:
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
+    """Write a file in one piece. Text is written as UTF-8."""
     with replacing(path) as temporary:
         temporary.write_bytes(content.encode() if isinstance(content, str) else content)
 
