@@ -12,8 +12,9 @@ from efbench.corpus.block import Block
 from efbench.corpus.layer_names import TAG, find_layer, is_tag_layer
 from efbench.errors import InputError, require
 from efbench.formats.conllu import LAYERS, STANDARD_COLUMNS
+from efbench.formats.layers import all_layers
 from efbench.formats.options import ReadOptions
-from efbench.formats.target_columns import Tagsets, all_layers, columns_to_write, conllu_columns
+from efbench.formats.target_columns import Tagsets, columns_to_write, conllu_columns
 from efbench.output.annotation import Annotation
 from efbench.runtime.digest import digest
 
