@@ -268,7 +268,9 @@ def test_a_model_scores_as_its_output_does(cli, write, sample):
     assert "trained on 100% of the gold" in cli("evaluate", train, "fast.model").stderr
 
 
-def test_a_treebank_s_name_is_its_test_part_and_its_own_model(cli, bare_machine, write, monkeypatch, tmp_path):
+def test_a_treebank_s_name_is_its_test_part_and_its_own_model(cli, write, monkeypatch, tmp_path):
+    monkeypatch.setenv("EFBENCH_OFFLINE", "1")
+    monkeypatch.setenv("EFBENCH_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("EFBENCH_DATA", str(tmp_path / "data"))
     sentences = [f"the/DET boat{number}/NOUN sank/VERB" for number in range(20)]
     write("data/ud/UD_Welsh-CCG/cy_ccg-ud-train.conllu", conllu(*sentences))
