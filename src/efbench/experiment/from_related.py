@@ -28,8 +28,8 @@ class FromRelatedCorpus(Study):
 
     In each round, `select` chooses from the training part until there are so many `tokens`, and a model is trained on
     them. `with related` starts from the related corpus's model, and keeps learning from that corpus too. `gold alone`
-    starts from the sentences that cover the commonest words. `changed` is the share of the round's words whose tag the
-    annotator had to give or to change.
+    starts from the sentences that cover the commonest words. `words_changed` is the share of the round's words whose
+    tag the annotator had to give or to change.
     """
 
     tokens: tuple[int, ...] = (1_000, 5_000)
@@ -73,7 +73,7 @@ class FromRelatedCorpus(Study):
             chosen = np.union1d(chosen, new)
             model = _trained(trial, pool.select(chosen), related)
             score = accuracy(model.predict(test.text), test.gold)
-            yield {"system": system, "part": n_tokens, "accuracy": score, "changed": changed}
+            yield {"system": system, "part": n_tokens, "accuracy": score, "words_changed": changed}
 
 
 def _trained(trial: Trial, corpus: Corpus, related: Corpus | None = None) -> Ensemble:
