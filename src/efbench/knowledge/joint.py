@@ -25,7 +25,7 @@ from efbench.taggers.trigram import Trigram
 
 MOST_RELATED_TOKENS = 200_000
 GOLD_TOKENS_WANTED = 60_000  # A smaller gold corpus is repeated, up to `MOST_REPEATS` times.
-MOST_REPEATS = 3
+MOST_REPEATS = 2
 OWN_WIDTH = 8
 # `own` says which corpus a token is from, so these templates learn where the two differ (Daumé 2007).
 PER_CORPUS = (
@@ -52,10 +52,14 @@ class JointModel(GuidedModel):
 
 @dataclass(frozen=True)
 class Joint(Tagger):
-    """A multi-corpus member. It needs a text with external features, and a related corpus in the gold's tagset."""
+    """A multi-corpus member. It needs a text with external features, and a related corpus in the gold's tagset.
+
+    A `pooled` perceptron takes the two corpora for one, which is better where they follow the same guidelines.
+    """
 
     related: InitVar[Corpus]
     method: Method
+    pooled: bool = False
     handles_blanks = True
 
     def __post_init__(self, related: Corpus) -> None:
@@ -65,7 +69,7 @@ class Joint(Tagger):
         return str(vars(self)["_related"].checksum)
 
     def _fit(self, corpus: Corpus, seed: int) -> JointModel:
-        repeats = int(np.clip(GOLD_TOKENS_WANTED // corpus.text.n_tokens, 1, MOST_REPEATS))
+        repeats = int(np.clip(GOLD_TOKENS_WANTED // corpus.text.n_tokens, 1, 1 if self.pooled else MOST_REPEATS))
         both, in_gold = interleaved(corpus, repeats, vars(self)["_related"])
         evidence = _evidence(corpus.text, in_gold)
         if isinstance(self.method, Lstm):
@@ -77,7 +81,7 @@ class Joint(Tagger):
                 if name in evidence.features
                 for template in EXTERNAL[name]
             ]
-            templates = (*self.method.templates(len(both.gold.names)), *PER_CORPUS, *others)
+            templates = (*self.method.templates(len(both.gold.names)), *(() if self.pooled else PER_CORPUS), *others)
             return JointModel(self.method.fit_with(both, templates, evidence.features, seed))
         return JointModel(cast(GuidedModel, self.method.fit(both, seed)))
 
@@ -85,15 +89,18 @@ class Joint(Tagger):
 def with_joint_members(taggers: Mapping[str, Tagger], related: Corpus, combined: bool) -> dict[str, Tagger]:
     """The taggers, each replaced by a multi-corpus member if it can be one.
 
-    Among `combined` taggers, a perceptron also stays as it is, for the words on which the two corpora disagree.
+    A perceptron also stays as it is, for the words on which the two corpora disagree. If there is no combiner,
+    a pooled one joins those two, and cross-validation can choose among the three.
     """
     related = thinned(related, MOST_RELATED_TOKENS)
     members = {}
     for name, tagger in taggers.items():
-        if not isinstance(tagger, Method) or (combined and isinstance(tagger, RichPerceptron)):
+        if isinstance(tagger, RichPerceptron) or not isinstance(tagger, Method):
             members[name] = tagger
+        if isinstance(tagger, RichPerceptron) and not combined:
+            members[f"pooled_{name}"] = Joint(related, tagger, pooled=True)
         if isinstance(tagger, Method):
-            members[f"joint_{name}" if combined else name] = Joint(related, tagger)
+            members[f"joint_{name}"] = Joint(related, tagger)
     return members
 
 

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -114,10 +114,7 @@ def learn_sources(corpus: Corpus, given: Sources, taggers: Mapping[str, Tagger],
     text = mixed(texts[0], texts[1], seed) if unlisted else texts[0]
 
     tagset = corpus.gold.names
-    # Lean features would be outnumbered by those of the sources, and a poor source would then do harm.
-    taggers = {
-        name: replace(own, lean=False) if isinstance(own, RichPerceptron) else own for name, own in taggers.items()
-    }
+    taggers = {name: _not_lean(tagger) for name, tagger in taggers.items()}
     if related and (their_tags := related.layers[AS_IN_GOLD]).present().any():
         taggers = with_joint_members(taggers, Corpus(related.text, their_tags), combined)
         tagset = merge_names(tagset, their_tags.take(np.arange(len(their_tags))).names)
@@ -126,7 +123,14 @@ def learn_sources(corpus: Corpus, given: Sources, taggers: Mapping[str, Tagger],
     return Learned(knowledge[-1], replace(corpus, text=text), taggers, tagset, bool(unlisted), record)
 
 
+def _not_lean(tagger: Tagger) -> Tagger:
+    """The features of the sources would outnumber those of a lean perceptron, and a poor source would then do harm."""
+    is_lean = isinstance(tagger, RichPerceptron) and tagger.lean
+    return replace(cast(RichPerceptron, tagger), lean=False, guessing=True) if is_lean else tagger
+
+
 def lexicon_of(corpus: Corpus) -> Lexicon:
+    """The corpus's words with their tags."""
     return Lexicon.of(corpus.text.words, corpus.gold, Labels.missing(corpus.text.n_tokens))
 
 

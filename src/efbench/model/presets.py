@@ -34,17 +34,19 @@ PRESET_OPTIONS = {
 class Preset:
     """The taggers and combiners to train, by name.
 
-    Of several combiners, cross-validation keeps the best. If `distilled`, they only teach a fast tagger.
+    Of several combiners, cross-validation keeps the best, and likewise of taggers if `keeps_best_tagger`.
+    If `distilled`, they only teach a fast tagger.
     """
 
     taggers: Mapping[str, Tagger]
     combiners: Mapping[str, Combiner] = field(default_factory=dict)
     distilled: bool = False
     name: str = "custom"
+    keeps_best_tagger: bool = False
 
     def __post_init__(self) -> None:
         check_systems(self.taggers, self.combiners)
-        require(self.combiners or len(self.taggers) == 1, "Several taggers need a combiner.")
+        require(self.combiners or self.keeps_best_tagger or len(self.taggers) == 1, "Several taggers need a combiner.")
 
 
 def _systems(group: str, options: Sequence[str]) -> dict[str, Any]:

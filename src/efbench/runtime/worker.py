@@ -32,6 +32,7 @@ T = TypeVar("T")
 
 IDLE_SECONDS = 300
 SECONDS_TO_EXIT = 3
+_PIPE_BYTES = 1 << 20
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 _PROGRAM = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 
@@ -111,6 +112,7 @@ class Worker:
                 stdout=subprocess.PIPE,
                 env=_ONE_THREAD | dict(os.environ),
             )
+            _widen(self._process.stdin, self._process.stdout)
         return self._process
 
     def _end_process(self) -> None:
@@ -126,6 +128,16 @@ class Worker:
             process.wait()
             process.stdout.close()
             self._process = None
+
+
+def _widen(*pipes: Any) -> None:
+    """The thread that reads a large result must wait for the GIL after each pipeful, while the worker stands idle."""
+    if sys.platform == "linux":
+        import fcntl
+
+        for pipe in pipes:
+            with suppress(OSError):  # The user's limit may be lower.
+                fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
 
 def _send(pipe: IO[bytes], message: Any) -> None:

@@ -52,7 +52,7 @@ def train_ensemble(
     learned = learn_sources(corpus, sources, preset.taggers, bool(preset.combiners), options.seed) if sources else None
     if learned:
         corpus = learned.corpus
-        preset = replace(preset, taggers=learned.taggers)
+        preset = replace(preset, taggers=learned.taggers, keeps_best_tagger=not preset.combiners)
 
     two_views = bool(learned and learned.has_two_views)
     stack, table = cross_validate_preset(corpus, preset, options, keep_models=True, two_views=two_views)
@@ -74,7 +74,7 @@ def train_ensemble(
     with stage("Combining"):
         combiner = preset.combiners[name].fit(stack.examples, options.seed) if preset.combiners else None
     ensemble = Ensemble(
-        members={tagger: outcome.model for tagger, outcome in stack.outcomes.items()},
+        members={tagger: outcome.model for tagger, outcome in stack.outcomes.items() if combiner or tagger == name},
         foreign=tuple(stack.test.foreign),
         combiner=combiner,
         vocabulary=index_of(corpus.text.words.names),
