@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -47,21 +46,6 @@ class MoreKnowledge:
 
     def outside_state(self) -> str:
         return digest([_checksum(source) for source in (self.lexicon, self.raw, self.also)]) if self else ""
-
-    def learn(self, train: Corpus, tests: Sequence[Text], seed: int) -> Any:
-        """Until the runner calls `learn_sources`."""
-        from types import SimpleNamespace
-
-        from efbench.knowledge.learning import learn_sources
-
-        def members(taggers: Any, combined: bool) -> Any:
-            vars(later).update(
-                learn_sources(train, self.sources(train, tests, seed), taggers, combined, seed)._asdict()
-            )
-            return later.taggers
-
-        later = SimpleNamespace(members=members)
-        return later
 
     def sources(self, train: Corpus, tests: Sequence[Text], seed: int) -> Sources:
         return Sources(self._lexicon([train.text, *tests], seed), self._raw(train), self.related(train), tests=tests)

@@ -6,7 +6,7 @@ words, and with them. Perceptrons learn from both, the other taggers from one by
 cross-validation scores both.
 """
 
-from collections.abc import Iterable
+from collections import defaultdict
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -23,6 +23,7 @@ from efbench.taggers.contract import Tagger, TaggerModel
 from efbench.taggers.linear.perceptron import RichPerceptron
 
 LISTED_SHARE = 0.5
+_SEPARATOR = "\t"  # Between the layers of a joint tag
 
 
 def mixed(unlisted: Text, listed: Text, seed: int) -> Text:
@@ -65,25 +66,36 @@ def for_two_views(tagger: Tagger) -> Tagger:
     return InBothViews(tagger) if isinstance(method, RichPerceptron) else tagger
 
 
-def beyond_the_corpus(lexicon: Lexicon, words: Labels, layers: Iterable[Labels]) -> Lexicon:
-    """The lexicon without the words whose lines only repeat the values that they have in the corpus's layers.
+def beyond_the_corpus(lexicon: Lexicon, corpus: Corpus, lemmas: Labels | None = None) -> Lexicon:
+    """The lexicon without the words to which it gives no tag, and no lemma, that they lack in the corpus.
 
     Such lines may be drawn from the corpus, and then are no evidence that the word has no other analysis.
+    Tags of another tagset are news if the word has more of them than it has tags in the corpus.
     """
-    words = words.mapped(str.lower)
-    attested = set()
-    for layer in layers:
-        examples, _ = distinct_rows(np.column_stack([words.ids, layer.ids]))
-        attested.update(zip(words.take(examples).strings(), layer.take(examples).strings(), strict=True))
+    words = corpus.text.words.mapped(str.lower)
     headwords = lexicon.words.mapped(str.lower)
-    lines = np.flatnonzero(headwords.ids_in(words.names) != NO_ANSWER)
-    with_news = {
-        word
-        for values in (lexicon.tags, lexicon.lemmas)
-        for word, value in zip(headwords.take(lines).strings(), values.take(lines).strings(), strict=True)
-        if value is not None and (word, value) not in attested
-    }
-    return lexicon.without(set(words.names) - with_news)
+    headwords = headwords.where(headwords.ids_in(words.names) != NO_ANSWER)
+    gold_tags = _values_by_word(words, corpus.gold)
+    known_values = set(_SEPARATOR.join(corpus.gold.names).split(_SEPARATOR))
+    repeated = set(gold_tags)
+    for word, listed in _values_by_word(headwords, lexicon.tags).items():
+        attested = _SEPARATOR.join(gold_tags[word]).split(_SEPARATOR)
+        if len(listed - known_values) > len(gold_tags[word]) or (listed & known_values).difference(attested):
+            repeated.discard(word)
+    if lemmas is not None:
+        gold_lemmas = _values_by_word(words, lemmas)
+        repeated -= {
+            word for word, own in _values_by_word(headwords, lexicon.lemmas).items() if own - gold_lemmas[word]
+        }
+    return lexicon.without(repeated)
+
+
+def _values_by_word(words: Labels, values: Labels) -> defaultdict[str, set[str]]:
+    pairs = np.column_stack([words.ids, values.ids])[words.present() & values.present()]
+    found = defaultdict(set)
+    for word, value in pairs[distinct_rows(pairs)[0]].tolist():
+        found[words.names[word]].add(values.names[value])
+    return found
 
 
 def _external(text: Text) -> ExternalFeatures:

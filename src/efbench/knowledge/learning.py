@@ -16,7 +16,7 @@ from efbench.corpus.sentence_ends import cut_long_sentences
 from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.knowledge.contexts import Usage, count_usage
-from efbench.knowledge.coverage import for_two_views, mixed
+from efbench.knowledge.coverage import beyond_the_corpus, for_two_views, mixed
 from efbench.knowledge.guesser import GoldWords
 from efbench.knowledge.joint import with_joint_members
 from efbench.knowledge.knowledge import LEXICON, RAW, RELATED, Knowledge, Source
@@ -113,6 +113,11 @@ def learn_sources(corpus: Corpus, given: Sources, taggers: Mapping[str, Tagger],
     texts = [view.add_features(corpus.text) for view in knowledge]
     text = mixed(texts[0], texts[1], seed) if unlisted else texts[0]
 
+    for_new_text = knowledge[-1]
+    if given.lexicon and unlisted:
+        word_list = replace(unlisted, lexicon=beyond_the_corpus(given.lexicon, corpus))
+        for_new_text = replace(for_new_text, sources=sources | {LEXICON: word_list})
+
     tagset = corpus.gold.names
     taggers = {name: _not_lean(tagger) for name, tagger in taggers.items()}
     if related and (their_tags := related.layers[AS_IN_GOLD]).present().any():
@@ -120,7 +125,7 @@ def learn_sources(corpus: Corpus, given: Sources, taggers: Mapping[str, Tagger],
         tagset = merge_names(tagset, their_tags.take(np.arange(len(their_tags))).names)
     if unlisted:
         taggers = {name: for_two_views(own) for name, own in taggers.items()}
-    return Learned(knowledge[-1], replace(corpus, text=text), taggers, tagset, bool(unlisted), record)
+    return Learned(for_new_text, replace(corpus, text=text), taggers, tagset, bool(unlisted), record)
 
 
 def _not_lean(tagger: Tagger) -> Tagger:
@@ -181,7 +186,3 @@ def _usable(also: Corpus, gold: Corpus, tests: Sequence[Text] = ()) -> Corpus | 
         return None
     tags = translated(Tagged(related.text.words, {TAG: related.gold}), Tagged(gold.text.words, {TAG: gold.gold}))
     return Corpus(related.text, related.gold, {AS_IN_GOLD: tags[TAG] if tags else Labels.missing(len(related.gold))})
-
-
-def require_readers(taggers: Mapping[str, Tagger]) -> None:
-    """Until the runner calls `learn_sources`."""

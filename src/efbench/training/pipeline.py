@@ -10,6 +10,7 @@ from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import Labels
 from efbench.corpus.layer_names import LEMMA
 from efbench.errors import option, require
+from efbench.knowledge.coverage import beyond_the_corpus
 from efbench.knowledge.learning import AS_IN_GOLD
 from efbench.knowledge.translating import Tagged, translated
 from efbench.lemmas.edits import common_edits
@@ -68,10 +69,12 @@ def learn_pipeline(
         examples = Examples(corpus.text, tag_layers | gold, joint_tags, views, trained.folds, also)
         with stage("Choosing all layers together"):
             reranker, figures = learn_reranker(examples, lexicon, QUICK if quick else THOROUGH, options.seed)
+        if lexicon:
+            reranker = replace(reranker, lexicon=beyond_the_corpus(lexicon, corpus, gold.get(LEMMA)))
         record = record | {key: {layer: own[layer] for layer in layers} for key, own in figures.items()}
         ensemble = replace(ensemble, calibration=None)  # The reranker has learned from its plain scores.
         model = Pipeline(layers, segmenter, ensemble, reranker, record)
-    return model.with_normaliser(corpus.text, gold, options.seed)
+    return model.with_normaliser(corpus.text, gold, options.seed).compacted()
 
 
 def _check(block: Block, layers: Sequence[str], preset: Preset, files: SourceFiles) -> None:

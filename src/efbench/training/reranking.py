@@ -4,7 +4,6 @@ from dataclasses import replace
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from efbench.knowledge.coverage import beyond_the_corpus
 from efbench.lexicon.lexicon import Lexicon
 from efbench.model.reranker.analyses import Effort
 from efbench.model.reranker.reranker import Reranker
@@ -32,6 +31,4 @@ def learn_reranker(examples: Examples, lexicon: Lexicon | None, effort: Effort, 
     choices = [replace(examples, related=None), examples] if examples.related else [examples]
     trained = (train_reranker(choice, lexicons, effort, seed) for choice in choices)
     reranker, accuracies = max(trained, key=lambda result: fmean(result[1][0].values()))
-    if lexicon:
-        reranker = replace(reranker, lexicon=beyond_the_corpus(lexicon, examples.text.words, examples.gold.values()))
     return Reranking(reranker, dict(zip(("layers", "layers_if_listed"), accuracies, strict=False)))
