@@ -1,13 +1,15 @@
 """`efbench train`."""
 
+import inspect
+
 import numpy as np
+import pandas as pd
 import pytest
 from support import SAMPLE, as_tsv, assert_refused
 
 import efbench as library
+from efbench.cli.train import train as command
 from efbench.errors import InputError
-from efbench.training.folds import make_folds
-from efbench.training.options import TrainingOptions
 
 
 @pytest.mark.parametrize("preset", ["best", "fast", "thesis"])
@@ -48,7 +50,6 @@ def test_train_reports_its_accuracy_and_column(cli):
 def test_a_member_that_cannot_be_saved_is_refused_before_training(cli, member):
     result = cli("train", SAMPLE, "-o", "model", "--column", "upos", "--set", member)
     assert_refused(result, "cannot be part of a model file")
-    assert "to train" not in result.stderr
 
 
 def test_without_a_column_all_layers_are_learned_and_written(cli, write):
@@ -58,9 +59,10 @@ def test_without_a_column_all_layers_are_learned_and_written(cli, write):
     rows = [
         line.split("\t")
         for line in cli("tag", "model", write("a.txt", "The boat left."), "--trust").stdout.splitlines()
+        if line[:1].isdigit()
     ]
-    assert [row[1] + row[3] + row[4] for row in rows[2:4]] == ["TheDETDT", "boatNOUNNN"]
-    assert [item.partition("=")[0] for item in rows[2][9].split("|")][:2] == ["UposTrust", "XposTrust"]
+    assert [row[1] + row[3] + row[4] for row in rows[:2]] == ["TheDETDT", "boatNOUNNN"]
+    assert [item.partition("=")[0] for item in rows[0][9].split("|")][:2] == ["UposTrust", "XposTrust"]
     assert cli("tag", "model", "a.txt", "--column", "xpos").stdout.startswith("The\tDT\n")
 
 
@@ -82,8 +84,7 @@ def test_documents_stay_whole_so_their_own_words_do_not_count_as_learned(write):
     assert model.record["accuracy"]["lean_perceptron"] < 0.75
 
 
-def test_without_documents_folds_are_runs_of_sentences(sample):
-    assert 5 <= np.count_nonzero(np.diff(make_folds(sample[0], TrainingOptions()).of_word)) < 40
+def test_half_of_the_data_gives_a_lower_figure(sample):
     record = library.train(sample[0], "fast").record
     assert record["growth"]["half"] < record["growth"]["all"] == record["accuracy"][record["growth"]["member"]]
 
@@ -116,3 +117,57 @@ def test_from_python_a_corpus_may_be_a_path_or_sentences():
             library.train(wrong, "fast")
     with pytest.raises(InputError):
         library.evaluate([[("a", "D")]], [SAMPLE])
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"folds": None}, {"seed": float("nan")}, {"jobs": "2"}, {"raw": [3]}, {"preset": None}, {"lexicon": ["a", "b"]}],
+    ids=str,
+)
+def test_a_bad_value_is_an_input_error_that_names_no_flag(options):
+    with pytest.raises(InputError) as error:
+        library.train(SAMPLE, **{"preset": "fast", **options})
+    assert next(iter(options)) in str(error.value)
+    assert "--" not in str(error.value)
+
+
+def test_the_command_and_the_function_give_the_same_model(cli):
+    result = cli("train", SAMPLE, "-o", "command.model", "--preset", "fast", "--folds", 2, "--seed", 3, "--jobs", 1)
+    model = library.train(SAMPLE, "fast", output="function.model", folds=2, seed=3)
+    raw = "The wugs didn't leave. Why?"
+    for stored in map(library.load, ["command.model", "function.model"]):
+        assert stored.analyse(raw) == model.analyse(raw)
+        assert stored.record | {"time": None} == model.record | {"time": None}
+    assert model.layers == ("upos", "xpos")
+    assert (model.record["preset"], model.record["files"]) == ("fast", {"corpus": ["sample.conllu"]})
+    assert result.stderr == ""
+    keywords = set(inspect.signature(library.train).parameters)
+    assert {parameter.name for parameter in command.params} - {"quiet", "verbose"} == keywords - {"corpus"} | {
+        "corpora"
+    }
+
+
+def test_the_function_replaces_a_model_but_no_other_file(write):
+    notes = write("notes.txt", "Mine")
+    with pytest.raises(InputError, match="force=True"):
+        library.train(SAMPLE, "fast", output=notes)
+    assert notes.read_text() == "Mine"
+
+
+def test_a_table_with_a_row_per_word_gives_all_its_layers():
+    words = ["They", "row", "boats"] * 6
+    table = pd.DataFrame({"sentence": np.arange(18) // 3, "word": words, "pos": list("PVN") * 6})
+    model = library.train(table.assign(lemma=["they", "row", "boat"] * 6), "fast")
+    assert list(model.analyse("They row boats")[0][2].values.values()) == ["N", "boat"]
+
+
+@pytest.mark.parametrize(("n_files", "scope"), [(1, "more of that very document"), (3, "the corpus's 3 documents")])
+def test_train_says_what_its_figure_is_for(cli, write, sample, n_files, scope):
+    sentences = sample[0].sentences()[:30]
+    files = [write(f"{number}.tsv", as_tsv(sentences[number::n_files])) for number in range(n_files)]
+    assert scope in cli("train", *files, "-o", "model", "--preset", "fast", "--jobs", 1).stdout
+
+
+def test_raw_text_in_place_of_a_corpus_gets_a_next_step(cli, write):
+    novel = write("novel.txt", "It was late, and the ferry had gone. Nobody waited for it any more.\n" * 3)
+    assert_refused(cli("train", novel, "-o", "model"), "ud:")

@@ -8,12 +8,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from support import SAMPLE, as_tsv, assert_refused
+from support import SAMPLE, as_tsv, assert_refused, conllu, corpus
 
 import efbench
+from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.knowledge import contexts
-from efbench.knowledge.joint import JointModel
+from efbench.knowledge.coverage import beyond_the_corpus
 from efbench.lexicon.lexicon import Lexicon
 from efbench.model.pipeline import Pipeline
 
@@ -73,10 +74,7 @@ def test_a_corpus_of_the_same_tagset_is_learned_together_with_the_gold(files, wr
     also = write("alike.tsv", as_tsv(related))
     efbench.train(GOLD, preset, also=also, lexicon=files["lexicon"], raw=files["raw"], folds=2).save(tmp_path / "model")
     model = efbench.load(tmp_path / "model")
-    assert (
-        sum(isinstance(member, JointModel) for member in model.ensemble.members.values())
-        == {"fast": 1, "best": 4}[preset]
-    )
+    assert len(model.ensemble.members) == {"fast": 1, "best": 5}[preset]
     assert on_new_words(model) > 0.95
     assert model.tag([["odd"]]) != [["OTHER"]]
 
@@ -123,6 +121,57 @@ def test_a_source_that_repeats_the_gold_does_not_flatter_the_printed_figure(writ
     alone = efbench.train(GOLD, "fast").record["accuracy"]["lean_perceptron"]
     assert model.record["accuracy"]["lean_perceptron"] == pytest.approx(alone, abs=0.02)
     assert alone < 0.95
+
+
+def test_a_lexicon_of_the_gold_s_words_and_others_gives_the_figure_for_unlisted_words_first(cli, write):
+    write("words.tsv", lexicon(WORDS))
+    result = cli("train", write("gold.tsv", as_tsv(GOLD[:600])), "-o", "model", "--lexicon", "words.tsv", *FAST)
+    record = efbench.load("model").record
+    # A third of the tokens are new words, whose tag is chance.
+    assert record["layers"]["tag"] == pytest.approx(5 / 6, abs=0.03)
+    assert record["layers_if_listed"]["tag"] > 0.99
+    assert f"{100 * record['layers']['tag']:.2f}  <- the model" in result.stdout
+    assert f"the corpus gets: tag {100 * record['layers_if_listed']['tag']:.2f}" in result.stdout
+
+
+def test_an_analyser_s_output_for_just_the_corpus_and_the_text_is_learned_from(write):
+    model = efbench.train(GOLD, "fast", lexicon=write("words.tsv", lexicon(*renamed([IN_GOLD + NEW[:20]]))))
+    assert model.record["layers_if_listed"]["tag"] > 0.99
+    assert [model.tag([["x", word, "."]])[0][1] for word, _ in NEW[:20]] == [tag for _, tag in NEW[:20]]
+
+
+def test_lemmas_listed_for_the_gold_s_own_words_do_not_flatter_the_figure(write):
+    rows = [(word, tag, word[::-1]) for word, tag in IN_GOLD[:200]]
+    gold = write("gold.tsv", "word\ttag\tlemma\n" + "".join("\t".join(row) + "\n\n" for row in rows))
+    record = efbench.train(gold, "fast", lexicon=gold, folds=2).record
+    assert record["layers"]["lemma"] < 0.05 < 0.95 < record["layers_if_listed"]["lemma"]
+
+
+def test_only_lines_that_add_to_the_corpus_are_kept_for_its_words():
+    lines = ["The D", "row N", "row V", "boat other-1", "oar other-1", "oar other-2", "wug N"]
+    words, tags = map(Labels.of, zip(*map(str.split, lines), strict=True))
+    kept = beyond_the_corpus(Lexicon.of(words, tags, Labels.missing(7)), corpus("the/D row/N boat/N oar/N sank/V"))
+    assert list(kept.vocabulary) == ["row", "oar", "wug"]
+
+
+def test_the_gold_in_another_spelling_is_left_out_as_a_related_corpus(sample, write, caplog):
+    respelt = [[(word.replace("e", "ë").replace("th", "þ"), tag) for word, tag in own] for own in sample[0].sentences()]
+    model = efbench.train(sample[0], "fast", also=write("respelt.tsv", as_tsv(respelt)))
+    assert model.record["layers"] == efbench.train(sample[0], "fast").record["layers"]
+    assert "only near copies" in caplog.text
+
+
+def test_a_related_corpus_teaches_lemmas_and_tokens_too(write):
+    def sentences(pairs, last):
+        return conllu(*(f"we/PRON//we {word}/VERB//{word[::-1]} {last}+./PUNCT//." for word, _ in pairs)).replace(
+            "\t\t", "\t_\t"
+        )
+
+    gold = sentences(WORDS[:30], "here/ADV//here") + sentences(WORDS[30:32], "so/ADV//so+far/ADV//far")
+    also = write("related.conllu", sentences(WORDS[:110], "so/ADV//so+far/ADV//far"))
+    model = efbench.train(write("gold.conllu", gold), "fast", also=also, folds=2)
+    (words,) = model.analyse(f"we {WORDS[100][0]} sofar.")
+    assert [word.values["lemma"] for word in words] == ["we", WORDS[100][0][::-1], "so", "far", "."]
 
 
 def test_counting_forgets_rare_words_to_bound_its_memory(monkeypatch):

@@ -9,6 +9,8 @@ from efbench.corpus.block import Block
 from efbench.corpus.files import CorpusLike, read_annotated
 from efbench.corpus.layer_names import is_tag_layer
 from efbench.corpus.typos import likely_typos
+from efbench.corpus.untagged import UntaggedError
+from efbench.errors import InputError, is_command, option
 from efbench.formats.options import ColumnNames, ReadOptions
 from efbench.model.pipeline import Pipeline
 from efbench.model.presets import Preset
@@ -75,9 +77,7 @@ def train(
     guard = Guard("train", places, force, also_read=sources)
     guard.check(model=output)
     chosen = find_preset(preset, overrides, config_dir)
-    block = read_annotated(
-        corpus, ReadOptions(column, word_column, format, encoding, header), several=True, to_learn_from=True
-    )
+    block = _read(corpus, ReadOptions(column, word_column, format, encoding, header))
     _name_typos(block)
     model = train_pipeline(
         block,
@@ -100,6 +100,17 @@ def train(
     if output is not None:
         guard.save(output, model)
     return model
+
+
+def _read(corpus: CorpusLike, options: ReadOptions) -> Block:
+    try:
+        return read_annotated(corpus, options, several=True, to_learn_from=True)
+    except UntaggedError as error:
+        tag = "`efbench tag ud:Italian FILE`" if is_command() else "efbench.tag('ud:Italian', ...)"
+        raise InputError(
+            f"{error}\nTraining needs a tagged corpus. Without one, use a treebank's model, as in {tag}, or begin "
+            f"a corpus of your own with `select`. Beside a tagged corpus, give untagged text with {option('raw')}."
+        ) from error
 
 
 def _name_typos(block: Block) -> None:
