@@ -239,3 +239,10 @@ def test_tagging_in_place_adds_the_new_column_to_those_that_vertical_text_names(
     path = write("a.vrt", "<!-- #vrt positional-attributes: word lemma -->\n<s>\nboats\tboat\n</s>\n")
     expected = "<!-- #vrt positional-attributes: word lemma xpos -->\n<s>\nboats\tboat\tNNS\n</s>\n"
     assert cli("tag", model, path).stdout == expected
+
+
+@pytest.mark.parametrize("name", ["a.vrt", "a.tsv", "a.csv", "a.jsonl"])
+def test_offsets_that_a_file_has_travel_on(cli, write, model, name):
+    assert cli("tag", model, write("a.txt", "We  row."), "--format", "raw", "--offsets", "-o", name).returncode == 0
+    ranges = [row[9].rpartition("=")[2] for row in token_lines(cli("convert", name).stdout)]
+    assert ranges == ["0:2", "4:7", "7:8"]

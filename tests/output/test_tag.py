@@ -202,7 +202,7 @@ def test_a_folder_gets_a_file_per_input_resumes_and_goes_on_past_a_bad_file(cli,
     write("in/a.conllu.gz", gzip.compress(conllu("the _ _").encode()))
     write("in/b.tsv", b"caf\xe9\n")
     write("in/deep/c.pos", "the/X  boat/X\n")
-    assert_refused(cli("tag", model, "in", "-o", "out/"), "b.tsv is not UTF-8", "1 of 3 files")
+    assert_refused(cli("tag", model, "in", "-o", "out/"), "b.tsv is not UTF-8", "Expected accuracy", "1 of 3 files")
     assert gzip.decompress((tmp_path / "out/a.conllu.gz").read_bytes()).decode() == conllu("the _ DT")
     assert (tmp_path / "out/deep/c.pos").read_text() == "the/DT  boat/NN\n"
     assert not (tmp_path / "out/b.tsv").exists()

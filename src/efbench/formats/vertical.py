@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -10,8 +11,9 @@ from efbench.arrays import Bools, Ints
 from efbench.corpus.block import Block, Columns, Original
 from efbench.corpus.labels import Labels
 from efbench.corpus.layer_names import PARTS_OF_SPEECH, layer_of
-from efbench.corpus.metadata import WORD_ID, Metadata
+from efbench.corpus.metadata import Metadata
 from efbench.errors import require
+from efbench.formats.blocks import LazyLayers
 from efbench.formats.cells import Cells, Dialect
 from efbench.formats.chunks import chunks
 from efbench.formats.columns import check_lost_tabs
@@ -20,6 +22,7 @@ from efbench.formats.options import ReadOptions, heading
 from efbench.formats.row_original import RowOriginal
 from efbench.formats.rows import Marks, Roles, RowReader, any_between
 from efbench.formats.sources import Source
+from efbench.formats.table_metadata import table_metadata
 from efbench.formats.vertical_metadata import DOCUMENT_ELEMENTS, SENTENCE_ELEMENTS, unescape, vertical_metadata
 from efbench.formats.vertical_writer import COLUMNS_COMMENT, escape, identifier
 
@@ -97,8 +100,16 @@ class _Reader(RowReader):
         return _WithNamedColumns(original, self.names) if self.declared else original
 
     def metadata(self, cells: Cells, roles: Roles, rows: Ints, starts: Ints) -> Metadata:
-        word_ids = cells.values(self.names.index(WORD_ID), rows) if WORD_ID in self.names else None
-        return replace(vertical_metadata(cells, roles, rows, starts), word_ids=word_ids)
+        columns = {name: partial(cells.values, place, rows) for place, name in enumerate(self.names)}
+        in_columns = table_metadata(LazyLayers(columns), starts)
+        in_markup = vertical_metadata(cells, roles, rows, starts)
+        return replace(
+            in_markup,
+            documents={**in_columns.documents, **in_markup.documents},
+            units={**in_columns.units, **in_markup.units},
+            word_ids=in_columns.word_ids,
+            offsets=in_columns.offsets,
+        )
 
 
 @dataclass(frozen=True, eq=False)

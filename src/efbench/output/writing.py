@@ -30,6 +30,10 @@ _TEXT_IN_PLACE = ("webanno", "penn", "ddc")
 _PLAIN_TEXT = ("raw", "lines", "sentences")  # All their blocks have the same columns.
 
 
+class UnwrittenFilesError(InputError):
+    """Some files of a folder were not written. The others were."""
+
+
 class Written(NamedTuple):
     """The files of an output, what their format could not hold, and for vertical text the commands that index it."""
 
@@ -84,7 +88,8 @@ def write_annotated(
             log.error("%s", error)
             failed.append(file.source.name)
     listed = ", ".join(failed[:5]) + ", ..." * (len(failed) > 5)
-    require(not failed, f"{len(failed):,} of {len(files):,} files were not written: {listed}")
+    if failed:
+        raise UnwrittenFilesError(f"{len(failed):,} of {len(files):,} files were not written: {listed}")
     for file in done_before:
         if output.format_for([file]) == "vertical":
             writing.vertical_files.append(output.path_for(file))

@@ -19,7 +19,7 @@ from efbench.output.overwriting import Guard, PathName, standard_input
 from efbench.output.resuming import recipes_of, share_of, unfinished
 from efbench.output.stream import opened
 from efbench.output.targets import targets_of
-from efbench.output.writing import check_destination, write_annotated
+from efbench.output.writing import UnwrittenFilesError, check_destination, write_annotated
 from efbench.runtime.processes import number_of
 from efbench.workflows.inputs import input_paths, reading_progress
 from efbench.workflows.load import ModelName
@@ -146,9 +146,12 @@ def tag(
     to_do = unfinished(recipes, target, guard) if target.is_folder else files
     has_pipe = any(file.source.pipe for file in files)
     results = annotate_parts(annotator, read_parts(to_do, reading, kept), jobs, source.reloading(pipeline), has_pipe)
-    written = write_annotated(
-        _counted(results, to_do, target, estimates), files, target, targets, guard, encoding, recipes
-    )
+    try:
+        annotated = _counted(results, to_do, target, estimates)
+        written = write_annotated(annotated, files, target, targets, guard, encoding, recipes)
+    except UnwrittenFilesError:
+        _reported((), estimates)
+        raise
     return replace(_reported(written.paths, estimates), cwb_commands=written.cwb_commands)
 
 
