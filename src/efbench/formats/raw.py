@@ -15,6 +15,7 @@ from efbench.corpus.limits import LONGEST_WORD
 from efbench.corpus.metadata import PARAGRAPH, UNNAMED_UNIT, Metadata, Offsets
 from efbench.corpus.surface import Segmented, Segmenter
 from efbench.corpus.text import Text
+from efbench.corpus.untagged import UntaggedError
 from efbench.errors import InputError, option
 from efbench.formats.blocks import make_block
 from efbench.formats.chunks import Chunk, chunks
@@ -129,7 +130,7 @@ def segment(source: Source, options: ReadOptions, text: str, by_line: bool = Fal
     """Running text of this file in sentences and words. Without a segmenter among the options, it is refused."""
     if not options.segmenter:
         advice = f"If it is a tagged corpus after all, name its format with {option('format')}."
-        raise InputError(f"{source.name} is running text, and has no tagged words. {advice}")
+        raise UntaggedError(f"{source.name} is running text, and has no tagged words. {advice}")
     return options.segmenter.segment(text, by_line)
 
 
