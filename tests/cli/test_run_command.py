@@ -190,7 +190,7 @@ def test_training_on_each_and_testing_on_each_gives_a_matrix(cli):
 
 def test_optuna_maximises_development_accuracy_and_never_reads_a_test_tag(cli, write, sample, tmp_path):
     write("train.tsv", as_tsv(sample[0].sentences()))
-    write("test.tsv", "unseen\tUNSEEN\n")
+    write("test.tsv", "zebra\tUNSEEN\n")
     data = ["dataset=file", "dataset.train=train.tsv", "dataset.test=test.tsv", "taggers=hmm", "combiners=[]", "jobs=1"]
     search = ["hydra/sweeper=optuna", "hydra.sweeper.n_trials=4", "hydra.sweeper.sampler.seed=0"]
     result = cli("run", *data, *search, "protocol=in_sample", "taggers.hmm.smoothing=tag(log,interval(0.001,10))")

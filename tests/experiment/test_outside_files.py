@@ -62,7 +62,7 @@ def test_a_file_of_the_test_part_is_scored_and_votes_but_is_not_learned_from(run
     assert stored.accuracies()["majvote"] > without.accuracies()["majvote"] + 0.05
     assert column(stored, "tagpair") == column(without, "tagpair")
     assert stored.record["notes"] == [
-        "Learned combiners do without tool: its file lacks the sentences that they learn from."
+        "Learned combiners do without tool: there are no predictions for the sentences that they learn from."
     ]
     assert stored.record["notes"][0] in caplog.text
 
@@ -101,6 +101,12 @@ def test_a_strong_tagger_that_has_not_seen_the_corpus_is_learned_from(run, sampl
     stored = run([sentence for part in sample for sentence in with_errors(part, 0.04)])
     assert stored.record["notes"] == []
     assert stored.accuracies()["tagpair"] > 0.9 > run(None).accuracies()["tagpair"]
+
+
+@pytest.mark.parametrize("column", ["upos", "xpos"])
+def test_of_several_columns_that_of_the_corpus_s_tagset_is_read(column):
+    corpus = Sample(column).load().corpus
+    assert PredictionFile(str(SAMPLE)).fit(corpus).predict(corpus.text).tags.strings() == corpus.gold.strings()
 
 
 def test_tags_alone_and_numbered_labels_are_read(write, sample):

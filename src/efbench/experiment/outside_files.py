@@ -39,16 +39,17 @@ class OnTestOnly(Tagger):
     handles_blanks = True
 
     def _fit(self, corpus: Corpus, seed: int) -> TaggerModel:
-        return _OnTestOnlyModel(self)
+        return _OnTestOnlyModel(self, corpus.gold.names)
 
 
 @dataclass(frozen=True)
 class _OnTestOnlyModel(TaggerModel):
     tagger: OnTestOnly
+    tagset: tuple[str, ...]
 
     def predict(self, text: Text, n_best: int = 0) -> Prediction:
         if text.words.checksum() == self.tagger.test_checksum:
-            return self.tagger.file.read(text).predict(text)
+            return self.tagger.file.read(text, self.tagset).predict(text)
         return Prediction(Labels.missing(text.n_tokens))
 
 
@@ -59,16 +60,16 @@ def unfit_files(taggers: Mapping[str, Tagger], examples: Corpus, test: Text, in_
     """
     reasons = {}
     for name, file in prediction_files(taggers).items():
-        model = file.read(test)
+        model = file.read(test, examples.gold.names)
         if not model.covers(examples.text):
-            reasons[name] = "its file lacks the sentences that they learn from"
+            reasons[name] = "there are no predictions for the sentences that they learn from"
         elif in_sample or file.trained_on_corpus is False:
             continue
         elif file.trained_on_corpus:
-            reasons[name] = "its tagger was trained on this corpus"
+            reasons[name] = "the tagger was trained on this corpus"
         elif (share := _accuracy_on_single_words(model.predict(examples.text), examples)) > MEMORISED:
             reasons[name] = (
-                f"its tagger was evidently trained on this corpus, as it is right for {share:.1%} of the words that "
+                f"the tagger was evidently trained on this corpus, as it is right for {share:.1%} of the words that "
                 f"occur once there (if it was not, set taggers.{name}.trained_on_corpus=false)"
             )
     return reasons
@@ -102,11 +103,11 @@ def doing_without(
 
 def notes_on(unfit: Mapping[str, str], asked: Mapping[str, Combiner], kept: Mapping[str, Combiner]) -> tuple[str, ...]:
     """What the terminal and the report say of the combiners that did without a file."""
-    notes = [
-        f"Learned combiners do without {name}: {reason}."
-        for name, reason in unfit.items()
-        if any(combiner.learns and name in (combiner.inputs or [name]) for combiner in asked.values())
-    ]
+    by_reason: dict[str, list[str]] = {}
+    for name, reason in unfit.items():
+        if _is_learned_from(name, asked):
+            by_reason.setdefault(reason, []).append(name)
+    notes = [f"Learned combiners do without {', '.join(names)}: {reason}." for reason, names in by_reason.items()]
     if left_out := [name for name in asked if name not in kept]:
         notes.append(f"That leaves no tagger for {', '.join(left_out)}, which did not run.")
     return tuple(notes)
@@ -124,8 +125,7 @@ def refuse_files_that_knew_the_examples(
     growths = [_error_rate(test, name) / _error_rate(examples, name) for name in trained]
     usual_growth = max([1, *growths])
     for name, file in files.items():
-        is_learned_from = any(c.learns and name in (c.inputs or [name]) for c in combiners.values())
-        if file.trained_on_corpus is not None or not is_learned_from:
+        if file.trained_on_corpus is not None or not _is_learned_from(name, combiners):
             continue
         n_errors, n_tokens = _errors(test, name)
         highest_rate = min(1, MOST_GROWTH_OF_ERRORS * usual_growth * _error_rate(examples, name))
@@ -136,6 +136,10 @@ def refuse_files_that_knew_the_examples(
             f"taggers.{name}.trained_on_corpus=true to score it while learned combiners do without it, or =false if "
             "it was not.",
         )
+
+
+def _is_learned_from(tagger: str, combiners: Mapping[str, Combiner]) -> bool:
+    return any(combiner.learns and tagger in (combiner.inputs or [tagger]) for combiner in combiners.values())
 
 
 def _accuracy_on_single_words(prediction: Prediction, corpus: Corpus) -> float:

@@ -84,4 +84,4 @@ def citation(verdicts: Sequence[Verdict], against: str) -> str:
     if not methods:
         return ""
     tests = ", or where that is not possible, ".join(methods)
-    return f"p is two-sided, against {against}, and has Holm's correction. The test to cite is {tests}."
+    return f"Tests are two-sided, against {against}, with Holm's correction. The test to cite is {tests}."

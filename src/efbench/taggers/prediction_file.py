@@ -1,6 +1,6 @@
 """Another tagger's output as a member."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -103,14 +103,19 @@ class PredictionFile(Tagger):
     def _file_of_labels(self) -> str | None:
         return self.labels[0] if self.labels and len(self.labels) == 1 else None
 
-    def read(self, text: Text) -> PredictionFileModel:
-        """The file's content. If it has tags alone and there are no `words`, they are for this text."""
+    def read(self, text: Text, tagset: Collection[str] = ()) -> PredictionFileModel:
+        """The file's words, and of several columns the one with the most tags from this tagset.
+
+        If the file has tags alone and there are no `words`, the tags are for this text.
+        """
         if self.words:
             text = read_annotated(self.words, ReadOptions(quiet=True), several=True).text
         labels = self._file_of_labels or self.labels
         options = ReadOptions(self.column, format=self.format, encoding=self.encoding, labels=labels, quiet=True)
-        block = read_predictions(self.predictions, text, options)
-        return PredictionFileModel(self.predictions, block.text, block.layer(block.columns.tags[0]))
+        block = read_predictions(self.predictions, text, options, several=not self.column)
+        layers = [block.layer(layer) for layer in block.columns.tags]
+        tags = max(layers, key=lambda layer: int(layer.satisfy(set(tagset).__contains__).sum()))
+        return PredictionFileModel(self.predictions, block.text, tags)
 
     def _fit(self, corpus: Corpus, seed: int) -> PredictionFileModel:
-        return self.read(corpus.text)
+        return self.read(corpus.text, corpus.gold.names)
