@@ -75,6 +75,10 @@ def test_lemmas_are_known_by_their_stems_after_a_prefix_or_with_other_accents(wr
     assert layers(write("a.tsv", "ngiyahamba\tV\thamba\nكتب\tV\tكَتَب\n"))["lemma"] == ["hamba", "كَتَب"]
 
 
+def test_capitals_in_the_only_other_column_are_tags_even_if_they_spell_the_word(write):
+    assert layers(write("a.tsv", "noun\tNOUN\n")) == {"tag": ["NOUN"]}
+
+
 def test_treetagger_s_unknown_lemma_is_none(write):
     assert layers(write("a.vrt", "oars\tN\toar\nsails\tN\tsail\nxy\tN\t<unknown>\n"))["lemma"] == ["oar", "sail", None]
 

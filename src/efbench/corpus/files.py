@@ -18,6 +18,7 @@ from efbench.corpus.layer_names import FEATS, LEMMA, NAMES, TAG, UPOS, XPOS, is_
 from efbench.corpus.limits import LONGEST_WORD, MOST_TAGS
 from efbench.corpus.metadata import Metadata
 from efbench.corpus.text import Text
+from efbench.corpus.untagged import UntaggedError
 from efbench.errors import InputError, option, require
 from efbench.formats.collection import CorpusFile, corpus_files, part_of
 from efbench.formats.in_memory import EXPECTED, corpus_block, corpus_of_sentences, frame_block, is_data_frame
@@ -270,7 +271,8 @@ def _filled(block: Block, offered: Sequence[str], several: bool, name: str) -> l
     """Those of the layers that have values, in the usual order."""
     ordered = dict.fromkeys([*(layer for layer in NAMES if layer in offered), *offered])
     chosen = [layer for layer in (ordered if set(offered) <= set(NAMES) else offered) if block.layers[layer].names]
-    require(chosen, f"{block.place(0)}: no word has a tag.")
+    if not chosen:
+        raise UntaggedError(f"{block.place(0)}: no word has a tag.")
     advice = f"Choose upos or xpos with {dataset_option('column')}."
     require(several or len(chosen) == 1, f"{name} has both UPOS and XPOS tags. {advice}")
     return chosen

@@ -18,7 +18,8 @@ from efbench.corpus.layer_names import (
     layer_of,
     layers_among,
 )
-from efbench.errors import InputError, option, require
+from efbench.corpus.untagged import UntaggedError
+from efbench.errors import InputError, option
 from efbench.formats import headings
 from efbench.formats.cells import UNTAGGED
 from efbench.formats.column_values import are_features, are_lemmas, describe
@@ -60,7 +61,8 @@ def columns_to_read(block: Block, asked: Sequence[str], several: bool = False) -
         return {TAG: rivals[0]}
     must_be_one = TAG in tags or not (several or block.format == "conllu")
     if (len(rivals) > 1 and must_be_one) or not (tags or (several and found and not left_out(block, found))):
-        require(len(block.layers) > 1, f"{block.place(0)}: there are words but no tags. Is {option('format')} right?")
+        if not (rivals or left_out(block, {})):
+            raise UntaggedError(f"{block.place(0)}: there are words but no tags. Is {option('format')} right?")
         raise question_of_columns(block, "which column holds the tags?")
     return found if several else tags
 

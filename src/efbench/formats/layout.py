@@ -16,6 +16,7 @@ from efbench.errors import InputError, option
 from efbench.formats import headings
 from efbench.formats.cells import Cells
 from efbench.formats.column_values import (
+    are_capitals,
     are_chunk_tags,
     are_features,
     are_lemmas,
@@ -220,6 +221,8 @@ def _next_to_word(named: Mapping[str, list[str]], word: str, is_vertical: bool) 
     """The column after the words, if that is plainly where the tags are."""
     names = list(named)
     following = names.index(word) + 1
+    if names == [word, "2"] and are_capitals(named["2"]):
+        return ("2",)
     possible = [name for name in names if name != word and _may_be_tags(name, named[name], named[word])]
     if following == len(names) or names[following] not in possible:
         return ()
