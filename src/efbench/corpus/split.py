@@ -16,7 +16,10 @@ _BREAKS_HINT = "In a file, a blank line ends each sentence."
 
 
 class Parts(NamedTuple):
-    """Systems learn from `train`, perhaps also from `development`, and are scored on `test`."""
+    """The parts of a corpus in one run.
+
+    Systems learn from `train`, perhaps also from `development`, and are scored on `test`.
+    """
 
     train: Corpus
     test: Corpus
@@ -98,6 +101,7 @@ def hold_out(corpus: Corpus, share: float, seed: int) -> tuple[Corpus, Corpus]:
 
 
 def fold_of_sentence(text: Text, n_folds: int, seed: int) -> Ints:
+    """Each sentence's fold, numbered from 0."""
     ranks, _ = _random_ranks(text, seed, at_least=n_folds)
     return ranks % n_folds
 
@@ -111,7 +115,7 @@ def folds(text: Text, n_folds: int, seed: int) -> list[tuple[Ints, Ints]]:
 
 
 def require_groups(text: Text, n_folds: int) -> None:
-    """For those who asked for whole documents, which `folds` would part if there were too few."""
+    """Refuse fewer documents than folds, where the user has asked for whole documents."""
     enough = text.groups is None or len(np.unique(text.groups)) >= n_folds
     require(enough, _too_few(text, f"for {n_folds} folds of training data"))
 

@@ -19,9 +19,11 @@ from efbench.runtime.digest import digest
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Text:
-    """Sentence s is the tokens from `offsets[s]` up to `offsets[s + 1]`. No sentence is empty.
+    """Sentences of words, without tags.
+
+    Sentence s is the tokens from `offsets[s]` up to `offsets[s + 1]`. No sentence is empty.
 
     Sentences with the same number in `groups`, if there are any, stay together in splits and folds.
     Without groups, equal sentences do.
@@ -33,6 +35,7 @@ class Text:
 
     @classmethod
     def of(cls, sentences: Iterable[Sequence[str]]) -> Text:
+        """A text from lists of words. Empty lists are left out."""
         lengths: list[int] = []
 
         def measured(sentence: Sequence[str]) -> Sequence[str]:
@@ -45,25 +48,32 @@ class Text:
 
     @classmethod
     def join(cls, texts: Sequence[Text]) -> Text:
-        """End to end, without groups."""
+        """The texts end to end, without groups."""
         if not texts:
             return cls.of([])
         lengths = np.concatenate([text.lengths for text in texts])
         return cls(Labels.join([text.words for text in texts]), offsets_of(lengths))
 
+    def __repr__(self) -> str:
+        return f"<Text of {self.n_sentences:,} sentences and {self.n_tokens:,} words>"
+
     @property
     def n_tokens(self) -> int:
+        """The number of words."""
         return len(self.words)
 
     @property
     def n_sentences(self) -> int:
+        """The number of sentences."""
         return len(self.offsets) - 1
 
     @cached_property
     def lengths(self) -> Ints:
+        """Each sentence's number of words."""
         return self.offsets[1:] - self.offsets[:-1]
 
     def sentences(self) -> list[list[str]]:
+        """A list of words for each sentence."""
         return self.by_sentence(cast(list[str], self.words.strings()))
 
     def by_sentence(self, values: list[T]) -> list[list[T]]:
@@ -71,22 +81,26 @@ class Text:
         return [values[start:end] for start, end in pairwise(self.offsets.tolist())]
 
     def sentence_of_token(self) -> Ints:
+        """The number of each token's sentence."""
         return np.repeat(np.arange(self.n_sentences), self.lengths)
 
     def tokens_of(self, sentences: Ints) -> Ints:
+        """The numbers of these sentences' tokens."""
         return spans(self.offsets[sentences], self.lengths[sentences])
 
     def select(self, sentences: Ints) -> Text:
+        """A text of these sentences, with its words numbered afresh."""
         groups = None if self.groups is None else self.groups[sentences]
         return Text(self.words.take(self.tokens_of(sentences)), offsets_of(self.lengths[sentences]), groups)
 
     def only(self, kept: Bools) -> Text:
-        """Without the other tokens, and without the sentences that are left empty."""
+        """A text of these tokens, without the sentences that are left empty."""
         lengths = np.diff(offsets_of(kept)[self.offsets])
         groups = None if self.groups is None else self.groups[lengths > 0]
         return Text(self.words.take(np.flatnonzero(kept)), offsets_of(lengths[lengths > 0]), groups)
 
     def normalised(self, form: NormalForm = "NFC") -> Text:
+        """The same text in this Unicode form."""
         words = self.words.normalised(form)
         return self if words is self.words else replace(self, words=words)
 
@@ -117,5 +131,6 @@ class Text:
 
     @cached_property
     def checksum(self) -> str:
+        """A checksum of the words, sentences and groups."""
         groups = None if self.groups is None else self.groups.tolist()
         return digest([self.words.checksum(), groups], self.offsets.astype("<i8").tobytes())

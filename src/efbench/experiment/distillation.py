@@ -14,7 +14,7 @@ from efbench.training.options import TrainingOptions
 
 @dataclass(frozen=True)
 class Distillation(Study):
-    """Scores `fast`, the teacher and its student as the preset `distilled` makes them.
+    """A study that scores `fast`, the teacher and its student as the preset `distilled` makes them.
 
     The teacher is the run's taggers and combiners with all of `knowledge`, and it tags `knowledge.raw`.
     """
@@ -22,6 +22,7 @@ class Distillation(Study):
     folds: int = 5
 
     def run(self, trial: Trial) -> list[Record]:
+        """A record for each of the three."""
         train = trial.parts.train
         test = trial.parts.test
         sources = trial.knowledge.sources(train, [test.text], trial.seed)

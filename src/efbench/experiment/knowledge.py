@@ -24,7 +24,9 @@ from efbench.training.sources import SourceFiles
 
 @dataclass(frozen=True)
 class MoreKnowledge:
-    """Each source is a path or a dataset. A dataset gives its corpus, less the sentences that are trained or tested on.
+    """An experiment's lexicon, raw text and related corpus.
+
+    Each source is a path or a dataset. A dataset gives its corpus, less the sentences that are trained or tested on.
 
     As a lexicon, it gives each of its pairs of word and tag once. To try a worse lexicon, a share of the lines
     can be `dropped`, and a share of the others be given a `wrong` tag.
@@ -45,12 +47,15 @@ class MoreKnowledge:
         return bool(self.lexicon or self.raw or self.also)
 
     def outside_state(self) -> str:
+        """A checksum of the sources' data."""
         return digest([_checksum(source) for source in (self.lexicon, self.raw, self.also)]) if self else ""
 
     def sources(self, train: Corpus, tests: Sequence[Text], seed: int) -> Sources:
+        """The sources, read for this training part and these tests."""
         return Sources(self._lexicon([train.text, *tests], seed), self._raw(train), self.related(train), tests=tests)
 
     def related(self, train: Corpus) -> Corpus | None:
+        """The related corpus, if there is one."""
         if isinstance(self.also, Dataset):
             return self.also.load().corpus
         related = SourceFiles(also=[self.also]).related({TAG: train.gold}, train.text) if self.also else None

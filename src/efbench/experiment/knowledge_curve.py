@@ -23,7 +23,9 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class KnowledgeCurve(Study):
-    """Scores the last combiner with and without `knowledge`, on sentences from all over the training part.
+    """A learning curve.
+
+    Scores the last combiner with and without `knowledge`, on sentences from all over the training part.
 
     The curve has about so many `tokens`, and the part `test` is the last of them. With `rivals`, a related corpus is
     also learned alone, and joined to the gold. If its tagset is another, each tag first becomes the gold tag that
@@ -38,6 +40,7 @@ class KnowledgeCurve(Study):
         require(self.tokens and min(self.tokens) > 0, "tokens are numbers above 0.")
 
     def run(self, trial: Trial) -> list[Record]:
+        """A record for each system and amount of gold."""
         require(trial.knowledge, "This study needs knowledge.lexicon, knowledge.raw or knowledge.also.")
         records = []
         for n_tokens in self.tokens:
@@ -61,6 +64,7 @@ def _score(trial: Trial, train: Corpus, knowledge: MoreKnowledge) -> Record:
 
 
 def accuracy_record(prediction: Prediction, test: Corpus) -> Record:
+    """A prediction's accuracy on the test part, with its counts."""
     correct = int(is_right(prediction, test.gold).sum())
     n_tokens = int(test.gold.present().sum())
     return {"accuracy": correct / n_tokens, "tokens": n_tokens, "correct": correct}

@@ -32,7 +32,7 @@ _TEXT_COMMENT = re.compile(r"#\s*text\s*=\s*(.*)")
 
 
 class Material(NamedTuple):
-    """`raw` is the running text of `test`."""
+    """The training and the test part, and in `raw` the running text of the latter."""
 
     train: Block
     test: Block
@@ -41,7 +41,7 @@ class Material(NamedTuple):
 
 @dataclass(frozen=True)
 class RawText(Study):
-    """Trains a pipeline over the run's taggers and combiners, and gives the F1 scores of CoNLL 2018.
+    """A study that trains a pipeline of the run's systems, and gives the F1 scores of CoNLL 2018.
 
     `tags` is the score of the first layer, which in a treebank is UPOS. With `dataset=ud`, the pipeline learns all
     layers and the treebank's spacing. Other corpora have one layer, and their test part gets the usual spacing.
@@ -51,6 +51,7 @@ class RawText(Study):
     measure: ClassVar[str] = "tags"
 
     def run(self, trial: Trial) -> list[Record]:
+        """A record for gold words, and one for running text."""
         train, test, raw = _material(trial)
         first, *further = layers = list(train.layers)
         preset = Preset(trial.taggers, trial.combiners)
@@ -78,6 +79,7 @@ def treebank_material(treebank: Ud, part: str) -> Material:
 
 
 def annotated_raw(pipeline: Pipeline, raw: str) -> Block:
+    """Running text as the pipeline cuts and annotates it."""
     segmented = pipeline.segment(raw)
     return _annotated(pipeline, segmented.text, segmented.surface, segmented.seen)
 

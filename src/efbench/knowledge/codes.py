@@ -19,7 +19,7 @@ LEAST_SCORES = {"second": 0.05, "third": 0.02}
 
 @lru_cache(16)
 def tag_hashes(tags: tuple[str, ...]) -> Ints:
-    """With a last 0 for `NO_ANSWER`. The sum of some hashes stands for that set of tags."""
+    """A hash for each tag, and a last 0 for `NO_ANSWER`. The sum of some hashes stands for that set of tags."""
     return np.append(hash_strings(tags), 0)
 
 
@@ -40,14 +40,17 @@ def encode_shares(shares: csr_array, tags: tuple[str, ...]) -> Floats:
 
 
 def shares_of(prediction: Prediction) -> csr_array:
-    """Its scores, as a matrix of rows by tags."""
+    """A prediction's scores, as a matrix of rows by tags."""
     tags, scores = prediction.scored()
     rows, ranks = np.nonzero(tags != NO_ANSWER)
     return csr_array((scores[rows, ranks], (rows, tags[rows, ranks])), (len(tags), len(prediction.tags.names)))
 
 
 def describe_prediction(prediction: Prediction, name: str) -> Evidence:
-    """The best tag is the feature `name`. Further features have the runners-up, the likely set and how sure it is."""
+    """A prediction as features.
+
+    The best tag is the feature `name`. Further features have the runners-up, the likely set and how sure it is.
+    """
     tags, scores = prediction.scored()
     hashes = tag_hashes(prediction.tags.names)[tags]
     features = {

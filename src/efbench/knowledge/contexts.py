@@ -70,7 +70,10 @@ def _endings(words: Labels) -> Ints:
 
 
 def count_usage(texts: Iterable[Text]) -> Usage:
-    """The first stretch of the text decides which neighbours are told apart."""
+    """How the texts use each word.
+
+    The first stretch of the text decides which neighbours are told apart.
+    """
     vocabulary: dict[str, int] = {}
     occurrences = np.zeros(0, np.int64)
     counts = csr_array((0, _CAPITALISED + 1), dtype=np.float32)

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from efbench.corpus.labels import Labels, index_of
 from efbench.features.sparse import normalise_rows, scale_rows, top_entries
 from efbench.knowledge.codes import shares_of
-from efbench.knowledge.guesser import N_GUESSES, GoldWords
+from efbench.knowledge.unknown_words import N_GUESSES, GoldWords
 from efbench.knowledge.word_list import WordList
 from efbench.predictions.prediction import Prediction
 
@@ -21,15 +21,18 @@ HALF_WEIGHT_AT = 8  # Gold words that are listed with the tag
 
 @dataclass(frozen=True, eq=False)
 class FaceValue:
-    """`meanings` is listed tags by gold tags. A listed tag means the gold tag of its name, or the joint tags with it.
+    """What a lexicon's tags mean by their names alone.
 
-    So a list of new words alone counts, as does a rare tag. A row sums to the weight that it has against the guesser.
+    `meanings` is listed tags by gold tags. A listed tag means the gold tag of its name, or the joint tags with it.
+
+    So a list of new words alone counts, as does a rare tag. A row sums to the weight that it has against the network.
     """
 
     meanings: csr_array
 
     @classmethod
     def of(cls, word_list: WordList, gold: GoldWords) -> FaceValue:
+        """The meanings of this list's tags, each weighed by how little the gold shows of it."""
         listed_tags = word_list.lexicon.tags.names
         numbers = index_of(listed_tags)
         meanings = np.zeros((len(listed_tags), len(gold.tagset)), np.float32)

@@ -38,9 +38,12 @@ Method = RichPerceptron | Lstm | Trigram
 
 @dataclass(frozen=True, eq=False)
 class JointModel(GuidedModel):
+    """A trained multi-corpus member, which takes all new text for the gold's kind."""
+
     tagger: GuidedModel
 
     def decode(self, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
+        """The tags of a text with external features."""
         plain = Text(text.words, text.offsets)
         evidence = _evidence(text, np.arange(text.n_tokens))
         if isinstance(self.tagger, LstmModel):
@@ -66,6 +69,7 @@ class Joint(Tagger):
         object.__setattr__(self, "_related", related)
 
     def outside_state(self) -> str:
+        """The related corpus's checksum."""
         return str(vars(self)["_related"].checksum)
 
     def _fit(self, corpus: Corpus, seed: int) -> JointModel:

@@ -13,8 +13,8 @@ from efbench.features.external import Evidence, ExternalFeatures, TextWithFeatur
 from efbench.knowledge.added import AddedLexicon
 from efbench.knowledge.codes import describe_prediction
 from efbench.knowledge.face_value import FaceValue
-from efbench.knowledge.guesser import GoldWords, Guesser
 from efbench.knowledge.related import Guide
+from efbench.knowledge.unknown_words import GoldWords, UnknownWordNetwork
 from efbench.knowledge.word_list import WordList
 from efbench.knowledge.word_vectors import WordVectors
 from efbench.lexicon.lexicon import Lexicon
@@ -25,11 +25,14 @@ Source = WordList | WordVectors
 
 @dataclass(frozen=True, eq=False)
 class Knowledge:
-    """The guesser reads the `sources`. The members read them too, and its guesses, and the guide."""
+    """All that a model knows from outside its gold corpus.
+
+    The unknown-word `network` reads the `sources`. The members read them too, and its guesses, and the `guide`.
+    """
 
     sources: dict[str, Source] = field(default_factory=dict)
     guide: Guide | None = None
-    guesser: Guesser | None = None
+    network: UnknownWordNetwork | None = None
     face_value: FaceValue | None = None
     added: AddedLexicon | None = None
 
@@ -40,18 +43,19 @@ class Knowledge:
         """The knowledge in each view of the sources, of which the last is whole. `coverage` says why there are two."""
         listed = views[-1].get(LEXICON)
         face_value = FaceValue.of(listed, gold) if isinstance(listed, WordList) else None
-        guessers = Guesser.learn(gold, [_describe(sources, gold.words) for sources in views], seed)
-        return [cls(sources, guide, guesser, face_value) for sources, guesser in zip(views, guessers, strict=True)]
+        networks = UnknownWordNetwork.learn(gold, [_describe(sources, gold.words) for sources in views], seed)
+        return [cls(sources, guide, network, face_value) for sources, network in zip(views, networks, strict=True)]
 
     def with_lexicon(self, lexicon: Lexicon, gold: GoldWords) -> Knowledge:
-        """Beside any lexicon that is there. The members need not learn anew."""
+        """The same knowledge with a further lexicon. The members need not learn anew."""
         if self.added:
             lexicon = self.added.word_list.lexicon.joined(lexicon)
         return replace(self, added=AddedLexicon.learn(lexicon, gold))
 
     def add_features(self, text: Text) -> Text:
+        """The text with its words' external features."""
         described = _describe(self.sources, text.words)
-        guesses = self.guesser.guess(text.words, described) if self.guesser else None
+        guesses = self.network.guess(text.words, described) if self.network else None
         if guesses and self.face_value and isinstance(listed := self.sources[LEXICON], WordList):
             guesses = self.face_value.mix(guesses, listed, text.words)
         if self.added:

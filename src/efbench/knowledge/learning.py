@@ -17,11 +17,11 @@ from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.knowledge.contexts import Usage, count_usage
 from efbench.knowledge.coverage import beyond_the_corpus, for_two_views, mixed
-from efbench.knowledge.guesser import GoldWords
 from efbench.knowledge.joint import with_joint_members
 from efbench.knowledge.knowledge import LEXICON, RAW, RELATED, Knowledge, Source
 from efbench.knowledge.related import Guide
 from efbench.knowledge.translating import Tagged, translated
+from efbench.knowledge.unknown_words import GoldWords
 from efbench.knowledge.word_list import WordList
 from efbench.knowledge.word_vectors import WordVectors
 from efbench.lexicon.lexicon import Lexicon

@@ -22,7 +22,7 @@ SAME_TAGSET_FROM = 0.8
 
 
 def thinned(corpus: Corpus, n_tokens: int) -> Corpus:
-    """Sentences from all over it, with about so many tokens at most."""
+    """Sentences from all over the corpus, with about so many tokens at most."""
     n_sentences = corpus.text.n_sentences
     n_kept = -(-n_sentences * n_tokens // corpus.text.n_tokens)
     return corpus if n_kept >= n_sentences else corpus.select(np.arange(n_kept) * n_sentences // n_kept)
@@ -49,15 +49,17 @@ class Guide:
 
     @classmethod
     def learn(cls, related: Corpus, seed: int) -> Guide:
+        """Train a perceptron on the related corpus."""
         tagger = RichPerceptron(epochs=EPOCHS)
         return cls(tagger.fit_with(thinned(related, MOST_GUIDE_TOKENS), (*STATIC, *HISTORY), {}, seed))
 
     def describe(self, text: Text) -> Evidence:
-        """A row per token."""
+        """Its tags as features, in a row per token."""
         return describe_prediction(self.tagger.predict(text, TAGGER_N_BEST), "guide")
 
 
 def same_tagset(tags: Labels, others: Labels) -> bool:
+    """Whether most tokens of each have a tag that the other has too."""
     return min(share_in(tags, others), share_in(others, tags)) >= SAME_TAGSET_FROM
 
 

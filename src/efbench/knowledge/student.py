@@ -51,6 +51,7 @@ def text_to_teach(raw: Iterable[Text], own_texts: Iterable[Text]) -> Text:
 
 
 def taught_by(teacher: Teacher, raw: Text) -> Corpus:
+    """The raw text with the teacher's tags."""
     pieces = []
     for text in stretches([raw], TOKENS_AT_ONCE):
         pieces.append(teacher(text))
@@ -60,7 +61,9 @@ def taught_by(teacher: Teacher, raw: Text) -> Corpus:
 
 @dataclass(frozen=True, kw_only=True)
 class Student(RichPerceptron):
-    """The perceptron of `fast`. It repeats the gold until that is half as long as the `taught` text.
+    """A perceptron that also learns from text that a teacher has tagged.
+
+    It has the features of `fast`, and repeats the gold until that is half as long as the `taught` text.
 
     The teacher may know all of the `gold`. So a student of a part of it, as in cross-validation, is not taught what
     only the rest attests: that would show the teacher's memory as the student's accuracy.
@@ -76,6 +79,7 @@ class Student(RichPerceptron):
         object.__setattr__(self, "_corpora", (taught, gold))
 
     def outside_state(self) -> str:
+        """The checksums of the taught text and the gold."""
         return " ".join(corpus.checksum for corpus in vars(self)["_corpora"])
 
     def _fit(self, corpus: Corpus, seed: int) -> RichPerceptronModel:

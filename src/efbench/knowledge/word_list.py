@@ -27,7 +27,9 @@ MOST_SPELLED_WORDS = 30_000
 
 @dataclass(frozen=True, eq=False)
 class WordList:
-    """The tags may be of any tagset. A line that is repeated counts more.
+    """A lexicon as a source of features.
+
+    The tags may be of any tagset. A line that is repeated counts more.
 
     The `unknown_word_model` learns from the list what tags a word of any spelling would have in it.
     The features start with `name`.
@@ -39,6 +41,7 @@ class WordList:
 
     @classmethod
     def of(cls, name: str, lexicon: Lexicon) -> WordList:
+        """The list, with an unknown-word model learned from a sample of its words."""
         tagged = np.flatnonzero(lexicon.tags.present())
         words = np.unique(lexicon.words.ids[tagged])
         sample = words[:: 1 + len(words) // MOST_SPELLED_WORDS]
@@ -59,7 +62,7 @@ class WordList:
         return normalise_rows(self._counts[np.where(own == NO_ANSWER, lower, own)])
 
     def describe(self, words: Labels) -> Evidence:
-        """A row per distinct word."""
+        """The features of each distinct word."""
         vocabulary = self.lexicon.vocabulary
         own = self._counts[look_up(words.names, vocabulary)]
         lower = self._counts[look_up(map(str.lower, words.names), vocabulary)]
@@ -82,7 +85,7 @@ class WordList:
             "second": hash_rows(tag_hashes(tags)[best[:, 1]], any_class != 0),
         }
         vectors = [encode_shares(normalise_rows(counts), tags) for counts in (own, any_case)]
-        named = {f"{self.name}_{token_feature}": values for token_feature, values in features.items()}
+        named = {f"{self.name}_{name}": values for name, values in features.items()}
         return Evidence(named, np.hstack(vectors)) | describe_prediction(spelled, f"{self.name}_spelled")
 
     def _classes(self, counts: csr_array) -> Ints:

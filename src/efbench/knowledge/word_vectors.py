@@ -38,6 +38,7 @@ class WordVectors:
 
     @classmethod
     def of(cls, usage: Usage, seed: int) -> WordVectors:
+        """Vectors and clusters for the commonest words of these counts."""
         kept = np.argsort(-usage.occurrences, kind="stable")[:MOST_WORDS]
         occurrences = usage.occurrences[kept]
         n_typical = int(np.clip(np.sum(occurrences >= TYPICAL_FROM), WIDTH, MOST_TYPICAL_WORDS))
@@ -57,7 +58,7 @@ class WordVectors:
         )
 
     def describe(self, words: Labels) -> Evidence:
-        """A row per distinct word."""
+        """The features of each distinct word."""
         rows = look_up(map(str.lower, words.names), self.vocabulary)
         features = {name: values[rows].astype(np.int64) for name, values in self.features.items()}
         capital = np.fromiter(map(is_capitalised, words.names), bool, len(rows))

@@ -17,7 +17,10 @@ from efbench.features.hashing import hash_strings, slots_of, table_of
 
 
 class Found(NamedTuple):
-    """Word `words[i]` has the line `lines[i]`: for itself if `exact[i]`, or else for its lower-case form."""
+    """The lines that a lexicon has for some words.
+
+    Word `words[i]` has the line `lines[i]`: for itself if `exact[i]`, or else for its lower-case form.
+    """
 
     words: Ints
     lines: Ints
@@ -26,7 +29,10 @@ class Found(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
-    """Word w has the lines from `offsets[w]` up to `offsets[w + 1]`. A line may lack its tag or its lemma."""
+    """A list of words with their tags and lemmas.
+
+    Word w has the lines from `offsets[w]` up to `offsets[w + 1]`. A line may lack its tag or its lemma.
+    """
 
     vocabulary: dict[str, int]
     offsets: Ints
@@ -36,7 +42,7 @@ class Lexicon:
 
     @classmethod
     def of(cls, words: Labels, tags: Labels, lemmas: Labels) -> Lexicon:
-        """A line for each distinct row."""
+        """A lexicon with a line for each distinct row."""
         rows, line_of_row = distinct_rows(np.column_stack([words.ids, tags.ids, lemmas.ids]))
         headwords = words.take(rows)  # The rows come sorted by word.
         offsets = offsets_of(np.bincount(headwords.ids))
@@ -45,11 +51,12 @@ class Lexicon:
 
     @classmethod
     def empty(cls) -> Lexicon:
+        """A lexicon without lines."""
         return cls.of(Labels.missing(0), Labels.missing(0), Labels.missing(0))
 
     @classmethod
     def read(cls, path: str | Path) -> Lexicon:
-        """From lines of word TAB tag, perhaps with TAB lemma, or from any such table."""
+        """The lexicon in a file with lines of word TAB tag, perhaps with TAB lemma, or in any such table."""
         from efbench.formats.lexicon import read_lexicon  # Late, so that tagging starts quickly.
 
         return cls.of(*read_lexicon(path))
@@ -61,6 +68,7 @@ class Lexicon:
         return Labels(np.repeat(numbers, np.diff(self.offsets)), tuple(self.vocabulary))
 
     def joined(self, other: Lexicon) -> Lexicon:
+        """The lines of both lexicons."""
         if not self.vocabulary:
             return other
         words = Labels.join([self.words, other.words])

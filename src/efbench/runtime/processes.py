@@ -35,7 +35,7 @@ def number_of(jobs: int) -> int:
 
 @cache
 def worker(number: int) -> Worker:
-    """Workers are kept between calls, since each takes a second to load numba."""
+    """The worker of this number. It is kept between calls, since each takes a second to load numba."""
     return Worker()
 
 
@@ -92,7 +92,7 @@ def _import(module: str) -> None:
 
 @cache
 def exit_with_parent() -> None:
-    """For a launcher's worker, which would go on for minutes after its parent was killed."""
+    """End this process when its parent ends. A launcher's worker would else go on for minutes."""
     first_parent = os.getppid()
 
     def watch() -> None:

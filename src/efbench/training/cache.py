@@ -21,7 +21,10 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class PredictionCache:
-    """`cache_dir` defaults to the user's cache. Entries appear whole, so any processes can share it."""
+    """A folder of outcomes.
+
+    `cache_dir` defaults to the user's cache. Entries appear whole, so any processes can share it.
+    """
 
     cache_dir: str | Path | None = None
 
@@ -29,7 +32,7 @@ class PredictionCache:
         return prediction_folder(self.cache_dir) / f"{key}.npz"
 
     def load(self, key: str) -> Outcome | None:
-        """None also for a damaged entry, which the zip's checksums give away."""
+        """The outcome under this key. None also for a damaged entry, which the zip's checksums give away."""
         try:
             with zipfile.ZipFile(self._file(key)) as archive:
                 header = json.loads(archive.read("header.json"))
@@ -39,6 +42,7 @@ class PredictionCache:
             return None
 
     def store(self, key: str, outcome: Outcome) -> None:
+        """Keep an outcome, or warn that the folder cannot be written."""
         try:
             with (
                 replacing(self._file(key)) as temporary,

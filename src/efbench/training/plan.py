@@ -17,7 +17,9 @@ from efbench.taggers.contract import Tagger
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """The taggers that tag the test part learn from `final`; combiners learn from tagged `examples`.
+    """Who learns from which sentences.
+
+    The taggers that tag the test part learn from `final`; combiners learn from tagged `examples`.
 
     In each round, taggers trained on a corpus tag some sentences of `examples`.
     """
@@ -28,10 +30,12 @@ class Plan:
 
     @classmethod
     def of_one_round(cls, train: Corpus, examples: Corpus) -> Self:
+        """The plan in which taggers learn from `train` and tag all the examples."""
         return cls(train, examples, [(train, np.arange(examples.text.n_sentences))])
 
     @classmethod
     def out_of_fold(cls, train: Corpus, n_folds: int, seed: int) -> Self:
+        """The plan in which each fold is tagged by taggers that have learned from the others."""
         parts = folds(train.text, n_folds, seed)
         return cls(train, train, [(train.select(rest), held_out) for rest, held_out in parts])
 
@@ -50,7 +54,10 @@ class Plan:
 def plan_taggers(
     taggers: Mapping[str, Tagger], make_plan: Callable[[Corpus], Plan], train: Corpus, seed: int
 ) -> dict[str, Plan]:
-    """Foreign taggers learn from a slice that no other system sees. All plans have the same examples."""
+    """Each tagger's plan.
+
+    Foreign taggers learn from a slice that no other system sees. All plans have the same examples.
+    """
     share = max(tagger.own_share() for tagger in taggers.values())
     rest, own_slice = hold_out(train, share, seed) if share else (train, train)
     plan = make_plan(rest)

@@ -14,6 +14,7 @@ from efbench.training.tasks import Outcome, Task
 
 log = logging.getLogger(__name__)
 
+Call = Callable[[], tuple[int, Outcome]]
 Store = Callable[[Outcome], None]
 
 
@@ -30,8 +31,9 @@ class Pool:
     def run(self, role: str, tasks: Sequence[Task]) -> list[Outcome]:
         """The outcomes in the tasks' order. They do not depend on `jobs` or on the cache."""
         outcomes: dict[int, Outcome] = {}
-        here = []  # Large tasks take turns in this process, as one of the jobs, so that their memory never adds up.
-        anywhere = []
+        # Large tasks take turns in this process, as one of the jobs, so that their memory never adds up.
+        here: list[Call] = []
+        anywhere: list[Call] = []
         alone = number_of(self.jobs) == 1
         for number, task in enumerate(tasks):
             found, store = self._look_up(task)

@@ -33,6 +33,7 @@ class Stack:
 
 
 def unlabelled_text(combiners: Mapping[str, Combiner]) -> Text | None:
+    """The text that the semi-supervised combiners learn from, if there are any."""
     texts = {text.checksum: text for combiner in combiners.values() if (text := combiner.unlabelled_text())}
     require(len(texts) < 2, "The semi-supervised combiners of one run must share their unlabelled text.")
     return next(iter(texts.values()), None)
@@ -47,7 +48,10 @@ def stack_taggers(
     trained_as: Callable[[Learner], Learner] = lambda learner: learner,
     keep_models: bool = False,
 ) -> Stack:
-    """`texts` are the test text, and perhaps unlabelled text for semi-supervised combiners."""
+    """The taggers' output under their plans.
+
+    `texts` are the test text, and perhaps unlabelled text for semi-supervised combiners.
+    """
     plan = next(plans[name] for name, tagger in taggers.items() if not tagger.foreign)
     for tagger in taggers.values():
         tagger.prepare([plan.final.text, plan.examples.text, *texts])

@@ -26,7 +26,10 @@ class Outcome:
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    """`inputs` are texts for a tagger and prediction tables for a combiner, each with the n-best size wanted."""
+    """One fit and its predictions.
+
+    `inputs` are texts for a tagger and prediction tables for a combiner, each with the n-best size wanted.
+    """
 
     label: str
     learner: Learner
@@ -37,10 +40,12 @@ class Task:
 
     @property
     def is_large(self) -> bool:
+        """Whether it needs so much memory that it must not run beside another such task."""
         sizes = (getattr(part, "large_from", None) for part in components(self.learner))
         return any(size is not None and self.examples.text.n_tokens >= size for size in sizes)
 
     def key(self) -> str:
+        """A checksum of all that its outcome depends on."""
         inputs = [(item.checksum, n_best) for item, n_best in self.inputs]
         return digest([settings(self.learner), code(self.learner, __name__), self.examples.checksum, self.seed, inputs])
 
@@ -50,6 +55,7 @@ class Task:
         return digest([own_source_checksum(module) for module in modules if module.startswith("efbench.")])
 
     def run(self, beside_workers: bool = False) -> Outcome:
+        """Train the learner and predict each input, on the clock."""
         # A worker that ends is booked as a child, so beside workers children count only for an outside program.
         now = partial(clock.seconds, with_children=not beside_workers or bool(code(self.learner)["outside"]))
         times = [now()]

@@ -148,7 +148,7 @@ def train_reranker(
     return Reranker(memory, lexicons[-1], effort, weights, calibrations), accuracies
 
 
-def _outcomes(scored: Sequence[_Scored], layer: str) -> tuple[Floats, Bools, Floats, Ints, find_rows]:
+def _outcomes(scored: Sequence[_Scored], layer: str) -> tuple[Floats, Bools, Ints]:
     """For each word with a value in the layer: the verdict's score, whether it is right, and if the word was seen."""
     gold = Labels.join([fold.gold[layer] for fold in scored])
     annotated = np.flatnonzero(gold.present())
