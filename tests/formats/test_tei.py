@@ -371,3 +371,24 @@ def test_offsets_count_the_characters_of_the_file(small_blocks):
 def test_running_text_needs_a_segmenter():
     with pytest.raises(InputError, match="running text"):
         list(read_tei(source(document("<p>We row.</p>")), ReadOptions()))
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("<p>We <app><rdg>row</rdg><rdg>sail</rdg></app> home</p>", "We row home"),
+        ("<p>We <app><rdgGrp><rdg>row</rdg></rdgGrp><rdg>sail</rdg></app> home</p>", "We row home"),
+        ("<p>We <app><rdg>row</rdg><lem>sail</lem></app> home</p>", "We sail home"),
+        ("<p>We sail<app from='#a'><rdg>row</rdg></app> home</p>", "We sail home"),
+        ("<p><persName><forename>Ann</forename><surname>Vale</surname></persName>, row</p>", "Ann Vale , row"),
+        ("<entry><form><orth>oar</orth></form><sense><def>a pole</def></sense></entry>", "oar a pole"),
+        ("<p>We <seg xml:lang='eng'>row</seg> <seg xml:lang='deu'>heim</seg></p>", "We row"),
+    ],
+)
+def test_readings_fields_and_language_codes(body, expected):
+    assert sentences(document(body)) == sentences(annotated(document(body))) == [expected]
+
+
+@pytest.mark.parametrize("text", ["我们划船，回家。", "Yes!"])
+def test_text_without_spaces_gains_none_on_being_read_back(text):
+    assert spelt(annotated(document(f"<p>{text}</p>"))) == text

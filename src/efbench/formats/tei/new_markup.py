@@ -71,6 +71,7 @@ class UntokenisedOriginal(TeiOriginal):
         openings = [
             framed(names, f"<{self.xml.prefix}"),
             *map(at_first_words, attributes),
+            constant(' join="right"', self._needs_join()[tokens] & is_first),
             framed(_part_attributes(parts), after=">"),
         ]
         closings = [
@@ -78,6 +79,13 @@ class UntokenisedOriginal(TeiOriginal):
             insertions(parts.ends, framed(names, f"</{self.xml.prefix}", ">")),
         ]
         return [insertions(parts.starts, labels) for labels in openings], closings
+
+    def _needs_join(self) -> Bools:
+        """Readers take words without any white space between them for spaced ones, unless `join` says otherwise."""
+        surface = self.segmented.surface
+        is_inner = np.ones(len(surface.forms), bool)
+        is_inner[surface.sentence_offsets(self.segmented.text)[1:] - 1] = False
+        return is_inner & ~(surface.spaced() & is_inner).any()
 
     def _is_punctuation(self, markup: Markup) -> Bools:
         """For each token, whether it goes into `<pc>`, which can hold hardly any other element."""

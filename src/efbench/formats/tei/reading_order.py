@@ -45,7 +45,7 @@ _NO_TEXT = frozenset(["facsimile", "standOff", "linkGrp", "fs", "fsdDecl"])
 _ALTERNATIVES = frozenset(["choice", "app", "rdgGrp", "subst", "ruby"])
 _WHOLE_TEXTS = frozenset(["teiCorpus", "text", "group", "body"])
 _HEARD = NESTING | MILESTONES
-_LOOKED_AT = NOTABLE | _NO_TEXT | _HEARD | {"teiHeader", "choice"}
+_LOOKED_AT = NOTABLE | _NO_TEXT | _HEARD | {"teiHeader", "choice", "app"}
 _TELLING_ATTRIBUTES = frozenset(["type", "xml:lang", "lang", "xmlns"])
 _ALSO_INVISIBLE = frozenset(["desc", "wit", "witDetail", "note"])
 
@@ -156,6 +156,10 @@ class Reading:
     def _entered(self, element: Event, events: Iterator[Event]) -> Iterable[Event]:
         if element.name == "choice":
             return self._choice(element, events)
+        if element.name == "app":
+            inner, end_tag = content(element, events)
+            _choose_lemma(element, inner)
+            return chain([element], self.events(iter([*inner, end_tag])))
         if element.name in MILESTONES:
             self.structure.pass_milestone(element)
         elif element.name in NESTING:
@@ -224,6 +228,26 @@ class Reading:
             return reference
         self._left[reference.name] += 1
         return Skipped.of(reference, reference.end, is_wall=True)
+
+
+def _choose_lemma(entry: Event, inner: list[Event]) -> None:
+    """In an apparatus entry without `<lem>`, the first reading is the text. The two elements hold the same things."""
+    own = [
+        event for event in inner if event.kind is OPEN and event.name in ("lem", "rdg") and _entry_of(event) is entry
+    ]
+    if own and all(event.name == "rdg" for event in own) and not _stands_apart(entry):
+        for event in inner:
+            if event is own[0] or (event.kind is CLOSE and event.within is own[0]):
+                event.name = "lem"
+
+
+def _entry_of(reading: Event) -> Event | None:
+    return next((outer for outer in reading.ancestors() if outer.name == "app"), None)
+
+
+def _stands_apart(entry: Event) -> bool:
+    """Whether the entry points to words that stand in the text already."""
+    return not {"from", "loc"}.isdisjoint(entry.attributes)
 
 
 def _is_word(event: Event) -> bool:

@@ -14,9 +14,19 @@ from efbench.formats.tei.line_breaks import BREAKS, HYPHENS, UNSPACED, WITHIN_WO
 from efbench.formats.tei.passages import Passage
 from efbench.formats.tei.reading_order import Skipped
 from efbench.formats.tei.selection import LETTERS, TOKENS
-from efbench.formats.xml_events import OPEN, SKIPPED, TEXT, Event, WholeText, content
+from efbench.formats.xml_events import CLOSE, OPEN, SKIPPED, TEXT, Event, WholeText, content
 
 GIVEN_WORDS = TOKENS - {"c"}
+
+# The parts of names, addresses and dictionary entries. No word runs from one of them into the next.
+_FIELDS = frozenset(
+    [
+        *("forename", "surname", "roleName", "addName", "genName", "persName", "placeName", "orgName", "name"),
+        *("settlement", "region", "country", "district", "street", "postCode", "postBox", "role", "roleDesc", "actor"),
+        *("form", "orth", "pron", "gramGrp", "gram", "pos", "gen", "number", "sense", "def", "cit", "quote"),
+        *("etym", "usg", "lbl", "xr", "re", "hom"),
+    ]
+)
 
 # No XML holds these characters.
 _VERSE_END = "\v"
@@ -54,6 +64,8 @@ class RunningText:
             _add_with_whole_texts(passage.events, events)
             events.append(_END_OF_PASSAGE)
         pieces = [event.name if type(event) is Event and event.kind is TEXT else _stand_in(event) for event in events]
+        for number in _fields_after_fields(events):
+            pieces[number] = " "
         spelt = "".join(pieces)
         offsets = offsets_of(np.fromiter(map(len, pieces), np.int64))
         return cls(events, np.array(firsts, np.int64), offsets, spelt, *_as_seen(spelt), is_utf8)
@@ -141,6 +153,12 @@ def given_word(event: Event) -> Event | None:
     """The start tag of the `<w>` or `<pc>` that an event stands for, if any."""
     element = event.element if isinstance(event, WholeText) else None
     return element if element and element.name in GIVEN_WORDS else None
+
+
+def _fields_after_fields(events: list[Event]) -> Iterator[int]:
+    """The start tags of fields that follow another without white space, as a surname may follow a forename."""
+    starts = (number for number, event in enumerate(events) if event.kind is OPEN and event.name in _FIELDS)
+    return (number for number in starts if events[number - 1].kind is CLOSE and events[number - 1].name in _FIELDS)
 
 
 def _stand_in(event: Event) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from efbench.errors import option, require
+from efbench.fetching.ud_languages import language_named
 from efbench.formats.options import ReadOptions
 from efbench.formats.tei.content_models import HOLDS_NO_WORDS, TEI_NAMESPACE
 from efbench.formats.xml_events import Event
@@ -51,7 +52,7 @@ class Selection:
         for side in sides:
             require(side in _SIDES, f"{option('tei_choice')} takes some of {', '.join(_SIDES)}, and not {side!r}.")
         excluded = frozenset(part.removeprefix("no-") for part in parts if part.startswith("no-"))
-        return cls(frozenset(parts), excluded, sides)
+        return cls(frozenset(map(_spelt_as_in_files, parts)), excluded, sides)
 
     def including(self, part: str) -> Selection:
         """The same choice with one more part."""
@@ -77,6 +78,10 @@ class Selection:
         """Of a choice's sides, the lowest is read: one that was asked for, one with `<w>`, or a usual one."""
         asked = self.sides.index(side.name) if side.name in self.sides else len(self.sides)
         return asked, not has_words, side.name not in USUAL_SIDES
+
+
+def _spelt_as_in_files(part: str) -> str:
+    return language_in(part) if len(part) == 3 and part not in (*UNREAD, EVERYTHING) else part
 
 
 def _items(value: str | None) -> tuple[str, ...]:
@@ -114,5 +119,7 @@ def language_of(element: Event) -> str | None:
 
 
 def language_in(code: str) -> str:
-    """A language's code without its script or region."""
-    return code.partition("-")[0].lower()
+    """A language's shortest code, without its script or region: `it` for `ita` and for `it-CH`."""
+    code = code.partition("-")[0].lower()
+    language = language_named(code) if len(code) == 3 else None
+    return language.codes[0] if language and code in language.codes else code
