@@ -7,6 +7,7 @@ import numpy as np
 import regex
 
 from efbench.arrays import Bools, Ints
+from efbench.runtime.compiled import kernel
 
 # `UNSPACED` is a letter of a script without spaces between words. Other letters without case are `LOWER`.
 SPACE, NEWLINE, MARK, UPPER, LOWER, DIGIT, UNSPACED = range(7)
@@ -31,12 +32,22 @@ def codes_of(text: str) -> Ints:
 
 def symbols_of(codes: Ints) -> Ints:
     """Each code point's symbol."""
-    symbols = _SYMBOLS[codes]
-    if not symbols.all():
-        new = np.unique(codes[symbols == 0])
+    symbols = np.empty(len(codes), np.int32)
+    if not _look_up(codes, _SYMBOLS, symbols):
+        new = np.unique(codes[symbols < 0])
         _SYMBOLS[new] = [_symbol(chr(code)) + 1 for code in new.tolist()]
-        symbols = _SYMBOLS[codes]
-    return symbols - 1
+        _look_up(codes, _SYMBOLS, symbols)
+    return symbols
+
+
+@kernel
+def _look_up(codes: Ints, table: Ints, symbols: Ints) -> bool:
+    """Whether the table had them all."""
+    lowest = 0
+    for place in range(len(codes)):
+        symbols[place] = table[np.uint32(codes[place])] - 1
+        lowest = min(lowest, symbols[place])
+    return lowest == 0
 
 
 def _symbol(character: str) -> int:

@@ -10,13 +10,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from efbench.arrays import Bools, Ints, offsets_of
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.features.hashing import EMPTY, FREE, hash_rows, mix, slots_of, table_of
-from efbench.features.sparse import count_pairs
+from efbench.features.sparse import Packed, count_pairs
 from efbench.runtime.compiled import kernel
 from efbench.segmentation.classifier import FEWEST_STEPS
 from efbench.segmentation.forms import Strings
@@ -119,7 +118,7 @@ class EditChoices:
 
     codes: Ints
     sites: Ints
-    allowed: csr_array
+    allowed: Packed
 
     @classmethod
     def of(cls, letters: Letters, gold: Ints, n_edits: int) -> EditChoices:
@@ -129,7 +128,7 @@ class EditChoices:
         edits = np.concatenate([gold, np.repeat([0, 1], len(open_rows)), [0]])
         allowed = count_pairs(rows, edits, (len(codes) + 2, n_edits)).sorted_indices()
         sites = np.concatenate([hashes[gold > 0] for hashes in letters.sites()])
-        return cls(codes, np.setdiff1d(sites, [FREE]), allowed)
+        return cls(codes, np.setdiff1d(sites, [FREE]), Packed.of(allowed))
 
     @cached_property
     def _site_table(self) -> tuple[Ints, Bools]:

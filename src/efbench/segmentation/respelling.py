@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -155,11 +155,14 @@ def _with_initial(word: str, is_capital: bool) -> str:
 def _with_spellings(pieces: Units, keys: Ints, spellings: dict[int, str]) -> Units:
     """Each piece whose key has a spelling gets that, which is as long as its own."""
     lengths = np.fromiter(map(len, spellings.values()), np.int64)
-    starts = np.full(keys.max() + 1, -1)
-    starts[list(spellings)] = np.cumsum(lengths) - lengths
-    changed = np.flatnonzero(starts[keys] >= 0)
+    numbers = np.full(keys.max() + 1, -1, np.int32)
+    numbers[list(spellings)] = np.arange(len(spellings))
+    changed = np.flatnonzero(numbers[keys] >= 0)
+    starts = (np.cumsum(lengths) - lengths)[numbers[keys[changed]]]
     own_lengths = pieces.ends[changed] - pieces.starts[changed]
     codes = pieces.codes.copy()
     letters = codes_of("".join(spellings.values()))
-    codes[spans(pieces.starts[changed], own_lengths)] = letters[spans(starts[keys[changed]], own_lengths)]
-    return replace(pieces, text=codes.tobytes().decode("utf-32-le", "surrogatepass"), codes=codes)
+    codes[spans(pieces.starts[changed], own_lengths)] = letters[spans(starts, own_lengths)]
+    ids = pieces.forms.ids.copy()
+    ids[changed] = len(pieces.forms.names) + numbers[keys[changed]]
+    return pieces.respelt(codes, Labels(ids, (*pieces.forms.names, *spellings.values())))

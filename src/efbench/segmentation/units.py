@@ -76,6 +76,12 @@ class Units:
         vars(units).update(forms=self.forms, types=self.types)
         return units
 
+    def respelt(self, codes: Ints, forms: Labels) -> Units:
+        """The same stretches of another text, in which they have these forms. The forms need not be distinct."""
+        units = replace(self, text=codes.tobytes().decode("utf-32-le", "surrogatepass"), codes=codes)
+        vars(units).update(forms=forms)
+        return units
+
     def joined(self, cuts: Bools) -> Units:
         """Longer units, each of which ends with a unit that has a cut after it."""
         last = np.flatnonzero(cuts)

@@ -6,7 +6,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
@@ -152,7 +152,8 @@ class WordModel:
         return splits
 
 
-def spell(token: str, split: str) -> list[str]:
+@lru_cache(MOST_REMEMBERED)
+def spell(token: str, split: str) -> tuple[str, ...]:
     """The words of a split in the token's own characters where they are its parts, and else in its case."""
     words = split.split(CUT)
     composed = unicodedata.normalize("NFC", token)
@@ -162,7 +163,7 @@ def spell(token: str, split: str) -> list[str]:
         words = [word.upper() for word in words]
     elif token[0].isupper():
         words[0] = words[0].capitalize()
-    return words if token == composed else [unicodedata.normalize("NFD", word) for word in words]
+    return tuple(words if token == composed else (unicodedata.normalize("NFD", word) for word in words))
 
 
 def _may_split(token: str) -> bool:
