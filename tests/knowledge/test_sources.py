@@ -140,6 +140,10 @@ def test_an_analyser_s_output_for_just_the_corpus_and_the_text_is_learned_from(w
     assert [model.tag([["x", word, "."]])[0][1] for word, _ in NEW[:20]] == [tag for _, tag in NEW[:20]]
 
 
+def test_a_lexicon_of_new_words_alone_does_as_much_in_training_as_at_tagging(write):
+    assert on_new_words(efbench.train(GOLD, "fast", lexicon=write("words.tsv", lexicon(NEW)))) > 0.95
+
+
 def test_lemmas_listed_for_the_gold_s_own_words_do_not_flatter_the_figure(write):
     rows = [(word, tag, word[::-1]) for word, tag in IN_GOLD[:200]]
     gold = write("gold.tsv", "word\ttag\tlemma\n" + "".join("\t".join(row) + "\n\n" for row in rows))

@@ -32,6 +32,8 @@ from efbench.taggers.linear.perceptron import RichPerceptron
 
 log = logging.getLogger(__name__)
 
+# A lexicon with fewer of the gold's words shows the taggers too little, and does better if it is added after training.
+LEAST_LISTED_SHARE = 1 / 3
 AS_IN_GOLD = "as in the gold"
 NOTHING_NEW = "is empty, or has no sentence that the gold corpus lacks. There is nothing to learn from it."
 _ONLY_COPIES = "has only near copies of the gold's sentences. Leaving it out, since it would flatter the accuracy"
@@ -88,6 +90,9 @@ def learn_sources(corpus: Corpus, given: Sources, taggers: Mapping[str, Tagger],
     if given.lexicon:
         record["lexicon_words"] = len(given.lexicon.vocabulary)
     if given.lexicon and unlisted:
+        if not (given.raw or given.also) and _listed_share(given.lexicon, corpus) < LEAST_LISTED_SHARE:
+            added = Knowledge().with_lexicon(given.lexicon, GoldWords.of(corpus))
+            return Learned(added, corpus, taggers, corpus.gold.names, False, record)
         sources[LEXICON] = replace(unlisted, lexicon=given.lexicon)
 
     if given.raw and (usage := _usage(given.raw(), corpus.text, given.tests)):
@@ -107,16 +112,8 @@ def learn_sources(corpus: Corpus, given: Sources, taggers: Mapping[str, Tagger],
 
     if not sources:
         return Learned(Knowledge(), corpus, taggers, corpus.gold.names, False, record)
-    views = [sources | {LEXICON: unlisted}, sources] if unlisted else [sources]
     with stage("Unknown words"):
-        knowledge = Knowledge.learn(GoldWords.of(corpus), views, guide, seed)
-    texts = [view.add_features(corpus.text) for view in knowledge]
-    text = mixed(texts[0], texts[1], seed) if unlisted else texts[0]
-
-    for_new_text = knowledge[-1]
-    if given.lexicon and unlisted:
-        word_list = replace(unlisted, lexicon=beyond_the_corpus(given.lexicon, corpus))
-        for_new_text = replace(for_new_text, sources=sources | {LEXICON: word_list})
+        knowledge, text = _learn_features(corpus, sources, unlisted, guide, seed)
 
     tagset = corpus.gold.names
     taggers = {name: _not_lean(tagger) for name, tagger in taggers.items()}
@@ -125,7 +122,22 @@ def learn_sources(corpus: Corpus, given: Sources, taggers: Mapping[str, Tagger],
         tagset = merge_names(tagset, their_tags.take(np.arange(len(their_tags))).names)
     if unlisted:
         taggers = {name: for_two_views(own) for name, own in taggers.items()}
-    return Learned(for_new_text, replace(corpus, text=text), taggers, tagset, bool(unlisted), record)
+    return Learned(knowledge, replace(corpus, text=text), taggers, tagset, bool(unlisted), record)
+
+
+def _learn_features(
+    corpus: Corpus, sources: dict[str, Source], unlisted: WordList | None, guide: Guide | None, seed: int
+) -> tuple[Knowledge, Text]:
+    """The knowledge for new text, and the gold's text with its external features. `coverage` explains the views."""
+    gold = GoldWords.of(corpus)
+    listed = sources.get(LEXICON)
+    if not (unlisted and isinstance(listed, WordList)):
+        (knowledge,) = Knowledge.learn(gold, [sources], guide, seed)
+        return knowledge, knowledge.add_features(corpus.text)
+    without, knowledge = Knowledge.learn(gold, [sources | {LEXICON: unlisted}, sources], guide, seed)
+    text = mixed(without.add_features(corpus.text), knowledge.add_features(corpus.text), seed)
+    kept = replace(listed, lexicon=beyond_the_corpus(listed.lexicon, corpus))
+    return replace(knowledge, sources=sources | {LEXICON: kept}), text
 
 
 def _not_lean(tagger: Tagger) -> Tagger:
@@ -147,6 +159,11 @@ def _without_gold_words(lexicon: Lexicon, corpus: Corpus) -> WordList | None:
     if lexicon.tags.names:
         log.warning("The lexicon has tags only for words of the corpus, so the taggers learn nothing from it")
     return None
+
+
+def _listed_share(lexicon: Lexicon, corpus: Corpus) -> float:
+    words = corpus.tagged_words()
+    return len(np.unique(lexicon.find(words).words)) / len(words)
 
 
 def _usage(raw: Iterable[Text], gold: Text, tests: Sequence[Text]) -> Usage | None:
