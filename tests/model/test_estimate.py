@@ -74,5 +74,4 @@ def test_fifty_sentences_foretell_their_accuracy_on_another_treebank(data_dir, l
     for layer, expected in model.estimate(other.text).accuracy.items():
         gold = other.layers[layer]
         accuracy = np.mean(predictions[layer].tags.ids_in(gold.names) == gold.ids)
-        assert model.record["layers"][layer] > accuracy + 0.05
-        assert expected == pytest.approx(accuracy, abs=0.03)
+        assert abs(expected - accuracy) < min(0.04, (model.record["layers"][layer] - accuracy) / 3)

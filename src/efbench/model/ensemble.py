@@ -83,8 +83,8 @@ class Ensemble(TaggerModel):
 
     def with_lexicon(self, lexicon: Lexicon) -> Ensemble:
         """The same members and combiner, with features from this lexicon. Those of the papers can take none."""
-        from efbench.knowledge.guesser import GoldWords  # Late, so that other models start quickly.
         from efbench.knowledge.knowledge import Knowledge
+        from efbench.knowledge.unknown_words import GoldWords  # Late, so that other models start quickly.
 
         gold = GoldWords.known_to(self.members.values())
         if not gold or not lexicon.tags.names:

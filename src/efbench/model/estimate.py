@@ -16,6 +16,8 @@ K = TypeVar("K")
 # Confidence is calibrated on text like the corpus. In other text, known words also have uses that the corpus lacks,
 # and the model is sure of itself there. This is what that costs at most, as measured across treebanks.
 UNNOTICED_ERRORS = 0.025
+# The reranker weighs evidence that the taggers lack. Without it, a model doubts too little by about this factor.
+WITHOUT_RERANKER = 1.1
 CLEARLY_WORSE = 0.05  # A text stands out if its expected accuracy is this far below the usual, beyond chance.
 _STANDARD_ERRORS = 3
 

@@ -22,7 +22,7 @@ from efbench.errors import InputError, require
 from efbench.model import storage
 from efbench.model.arguments import Sentences, Values, as_text, as_values, check_n_best, listed_sentences
 from efbench.model.ensemble import EXPLAINED_TAGS, Ensemble
-from efbench.model.estimate import Estimate, summed_doubt
+from efbench.model.estimate import WITHOUT_RERANKER, Estimate, summed_doubt
 from efbench.model.explanation import Explanation
 from efbench.model.inputs import TaggerInput
 from efbench.model.words import AnnotatedBatch, Batch, Word, batches, described, named_texts
@@ -39,10 +39,10 @@ if TYPE_CHECKING:
     from efbench.normalising.normaliser import Normaliser
     from efbench.normalising.unseen import UnseenTokens
 
-__all__ = ["RERANKED_TAGS", "UNNAMED_LAYER", "Pipeline", "Word"]
+__all__ = ["RERANKED_TAGS", "Pipeline", "Word"]
 
-UNNAMED_LAYER = TAG
 RERANKED_TAGS = 6
+_SELDOM_NEEDED = ("learned_segmenter", "spelling_context", "letter_ngrams")  # Parts of the model file.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -76,7 +76,7 @@ class Pipeline(TaggerModel):
     @classmethod
     def load(cls, path: str | Path, segmenter_later: bool = False) -> Pipeline:
         """The model in a file of any release. With `segmenter_later` it starts sooner, but cannot be saved again."""
-        model = storage.load_but(path, ["learned_segmenter"] if segmenter_later else [])
+        model = storage.load_but(path, _SELDOM_NEEDED if segmenter_later else ())
         if isinstance(model, Ensemble):
             model = cls.of(model)
         if not isinstance(model, cls):
@@ -219,7 +219,8 @@ class Pipeline(TaggerModel):
         if predictions is None:
             predictions = self.annotate(text, RERANKED_TAGS)
         scored = predictions if self.reranker or self.ensemble.gives_probabilities else {}
-        doubt = {layer: summed_doubt(prediction) for layer, prediction in scored.items()}
+        factor = 1 if self.reranker else WITHOUT_RERANKER
+        doubt = {layer: factor * summed_doubt(prediction) for layer, prediction in scored.items()}
         return Estimate(text.n_tokens, self._count_unknown(text), doubt, self._corpus_unknown_share)
 
     def explain(self, sentences: Sentences, layer: str | None = None) -> list[Explanation]:

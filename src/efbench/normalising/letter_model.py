@@ -118,9 +118,7 @@ def _keys(symbols: Ints, accented: Bools) -> tuple[Ints, Ints]:
 
 
 @inner_kernel
-def _probability(
-    history: Ints, place: int, has_accent: bool, symbol: int | np.int64, keys: Ints, counts: Floats
-) -> float:
+def _probability(history: Ints, place: int, has_accent: bool, symbol: int, keys: Ints, counts: Floats) -> float:
     probability = 0.01
     key = mix(EMPTY, has_accent)
     for length in range(CONTEXT + 1):
@@ -169,7 +167,7 @@ def _search(
                 for option in range(first_options[letter], first_options[letter + 1]):
                     _extend(model, old, new, place, options[option])
             else:
-                _extend(model, old, new, place, np.int64(_EDGE))
+                _extend(model, old, new, place, np.int64(_EDGE))  # type: ignore[arg-type]  # One type, one compilation.
             old, new = new, old
         best = _extreme(old.scores, 1)
         for place in range(length):
@@ -185,7 +183,7 @@ def _clear(beam: _Beam) -> None:
 
 
 @inner_kernel
-def _extend(model: _Counts, old: _Beam, new: _Beam, place: int, symbol: int | np.int64) -> None:
+def _extend(model: _Counts, old: _Beam, new: _Beam, place: int, symbol: int) -> None:
     """Offer the new beam each old spelling with this symbol. Scores are relative to the best, so as not to vanish."""
     highest = old.scores[_extreme(old.scores, 1)]
     for parent in range(BEAM):
