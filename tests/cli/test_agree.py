@@ -112,3 +112,14 @@ def test_what_is_refused(cli, write):
     assert_refused(cli("agree", anna, write("other.pos", "They/PRON")), "different texts")
     assert_refused(cli("agree", anna, ben, "-o", write("mine.tsv", "mine")), "--force")
     assert_refused(cli("agree", anna, ben, "-o", write("own.html", "<p>mine").with_suffix(".tsv")), "own.html")
+
+
+def test_annotators_may_share_only_some_sentences():
+    first = [[("We", "A"), ("row", "B")], [("They", "A"), ("sail", "B"), ("far", "C")], [("Go", "B"), ("home", "C")]]
+    second = [[("They", "A"), ("sail", "C")], [("far", "C")], [("Go", "B"), ("home", "C")], [("Stay", "B")]]
+    agreement = efbench.agree({"first": first[1:], "second": second[:3], "third": first})
+    assert [suspect.word for suspect in agreement.disputes] == ["sail"]
+    partial = efbench.agree({"first": [first[0], first[2]], "second": second[2:]}).summary()["layers"]["tag"]
+    assert (partial["words"], partial["agreement"]) == (2, 1)
+    with pytest.raises(efbench.InputError, match="different texts"):
+        efbench.agree({"first": first[:1], "second": second})

@@ -176,6 +176,9 @@ def _tags_outside_gold(comparison: Comparison) -> Iterator[Table]:
     # A lemma or a set of features that the gold lacks is an ordinary error.
     if rows and is_tag_layer(comparison.column or TAG):
         note = "If they are other names for gold tags, rename them with --map FILE (tag_map in Python): old TAB new."
+        outside = (tag for tags in comparison.tags_outside_gold().values() for tag in tags)
+        if any(tag.removeprefix("LABEL_").isdecimal() for tag in outside):
+            note = "To name numbered labels, give --labels FILE (labels in Python), such as a model's config.json."
         frame = pd.Series(rows).rename_axis("System").to_frame("Tags")
         yield Table("tags_outside_gold", "Tags that the gold never uses", frame, note, verbatim=True)
 

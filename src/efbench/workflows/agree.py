@@ -110,7 +110,7 @@ def agree(
     """Measure how far two or more annotators agree on one text, and list their disputes, as `efbench agree` does.
 
     A word counts in a layer if at least two annotators have that word and gave it a value. The files may differ in
-    format and in tokenisation.
+    format and in tokenisation, and may share only some of their sentences.
 
     Args:
         files: A list of the annotators' files, or a dictionary from their names. Each may also be a folder, a pandas
@@ -189,6 +189,7 @@ class _Words:
         if all(outside.have_same_words(listed[0], block) for block in listed):
             return cls(blocks, np.tile(np.arange(len(sentences))[:, None], len(listed)), sentences)
         from efbench.evaluation.alignment import Placed, align
+        from efbench.evaluation.shared_sentences import align_shared
 
         placed = [Placed.of(block) for block in listed]
         numbers = np.empty((0, len(listed)), int)
@@ -200,11 +201,15 @@ class _Words:
                 if outside.have_same_words(own.block, listed[later]):
                     rows[:, later] = rows[:, annotator]
                 else:
-                    rows[:, later] = align(own, placed[later])
+                    rows[:, later] = align_shared(own, placed[later])
             is_new = ~np.isin(rows[:, annotator], numbers[:, annotator])
             starts = own.bounds[np.repeat(np.arange(len(own.bounds) - 1), own.block.surface.lengths)]
             numbers = np.concatenate([numbers, rows[is_new]])
             places.append(starts[is_new])
+        for annotator, own in enumerate(placed):
+            has_partner = (numbers[numbers[:, annotator] != NO_ANSWER] != NO_ANSWER).sum(axis=1) > 1
+            if not has_partner.any():
+                align(placed[annotator - 1], own)  # It refuses different texts, and says where they part.
         nearest = np.searchsorted(places[0], np.concatenate(places), side="right") - 1
         return cls(blocks, numbers, sentences[nearest.clip(min=0)])
 
@@ -221,7 +226,7 @@ class _Words:
         for block, column in zip(self.blocks.values(), alone.T, strict=True):
             if len(own := column[column != NO_ANSWER]):
                 log.warning(
-                    "%s: no other annotator has the word %r. Words that are cut in only one way are left out: %s here",
+                    "%s: no other annotator has the word %r. Words that only this file has, or cuts so, are left out: %s",
                     block.place(own[0]),
                     name_at(block.text.words, own[0]),
                     f"{len(own):,}",

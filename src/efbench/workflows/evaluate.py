@@ -158,7 +158,7 @@ class _Evaluation:
         warnings = []
         for name, output in self.outputs.items():
             if lacking := [layer for layer in self.layers if layer not in output.block.layers]:
-                warnings.append(f"{name} has no {', '.join(lacking)}, and scores 0 there.")
+                warnings.append(f"{name} has no {', '.join(lacking)}, so all its values there count as blank.")
             warnings += outside.blanks_in(output.block, self.layers[0])
             if self.with_other_words and not output.has_own_words:
                 others = ", ".join(other for other in self.outputs if other in self.with_other_words)
