@@ -226,7 +226,7 @@ class _Words:
         for block, column in zip(self.blocks.values(), alone.T, strict=True):
             if len(own := column[column != NO_ANSWER]):
                 log.warning(
-                    "%s: no other annotator has the word %r. Words that only this file has, or cuts so, are left out: %s",
+                    "%s: no other annotator has the word %r. Words that only this file has are left out: %s",
                     block.place(own[0]),
                     name_at(block.text.words, own[0]),
                     f"{len(own):,}",
