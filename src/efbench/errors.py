@@ -18,6 +18,7 @@ class ToolError(EfbenchError, RuntimeError):
 
 
 def require(condition: object, message: str) -> None:
+    """Raise an `InputError` with this message unless the condition holds."""
     if not condition:
         raise InputError(message)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
@@ -12,8 +12,6 @@ from efbench.runtime.progress import Stage, listening
 
 if TYPE_CHECKING:
     from rich.progress import Progress
-
-Advance = Callable[[int, float | None], None]
 
 
 class _ToStderr(logging.Handler):
@@ -74,13 +72,3 @@ def _started_progress() -> Progress:
     progress = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
     progress.start()
     return progress
-
-
-@contextmanager
-def working(shown: bool = True) -> Iterator[None]:
-    yield
-
-
-@contextmanager
-def progress_bar(shown: bool) -> Iterator[Advance]:
-    yield lambda n_words, share: None

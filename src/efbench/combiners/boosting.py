@@ -13,6 +13,8 @@ from efbench.predictions.table import GoldTable, PredictionTable
 
 @dataclass(frozen=True, eq=False)
 class AdaBoostModel(CombinerModel):
+    """A trained `AdaBoost`."""
+
     models: list[Model]
     weights: Floats
 
@@ -47,6 +49,8 @@ def _rounds_as_columns(table: PredictionTable) -> PredictionTable:
 
 @dataclass(frozen=True, eq=False)
 class OverRoundsModel(CombinerModel):
+    """A trained `OverRounds`."""
+
     model: CombinerModel
 
     def _predict(self, table: PredictionTable, n_best: int) -> Prediction:

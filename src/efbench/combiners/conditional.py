@@ -14,6 +14,8 @@ from efbench.features.sparse import normalise_rows
 
 @dataclass(frozen=True, eq=False)
 class Conditional:
+    """A table of each tag's probability, given the values in some columns."""
+
     columns: tuple[int, ...]
     cases: Ints
     probabilities: csr_array  # A row per case, and an empty last row for unseen ones.

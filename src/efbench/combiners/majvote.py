@@ -13,6 +13,8 @@ from efbench.predictions.voting import elect, pick, support
 
 @dataclass(frozen=True, eq=False)
 class MajVoteModel(CombinerModel):
+    """A trained `MajVote`."""
+
     no_answer_votes: bool
 
     def _predict(self, table: PredictionTable, n_best: int) -> Prediction:

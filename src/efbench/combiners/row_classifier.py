@@ -17,6 +17,8 @@ from efbench.predictions.voting import elect, majority
 
 
 class RowModel(ABC):
+    """A trained classifier of rows of integers."""
+
     @abstractmethod
     def probabilities(self, features: Ints) -> csr_array:
         """Rows by tags. A row is empty where the model has nothing to go on."""
@@ -28,6 +30,8 @@ class RowModel(ABC):
 
 @dataclass(frozen=True, eq=False)
 class RowClassifierModel(CombinerModel):
+    """A combiner that gives each token's row of features to a classifier."""
+
     space: FeatureSpace
     model: RowModel
 

@@ -24,6 +24,8 @@ RULES: dict[str, Callable[[Floats], Floats]] = {
 
 @dataclass(frozen=True, eq=False)
 class ScoreRuleModel(CombinerModel):
+    """A trained `ScoreRule`."""
+
     rule: str
 
     def _predict(self, table: PredictionTable, n_best: int) -> Prediction:

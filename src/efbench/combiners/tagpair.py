@@ -17,6 +17,8 @@ from efbench.features.sparse import normalise_rows, scale_rows
 
 @dataclass(frozen=True, eq=False)
 class TagPairModel(RowModel):
+    """A trained `TagPair`."""
+
     singles: tuple[Conditional, ...]
     pairs: tuple[Conditional, ...]
 

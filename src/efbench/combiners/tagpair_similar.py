@@ -18,6 +18,8 @@ from efbench.predictions.voting import elect, majority
 
 @dataclass(frozen=True, eq=False)
 class TagPairSimilarModel(CombinerModel):
+    """A trained `TagPairSimilar`."""
+
     space: FeatureSpace
     pairs: tuple[Conditional, ...]
 

@@ -18,6 +18,8 @@ MOST_SUBSETS = 1024
 
 @dataclass(frozen=True, eq=False)
 class WpdvModel(RowModel):
+    """A trained `Wpdv`."""
+
     subsets: tuple[Conditional, ...]
 
     def probabilities(self, features: Ints) -> csr_array:

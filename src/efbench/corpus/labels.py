@@ -112,6 +112,7 @@ class Labels:
 
 
 def index_of(names: Iterable[str]) -> dict[str, int]:
+    """Each name's number, in order."""
     return {name: number for number, name in enumerate(names)}
 
 

@@ -40,6 +40,7 @@ def cut_long_text(text: Text) -> Text:
 
 
 def cut_long_sentences(corpus: Corpus) -> Corpus:
+    """The corpus, with further sentence breaks in stretches that are too long."""
     text = cut_long_text(corpus.text)
     if text is not corpus.text:
         log.info("Stretches of over %d words without a sentence break are cut at full stops", LONGEST_SENTENCE)

@@ -13,6 +13,8 @@ _FEW_TAGS = 30  # Larger tagsets have many rare tags that differ in one letter.
 
 
 class Typo(NamedTuple):
+    """A rare tag, the common one that was probably meant, and where it stands."""
+
     tag: str
     meant: str
     places: list[str]

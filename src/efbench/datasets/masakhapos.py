@@ -32,5 +32,6 @@ class MasakhaPos(Dataset):
 
 
 def checksums() -> dict[tuple[str, str], str]:
+    """The SHA-256 of each language's files, by language and part."""
     lines = Path(__file__).with_suffix(".tsv").read_text("ascii").splitlines()
     return {(row["language"], row["part"]): row["sha256"] for row in csv.DictReader(lines, delimiter="\t")}

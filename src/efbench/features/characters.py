@@ -25,6 +25,7 @@ class Characters(NamedTuple):
 
 
 def characters_of(words: Sequence[str]) -> Characters:
+    """These words as arrays of characters."""
     codes = code_points("".join(words))
     kinds = _kinds.take(codes)
     if not kinds.all():

@@ -109,4 +109,5 @@ class TextWithFeatures(Text):
 
 
 def external_features_of(text: Text) -> ExternalFeatures | None:
+    """The external features that a text carries, if any."""
     return text.external if isinstance(text, TextWithFeatures) else None

@@ -25,6 +25,8 @@ SUFFIX_LENGTH = 3
 
 
 class Feature(ABC):
+    """An extra feature for learned combiners."""
+
     @abstractmethod
     def columns(self, table: PredictionTable) -> list[Labels]: ...
 
@@ -34,18 +36,24 @@ class Feature(ABC):
 
 @dataclass(frozen=True)
 class Word(Feature):
+    """The word itself."""
+
     def columns(self, table: PredictionTable) -> list[Labels]:
         return [table.text.words]
 
 
 @dataclass(frozen=True)
 class Suffix(Feature):
+    """The word's last letters."""
+
     def columns(self, table: PredictionTable) -> list[Labels]:
         return [table.text.words.mapped(lambda word: word[-SUFFIX_LENGTH:])]
 
 
 @dataclass(frozen=True)
 class Neighbours(Feature):
+    """Each system's tags for the words before and after."""
+
     def columns(self, table: PredictionTable) -> list[Labels]:
         columns = []
         for tags in table.labels().values():
@@ -82,6 +90,7 @@ _WITH_PATH: dict[str, Callable[[str], dict[str, str]]] = {
 
 @clock.paused()
 def parse_feature(name: str) -> Feature:
+    """The feature that a config names."""
     kind, _, path = name.partition(":")
     if kind in _WITH_PATH and path:
         return WordClass(_WITH_PATH[kind](path))

@@ -64,6 +64,7 @@ def hash_runs(parts: Ints, offsets: Ints) -> Ints:
 
 
 def code_points(string: str) -> Ints:
+    """The string's characters as integers."""
     return np.frombuffer(string.encode("utf-32-le", "surrogatepass"), "<i4")
 
 
@@ -101,6 +102,7 @@ def _enter(keys: Ints, new: Ints) -> Ints:
 
 @kernel
 def slots_of(keys: Ints, wanted: Ints) -> Ints:
+    """The slot of each wanted key in a table, or the free one where it belongs."""
     slots = np.empty(len(wanted), np.int64)
     for i, key in enumerate(wanted):
         slots[i] = slot_of(keys, key)

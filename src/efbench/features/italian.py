@@ -31,6 +31,7 @@ def raw_text() -> list[Path]:
 
 
 def news_text() -> Path:
+    """The file of tokenised Italian news, which is built if it is missing."""
     return _derived("raw/kind-wikinews.txt", _news)
 
 

@@ -22,6 +22,7 @@ def count_tags(words: Ints, tags: Ints, shape: tuple[int, int]) -> csr_array:
 
 
 def tag_counts(corpus: Corpus) -> csr_array:
+    """A matrix of how often each word has each tag."""
     words = corpus.text.words
     return count_tags(words.ids, corpus.gold.ids, (len(words.names), len(corpus.gold.names)))
 

@@ -54,12 +54,14 @@ class Packed:
 
 
 def sparse_matrix(content: Any, shape: tuple[int, int]) -> csr_array:
+    """A sparse matrix of scipy's, which is imported only now."""
     from scipy.sparse import csr_array
 
     return csr_array(content, shape)
 
 
 def count_pairs(rows: Ints, columns: Ints, shape: tuple[int, int]) -> csr_array:
+    """A matrix of how often each pair of a row and a column occurs."""
     return sparse_matrix((np.ones(len(rows)), (rows, columns)), shape)
 
 
@@ -72,10 +74,12 @@ def indicator_matrix(features: Iterable[Sequence[str]], index: dict[str, int]) -
 
 
 def row_of_entry(matrix: csr_array | Packed) -> Ints:
+    """The row of each stored entry."""
     return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
 
 
 def only_entries(matrix: csr_array, kept: Bools | Ints) -> csr_array:
+    """The matrix without its other stored entries."""
     return sparse_matrix((matrix.data[kept], (row_of_entry(matrix)[kept], matrix.indices[kept])), matrix.shape)
 
 
@@ -86,11 +90,13 @@ def best_per_row(matrix: csr_array, n: int) -> csr_array:
 
 
 def normalise_rows(matrix: csr_array) -> csr_array:
+    """The matrix with each row scaled to sum to 1."""
     shares = matrix.data / matrix.sum(axis=1)[row_of_entry(matrix)]
     return sparse_matrix((shares, matrix.indices, matrix.indptr), matrix.shape)
 
 
 def scale_rows(matrix: csr_array, factors: Floats) -> csr_array:
+    """The matrix with each row multiplied by its factor."""
     scaled = matrix.data * factors[row_of_entry(matrix)]
     return sparse_matrix((scaled, matrix.indices, matrix.indptr), matrix.shape)
 

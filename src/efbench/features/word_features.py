@@ -88,6 +88,7 @@ SENTENCE_FEATURES: dict[str, Callable[[Text], Ints]] = {"ending": _ending, "styl
 
 
 def token_feature(text: Text, name: str) -> Ints:
+    """A feature of words or of sentences, as a hash per token."""
     if name not in SENTENCE_FEATURES:
         return word_feature(text.words, name).take(text.words.ids)
     known = _known_of_sentences.setdefault(text, {})

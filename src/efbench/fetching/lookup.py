@@ -17,10 +17,12 @@ NLTK_PACKAGES = "https://raw.githubusercontent.com/nltk/nltk_data/5db857e6f7df11
 
 
 def cached_path(path: str) -> Path:
+    """Where a downloaded file is kept."""
     return user_cache() / "data" / path
 
 
 def data_folder() -> Path | None:
+    """The user's own folder of public data, if `EFBENCH_DATA` names one."""
     own = os.environ.get("EFBENCH_DATA")
     return Path(own).expanduser() if own else None
 

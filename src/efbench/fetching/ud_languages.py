@@ -77,6 +77,7 @@ def suggestion_for(name: str) -> str:
 
 
 def listed(treebanks: tuple[str, ...]) -> str:
+    """These treebanks as users would type them."""
     return ", ".join(PREFIX + treebank for treebank in treebanks)
 
 

@@ -35,6 +35,7 @@ def _cut_at_blanks(data: Data) -> Text:
 
 
 def with_text(data: Data, text: Text) -> Data:
+    """The same examples over another text."""
     if isinstance(data, Corpus):
         return replace(data, text=text)
     return replace(data, inputs=replace(data.inputs, text=text))

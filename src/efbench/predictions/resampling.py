@@ -30,6 +30,8 @@ class Examples(Protocol):
 
 
 class Model(Protocol):
+    """A trained tagger or combiner."""
+
     def predict(self, inputs: Any, /, n_best: int = 0) -> Prediction: ...
 
 

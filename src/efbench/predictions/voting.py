@@ -32,6 +32,7 @@ def first_mentions(tags: Ints) -> Bools:
 
 
 def pick(matrix: Ints, columns: Ints) -> Ints:
+    """From each row of the matrix, the value in that row's column."""
     return matrix[np.arange(len(matrix)), columns]
 
 

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 
 
 class CpuClock:
+    """A clock of CPU time that can be paused."""
+
     def __init__(self) -> None:
         self._pauses = 0
         self._paused_at = 0.0

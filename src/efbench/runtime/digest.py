@@ -12,5 +12,6 @@ def digest(value: Any, *blobs: bytes) -> str:
 
 
 def file_checksum(path: Path) -> str:
+    """The SHA-256 of a file's bytes."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -13,8 +13,10 @@ def bundled_configs() -> Path:
 
 
 def user_cache() -> Path:
+    """The folder for what can be computed or downloaded again."""
     return Path(os.environ.get("EFBENCH_CACHE") or platformdirs.user_cache_dir("efbench")).expanduser()
 
 
 def prediction_folder(cache_dir: str | Path | None) -> Path:
+    """The folder of the runner's cached predictions."""
     return (Path(cache_dir).expanduser() if cache_dir else user_cache()) / "predictions"

@@ -47,6 +47,7 @@ def code(value: Any, *modules: str) -> dict[str, Any]:
 
 
 def components(value: Any) -> Iterator[Any]:
+    """All dataclasses within a value, the value itself included."""
     if isinstance(value, Mapping | list | tuple):
         for item in value.values() if isinstance(value, Mapping) else value:
             yield from components(item)

@@ -15,6 +15,7 @@ _last_steps: list[Callable[[], object]] = []
 
 
 def on_termination(step: Callable[[], object]) -> None:
+    """Have this step done if the process is told to end."""
     _last_steps.append(step)
 
 

@@ -26,10 +26,6 @@ _CLASSES = {
 _SYMBOLS = np.zeros(sys.maxunicode + 1, np.int32)
 
 
-def codes_of(text: str) -> Ints:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<i4")
-
-
 def symbols_of(codes: Ints) -> Ints:
     """Each code point's symbol."""
     symbols = np.empty(len(codes), np.int32)

@@ -95,5 +95,6 @@ def _doubtful_kinds(examples: Sequence[Examples], tolerance: float) -> Ints:
 
 
 def among(kinds: Ints, chosen: Ints) -> Bools:
+    """Whether each of the kinds is one of the chosen."""
     keys, is_chosen = table_of(chosen, np.ones(len(chosen), bool))
     return is_chosen[slots_of(keys, kinds)]

@@ -24,6 +24,8 @@ _ALIKE = (("...", "…"), ("—", "–", "--", "-"))
 
 
 class Conventions(NamedTuple):
+    """How a corpus treats hyphens, stops and apostrophes, which the rules then follow."""
+
     has_capitals: bool
     keeps_hyphens: bool  # well-known
     keeps_last_hyphen: bool  # pre- and post-war

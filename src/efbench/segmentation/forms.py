@@ -9,9 +9,9 @@ import numpy as np
 import regex
 
 from efbench.arrays import Bools, Ints
-from efbench.features.hashing import EMPTY, mix
+from efbench.features.hashing import EMPTY, code_points, mix
 from efbench.runtime.compiled import inner_kernel, kernel
-from efbench.segmentation.characters import MARK, UNSPACED, UPPER, codes_of, fold, is_punctuation, symbols_of
+from efbench.segmentation.characters import MARK, UNSPACED, UPPER, fold, is_punctuation, symbols_of
 
 # `kind` is the first and the last symbol: `Mr.` and `Prof.` are of a kind, but `.` and `...` are not.
 # `shape` also tells whether the form ends in a capital. Affixes are in lower case.
@@ -32,7 +32,7 @@ class Strings:
 
     def __init__(self, lines: str) -> None:
         self.lines = lines
-        self.codes = codes_of(lines)
+        self.codes = code_points(lines)
         self.starts, self.ends, self.lengths = _bounds(self.codes)
 
     def list(self) -> list[str]:

@@ -67,6 +67,7 @@ def without_each(counts: Sequence[Counter[str]]) -> list[Counter[str]]:
 
 
 def tells_spacing(space_after: Bools) -> bool:
+    """Whether a corpus records which of its tokens touch."""
     return not space_after.all()
 
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from efbench.arrays import Ints
+from efbench.features.hashing import code_points
 from efbench.runtime.compiled import inner_kernel, kernel
 from efbench.segmentation.characters import (
     APOSTROPHE,
@@ -19,7 +20,6 @@ from efbench.segmentation.characters import (
     SPACE,
     UNSPACED,
     UPPER,
-    codes_of,
     symbols_of,
 )
 from efbench.segmentation.units import BREAK, NO_GAP, SPACED, Units
@@ -32,7 +32,7 @@ _N, _T, _LOWER_CASE = ord("n"), ord("t"), 0x20
 
 def pieces_of(text: str, by_line: bool = False, symbols_of: Callable[[Ints], Ints] = symbols_of) -> Units:
     """A blank line is a break; with `by_line`, so is the end of any line."""
-    codes = codes_of(text)
+    codes = code_points(text)
     return Units(text, codes, *_scan(codes, symbols_of(codes), 1 if by_line else 2))
 
 

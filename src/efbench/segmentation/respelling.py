@@ -14,10 +14,11 @@ import numpy as np
 
 from efbench.arrays import Bools, Ints, spans
 from efbench.corpus.labels import NO_ANSWER, Labels, index_of, look_up
+from efbench.features.hashing import code_points
 from efbench.normalising.letters import plain, plain_character, skeleton
 from efbench.segmentation import case_styles
 from efbench.segmentation.case_styles import CAPITALISE, KEEP_CASE, USUAL_CASE, case_actions
-from efbench.segmentation.characters import FULL_STOP, LOWER, UPPER, codes_of, is_letter
+from efbench.segmentation.characters import FULL_STOP, LOWER, UPPER, is_letter
 from efbench.segmentation.forms import Types
 from efbench.segmentation.passages import Passage
 from efbench.segmentation.sentence_rules import STOP
@@ -161,7 +162,7 @@ def _with_spellings(pieces: Units, keys: Ints, spellings: dict[int, str]) -> Uni
     starts = (np.cumsum(lengths) - lengths)[numbers[keys[changed]]]
     own_lengths = pieces.ends[changed] - pieces.starts[changed]
     codes = pieces.codes.copy()
-    letters = codes_of("".join(spellings.values()))
+    letters = code_points("".join(spellings.values()))
     codes[spans(pieces.starts[changed], own_lengths)] = letters[spans(starts, own_lengths)]
     ids = pieces.forms.ids.copy()
     ids[changed] = len(pieces.forms.names) + numbers[keys[changed]]

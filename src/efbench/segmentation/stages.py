@@ -15,7 +15,7 @@ from efbench.corpus.labels import Labels
 from efbench.corpus.limits import LONGEST_SENTENCE, LONGEST_WORD
 from efbench.corpus.surface import Segmented, Surface
 from efbench.corpus.text import Text
-from efbench.segmentation.characters import codes_of
+from efbench.features.hashing import code_points
 from efbench.segmentation.conventions import Spelling
 from efbench.segmentation.emoji import handles_in, set_emoji_apart, visible_pieces
 from efbench.segmentation.layout import layout_of
@@ -90,7 +90,7 @@ class StagedSegmenter(ABC):
             ends |= self.end_sentences(tokens) & ~goes_on
         sentence_ends = tokens.ends[ends]
         written = (
-            tokens if tokens.text is mended.text else replace(tokens, text=mended.text, codes=codes_of(mended.text))
+            tokens if tokens.text is mended.text else replace(tokens, text=mended.text, codes=code_points(mended.text))
         )
         split, words, offsets = self.split_tokens(tokens, written)
         if len(split) > len(tokens):

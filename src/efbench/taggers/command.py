@@ -54,6 +54,8 @@ def _run(command: str, given: str, time_limit: float, **paths: Path) -> bytes:
 
 @dataclass(frozen=True, eq=False)
 class CommandModel(TaggerModel):
+    """A model that an outside program has trained."""
+
     command: str
     time_limit: float
     folder: tempfile.TemporaryDirectory[str]

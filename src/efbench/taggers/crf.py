@@ -51,6 +51,8 @@ def _design(features: csr_array, candidates: csr_array, parameters: csr_array) -
 
 @dataclass(frozen=True, eq=False)
 class CrfModel(TaggerModel):
+    """A trained `Crf`."""
+
     vocabulary: dict[str, int]
     tagset: tuple[str, ...]
     feature_index: dict[str, int]

@@ -37,6 +37,8 @@ def _tokens(text: Text, dictionary: TagDictionary) -> Tokens:
 
 @dataclass(frozen=True, eq=False)
 class MaxEntModel(GuidedModel):
+    """A trained `MaxEnt`."""
+
     tagset: tuple[str, ...]
     dictionary: TagDictionary
     weights: Weights

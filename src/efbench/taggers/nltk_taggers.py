@@ -23,6 +23,8 @@ from efbench.taggers.contract import Tagger, TaggerModel
 
 @dataclass(frozen=True, eq=False)
 class NltkModel(TaggerModel):
+    """A trained tagger of NLTK's."""
+
     tagger: Any
 
     def predict(self, text: Text, n_best: int = 0) -> Prediction:

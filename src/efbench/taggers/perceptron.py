@@ -32,6 +32,8 @@ def _tokens(text: Text) -> Tokens:
 
 @dataclass(frozen=True, eq=False)
 class PerceptronModel(GuidedModel):
+    """A trained `Perceptron`."""
+
     tagset: tuple[str, ...]
     dictionary: TagDictionary
     weights: Weights

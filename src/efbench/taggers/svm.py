@@ -49,6 +49,8 @@ def _tokens(text: Text, ambiguity: dict[str, Ints], unknown: Bools, context: dic
 
 @dataclass(frozen=True, eq=False)
 class SvmModel(GuidedModel):
+    """A trained `Svm`."""
+
     tagset: tuple[str, ...]
     dictionary: TagDictionary
     ambiguity: Ambiguity

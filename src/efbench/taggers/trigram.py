@@ -44,6 +44,8 @@ class _SharedStates(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class TrigramModel(GuidedModel):
+    """A trained `Trigram`."""
+
     tagset: tuple[str, ...]
     tag_of_state: Ints
     states: SecondOrderModel

@@ -15,6 +15,8 @@ from efbench.taggers.contract import Tagger, TaggerModel
 
 @dataclass(frozen=True, eq=False)
 class UnigramModel(TaggerModel):
+    """A trained `Unigram`."""
+
     vocabulary: dict[str, int]
     tagset: tuple[str, ...]
     tag_of_word: Ints

@@ -48,6 +48,7 @@ def treebank_model(treebank: Treebank) -> Path:
 
 
 def models_folder() -> Path:
+    """Where the models of treebanks are kept."""
     return user_cache() / "models"
 
 

@@ -39,6 +39,8 @@ HALF_TRUSTED_AT = 120  # With this many errors of the vote to learn from, the tr
 
 @dataclass(frozen=True, eq=False)
 class BoostedForestModel(CombinerModel):
+    """A trained `BoostedForest`."""
+
     space: FeatureSpace
     evidence: tuple[str, ...]
     suggestions: list[Conditional]
@@ -51,11 +53,11 @@ class BoostedForestModel(CombinerModel):
     def _suggesters(self) -> list[Suggester]:
         return [Suggester.of(counted) for counted in self.suggestions]
 
-    def _cases(self, table: PredictionTable, with_trust: bool = True) -> Cases:
+    def _cases(self, table: PredictionTable, with_confidence: bool = True) -> Cases:
         poll = Poll.of(table, self.space, self.evidence)
         suggested = list(map(Suggester.suggest, self._suggesters, poll.suggestion_keys()))
-        # A lone candidate wins anyway. Only its trust needs the trees, and only if the word is not familiar.
-        word_counts = self.tallies["word"].look_up(poll.features["word"])[:, 0] if with_trust else FAMILIAR
+        # A lone candidate wins anyway. Only its confidence needs the trees, and only if the word is not familiar.
+        word_counts = self.tallies["word"].look_up(poll.features["word"])[:, 0] if with_confidence else FAMILIAR
         return Cases.of(poll, suggested, word_counts)
 
     def _describe(self, cases: Cases) -> tuple[Floats, list[Kind]]:
@@ -76,14 +78,16 @@ class BoostedForestModel(CombinerModel):
         return lines
 
     def _predict(self, table: PredictionTable, n_best: int) -> Prediction:
-        cases = self._cases(table, with_trust=n_best > 0)
-        trust = np.zeros(cases.shortlist.shape, np.float32)
-        trust[:, 0] = self.plain_cases.trust_at(cases.means[:, 0])
+        cases = self._cases(table, with_confidence=n_best > 0)
+        confidence = np.zeros(cases.shortlist.shape, np.float32)
+        confidence[:, 0] = self.plain_cases.confidence_at(cases.means[:, 0])
         for part in cases.in_parts():
             learned = self.trees.probabilities(self._describe(part)[0])
-            trust[part.tokens, part.ranks] = self.weight_of_trees * learned + (1 - self.weight_of_trees) * part.mean
-        trust /= trust.sum(axis=1, keepdims=True).clip(min=1)
-        return elect(cases.shortlist, trust, cases.poll.tagset, n_best)
+            confidence[part.tokens, part.ranks] = (
+                self.weight_of_trees * learned + (1 - self.weight_of_trees) * part.mean
+            )
+        confidence /= confidence.sum(axis=1, keepdims=True).clip(min=1)
+        return elect(cases.shortlist, confidence, cases.poll.tagset, n_best)
 
 
 @dataclass(frozen=True)

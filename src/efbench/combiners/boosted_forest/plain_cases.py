@@ -1,4 +1,4 @@
-"""Trust for the tokens that need no trees: familiar words with a single candidate."""
+"""Confidence for the tokens that need no trees: familiar words with a single candidate."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ class PlainCases:
     """How often such tokens were right, in bins of the members' mean score."""
 
     edges: Floats
-    trust: Floats
+    confidence: Floats
 
     @classmethod
     def count(cls, means: Floats, right: Bools) -> PlainCases:
@@ -28,5 +28,5 @@ class PlainCases:
         overall = (right.sum() + 1) / (len(right) + 2)
         return cls(edges, (hits + PRIOR_WEIGHT * overall) / (sizes + PRIOR_WEIGHT))
 
-    def trust_at(self, means: Floats) -> Floats:
-        return self.trust[np.searchsorted(self.edges, means)]
+    def confidence_at(self, means: Floats) -> Floats:
+        return self.confidence[np.searchsorted(self.edges, means)]

@@ -43,11 +43,13 @@ def suggestion_keys(votes: Ints, words: Ints, others: Ints) -> list[Ints]:
 
 
 def count_suggestions(keys: Ints, gold: Ints, n_tags: int) -> Conditional:
+    """How often each tag was right for each key."""
     annotated = gold != NO_ANSWER
     return Conditional.count(Examples.of(keys[annotated, None], gold[annotated]), n_tags, (0,), min_count=2)
 
 
 def suggest_out_of_fold(keys: Ints, gold: Ints, folds: Ints, n_tags: int) -> Ints:
+    """For each token, the tag that was usually right for its key in the other folds."""
     tags = np.empty(len(gold), np.int32)
     for fold in range(FOLDS):
         own = folds == fold

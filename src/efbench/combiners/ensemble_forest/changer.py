@@ -16,6 +16,8 @@ from efbench.features.sparse import normalise_rows, top_entries
 
 @dataclass(frozen=True, eq=False)
 class Changer:
+    """The trees that detect a wrong answer of the forest, and suggest another tag."""
+
     n_systems: int
     detector: BinaryTrees
     suggester: MultiwayTree

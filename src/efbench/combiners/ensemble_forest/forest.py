@@ -35,6 +35,8 @@ def _with_trust(features: Ints, trust: Floats) -> Ints:
 
 @dataclass(frozen=True, eq=False)
 class EnsembleForestModel(CombinerModel):
+    """A trained `EnsembleForest`."""
+
     space: FeatureSpace
     positions: int
     validators: tuple[Validators, ...]

@@ -22,6 +22,8 @@ class Level:
 
 @dataclass(frozen=True, eq=False)
 class MultiwayTree:
+    """A decision tree with a branch for each value of a feature."""
+
     levels: tuple[Level, ...]
 
     @classmethod

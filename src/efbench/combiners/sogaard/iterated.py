@@ -11,6 +11,8 @@ from efbench.predictions.table import GoldTable, PredictionTable
 
 @dataclass(frozen=True, eq=False)
 class IteratedModel(CombinerModel):
+    """A trained `Iterated`."""
+
     rounds: tuple[CombinerModel, ...]
 
     def _predict(self, table: PredictionTable, n_best: int) -> Prediction:

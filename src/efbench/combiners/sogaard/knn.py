@@ -61,6 +61,8 @@ def _votes(memory: _Memory, queries: Ints, ks: Ints, left_out: Ints) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class KnnModel(RowModel):
+    """A trained `Knn`."""
+
     examples: Examples
     n_tags: int
     k: int

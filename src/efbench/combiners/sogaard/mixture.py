@@ -16,12 +16,15 @@ HELD_OUT = 0.2
 
 
 def check_members(members: tuple[RowClassifier, ...]) -> None:
+    """Refuse members that cannot be part of a mixture."""
     require(all(isinstance(member, RowClassifier) for member in members), "members must be end classifiers.")
     require(not any(m.features or m.inputs for m in members), "Give features and inputs to the whole, not to a member.")
 
 
 @dataclass(frozen=True, eq=False)
 class MixtureModel(RowModel):
+    """A trained `Mixture`."""
+
     models: tuple[RowModel, ...]
     weights: Floats
 

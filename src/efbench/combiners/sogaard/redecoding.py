@@ -20,6 +20,8 @@ from efbench.taggers.kernels.trigram_lattice import Trigrams, rank_candidates, v
 
 @dataclass(frozen=True, eq=False)
 class RedecodedModel(CombinerModel):
+    """A trained `Redecoded`."""
+
     model: CombinerModel
     tag_model: TagModel
 

@@ -54,6 +54,8 @@ def _subsets_by_cost(costs: list[float]) -> Iterator[tuple[float, tuple[int, ...
 
 @dataclass(frozen=True, eq=False)
 class RerankedModel(CombinerModel):
+    """A trained `Reranked`."""
+
     model: CombinerModel
     tag_model: TagModel
     tau: float

@@ -13,6 +13,8 @@ from efbench.predictions.table import GoldTable, PredictionTable
 
 @dataclass(frozen=True, eq=False)
 class SelectedModel(CombinerModel):
+    """A trained `Selected`."""
+
     model: CombinerModel
     trials: tuple[dict[str, Any], ...]
 

@@ -49,5 +49,6 @@ class TagModel:
 
 
 def hypotheses(model: CombinerModel, table: PredictionTable, tagset: tuple[str, ...]) -> Prediction:
+    """A combiner's best few tags for each token, numbered as in this tagset."""
     prediction = model.predict(table, HYPOTHESES)
     return prediction.renumbered(merge_names(tagset, prediction.tags.names))

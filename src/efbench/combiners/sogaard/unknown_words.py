@@ -22,6 +22,8 @@ def _known(table: PredictionTable) -> Bools:
 
 @dataclass(frozen=True, eq=False)
 class ByKnowledgeModel(CombinerModel):
+    """A trained `ByKnowledge`."""
+
     known: CombinerModel
     unknown: CombinerModel
 

@@ -23,6 +23,8 @@ from efbench.features.sparse import normalise_rows
 
 @dataclass(frozen=True, eq=False)
 class BoostedTrees(RowModel):
+    """The trees of AdaBoost's rounds, with their weights."""
+
     trees: list[Node]
     weights: Floats
     n_tags: int

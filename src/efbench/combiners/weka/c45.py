@@ -20,6 +20,8 @@ _PRUNING_SLACK = 0.1 + EPSILON
 
 
 class Row(NamedTuple):
+    """A distinct training example, with its weight."""
+
     values: Sequence[int]
     tag: int
     weight: float

@@ -20,6 +20,8 @@ from efbench.predictions.voting import elect
 
 @dataclass(frozen=True, eq=False)
 class WekaModel(CombinerModel):
+    """A trained classifier of Weka's."""
+
     space: FeatureSpace
     header: Header
     classifier: Any

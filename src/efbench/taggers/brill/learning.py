@@ -63,6 +63,7 @@ class _Sightings(NamedTuple):
 
 
 def learn_rules(tape: Tape, places: Ints, gold_tags: Ints, max_rules: int, min_score: int, min_accuracy: float) -> Ints:
+    """The transformation rules that mend the most errors, in the order in which they apply."""
     gold = np.zeros_like(tape.layers[TAG])
     gold[places] = gold_tags
     counts = _recount(_no_counts(len(places), min_score), tape, gold, places, +1)

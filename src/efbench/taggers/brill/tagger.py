@@ -22,6 +22,8 @@ def _tape(text: Text, initial: TaggerModel, vocabulary: dict[str, int], tagset: 
 
 @dataclass(frozen=True, eq=False)
 class BrillModel(TaggerModel):
+    """A trained `Brill`."""
+
     initial: TaggerModel
     vocabulary: dict[str, int]
     tagset: tuple[str, ...]

@@ -53,6 +53,7 @@ class TrainingExamples(NamedTuple):
 
 
 def epoch_order(n_sentences: int, epochs: int, seed: int, shuffle_first: bool = True) -> Ints:
+    """The numbers of the sentences to learn from, shuffled anew for each epoch."""
     random = np.random.default_rng(seed)
     first = random.permutation(n_sentences) if shuffle_first else np.arange(n_sentences)
     return np.concatenate([first, *(random.permutation(n_sentences) for _ in range(epochs - 1))])

@@ -62,6 +62,7 @@ def lattice_of(offsets: Ints, rows: Ints, candidates: csr_array | Packed) -> Lat
 
 @inner_kernel
 def n_candidates(lattice: Lattice, token: int) -> int:
+    """How many tags a token may take."""
     return lattice.starts[lattice.rows[token] + 1] - lattice.starts[lattice.rows[token]]
 
 

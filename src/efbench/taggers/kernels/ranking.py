@@ -29,14 +29,17 @@ class Probabilities(NamedTuple):
 
 
 def empty_ranking(n_tokens: int, n_best: int) -> Ranking:
+    """Room for each token's best tags and their scores."""
     return Ranking(np.full((n_tokens, n_best), NO_ANSWER, np.int32), np.zeros((n_tokens, n_best), np.float32))
 
 
 def empty_probabilities(n_tags: int) -> Probabilities:
+    """Room for one token's tags and their probabilities."""
     return Probabilities(np.empty(n_tags, np.int32), np.empty(n_tags))
 
 
 def ranked(tags: Labels, ranking: Ranking) -> Prediction:
+    """A prediction of these tags, with the ranking if it has any places."""
     return Prediction(tags, ranking.tags, ranking.scores) if ranking.tags.shape[1] else Prediction(tags)
 
 
@@ -99,6 +102,7 @@ def offer(ranking: Ranking, token: int, tag: int, score: float) -> None:
 
 @inner_kernel
 def offer_probabilities(ranking: Ranking, token: int, shares: Probabilities, n: int) -> None:
+    """Offer the first n of these tags to a token's ranking."""
     for k in range(n):
         offer(ranking, token, shares.tags[k], shares.probabilities[k])
 

@@ -35,6 +35,7 @@ class Scratch(NamedTuple):
 
 
 def candidates_of(rows: Ints, allowed: csr_array | Packed) -> Candidates:
+    """The candidates of tokens that each have one of these rows of allowed tags."""
     return Candidates(
         rows.astype(np.int32, copy=False),
         allowed.indptr.astype(np.int32, copy=False),
@@ -43,6 +44,7 @@ def candidates_of(rows: Ints, allowed: csr_array | Packed) -> Candidates:
 
 
 def scratch_for(tokens: Tokens, n_tags: int) -> Scratch:
+    """Room for scoring one of these tokens at a time."""
     features = np.empty(len(tokens.tape.sizes), np.int64)
     found = np.empty((len(features), 2), np.int32)
     return Scratch(features, found, np.zeros(n_tags, np.float32), empty_probabilities(n_tags))
@@ -50,12 +52,14 @@ def scratch_for(tokens: Tokens, n_tags: int) -> Scratch:
 
 @kernel
 def allowed_tags(candidates: Candidates, token: int) -> Ints:
+    """The tags that a token may take."""
     row = candidates.rows[token]
     return candidates.tags[candidates.starts[row] : candidates.starts[row + 1]]
 
 
 @inner_kernel
 def has_choice(candidates: Candidates, token: int) -> bool:
+    """Whether a token may take more than one tag."""
     row = candidates.rows[token]
     return candidates.starts[row + 1] - candidates.starts[row] > 1
 

@@ -31,6 +31,7 @@ class Weights(NamedTuple):
 
 
 def empty_weights(n_tags: int) -> Weights:
+    """Weights that have learned nothing yet."""
     n = 1 << 12
     return Weights(
         n_tags,
@@ -48,6 +49,7 @@ def empty_weights(n_tags: int) -> Weights:
 
 @inner_kernel
 def ask_for(weights: Weights, features: Ints) -> None:
+    """Start fetching these features' slots from memory."""
     for k in range(len(features)):
         slot = first_slot(weights.keys, features[k])
         prefetch(weights.keys, slot)
@@ -106,6 +108,7 @@ def has_room(weights: Weights, n_features: int) -> bool:
 
 
 def with_room(weights: Weights, n_features: int) -> Weights:
+    """The same weights, grown until updates to this many features fit."""
     while not has_room(weights, n_features):
         if 2 * (weights.used[_SLOTS] + n_features) > len(weights.keys):
             keys, rows = doubled(weights.keys, weights.rows)
@@ -122,6 +125,7 @@ def with_room(weights: Weights, n_features: int) -> Weights:
 
 @kernel
 def update(weights: Weights, features: Ints, tag: int | np.int64, amount: float, step: int) -> None:
+    """Add an amount to the weight of each of these features for a tag."""
     for k in range(len(features)):
         slot = slot_of(weights.keys, features[k])
         if weights.keys[slot] == FREE:

@@ -27,6 +27,8 @@ from efbench.taggers.linear.features import (
 
 @dataclass(frozen=True, eq=False)
 class RichCrfModel(GuidedModel):
+    """A trained `RichCrf`."""
+
     tagset: tuple[str, ...]
     templates: tuple[str, ...]
     dictionary: TagDictionary

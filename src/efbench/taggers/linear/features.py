@@ -85,6 +85,7 @@ SETTLED_IF_LEAN = (15, 0.98)
 
 
 def lean_templates(n_tags: int) -> tuple[str, ...]:
+    """The templates of the lean perceptron, for a tagset of this size."""
     return (*LEAN_OWN, *(COARSE_CONTEXT if n_tags <= MOST_COARSE_TAGS else LEAN_CONTEXT))
 
 

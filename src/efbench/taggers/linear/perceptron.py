@@ -43,6 +43,8 @@ def _backwards(candidates: Candidates) -> Candidates:
 
 @dataclass(frozen=True, eq=False)
 class RichPerceptronModel(GuidedModel):
+    """A trained `RichPerceptron`."""
+
     tagset: tuple[str, ...]
     templates: tuple[str, ...]
     dictionary: TagDictionary

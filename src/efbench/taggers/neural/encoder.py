@@ -31,6 +31,8 @@ def _standardise(vectors: Floats, mean: Floats, spread: Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class EncoderModel(TaggerModel):
+    """A trained `Encoder`."""
+
     transformer: Transformer
     version: str
     mean: Floats

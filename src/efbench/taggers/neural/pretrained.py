@@ -65,6 +65,7 @@ def _checksums(folder: Path) -> Iterator[str]:
 
 @cache
 def config_of(checkpoint: Checkpoint) -> Any:
+    """A checkpoint's configuration."""
     from transformers import AutoConfig
 
     return _from_pretrained(AutoConfig, checkpoint)
@@ -72,6 +73,7 @@ def config_of(checkpoint: Checkpoint) -> Any:
 
 @cache
 def tokenizer_of(checkpoint: Checkpoint) -> Any:
+    """A checkpoint's tokeniser."""
     from transformers import AutoTokenizer
 
     return _from_pretrained(AutoTokenizer, checkpoint)

@@ -38,6 +38,8 @@ _NOISE = 1 << 21
 
 @dataclass(frozen=True)
 class Recipe:
+    """The sizes and rates with which a network is trained."""
+
     width: int
     hidden: int
     epochs: int

@@ -36,6 +36,8 @@ class Emitted(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class SecondOrderModel(GuidedModel):
+    """A trained Markov tagger of the second order, as `Schmid` and `Trigram` make it."""
+
     tagset: tuple[str, ...]
     lexicon: LexicalModel
     emissions: csr_array

@@ -1,4 +1,4 @@
-"""Each tagger beside its NLTK twin on Brown `learned`, from lists of strings to lists of strings."""
+"""Each tagger beside its NLTK reference implementation on Brown `learned`, from lists of strings to lists of strings."""
 
 import argparse
 from itertools import chain
@@ -17,7 +17,7 @@ from efbench.taggers.nltk_taggers import NltkBrill, NltkCrf, NltkHmm, NltkPercep
 from efbench.taggers.perceptron import Perceptron
 from efbench.taggers.schmid import Schmid
 
-# Ours, its twin, and the tag map: CRFsuite's dense lattice is too slow for Brown's own tags.
+# Ours, its reference implementation, and the tag map: CRFsuite's dense lattice is too slow for Brown's own tags.
 PAIRS = {
     "brill": (Brill(), NltkBrill(), None),
     "hmm": (Hmm(), NltkHmm(), None),
@@ -64,11 +64,11 @@ def main():
     )
     print_header(f"Taggers on Brown learned, seed {options.seed}", *columns)
     for name in [options.only] if options.only else PAIRS:
-        ours, twin, tag_map = PAIRS[name]
+        ours, reference, tag_map = PAIRS[name]
         results = {name: in_new_process(measure, ours, tag_map, options.seed)}
         comparison = ["", "", ""]
-        if twin:
-            results[f"nltk_{name}"] = in_new_process(measure, twin, tag_map, options.seed)
+        if reference:
+            results[f"nltk_{name}"] = in_new_process(measure, reference, tag_map, options.seed)
             a, b = results.values()
             comparison = [f"{100 * np.mean(a[0] == b[0]):.3f}", f"{b[2] / a[2]:.0f}×", f"{a[3] / b[3]:.0f}×"]
         for label, (_, accuracy, training, speed, memory) in results.items():
