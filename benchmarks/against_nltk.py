@@ -1,4 +1,4 @@
-"""Each tagger beside its NLTK reference implementation on Brown `learned`, from lists of strings to lists of strings."""
+"""Each tagger beside its counterpart in NLTK on Brown `learned`, from lists of strings to lists of strings."""
 
 import argparse
 from itertools import chain

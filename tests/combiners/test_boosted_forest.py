@@ -37,7 +37,7 @@ def test_with_few_rows_more_support_never_lowers_a_probability():
 def test_plain_cases_are_trusted_as_far_as_like_ones_were_right():
     plain = PlainCases.count(np.repeat([0.98, 1.0], 499), np.arange(998) >= 99)
     # Overall 900 in 1,000, which weighs as 100 cases in each bin.
-    assert plain.trust_at(np.array([0.97, 0.995, 1.0])) == pytest.approx([490 / 599, 0.9, 589 / 599])
+    assert plain.confidence_at(np.array([0.97, 0.995, 1.0])) == pytest.approx([490 / 599, 0.9, 589 / 599])
 
 
 def test_tallies_leave_out_the_own_fold():

@@ -56,7 +56,7 @@ class BoostedForestModel(CombinerModel):
     def _cases(self, table: PredictionTable, with_confidence: bool = True) -> Cases:
         poll = Poll.of(table, self.space, self.evidence)
         suggested = list(map(Suggester.suggest, self._suggesters, poll.suggestion_keys()))
-        # A lone candidate wins anyway. Only its confidence needs the trees, and only if the word is not familiar.
+        # A lone candidate wins anyway. Only its confidence needs the trees, and only for an unfamiliar word.
         word_counts = self.tallies["word"].look_up(poll.features["word"])[:, 0] if with_confidence else FAMILIAR
         return Cases.of(poll, suggested, word_counts)
 
