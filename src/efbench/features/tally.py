@@ -24,6 +24,7 @@ class Tally:
 
     @classmethod
     def count(cls, keys: Ints, values: Floats | None = None) -> Tally:
+        """Count these keys, and add up their values."""
         distinct, inverse = np.unique(keys, return_inverse=True)
         sums = np.column_stack([np.bincount(inverse), np.bincount(inverse, values)])
         return cls(*table_of(distinct, sums.astype(np.float32)))

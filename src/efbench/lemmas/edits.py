@@ -14,6 +14,8 @@ COMMON_EDITS = 40
 
 
 class Change(NamedTuple):
+    """Letters at one edge of a word, and those that replace them in its lemma."""
+
     old: str
     new: str
 

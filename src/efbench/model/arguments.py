@@ -54,6 +54,7 @@ def as_values(values: Any, layer: str, n_words: int) -> Labels:
 
 
 def check_n_best(n_best: Any) -> None:
+    """Refuse a number of best values that is no count."""
     require(isinstance(n_best, int | np.integer) and n_best >= 0, f"n_best is a whole number from 0, not {n_best!r}.")
 
 

@@ -121,6 +121,7 @@ class Ensemble(TaggerModel):
         return allowed.enforce(self._predict(text, allowed, n_best + RUNNERS_UP), n_best, or_first=True)
 
     def predict_within(self, text: Text, allowed: Allowed, n_best: int = 0) -> Prediction:
+        """As `predict`, but with allowed tags only."""
         return self.predict(text, n_best, allowed)
 
     def explain(self, sentences: Iterable[Sequence[str]]) -> list[Explanation]:

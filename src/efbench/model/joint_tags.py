@@ -58,6 +58,7 @@ class JointTags:
 
     @cached_property
     def names(self) -> tuple[str, ...]:
+        """Each joint tag's number, as a string."""
         return tuple(map(str, range(len(self))))
 
     @cached_property
@@ -67,6 +68,7 @@ class JointTags:
 
     @cached_property
     def shares_tag(self) -> Bools:
+        """For each joint tag, whether the ensemble has one tag for it and others."""
         return np.bincount(self.tags.ids)[self.tags.ids] > 1
 
     @cached_property

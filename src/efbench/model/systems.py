@@ -10,6 +10,7 @@ from efbench.taggers.contract import Tagger
 
 
 def check_systems(taggers: Mapping[str, Tagger], combiners: Mapping[str, Combiner]) -> None:
+    """Refuse taggers and combiners that cannot work together under these names."""
     require(any(not tagger.foreign for tagger in taggers.values()), "At least one tagger must use the corpus's tagset.")
     names = [*FIXED_COLUMNS, *taggers, *combiners]
     for name in names:

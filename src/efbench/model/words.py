@@ -42,6 +42,7 @@ class Batch(NamedTuple):
     texts: list[str]
 
     def joined(self) -> str:
+        """The texts as one."""
         return BETWEEN_TEXTS.join(self.texts)
 
 
@@ -60,6 +61,7 @@ class AnnotatedBatch(NamedTuple):
 
     @classmethod
     def of(cls, batch: Batch, segmented: Segmented, predictions: Mapping[str, Prediction]) -> AnnotatedBatch:
+        """From what the segmenter and the taggers made of the joined texts."""
         text = segmented.text
         words_per_token = segmented.surface.lengths
         starts = segmented.starts.repeat(words_per_token)

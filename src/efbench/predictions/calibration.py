@@ -26,6 +26,7 @@ class Calibration:
 
     @classmethod
     def count(cls, probabilities: Floats, right: Bools, seen: Ints) -> Calibration:
+        """From each held-out word's best score, whether its value was right, and whether training had the word."""
         from scipy.optimize import isotonic_regression  # Slow to import, and tagging does without.
 
         bounds = np.array([0, *EDGES, 1])

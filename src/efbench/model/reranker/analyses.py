@@ -50,9 +50,11 @@ class Options(NamedTuple):
     confidence: Floats
 
     def take(self, rows: Ints | Bools) -> Options:
+        """Only these options."""
         return Options(self.tokens[rows], self.joint_tags[rows], self.confidence[rows])
 
     def joined(self, other: Options) -> Options:
+        """The options of both, sorted by word."""
         both = Options(*map(np.concatenate, zip(self, other, strict=True)))
         return both.take(both.tokens.argsort(kind="stable"))
 

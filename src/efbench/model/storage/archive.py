@@ -40,11 +40,13 @@ class ArchiveWriter:
         return self._array_names[checksum]
 
     def add_json(self, value: Any, name: str | None = None) -> str:
+        """Add a value as JSON. Returns the member's name."""
         name = name or self._next_name("json")
         self._add(name, json.dumps(value, ensure_ascii=False).encode("utf-8", "surrogatepass"))
         return name
 
     def save(self, path: Path) -> None:
+        """Write the file, which appears whole or not at all."""
         self._zip.close()
         with replacing(path) as temporary:
             temporary.write_bytes(self._content.getbuffer())
@@ -73,9 +75,11 @@ class ArchiveReader:
             file.readinto(self._content)
 
     def json(self, name: str) -> Any:
+        """The value in a member of JSON."""
         return json.loads(bytes(self._member(name)))
 
     def array(self, name: str) -> NDArray[Any]:
+        """The array in a member, fit for the kernels."""
         content = self._member(name)
         header = io.BytesIO(content[:_LONGEST_NPY_HEADER])
         npy.read_magic(header)

@@ -35,12 +35,15 @@ class Part:
 
     @property
     def fields(self) -> list[str]:
+        """The stored names of all its fields."""
         return [*self.settings, *self.arrays, *self.packed, *self.parts]
 
     def attribute(self, stored_name: str) -> str:
+        """The class's name for a stored field."""
         return self.attributes.get(stored_name, stored_name)
 
     def import_class(self) -> Any:
+        """Its class, which is imported only now."""
         return _imported(self.class_path)
 
 

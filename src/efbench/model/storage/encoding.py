@@ -45,6 +45,7 @@ class Encoder:
         self._texts: dict[str, str] = {}
 
     def encode(self, value: Any) -> Any:
+        """The JSON for a part, an array, a plain value, or a container of them."""
         if isinstance(value, np.ndarray):
             return pack(value, self._store)
         if isinstance(value, Packed) or type(value).__name__ == "csr_array":  # By name, so as not to import scipy.
@@ -135,6 +136,7 @@ class Decoder:
         }
 
     def decode(self, encoded: Any) -> Any:
+        """The value that `Encoder.encode` made this JSON for."""
         if isinstance(encoded, list):
             return [item if isinstance(item, _PLAIN) else self.decode(item) for item in encoded]
         if not isinstance(encoded, dict):

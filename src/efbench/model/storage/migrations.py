@@ -133,6 +133,7 @@ FORMAT_VERSION = max(_STEP_FROM) + 1
 
 
 def migrate(header: Header) -> Header:
+    """A header of any earlier format, as today's format has it."""
     for version in range(header["format_version"], FORMAT_VERSION):
         header = _STEP_FROM[version](header)
     return header
