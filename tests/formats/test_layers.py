@@ -153,6 +153,16 @@ def test_columns_and_keys_give_metadata(write, name, text):
     assert all_layers(block) == {}
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("a.csv", "word,start,end\nWe,0.50,0.7\n"), ("a.jsonl", '{"tokens": ["We"], "start": [0.50], "end": [0.7]}')],
+)
+def test_the_times_of_a_recording_are_columns_like_any_other(write, name, text):
+    (block,) = corpus_files([write(name, text)], ReadOptions())[0].blocks(ReadOptions())
+    assert {name: block.layers[name].strings() for name in all_layers(block)} == {"start": ["0.50"], "end": ["0.7"]}
+    assert block.read_metadata().offsets is None
+
+
 SENTENCES = [[("We", "P"), ("row", "V"), (".", None)], [("NA", "N")]]
 COLUMNS = {"word": ["We", "row", ".", "NA"], "pos": ["P", "V", np.nan, "N"]}
 

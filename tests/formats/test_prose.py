@@ -80,3 +80,37 @@ def test_a_word_file_with_a_table_tracked_changes_and_a_comment(tmp_path, caplog
     document.save(tmp_path / "a.docx")
     assert read(tmp_path / "a.docx") == (["Nets", "We mended them .", "Oars"], {"title": "Boats", "author": "Anon."})
     assert "comments (1)" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", "We row[^1] home.[^b]\n\n[^1]: Ibidem.\n[^b]: See there.\n"),
+        ("a.html", '<p>We row<sup><a href="#1">1</a></sup> home.<a href="#b"><sup>b</sup></a><p>Ibidem.<p>See there.'),
+    ],
+)
+def test_footnotes_are_read_and_their_marks_are_not(write, name, text):
+    assert read(write(name, text))[0] == ["We row home .", "Ibidem .", "See there ."]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "left"),
+    [
+        ("a.csv", "id,text,genre,year\n1.1,We row a boat.,letter,1890\n1.10,They row too.,poem,1900\n", ()),
+        (
+            "a.jsonl",
+            '{"id": 1.1, "text": "We row.", "meta": {"genre": "letter"}, "year": 1890, "topics": ["sea"]}\n'
+            '{"id": 1.10, "text": "They row.", "meta": {"genre": "poem"}, "year": 1900}\n',
+            ("the key topics",),
+        ),
+    ],
+)
+def test_the_other_values_of_a_text_are_its_document_s_attributes(write, name, text, left):
+    (block,) = corpus_files([write(name, text)], OPTIONS)[0].blocks(OPTIONS)
+    metadata = block.read_metadata()
+    assert block.documents.strings() == ["1.1", "1.10"]
+    assert {key: labels.strings() for key, labels in metadata.documents.items()} == {
+        "genre": ["letter", "poem"],
+        "year": ["1890", "1900"],
+    }
+    assert metadata.left == left

@@ -281,7 +281,8 @@ def _filled(block: Block, offered: Sequence[str], several: bool, name: str) -> l
 def _check_layer(block: Block, layer: str, name: str, is_only_tag_layer: bool) -> None:
     n_words = len(block.text.words.names)
     n_tags = len(block.layers[layer].names)
-    require(n_tags, f"{block.place(0)}: no word has a tag in column {layer}.")
+    if not n_tags:
+        raise InputError(f"{name}: no word has a tag in column {layer}.")
     if is_only_tag_layer:
         hint = f"Are the word and tag columns swapped? Name them with {option('word_column')} and {option('column')}."
         require(n_tags <= MOST_TAGS, f"{name} has {n_tags:,} tags, past the limit of {MOST_TAGS:,}. {hint}")

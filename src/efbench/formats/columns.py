@@ -246,18 +246,22 @@ class _Reader(RowReader):
         return RowOriginal(cells, words, self.names, self.headers)
 
     def _texts(self, cells: Cells, layout: Layout) -> Block:
-        """Each row is a document of running text, named by its id or else by the first other column."""
+        """Each row is a document of running text, with the other cells as its id and its attributes."""
         rows = self._body(cells, layout, self._empty(cells))
         if not cells.chunk.last and len(rows) > 1:
             cells.chunk.used = int(cells.grid.rows.starts[rows[-1]])
             rows = rows[:-1]
         place = layout.names.index(layout.columns.word)
         ids = layout.place(("id", *headings.DOCUMENTS))
-        names = cells.column(int(place == 0) if ids is None else ids, rows).strings()
+        if ids is None and not layout.header:
+            ids = int(place == 0)
+        names = [""] * len(rows) if ids is None else cells.column(ids, rows).strings()
         attributes = {
-            key: cells.column(other, rows).filled("").strings()
+            document_attribute(name) or (f"column_{name}" if name.isdecimal() else name): (
+                cells.column(other, rows).strings()
+            )
             for other, name in enumerate(layout.names)
-            if other != place and (key := document_attribute(name))
+            if other != place and (other != ids or document_attribute(name))
         }
         passages = []
         for number, (text, line) in enumerate(zip(cells.column(place, rows).strings(), cells.lines(rows), strict=True)):

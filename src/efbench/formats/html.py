@@ -82,8 +82,22 @@ def paragraphs_of(page: HtmlElement, passed_over: Counter[str]) -> Iterator[Pass
 def _is_passed_over(element: HtmlElement, passed_over: Counter[str]) -> bool:
     if element.tag in _NEVER_SHOWN:
         return True
+    if _is_footnote_mark(element):
+        passed_over["footnote marks"] += 1
+        return True
     is_listing = element.tag == "pre" and element.find("code") is not None
     if not (is_listing or element.tag in _NO_RUNNING_TEXT or "hidden" in element.attrib):
         return False
     passed_over["code" if is_listing else f"<{element.tag}>"] += bool(element.text_content().strip())
     return True
+
+
+def _is_footnote_mark(element: HtmlElement) -> bool:
+    """A link within the page that is raised, or that says what it is."""
+    if element.tag not in ("a", "sup"):
+        return False
+    link = element if element.tag == "a" else element.find("a")
+    if link is None or not link.get("href", "").startswith("#"):
+        return False
+    is_raised = element.tag == "sup" or element.find("sup") is not None
+    return is_raised or any("noteref" in link.get(name, "") for name in ("role", "epub:type"))

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, pairwise
@@ -35,7 +35,15 @@ from efbench.formats.table_metadata import table_metadata
 _UNWRITABLE = re.compile("[\0\t\r\n\ud800-\udfff]")
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,14}")
 _SENTENCE_IDS = ("sent_id", "sentence_id", "id", "idx", "sentence")
+_TEXT_IDS = ("id", "document", "document_id", "doc_id", "doc", "text_id")
 _OF_DOCUMENTS = (*DOCUMENT_ATTRIBUTES, GENERATOR)
+
+
+class _Fraction(str):
+    """A number with a point as the file spells it, so that the ids 1.1 and 1.10 stay apart."""
+
+
+_DECODER = json.JSONDecoder(parse_float=_Fraction)
 
 
 class _Sentence(NamedTuple):
@@ -54,7 +62,8 @@ def read_jsonl(source: Source, options: ReadOptions) -> Iterator[Block]:
         records = dict(_records(chunk))
         keys = {line: _word_key(source, line, record, options) for line, record in records.items()}
         if any(isinstance(records[line][key], str) for line, key in keys.items()):
-            yield passages_block(source, options, [_passage(line, records[line], key) for line, key in keys.items()])
+            block = passages_block(source, options, [_passage(line, records[line], key) for line, key in keys.items()])
+            yield replace(block, metadata=replace(block.read_metadata(), left=_left(records.values(), ())))
             continue
         sentences = [_sentence(source, line, records[line], key) for line, key in keys.items() if records[line][key]]
         yield _block(chunk, sentences, document)
@@ -70,7 +79,7 @@ def _records(chunk: Chunk) -> Iterator[tuple[int, dict[str, Any]]]:
                 )
                 raise chunk.source.error(number, f"this is a JSON list. {advice}")
             try:
-                record = json.loads(text)
+                record = _DECODER.decode(text)
             except (ValueError, RecursionError) as error:
                 cause = getattr(error, "msg", "too deep or too long")
                 raise chunk.source.error(number, f"expected a JSON object on one line ({cause}).") from error
@@ -90,9 +99,27 @@ def _word_key(source: Source, line: int, record: dict[str, Any], options: ReadOp
 
 
 def _passage(line: int, record: dict[str, Any], key: str) -> Passage:
-    attributes = {name: _text(record[name]) for name in DOCUMENT_ATTRIBUTES if name in record and name != key}
+    attributes = {name: value for name, value in _single_values(record).items() if name not in (key, *_TEXT_IDS)}
     name = _first(record, ("id", *headings.DOCUMENTS))
     return Passage(_text(record[key], "\n"), line, name or ("" if attributes else None), attributes)
+
+
+def _members(record: dict[str, Any]) -> dict[str, Any]:
+    """A record's members, and in place of an object such as `meta` the members of that."""
+    inner = {name: own for value in record.values() if isinstance(value, dict) for name, own in value.items()}
+    outer = {name: value for name, value in record.items() if not isinstance(value, dict)}
+    return {f"meta_{name}" if name in outer else name: value for name, value in inner.items()} | outer
+
+
+def _single_values(record: dict[str, Any]) -> dict[str, str]:
+    return {name: _text(value) for name, value in _members(record).items() if isinstance(value, str | int)}
+
+
+def _left(records: Iterable[dict[str, Any]], read: Collection[str]) -> tuple[str, ...]:
+    """The keys that no other format has a place for: lists that are not the words' layers, and nested objects."""
+    members = (member for record in records for member in _members(record).items())
+    keys = (key for key, value in members if isinstance(value, list | dict) and value and heading(key) not in read)
+    return tuple(f"the key {key}" for key in dict.fromkeys(keys))
 
 
 def _sentence(source: Source, line: int, record: dict[str, Any], key: str) -> _Sentence:
@@ -164,8 +191,10 @@ def _block(chunk: Chunk, sentences: list[_Sentence], previous_document: str | No
 
 def _metadata(sentences: list[_Sentence], layers: Mapping[str, Labels], starts: Ints) -> Metadata:
     """Lists count as columns. A single value is the sentence's, or the document's if only its start has it."""
-    keys = [key for key in merge_names(*(sentence.record for sentence in sentences)) if heading(key) not in layers]
-    single = {key: Labels.of(_first(sentence.record, (key,)) for sentence in sentences) for key in keys}
+    values = [_single_values(sentence.record) for sentence in sentences]
+    keys = [key for key in merge_names(*values) if heading(key) not in layers]
+    single = {key: Labels.of(own.get(key) for own in values) for key in keys}
+    read = {*layers, *(heading(sentence.key) for sentence in sentences)}
     metadata = table_metadata(layers, starts)
     placing = (*_OF_DOCUMENTS, *_SENTENCE_IDS, *headings.DOCUMENTS, "text")
     others = {key: labels for key, labels in single.items() if key not in placing}
@@ -175,6 +204,7 @@ def _metadata(sentences: list[_Sentence], layers: Mapping[str, Labels], starts: 
         metadata,
         documents={**metadata.documents, **{key: single[key] for key in (*_OF_DOCUMENTS, *at_starts) if key in single}},
         sentences={key: labels for key, labels in others.items() if key not in at_starts},
+        left=_left((sentence.record for sentence in sentences), read),
     )
 
 
@@ -225,9 +255,8 @@ def _spelt_score(name: str, value: str) -> str:
 
 def _are_scores(values: list[Any]) -> bool:
     """As we write them, and not the user's own values under such a name."""
-    return bool(
-        kind_of([f"{value:.4f}" if isinstance(value, float) and value <= 1 else _text(value) for value in values])
-    )
+    is_share = [isinstance(value, _Fraction) and float(value) <= 1 for value in values]
+    return bool(kind_of([f"{float(v):.4f}" if share else _text(v) for v, share in zip(values, is_share, strict=True)]))
 
 
 def _edits(line: str, sentence: _Sentence, columns: Mapping[str, list[str | None]], stale: list[str]) -> Iterator[Edit]:

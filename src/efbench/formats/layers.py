@@ -18,6 +18,7 @@ from efbench.corpus.layer_names import (
     layer_of,
     layers_among,
 )
+from efbench.corpus.metadata import END, START
 from efbench.corpus.untagged import UntaggedError
 from efbench.errors import InputError, option
 from efbench.formats import headings
@@ -27,7 +28,7 @@ from efbench.formats.conllu import LAYERS, STANDARD_COLUMNS
 from efbench.formats.layout import SAMPLE_ROWS
 from efbench.formats.options import dataset_option
 from efbench.formats.scores import KINDS
-from efbench.formats.table_metadata import document_attribute
+from efbench.formats.table_metadata import are_offsets, document_attribute
 
 UNIVERSAL_TAGS = frozenset("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())  # noqa: SIM905
 _NO_LEMMA = "<unknown>"  # TreeTagger's.
@@ -116,7 +117,8 @@ def left_out(block: Block, columns: Mapping[str, str]) -> list[str]:
 def _annotation(block: Block) -> list[str]:
     """The columns that tell neither the words nor their places or documents."""
     others = (name for name in block.layers if name and name != block.columns.word)
-    return [name for name in others if name not in headings.STRUCTURE and not document_attribute(name)]
+    places = headings.STRUCTURE if are_offsets(block.layers) else headings.STRUCTURE - {START, END}
+    return [name for name in others if name not in places and not document_attribute(name)]
 
 
 def _asked_for(block: Block, asked: Sequence[str], found: Mapping[str, str]) -> dict[str, str]:

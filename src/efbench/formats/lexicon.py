@@ -14,6 +14,7 @@ from efbench.errors import InputError, require
 from efbench.formats import headings
 from efbench.formats.column_values import are_capitals, are_lemmas, are_tags_before_words, describe
 from efbench.formats.layout import HEADER_WITHIN, is_header
+from efbench.formats.lemma_order import LONG_LIST, is_lemma_first
 from efbench.formats.options import ReadOptions, heading
 from efbench.formats.tables import read_table
 
@@ -24,7 +25,6 @@ _ADD_HEADER = "Add a first line that names each column as word, tag or lemma."
 _NO_VALUE = ("", "_")
 _NUMBER = re.compile(r"-?\d[\d.,]*(e-?\d+)?")
 _SAMPLE_ROWS = 2_000
-_LONG_LIST = 20  # Entries, from which on it tells something how many words and lemmas there are.
 _MOST_CELLS = 4  # On average, in a file without tabs
 _TAG_HEADINGS = (*headings.TAGS, *NAMES[FEATS])
 
@@ -151,8 +151,6 @@ def _places(path: str | Path, names: list[str], sample: list[list[str]], body: l
     word = next((names.index(name) for name in headings.WORDS if name in names), None)
     lemma = next((names.index(name) for name in NAMES[LEMMA] if name in names), None)
     tags = [place for place, name in enumerate(names) if name in _TAG_HEADINGS]
-    if word is not None and tags:
-        return _Places(word, tags, lemma)
 
     columns = {place: _column(sample, place) for place in range(max(map(len, sample)))}
     described = describe({str(place + 1): cells for place, cells in columns.items()})
@@ -169,19 +167,25 @@ def _places(path: str | Path, names: list[str], sample: list[list[str]], body: l
 
     is_named = lemma is not None or word in named
     if lemma is None:
-        lemma = _lemma_place(columns, distinct, word, others)
+        spellings = {place for place, name in enumerate(names) if name in headings.SPELLINGS}
+        lemma = _lemma_place(columns, distinct, word, [place for place in others if place not in spellings])
     tags = tags or [place for place in others if place != lemma]
     for place in tags:
         is_open_class = distinct[place] > len(sample) / 2 and place not in named
         rivals = distinct[place] > 2 * distinct[tags[0]] or (
-            len(sample) >= _LONG_LIST and _are_plain_words(columns[place])
+            len(sample) >= LONG_LIST and _are_plain_words(columns[place])
         )
         require(not (is_open_class and rivals), f"{path}: what is in column {place + 1}? {_ADD_HEADER} {described}")
+    if unread := [
+        name for place, name in enumerate(names) if distinct.get(place) and place not in (word, lemma, *tags)
+    ]:
+        log.warning("%s: leaving out the column%s %s", path, "s" * (len(unread) > 1), ", ".join(unread))
     if lemma is None or is_named:
         return _Places(word, tags, lemma)
 
     is_as_documented = word < min(tags, default=word) < lemma
-    is_first = _is_lemma_first(_column(body, word), _column(body, lemma), is_as_documented)
+    first_tags = _column(body, tags[0]) if tags else [None] * len(body)
+    is_first = is_lemma_first(_column(body, word), _column(body, lemma), first_tags, is_as_documented)
     question = f"{path}: which of the columns {word + 1} and {lemma + 1} holds the lemmas?"
     require(is_first is not None, f"{question} {_ADD_HEADER} {described}")
     if is_first:
@@ -197,28 +201,11 @@ def _lemma_place(
     lemma = next((place for place in others if are_lemmas(columns[place], columns[word])), None)
     if lemma is None and len(others) == 2:
         first, second = others
+        if are_capitals(columns[first]) != are_capitals(columns[second]):
+            return second if are_capitals(columns[first]) else first
         if not set(columns[first]) & set(columns[second]) - {None}:
             return first if distinct[first] > 2 * distinct[second] + 10 else second
     return lemma
-
-
-def _is_lemma_first(first: Column, second: Column, is_as_documented: bool) -> bool | None:
-    """A word is mostly its lemma with an ending, and a long list has fewer lemmas than words. None if neither tells.
-
-    The documented order of word, tag and lemma needs no evidence. Against it, numbers alone only raise a question,
-    since an analyser may give each word many lemmas.
-    """
-    pairs = [(one.lower(), other.lower()) for one, other in zip(first, second, strict=True) if one and other]
-    differing = [(one, other) for one, other in pairs if one != other]
-    first_is_stem = 4 * sum(other.startswith(one) for one, other in differing) >= 3 * len(differing) > 0
-    second_is_stem = 4 * sum(one.startswith(other) for one, other in differing) >= 3 * len(differing)
-    firsts, seconds = ({pair[place] for pair in pairs} for place in (0, 1))
-    ratio = len(seconds) / len(firsts) if len(pairs) >= _LONG_LIST else 1
-    if is_as_documented:
-        return True if first_is_stem and len(firsts) < len(seconds) else None if ratio >= 1.1 else False
-    if not 0.9 < ratio < 1.1:
-        return ratio > 1
-    return first_is_stem if first_is_stem or second_is_stem else None
 
 
 def _are_counts(cells: Column) -> bool:

@@ -12,6 +12,8 @@ from efbench.formats.raw import Passage
 from efbench.formats.sources import Source
 
 _FRONT_MATTER = re.compile(r"---\n[\w-]+:.*?\n(---|\.\.\.)[ \t]*(?=\n|$)", re.DOTALL)
+_NOTE = re.compile(r"^(\[\^[^\]\s]+\]):[ \t]*", re.MULTILINE)
+_NOTE_MARK = re.compile(r"\[\^[^\]\s]+\]")
 _ATTRIBUTE = re.compile(r"""^(title|author|date):[ \t]*["']?(.*?)["']?[ \t]*$""", re.MULTILINE)
 
 
@@ -22,8 +24,14 @@ def read_markdown(source: Source, options: ReadOptions) -> Iterator[Block]:
     body = "\n" * front_matter.count("\n") + text.removeprefix(front_matter)
     passed_over: Counter[str] = Counter()
     attributes = dict(_ATTRIBUTE.findall(front_matter))
-    yield from prose_blocks(source, options, _paragraphs(source, body, passed_over), attributes)
+    yield from prose_blocks(source, options, _paragraphs(source, _with_notes_as_items(body), passed_over), attributes)
     warn_of_parts(source, options, passed_over)
+
+
+def _with_notes_as_items(text: str) -> str:
+    """CommonMark has no footnotes, and takes a short one for a link's address. Their marks are no words."""
+    marks = set(_NOTE.findall(text))
+    return _NOTE_MARK.sub(lambda mark: "" if mark[0] in marks else mark[0], _NOTE.sub("-   ", text))
 
 
 def _paragraphs(source: Source, text: str, passed_over: Counter[str]) -> Iterator[Passage]:

@@ -25,13 +25,17 @@ def table_metadata(columns: Mapping[str, Labels], starts: Ints, has_offsets: boo
         documents={key: columns[name].take(starts) for name in columns if (key := document_attribute(name))},
         units={name: columns[name].filled(OUTSIDE_UNIT) for name in UNITS if name in columns},
         word_ids=columns.get(WORD_ID),
-        offsets=_offsets(columns) if has_offsets and START in columns and END in columns else None,
+        offsets=_offsets(columns) if has_offsets and are_offsets(columns) else None,
     )
 
 
-def _offsets(columns: Mapping[str, Labels]) -> Offsets | None:
-    """None if they are no counts of characters, but perhaps the times of a recording."""
+def are_offsets(columns: Mapping[str, Labels]) -> bool:
+    """Whether there are columns `start` and `end` that count characters, unlike the times of a recording."""
+    if START not in columns or END not in columns:
+        return False
+    return all(columns[side].satisfy(lambda cell: cell.isdecimal() and len(cell) < 16).all() for side in (START, END))
+
+
+def _offsets(columns: Mapping[str, Labels]) -> Offsets:
     sides = (columns[START], columns[END])
-    if not all(side.satisfy(lambda cell: cell.isdecimal() and len(cell) < 16).all() for side in sides):
-        return None
     return Offsets(*(np.array(list(map(int, side.names)), np.int64)[side.ids] for side in sides))
