@@ -408,10 +408,10 @@ def test_the_estimate_from_a_sample_is_near_that_from_all_words(tmp_path, monkey
     monkeypatch.setattr(batches, "FEW_WORDS", 0)
     sampled = library.tag(model, [SAMPLE], tmp_path / "a.tsv")
     whole = library.tag(model, [SAMPLE], tmp_path / "b.tsv", trust=True)
-    confidences = [float(row[2]) for row in columns((tmp_path / "b.tsv").read_text())[1:]]
-    assert whole.estimate.accuracy["xpos"] == pytest.approx(sum(confidences) / len(confidences), abs=1e-4)
+    text = library.read_corpus(SAMPLE, column="xpos").text
+    assert whole.estimate.accuracy == pytest.approx(library.load(model).estimate(text).accuracy, abs=1e-4)
     assert sampled.estimate.accuracy["xpos"] == pytest.approx(whole.estimate.accuracy["xpos"], abs=0.005)
-    assert sampled.n_words == whole.n_words == len(confidences)
+    assert sampled.n_words == whole.n_words == text.n_tokens
 
 
 @pytest.mark.parametrize("few_words", [0, batches.FEW_WORDS], ids=["by a sample", "by all words"])
