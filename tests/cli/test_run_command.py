@@ -72,6 +72,7 @@ def test_version(cli):
         (["taggers=hmm,brill"], "'taggers=[hmm,brill]'"),
         (["taggers=[hmm"], "Cannot read the override"),
         (["brown"], "KEY=VALUE"),
+        (["taggers.தமிழ்.predictions=x"], "only ASCII"),
         (["seed=abc"], "seed"),
         (["seed=-1"], "negative"),
         (["jobs=0"], "jobs"),

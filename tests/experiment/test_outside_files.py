@@ -15,6 +15,7 @@ from efbench.experiment.experiment import Experiment
 from efbench.experiment.protocols import InSample, OutOfFold
 from efbench.experiment.runner import run_experiment
 from efbench.experiment.scores import load_scores
+from efbench.report.writer import read_sections
 from efbench.taggers.hmm import Hmm
 from efbench.taggers.prediction_file import PredictionFile
 from efbench.taggers.schmid import Schmid
@@ -61,10 +62,23 @@ def test_a_file_of_the_test_part_is_scored_and_votes_but_is_not_learned_from(run
     assert "tool" not in stored.accuracies("train")
     assert stored.accuracies()["majvote"] > without.accuracies()["majvote"] + 0.05
     assert column(stored, "tagpair") == column(without, "tagpair")
-    assert stored.record["notes"] == [
+    assert stored.record["notes"][:1] == [
         "Learned combiners do without tool: there are no predictions for the sentences that they learn from."
     ]
     assert stored.record["notes"][0] in caplog.text
+
+
+def test_a_copy_of_the_gold_is_warned_of_on_the_page(run, sample):
+    stored = run(sample[1].sentences())
+    assert "tool has the gold's own tags throughout" in read_sections(stored.folder.parents[1])[0].about
+
+
+def test_a_file_in_another_tagset_has_no_vote_and_one_of_numbers_is_refused(run, sample):
+    stored = run([[(word, f"Z{len(tag)}") for word, tag in sentence] for sentence in sample[1].sentences()])
+    assert "it has no vote: only 0% of its tags" in stored.record["notes"][1]
+    assert column(stored, "majvote") == column(run(None), "majvote")
+    with pytest.raises(InputError, match=r"numbers, such as LABEL_3. Give their names with taggers\.tool\.labels"):
+        run([[(word, "LABEL_3") for word, _ in sentence] for sentence in sample[1].sentences()])
 
 
 def test_a_learned_combiner_with_no_tagger_left_is_left_out(run, sample):
@@ -128,6 +142,8 @@ def test_tags_alone_and_numbered_labels_are_read(write, sample):
     assert (model.predict(test.text).tags.strings(), model.covers(train.text)) == (test.gold.strings(), True)
     with pytest.raises(InputError, match="3,554 for 694 words"):
         PredictionFile(str(whole)).read(test.text)
+    with pytest.raises(InputError, match="If they have tags alone, name one of them"):
+        PredictionFile(str(write("tags/a.txt", "NN\nVB\n").parent)).read(test.text)
 
 
 @pytest.mark.parametrize("predictions", ["out", "out/${dataset.test}"])

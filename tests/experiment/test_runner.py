@@ -30,6 +30,7 @@ from efbench.experiment.overlap import Overlap
 from efbench.experiment.protocols import BestFold, HeldOut, InSample, OutOfFold
 from efbench.experiment.runner import run_experiment
 from efbench.experiment.store import RunStore
+from efbench.report.writer import read_sections
 from efbench.taggers.foreign import Foreign
 from efbench.taggers.hmm import Hmm
 from efbench.taggers.perceptron import Perceptron
@@ -110,6 +111,14 @@ def test_counts_hold_no_words(run):
     stored = run(SMALL)
     text = json.dumps([stored.counts, stored.record])
     assert not [word for word in ("harbour", "garden", "kitchen") if word in text]
+
+
+def test_counts_hold_no_lemmas(run, sample):
+    lemmatised = [Corpus(part.text, part.text.words.mapped(str.lower)) for part in sample]
+    stored = run(replace(SMALL, dataset=Given.of(*lemmatised), taggers={"unigram": Unigram()}, combiners={}))
+    assert '"the"' not in json.dumps(stored.counts)
+    assert read_sections(stored.folder.parents[1])[0].verdict
+    assert "tags" in run(SMALL).counts
 
 
 @pytest.mark.parametrize("protocol", PROTOCOLS, ids=repr)

@@ -1,6 +1,7 @@
 """Comparisons, from a study whose scores are known beforehand and from real taggers."""
 
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import ClassVar
 
 import numpy as np
@@ -23,6 +24,8 @@ from efbench.report.names import readable
 from efbench.report.render import to_text
 from efbench.report.writer import read_sections
 from efbench.taggers.hmm import Hmm
+from efbench.taggers.perceptron import Perceptron
+from efbench.taggers.schmid import Schmid
 from efbench.taggers.unigram import Unigram
 
 SCORES = {1: [0.50, 0.52, 0.57], 2: [0.70, 0.74, 0.75], 10: [0.60, 0.63, 0.69], 3: [0.9] * 3, 4: [0.74] * 3}
@@ -152,6 +155,29 @@ def test_swapped_combiners_by_protocol_fill_every_cell_and_the_highest_is_the_wi
     assert ranking.frame.p[(loser[0], *loser)] == found["comparison"].frame["final system p"][loser]
 
 
+def test_a_heat_map_shows_a_system_that_both_keys_change(store, tmp_path):
+    for smoothing, size in product((0.01, 1), (50, 100)):
+        experiment = replace(
+            TAGGERS, taggers={"hmm": Hmm(smoothing), "schmid": Schmid()}, split=Split(train_sentences=size)
+        )
+        store(experiment, {"taggers.hmm.smoothing": smoothing, "size": size})
+    figure = exhibits(tmp_path)["comparison", "figure"]
+    assert figure.title.startswith("Accuracy of HMM by")
+    assert "Only in the table: Schmid." in figure.note
+
+
+def test_a_pair_that_a_sweep_leaves_unchanged_has_one_p_value(store, tmp_path):
+    taggers = {"hmm": Hmm(), "schmid": Schmid(), "perceptron": Perceptron()}
+    for key, protocol in {"in_sample": InSample(), "out_of_fold": OutOfFold(2)}.items():
+        combiners = {"majvote": MajVote(), "tagpair": TagPair()}
+        store(replace(TAGGERS, taggers=taggers, combiners=combiners, protocol=protocol), {"protocol": key})
+    first, second = (
+        exhibits(tmp_path, f"protocol={key}")["significance"].frame.p for key in ("in_sample", "out_of_fold")
+    )
+    assert first.drop("tagpair").equals(second.drop("tagpair"))
+    assert first["tagpair"] != second["tagpair"]
+
+
 def test_the_figure_of_a_sweep_over_datasets_has_every_system(store, tmp_path):
     taggers = {"best": Unigram(), **{f"hmm{n}": Hmm(n / 10) for n in range(1, 8)}}
     for column in ("upos", "xpos"):
@@ -166,7 +192,7 @@ def test_a_figure_names_the_systems_that_it_leaves_out(store, tmp_path):
         store(replace(TAGGERS, taggers=taggers), {"factor": n})
     figure = exhibits(tmp_path)["comparison", "figure"]
     assert figure.frame.system.nunique() == 6
-    assert figure.note.startswith("Only in the table: hmm7. Unchanged by the settings: Unigram ")
+    assert figure.note.startswith("Only in the table: hmm7. Unchanged by the settings (accuracy): Unigram ")
 
 
 def test_a_sweep_over_seeds_alone_is_compared(store, tmp_path):

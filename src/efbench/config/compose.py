@@ -144,6 +144,8 @@ def _explain(error: BaseException, config_dir: Path | None) -> str:
             return "The sweeper optuna needs the extra `optuna`."
     if isinstance(error, OverrideParseException):
         key, equals, value = error.override.partition("=")
+        if equals and not key.isascii():
+            return f"Hydra takes only ASCII in a key such as {key.lstrip('+')}. In a config file, any name works."
         advice = f'Quote the value twice: "{key}={quoted(value)}"' if equals else "Write KEY=VALUE."
         return f"Cannot read the override {error.override}. {advice}"
     if unknown := re.match(r"Could not override '(.+?)'", text):

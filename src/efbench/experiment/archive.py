@@ -1,11 +1,13 @@
 """Keeping an experiment's runs in one file, and finding which of their figures have moved since."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from efbench.corpus.layer_names import LEMMA, layer_of
 from efbench.evaluation.scored import Record
-from efbench.experiment.store import Columns, RunStore, StoredRun, current_runs
+from efbench.experiment.store import COUNTS_BY_VALUE, Columns, RunStore, StoredRun, current_runs
 
 _NOT_FIGURES = ("system", "role", "part", "fit_seconds", "predict_seconds")
 # Counts of confidence are rounded sums of floats, whose last digit may differ between machines.
@@ -34,11 +36,18 @@ def update_archive(folder: Path) -> list[StoredRun]:
     store = RunStore(folder)
     archived = {run.record["id"]: run for run in store.archived()}
     runs = []
-    for run in current_runs(store.runs()):
+    for run in map(_without_lemmas, current_runs(store.runs())):
         earlier = archived.get(run.record["id"])
         runs.append(earlier if earlier and _says_the_same(earlier, run) else run)
     store.write_archive(runs)
     return runs
+
+
+def _without_lemmas(run: StoredRun) -> StoredRun:
+    """Version 0.2 counted each lemma as it does a tag."""
+    if layer_of(str(run.record["config"]["dataset"].get("column"))) != LEMMA:
+        return run
+    return replace(run, archived={name: table for name, table in run.columns.items() if name not in COUNTS_BY_VALUE})
 
 
 def _counted(table: Columns) -> Columns:

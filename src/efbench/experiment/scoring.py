@@ -18,15 +18,17 @@ from efbench.evaluation.counts import Counts
 from efbench.evaluation.scored import Record, Scored
 from efbench.experiment.details import Details
 from efbench.experiment.experiment import Experiment
-from efbench.experiment.outside_files import refuse_files_that_knew_the_examples
+from efbench.experiment.outside_files import copies_of_the_gold, refuse_files_that_knew_the_examples
 from efbench.experiment.pooling import join_tables, join_texts
 from efbench.experiment.stacking import run_systems
-from efbench.experiment.store import FOLD, TEST_ON, Findings
+from efbench.experiment.store import COUNTS_BY_VALUE, FOLD, TEST_ON, Findings
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.table import GoldTable
 from efbench.training.pool import Pool
 
 log = logging.getLogger(__name__)
+
+_MOST_TAGS_SPELT_LIKE_WORDS = 20
 
 
 class _Tagged(NamedTuple):
@@ -54,11 +56,12 @@ def score_systems(
         rounds.append(_tag(experiment, parts, [parts.test, *other_tests.values()], workers))
 
     log.debug("Counting")
-    notes = list(dict.fromkeys(note for tagged in rounds for note in tagged.notes))
-    for note in notes:
-        log.warning("%s", note)
     examples = join_tables([tagged.examples for tagged in rounds])
     test = join_tables([tagged.tests[0] for tagged in rounds])
+    notes = list(dict.fromkeys(note for tagged in rounds for note in tagged.notes))
+    notes += copies_of_the_gold(experiment.taggers, test)
+    for note in notes:
+        log.warning("%s", note)
     alternatives = [Labels.join(pieces) for pieces in zip(*(taggings(parts.test) for parts in folds), strict=True)]
     combiners = experiment.all_combiners()
     taggers = [name for name in test.inputs.columns if name not in combiners]
@@ -68,6 +71,9 @@ def score_systems(
         counts.add_part("train", examples.only([name for name in test.inputs.systems if name not in unfit]), len(fit))
     counts.add_test(test, len(taggers), tag_map, alternatives)
     counts.add_sentences(test)
+    if _are_words(test):
+        for name in COUNTS_BY_VALUE:
+            counts.pop(name, None)
     if unmapped := counts.get("unmapped"):
         log.warning("The tag map lacks %s", ", ".join(f"{row['tag']} ({row['gold']})" for row in unmapped))
 
@@ -106,6 +112,13 @@ def _tag(experiment: Experiment, parts: Parts, tests: Sequence[Corpus], workers:
         refuse_files_that_knew_the_examples(taggers, experiment.all_combiners(), stack.examples, tables[0])
     seconds = {name: [done.fit_seconds, *done.predict_seconds[:2]] for name, done in stack.outcomes.items()}
     return _Tagged(_tags_only(stack.examples), tables, seconds, stack.unfit, stack.notes)
+
+
+def _are_words(table: GoldTable) -> bool:
+    """Whether the gold's values are words, as lemmas are. Of a tagset, only the punctuation also occurs in the text."""
+    words = {word.casefold() for word in table.text.words.names}
+    values = [value.casefold() for value in table.gold.names if any(map(str.isalpha, value))]
+    return 4 * sum(value in words for value in values) > len(values) > _MOST_TAGS_SPELT_LIKE_WORDS
 
 
 def _tags_only(table: GoldTable) -> GoldTable:

@@ -7,7 +7,7 @@ from efbench.combiners.contract import Combiner
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.text import Text
 from efbench.experiment.knowledge import MoreKnowledge
-from efbench.experiment.outside_files import doing_without, kept_to_the_test, notes_on, prediction_files, unfit_files
+from efbench.experiment.outside_files import Screening, prediction_files
 from efbench.experiment.protocols import Protocol
 from efbench.knowledge.learning import learn_sources
 from efbench.taggers.contract import Tagger
@@ -37,12 +37,12 @@ def run_systems(
     workers: Pool,
 ) -> RunStack:
     """Train the taggers and then the combiners, and let them all tag the examples and the test text."""
-    unfit = {}
+    screening = Screening({}, {})
     if prediction_files(taggers):
-        unfit = unfit_files(taggers, protocol.plan(train, development, seed).examples, test, protocol.in_sample)
-    kept = doing_without(unfit, combiners, taggers)
-    notes = notes_on(unfit, combiners, kept)
-    taggers = kept_to_the_test(taggers, unfit, test)
+        screening = Screening.of(taggers, protocol.plan(train, development, seed).examples, test, protocol.in_sample)
+    kept = screening.combiners(combiners, taggers)
+    notes = screening.notes(combiners, kept)
+    taggers = screening.taggers(taggers, test)
     combiners = kept
 
     unlabelled = unlabelled_text(combiners)
@@ -56,7 +56,7 @@ def run_systems(
         unlabelled = unlabelled and learned.knowledge.add_features(unlabelled)
     stack = run_taggers(taggers, protocol, train, development, test, seed, workers, unlabelled)
     stack = run_combiners(combiners, protocol, stack, seed, workers)
-    return RunStack(stack.examples, stack.test, stack.outcomes, tuple(unfit), notes)
+    return RunStack(stack.examples, stack.test, stack.outcomes, tuple(screening.not_learned_from), notes)
 
 
 def run_taggers(

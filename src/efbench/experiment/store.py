@@ -32,6 +32,9 @@ TRAIN_PREDICTIONS = "train_predictions.tsv.gz"
 DETAILS = "details.npz"
 ARCHIVE = "archive.json.gz"
 
+# The counts that name the gold's values. Where those are words, as lemmas are, they must not reach an archive.
+COUNTS_BY_VALUE = ("tags", "confusions", "mapped_tags", "unmapped")
+
 # How the names of parts start, besides `train` and `test`.
 FOLD = "fold "
 TEST_ON = "test on "

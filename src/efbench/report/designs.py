@@ -1,6 +1,7 @@
 """Tables of one group of runs: its folds, its further test parts, all pairwise tests, and a study's scores."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import combinations
 
@@ -67,7 +68,9 @@ def study(group: Group) -> Iterator[Table | Figure]:
     named = [part for part in results.parts if part not in steps]
     for number, part in enumerate(sorted(named, key=lambda part: part != "test"), 1):
         columns = {measure_name(measure): results.percent(measure, part) for measure in results.measures}
-        yield with_spreads("scores" if number == 1 else f"scores_{number}", f"Scores on the {part} part, %", columns)
+        table = with_spreads("scores" if number == 1 else f"scores_{number}", f"Scores on the {part} part, %", columns)
+        # Only of the study's own measure is it known that higher is better.
+        yield replace(table, best={cell for cell in table.best if cell[1] == measure_name(results.measure)})
     if len(steps) < 2:
         yield _scores_figure(results)
         return

@@ -97,6 +97,14 @@ def group_runs(runs: Iterable[StoredRun], gaps: Sequence[Gap] = ()) -> list[Grou
         overrides = _latest(together)["overrides"]
         missing = [gap for gap in gaps if gap.overrides == overrides and gap.seed not in results.seeds]
         groups.append(Group(together, results, missing if name in current else [], name not in current))
+    by_test_parts: dict[tuple[str, ...], list[Results]] = {}
+    for group in groups:
+        by_test_parts.setdefault(tuple(run.record["data"]["test"]["checksum"] for run in group.runs), []).append(
+            group.results
+        )
+    for family in by_test_parts.values():
+        for results in family:
+            results.siblings = [other for other in family if other is not results]
     return sorted(groups, key=lambda group: (group.superseded, natural_order(_as_typed(group.overrides))))
 
 

@@ -103,7 +103,8 @@ variants:
   gold alone: Gold alone
   related alone: Related corpus alone
   concatenation: Concatenation
-  with knowledge: With the source
+  with knowledge: Gold with the source
+  with related: Gold with the related corpus
   least_trust: Least confidence
 
 settings:
@@ -179,6 +180,7 @@ genres:
 measures:
   capitalised: Each word capitalised
   long_s: Long s
+  words_changed: Words changed in the round
   full_width: Full-width
   changed: Mean of the changes
   xpos: XPOS

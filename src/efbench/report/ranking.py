@@ -57,8 +57,8 @@ class Contender:
 
     def is_called(self, words: str) -> bool:
         """Whether it fits a system's id, or `*`, followed by settings such as `protocol=held_out`."""
-        system, *settings = words.split()
-        wanted = (setting.partition("=") for setting in settings)
+        system = " ".join(word for word in words.split() if "=" not in word)
+        wanted = (word.partition("=") for word in words.split() if "=" in word)
         return system in (BEST, self.system) and all(self.setting.get(k) in (value, ANY) for k, _, value in wanted)
 
 

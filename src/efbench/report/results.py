@@ -14,6 +14,7 @@ from efbench.evaluation.paired import SentenceErrors
 from efbench.experiment.store import SCORE_COLUMNS
 from efbench.report.names import Names, is_our_system
 from efbench.report.verdicts import BY_BOOTSTRAP, Evidence, Verdict, Verdicts
+from efbench.runtime.digest import digest
 
 MOST_TAGGERS_DRAWN = 6
 MOST_SYSTEMS_IN_PAIRS = 40
@@ -33,6 +34,7 @@ class Results:
         self._counts = counts
         self._frames: dict[str, pd.DataFrame] = {}
         self._percents: dict[tuple[str, str], pd.DataFrame] = {}
+        self.siblings: list[Results] = []  # Other runs on the same test parts.
         self.measure = measure
         self.seeds = sorted(counts)
         scores = pd.DataFrame(counts[self.seeds[0]]["scores"])
@@ -89,6 +91,28 @@ class Results:
 
     @cached_property
     def verdicts(self) -> Verdicts[str]:
+        """The verdict on each pair of its systems.
+
+        If `siblings` have the very same pair, it gets the largest of their corrected p-values, and so only one.
+        """
+        verdicts = dict(self._own_verdicts.of_pairs)
+        for other in self.siblings:
+            shared = [system for system, output in self._outputs.items() if other._outputs.get(system) == output]
+            for pair in verdicts.keys() & map(frozenset, combinations(shared, 2)):
+                theirs = other._own_verdicts.on(*pair)
+                verdicts[pair] = theirs if theirs.p > verdicts[pair].p else verdicts[pair]
+        return Verdicts(verdicts)
+
+    @cached_property
+    def _outputs(self) -> dict[str, str]:
+        """A checksum of each system's scores and errors."""
+        return {
+            system: digest(scores.tolist(), *(of_seed.errors.tobytes() for of_seed in errors.values()))
+            for system, (scores, errors) in self.evidence.items()
+        }
+
+    @cached_property
+    def _own_verdicts(self) -> Verdicts[str]:
         """The tests of all pairs, or among very many systems, of those with the winner or the best tagger.
 
         Runs of the first release stored no errors per sentence, and so keep the tests that they stored.

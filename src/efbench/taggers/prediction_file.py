@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 
@@ -40,8 +41,9 @@ class PredictionFileModel(TaggerModel):
             if start == _MISSING:
                 words = " ".join(text.select(np.array([number])).sentences()[0][:12])
                 raise InputError(
-                    f"{self.path} lacks the sentence that starts {words!r}. It must cover the test part, cut into "
-                    "the gold's words. `efbench evaluate` scores output that is cut differently."
+                    f"{self.path} lacks the sentence that starts {words!r}. It must cover the test part (with "
+                    "split.development, the development part), cut into the gold's words. `efbench evaluate` scores "
+                    "output that is cut differently."
                 )
             starts.append(start)
         return Prediction(self.tags.take(spans(np.array(starts, np.int64), text.lengths)))
@@ -112,7 +114,15 @@ class PredictionFile(Tagger):
             text = read_annotated(self.words, ReadOptions(quiet=True), several=True).text
         labels = self._file_of_labels or self.labels
         options = ReadOptions(self.column, format=self.format, encoding=self.encoding, labels=labels, quiet=True)
-        block = read_predictions(self.predictions, text, options, several=not self.column)
+        try:
+            block = read_predictions(self.predictions, text, options, several=not self.column)
+        except InputError as error:
+            if not Path(self.predictions).is_dir():
+                raise
+            raise InputError(
+                f"The files in the folder {self.predictions} must have words and tags. If they have tags alone, name "
+                f"one of them, in a sweep with a key such as ${{dataset.treebank}} in its path. {error}"
+            ) from error
         layers = [block.layer(layer) for layer in block.columns.tags]
         tags = max(layers, key=lambda layer: int(layer.satisfy(set(tagset).__contains__).sum()))
         return PredictionFileModel(self.predictions, block.text, tags)

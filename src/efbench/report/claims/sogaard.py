@@ -34,44 +34,44 @@ def _gains(study: Study, before: str, after: str, published: float, score: str =
     "93.27; Brill 89.67; 34.8 removed",
     "sogaard",
 )
-def knn_removes_errors(study: Study) -> Finding:
+def _knn_removes_errors(study: Study) -> Finding:
     return _removes_errors(study, "knn_round1", 34.8)
 
 
 @claim("On unknown words it removes over half.", "Section 2", "87.17; MaxEnt 70.79; 56.1 removed", "sogaard")
-def knn_removes_errors_on_unknown_words(study: Study) -> Finding:
+def _knn_removes_errors_on_unknown_words(study: Study) -> Finding:
     return _removes_errors(study, "knn_round1", 56.1, UNKNOWN)
 
 
 @claim("The tree is the weakest end classifier.", "Section 3.1", "92.01; the next 93.19", "sogaard")
-def the_tree_is_weakest(study: Study) -> Finding:
+def _the_tree_is_weakest(study: Study) -> Finding:
     accuracies = mean_percent(study.own)
     others = accuracies[["knn", "bayes5", "bayes10", "bayes_tree", "bayes_knn", "bayes_knn_tree"]]
     return Finding.of(f"{accuracies['tree']:.2f}; the next {others.min():.2f}", accuracies["tree"] < others.min())
 
 
 @claim("Suffixes add half a point to kNN.", "Section 3.2", "+0.47", "sogaard_features")
-def suffixes_help(study: Study) -> Finding:
+def _suffixes_help(study: Study) -> Finding:
     return _gains(study, "knn", "knn_suffix", 0.47)
 
 
 @claim("Clusters add a third of a point to kNN on unknown words.", "Section 3.2", "+0.34", "sogaard_features")
-def clusters_help(study: Study) -> Finding:
+def _clusters_help(study: Study) -> Finding:
     return _gains(study, "knn", "knn_clusters", 0.34, UNKNOWN)
 
 
 @claim("Semantic fields add a fifth of a point to kNN.", "Section 3.2", "+0.22", "sogaard_features")
-def fields_help(study: Study) -> Finding:
+def _fields_help(study: Study) -> Finding:
     return _gains(study, "knn", "knn_fields", 0.22)
 
 
 @claim("kNN also improves on a better input.", "Section 3.3", "94.04; SVMTool 92.09; 24.7 removed", "sogaard_svm")
-def knn_improves_on_the_svm(study: Study) -> Finding:
+def _knn_improves_on_the_svm(study: Study) -> Finding:
     return _removes_errors(study, "knn", 24.7)
 
 
 @claim("A second SVM in Brill's place harms unknown words.", "Footnote 1", "No figure", "sogaard_svm")
-def diversity_matters(study: Study) -> Finding:
+def _diversity_matters(study: Study) -> Finding:
     accuracies = mean_percent(study.own, UNKNOWN)
     classifiers = ["tree", "knn", "bayes_knn", "bayes_knn_tree"]
     changes = {name: accuracies[f"{name}_two_svms"] - accuracies[name] for name in classifiers}
@@ -80,7 +80,7 @@ def diversity_matters(study: Study) -> Finding:
 
 
 @claim("Co-training lifts the classifiers' mean a little.", "Section 3.4", "+0.15", "sogaard_cotraining")
-def cotraining_helps(study: Study) -> Finding:
+def _cotraining_helps(study: Study) -> Finding:
     rounds = study.own.frame("cotraining").groupby(["classifier", "seed"])["accuracy"]
     gain = 100 * (rounds.last() - rounds.first()).mean()
     return Finding.of(f"{gain:+.2f}", gain >= NEARLY * 0.15)

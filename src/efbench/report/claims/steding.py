@@ -35,7 +35,7 @@ def _best(accuracies: pd.Series) -> str:
 
 
 @claim("EnsembleForest beats its best tagger on Brown.", "Table 6.5", "96.35; TreeTagger 95.70", "brown")
-def beats_the_best_tagger(study: Study) -> Finding:
+def _beats_the_best_tagger(study: Study) -> Finding:
     accuracies = mean_percent(study.own)
     taggers = accuracies[study.own.taggers]
     p = p_value(study.own, FOREST)
@@ -44,7 +44,7 @@ def beats_the_best_tagger(study: Study) -> Finding:
 
 
 @claim("It removes about 15% of that tagger's errors.", "Abstract", "15.35", "brown")
-def removes_errors(study: Study) -> Finding:
+def _removes_errors(study: Study) -> Finding:
     accuracies = mean_percent(study.own)
     removed = errors_removed(accuracies, accuracies[study.own.taggers].max())[FOREST]
     return Finding.of(f"{removed:.2f}", removed >= NEARLY * 15.35)
@@ -52,14 +52,14 @@ def removes_errors(study: Study) -> Finding:
 
 @claim("It beats its best tagger on the DTA of 1800–1829.", "Table A.2", "96.95; TreeTagger 96.65", "dta_19th")
 @claim("It beats its best tagger on the DTA of 1700–1729.", "Table A.1", "95.52; TreeTagger 94.94", "dta_18th")
-def beats_it_on_the_dta(study: Study) -> Finding:
-    return beats_the_best_tagger(study)
+def _beats_it_on_the_dta(study: Study) -> Finding:
+    return _beats_the_best_tagger(study)
 
 
 @claim("The same, from our sample of 1800–1829.", "Table A.2", "96.95; TreeTagger 96.65", "dta_19th_sample")
 @claim("The same, from our sample of 1700–1729.", "Table A.1", "95.52; TreeTagger 94.94", "dta_18th_sample")
-def beats_it_on_a_sample(study: Study) -> Finding:
-    return beats_the_best_tagger(study)._replace(verdict=Verdict.OPEN)
+def _beats_it_on_a_sample(study: Study) -> Finding:
+    return _beats_the_best_tagger(study)._replace(verdict=Verdict.OPEN)
 
 
 def _learning_curves(study: Study) -> pd.DataFrame:
@@ -68,7 +68,7 @@ def _learning_curves(study: Study) -> pd.DataFrame:
 
 
 @claim("It beats every tagger at every size.", "Table A.3", "Ahead at all 7 sizes", "brown_learning_curve")
-def beats_the_taggers_at_every_size(study: Study) -> Finding:
+def _beats_the_taggers_at_every_size(study: Study) -> Finding:
     curves = _learning_curves(study)
     taggers = study.at("split.sentences", SIZES[0]).taggers
     return _ahead_at_every_size(curves, taggers)
@@ -80,7 +80,7 @@ def beats_the_taggers_at_every_size(study: Study) -> Finding:
     "Ahead at all 5 sizes",
     "brown_learning_curve",
 )
-def beats_the_combiners_at_every_size(study: Study) -> Finding:
+def _beats_the_combiners_at_every_size(study: Study) -> Finding:
     return _ahead_at_every_size(_learning_curves(study).loc[2000:], RIVALS)
 
 
@@ -98,21 +98,21 @@ def _ahead_at_every_size(curves: pd.DataFrame, others: list[str]) -> Finding:
     "Implied, not measured",
     "brown_learned",
 )
-def beats_the_combiners(study: Study) -> Finding:
+def _beats_the_combiners(study: Study) -> Finding:
     accuracies = mean_percent(study.own)
     rivals = accuracies[RIVALS]
     return Finding.of(f"{accuracies[FOREST]:.2f}; {_best(rivals)}", accuracies[FOREST] > rivals.max())
 
 
 @claim("On Brown, EnsembleForest leads Weka's trees by 0.78.", "Table 6.5", "96.35; J48 95.57", "brown")
-def leads_the_trees(study: Study) -> Finding:
+def _leads_the_trees(study: Study) -> Finding:
     accuracies = mean_percent(study.own)
     lead = accuracies[FOREST] - accuracies[WEKA].max()
     return Finding.of(f"{accuracies[FOREST]:.2f}; {_best(accuracies[WEKA])}", lead >= NEARLY * 0.78)
 
 
 @claim("Weka's trees lose tokens that every tagger got right.", "Table 6.5", "They miss 0.88 of those", "brown")
-def trees_lose_easy_tokens(study: Study) -> Finding:
+def _trees_lose_easy_tokens(study: Study) -> Finding:
     missed = 100 - pattern_accuracies(study.own)["All right"][WEKA]
     return Finding.of(f"They miss {missed.max():.3f} at most", *(missed >= NEARLY * 0.88))
 
@@ -120,7 +120,7 @@ def trees_lose_easy_tokens(study: Study) -> Finding:
 @claim(
     "EnsembleForest passes the benchmark level, and no other system does.", "Chapter 7", "96.35; level 95.70", "brown"
 )
-def passes_the_benchmark_level(study: Study) -> Finding:
+def _passes_the_benchmark_level(study: Study) -> Finding:
     accuracies = mean_percent(study.own)
     level = pattern_shares(study.own).cumsum()["Tied"]
     others = accuracies[[*study.own.taggers, *RIVALS]]
@@ -141,7 +141,7 @@ def _subsets(study: Study) -> pd.DataFrame:
     "Above on 16 of 18, below on 2",
     "tagger_selection",
 )
-def beats_most_subsets(study: Study) -> Finding:
+def _beats_most_subsets(study: Study) -> Finding:
     subsets = _subsets(study)
     leads = subsets[FOREST] - subsets["Best tagger"]
     ours = f"Above on {(leads > 0).sum()} of {len(leads)}, below on {(leads < 0).sum()}"
@@ -154,7 +154,7 @@ def beats_most_subsets(study: Study) -> Finding:
     "Said of 41 subsets, though one row of Table 6.1 does",
     "tagger_selection",
 )
-def the_vote_never_wins(study: Study) -> Finding:
+def _the_vote_never_wins(study: Study) -> Finding:
     subsets = _subsets(study)
     wins = subsets["majvote"] > subsets["Best tagger"]
     ours = (
@@ -165,7 +165,7 @@ def the_vote_never_wins(study: Study) -> Finding:
 
 
 @claim("On Brown, MajVote stays below the best tagger.", "Table 6.5", "94.74; TreeTagger 95.70", "brown")
-def the_vote_stays_below(study: Study) -> Finding:
+def _the_vote_stays_below(study: Study) -> Finding:
     accuracies = mean_percent(study.own)
     taggers = accuracies[study.own.taggers]
     return Finding.of(f"{accuracies['majvote']:.2f}; {_best(taggers)}", accuracies["majvote"] < taggers.max())
@@ -174,14 +174,14 @@ def the_vote_stays_below(study: Study) -> Finding:
 @claim(
     "All taggers but the CRF are the best subset.", "Section 6.1", "95.45, though a row has 95.50", "tagger_selection"
 )
-def five_taggers_are_best(study: Study) -> Finding:
+def _five_taggers_are_best(study: Study) -> Finding:
     forests = _subsets(study)[FOREST]
     chosen = forests["unigram + brill + hmm + perceptron + schmid"]
     return Finding.of(f"{chosen:.2f}; {_best(forests)}", chosen == forests.max())
 
 
 @claim("TagPairSimilar is the worst combiner.", "Table 6.5", "91.36", "brown")
-def tagpair_is_worst(study: Study) -> Finding:
+def _tagpair_is_worst(study: Study) -> Finding:
     accuracies = mean_percent(study.own)
     combiners = accuracies[[FOREST, *RIVALS]]
     ours = (
@@ -203,34 +203,34 @@ def unigram_with_fallback(results: Results) -> float:
 
 
 @claim("AdaBoost changes J48 by less than 0.1 on Brown.", "Table 6.5", "0.00", "brown")
-def boosting_adds_nothing(study: Study) -> Finding:
+def _boosting_adds_nothing(study: Study) -> Finding:
     accuracies = mean_percent(study.own)
     change = accuracies["adaboost_j48"] - accuracies["j48"]
     return Finding.of(f"{change:.2f}", abs(change) < 0.1)
 
 
 @claim("Positional features change less than 0.1.", "Table 6.5", "0.01 at most", "brown")
-def positions_change_little(study: Study) -> Finding:
+def _positions_change_little(study: Study) -> Finding:
     accuracies = mean_percent(study.own)
     changes = (accuracies[[f"{FOREST}_pf{n}" for n in (1, 2, 3)]] - accuracies[FOREST]).abs()
     return Finding.of(f"{changes.max():.2f} at most", *(changes < 0.1))
 
 
 @claim("The best of ten folds gains less than 0.2 over plain training.", "Table 6.2", "−0.35 to +0.16", "best_fold")
-def folds_gain_nothing(study: Study) -> Finding:
+def _folds_gain_nothing(study: Study) -> Finding:
     changes = mean_percent(study.at("protocol", "best_fold")) - mean_percent(study.at("protocol", "in_sample"))
     return Finding.of(f"{changes.min():+.2f} to {changes.max():+.2f}", *(changes < 0.2))
 
 
 @claim("The validators' settings matter less than 0.5.", "Section 5.3.2", "No figure", "validator_settings")
-def settings_matter_little(study: Study) -> Finding:
+def _settings_matter_little(study: Study) -> Finding:
     forests = mean_percent(study.own)[study.own.combiners]
     spread = forests.max() - forests.min()
     return Finding.of(f"All {len(forests)} lie within {spread:.2f}", spread < 0.5)
 
 
 @claim("A random forest is a point behind J48, with 1 tree or 100.", "Section 5.3.5", "About −1", "random_forest")
-def the_random_forest_trails(study: Study) -> Finding:
+def _the_random_forest_trails(study: Study) -> Finding:
     accuracies = mean_percent(study.own)
     one_tree = accuracies["random_forest_1"] - accuracies["j48"]
     all_trees = accuracies["random_forest"] - accuracies["j48"]
@@ -243,14 +243,14 @@ def the_random_forest_trails(study: Study) -> Finding:
     "98.30; 60.74 removed",
     "brown",
 )
-def mapping_helps(study: Study) -> Finding:
+def _mapping_helps(study: Study) -> Finding:
     mapped = 100 * study.own.frame("mapped_accuracy").groupby("system")["accuracy"].mean()
     removed = errors_removed(mapped, mean_percent(study.own)[study.own.taggers].max())[FOREST]
     return Finding.of(f"{mapped[FOREST]:.2f}; {removed:.2f} removed", removed >= NEARLY * 60.74)
 
 
 @claim("Each closed class is easier than all open ones.", "Table 6.10", "5 of 5", "brown")
-def closed_classes_are_easier(study: Study) -> Finding:
+def _closed_classes_are_easier(study: Study) -> Finding:
     scores = tag_measures(study.own.frame("mapped_tags")).xs(FOREST)["F1"]
     easier = scores[sorted(CLOSED_CLASSES)] > scores[sorted(OPEN_CLASSES)].max()
     return Finding.of(f"{easier.sum()} of {len(easier)}", *easier)
@@ -264,19 +264,19 @@ def _errors_by_length(study: Study) -> tuple[float, float, float]:
 
 
 @claim("The shortest sentences have at least 5 points more errors.", "Figure 6.3", "About +5", "brown")
-def short_sentences_are_harder(study: Study) -> Finding:
+def _short_sentences_are_harder(study: Study) -> Finding:
     shortest, middle, _ = _errors_by_length(study)
     return Finding.of(f"{shortest:.1f} against {middle:.1f}", shortest - middle >= 5)
 
 
 @claim("The longest sentences are three times easier.", "Figure 6.3", "About a third of 3", "brown")
-def long_sentences_are_easier(study: Study) -> Finding:
+def _long_sentences_are_easier(study: Study) -> Finding:
     _, middle, longest = _errors_by_length(study)
     return Finding.of(f"{longest:.1f} against {middle:.1f}", middle >= NEARLY * 3 * longest)
 
 
 @claim("Trust below 0.6 understates how often a tag is right.", "Figure 6.4", "No figure", "brown")
-def low_trust_is_too_low(study: Study) -> Finding:
+def _low_trust_is_too_low(study: Study) -> Finding:
     bins = study.own.frame("calibration", system=FOREST, of="level1")
     low = bins[bins["trust"] < 0.6 * bins["tokens"]]
     trust = 100 * low.trust.sum() / low.tokens.sum()
@@ -285,13 +285,13 @@ def low_trust_is_too_low(study: Study) -> Finding:
 
 
 @claim("Trust settles about 85% of disputes rightly (within 1).", "Table 6.12", "85.01 to 85.21", "brown")
-def trust_settles_disputes(study: Study) -> Finding:
+def _trust_settles_disputes(study: Study) -> Finding:
     share = case_shares(study.own, FOREST)["Vote right, given right and wrong taggers"]
     return Finding.of(f"{share:.2f}", share >= 85.11 - 1)
 
 
 @claim("The second-best tag adds over 2 points.", "Table 6.13", "96.35 to 98.64", "brown")
-def two_tags_help(study: Study) -> Finding:
+def _two_tags_help(study: Study) -> Finding:
     shares = n_best_shares(study.own)
     one = shares["n = 1"][FOREST]
     two = shares["n = 2"][FOREST]

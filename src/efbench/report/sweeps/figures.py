@@ -9,7 +9,7 @@ from functools import partial
 import pandas as pd
 
 from efbench.report.answer import described
-from efbench.report.entries import Entry, fair_means
+from efbench.report.entries import Entry, fair_means, is_constant
 from efbench.report.exhibits import Figure, Table, sentences
 from efbench.report.figures.bars import draw_bars
 from efbench.report.figures.heat_map import heat_map
@@ -21,6 +21,7 @@ from efbench.report.sweeps.tables import unchanged_note
 
 MOST_LINES = 6
 MOST_BARS_PER_SETTING = 3
+MOST_NAMES_IN_A_NOTE = 12
 _SPREAD = "Whiskers are one standard deviation over the seeds."
 
 
@@ -80,8 +81,10 @@ def _by_dataset(ranking: Ranking) -> Figure:
 
 
 def _by_two_keys(sweep: Sweep, rows: Sequence[str], columns: Sequence[str]) -> Figure:
-    """Each cell has the best of the systems that the settings change, so the lightest is the winning setting."""
-    changed = [entry for row in sweep.varying_entries.values() for entry in row.values()]
+    """Each cell has the best of the systems that both keys change, or else of those that either does."""
+    varying = sweep.varying_entries
+    candidates = {name: row for name, row in varying.items() if _changes_with_both_keys(row)} or varying
+    changed = [entry for row in candidates.values() for entry in row.values()]
     headlines = [Entry(group, group.results.headline) for group in sweep.groups.values()]
     means = fair_means([*changed, *headlines])
     best = {
@@ -96,9 +99,21 @@ def _by_two_keys(sweep: Sweep, rows: Sequence[str], columns: Sequence[str]) -> F
     title = f"{measure_name(sweep.measure)} of {subject} by {sweep.names.of_keys(sweep.keys)}, %"
     is_evident = len(systems) == 1 or all(entry.system in setting for setting, entry in best.items())
     captions = [] if is_evident else [[sweep.names(best[row, column].system) for column in columns] for row in rows]
-    others = "The table has the other systems that the settings change." * (len(sweep.varying_entries) > 1)
-    note = sentences(others, unchanged_note(sweep))
+    note = _left_out(sweep, [name for name, row in varying.items() if {*row.values()} & {*best.values()}])
+    if len(systems) > 1 and len(candidates) < len(varying):
+        note = sentences("Only the systems that both keys change compete here.", note)
     return heat_map("comparison", title, _named(grid, sweep.names), note, captions=captions)
+
+
+def _changes_with_both_keys(row: Mapping[Setting, Entry]) -> bool:
+    """A system that only some values of a key have counts as changed by that key."""
+    for place in (0, 1):
+        lines: dict[str, list[Entry]] = {}
+        for setting, entry in row.items():
+            lines.setdefault(setting[place], []).append(entry)
+        if all(map(is_constant, lines.values())):
+            return False
+    return True
 
 
 def _by_interest(sweep: Sweep, entries: Mapping[str, Mapping[Setting, Entry]]) -> list[str]:
@@ -112,7 +127,8 @@ def _by_interest(sweep: Sweep, entries: Mapping[str, Mapping[Setting, Entry]]) -
 
 
 def _left_out(sweep: Sweep, drawn: Sequence[str]) -> str:
-    others = ", ".join(sweep.names(system) for system in sweep.varying_entries if system not in drawn)
+    names = [sweep.names(system) for system in sweep.varying_entries if system not in drawn]
+    others = ", ".join(names) if len(names) <= MOST_NAMES_IN_A_NOTE else f"{len(names)} other systems"
     return sentences(f"Only in the table: {others}." * bool(others), unchanged_note(sweep))
 
 

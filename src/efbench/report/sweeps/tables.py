@@ -63,7 +63,7 @@ def unchanged_note(sweep: Sweep) -> str:
     """The scores of the systems that no setting changes."""
     unchanged = [next(iter(row.values())) for name, row in sweep.entries.items() if name not in sweep.varying_entries]
     listed = ", ".join(f"{sweep.names(entry.system)} {entry.mean:.2f}" for entry in unchanged)
-    return f"Unchanged by the settings: {listed}." * bool(listed)
+    return f"Unchanged by the settings ({measure_name(sweep.measure).lower()}): {listed}." * bool(listed)
 
 
 def by_dataset(ranking: Ranking) -> Iterator[Table]:

@@ -29,6 +29,8 @@ def _pooled(results: Results) -> str:
 
 def per_tag(results: Results) -> Iterator[Table]:
     """The headline system's precision, recall and F1 for each tag."""
+    if results.frame("tags").empty:
+        return
     measures = tag_measures(results.frame("tags"))
     system = results.headline
     own = measures.xs(system)
@@ -47,6 +49,8 @@ def per_tag(results: Results) -> Iterator[Table]:
 
 def chosen_tags(results: Results, tags: Sequence[str] = ()) -> Iterator[Table]:
     """By default, the three tags that the headline system misses most often."""
+    if results.frame("tags").empty:
+        return
     measures = tag_measures(results.frame("tags"))
     own = measures.xs(results.headline)
     missed = own.gold - own.correct
