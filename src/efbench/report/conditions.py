@@ -15,6 +15,7 @@ from efbench.report.exhibits import Figure, Table, highest, listing, sentences
 from efbench.report.figures.losses import draw_losses
 from efbench.report.groups import Group
 from efbench.report.names import measure_name
+from efbench.report.sweeps.sweep import Sweep
 
 _TITLE = "Accuracy lost under each condition"
 
@@ -22,6 +23,12 @@ _TITLE = "Accuracy lost under each condition"
 def reference_of(group: Group) -> str:
     """The condition from which losses are counted, if the group is of such a study."""
     return group.record.get("study", {}).get("reference", "")
+
+
+def groups_in(sweep: Sweep) -> list[Group]:
+    """A sweep's groups, if they are of such a study and differ in nothing but the dataset."""
+    groups = list(sweep.groups.values())
+    return groups if sweep.keys == sweep.data_keys and all(map(reference_of, groups)) else []
 
 
 def scores(group: Group) -> Iterator[Table]:
@@ -53,11 +60,12 @@ def losses(groups: Sequence[Group]) -> Iterator[Table | Figure]:
         yield Table(_numbered("losses", number), _of(_TITLE, title), frame, f"{note} The least is marked.", best=least)
 
 
-def verdict(groups: Sequence[Group], name_of: NameOf) -> list[str]:
-    """For each part, whether the best combiner loses less than the taggers."""
-    results = groups[0].results
-    if not results.combiners:
+def verdict(sweep: Sweep, name_of: NameOf) -> list[str]:
+    """For each part, whether the best combiner loses less than the taggers. Nothing for other kinds of run."""
+    groups = groups_in(sweep)
+    if not groups or not groups[0].results.combiners:
         return []
+    results = groups[0].results
     combiner = pd.concat([group.results.means for group in groups], axis=1).mean(axis=1)[results.combiners].idxmax()
     text = []
     for part, title in _part_titles(groups[0]).items():

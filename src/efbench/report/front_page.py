@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from efbench.experiment.descriptions import question_of
 from efbench.experiment.store import RunStore, experiment_folders
+from efbench.report import conditions
 from efbench.report.answer import described, significance
 from efbench.report.claims import write_claims
 from efbench.report.contents import Contents
@@ -98,6 +99,7 @@ def _row(contents: Contents, root: Path) -> _Row:
         difference = ", ".join(filter(None, [gain, significance(ranking, *ranking.main_pair)]))
 
     sweep = ranking.sweep
+    difference = " ".join(conditions.verdict(sweep, ranking.names)) or difference
     first = next(iter(sweep.groups.values()))
     corpora = first.corpus if len(ranking.datasets) == 1 else f"the mean of {len(ranking.datasets)} corpora"
     settings = {key: value for key, value in first.overrides.items() if key not in sweep.keys and "dataset" not in key}

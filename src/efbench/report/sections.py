@@ -14,7 +14,7 @@ from efbench.report.ranking import Ranking
 from efbench.report.results import Results
 from efbench.report.sweeps import figures as sweep_figures
 from efbench.report.sweeps import tables as sweep_tables
-from efbench.report.sweeps.sweep import Sweep, label
+from efbench.report.sweeps.sweep import label
 from efbench.report.tables import accuracy, agreement, stacking, studies, tags, trust
 
 SIZE_KEYS = ("split.sentences", "split.train_sentences")
@@ -60,7 +60,7 @@ def of_sweep(ranking: Ranking, paper: Published | None) -> Section:
     exhibits: list[Table | Figure] = []
     for matrix in sweep_tables.transfer(sweep):
         exhibits += [matrix, sweep_figures.transfer(matrix, sweep.names)]
-    if groups := _under_conditions(sweep):
+    if groups := conditions.groups_in(sweep):
         exhibits += conditions.losses(groups)
     if sweep.data_keys:
         exhibits += [*sweep_tables.by_dataset(ranking), *sweep_tables.all_scores(sweep)]
@@ -121,8 +121,7 @@ def of_runs(groups: Sequence[Group], gaps: Sequence[Gap]) -> Section:
 
 def verdict_on(ranking: Ranking, name_of: answer.NameOf) -> list[str]:
     """The answer of a group or a sweep in sentences."""
-    groups = _under_conditions(ranking.sweep)
-    return [*(conditions.verdict(groups, name_of) if groups else []), *answer.verdict(ranking, name_of)]
+    return [*conditions.verdict(ranking.sweep, name_of), *answer.verdict(ranking, name_of)]
 
 
 def ranking_in(section: Section) -> Table:
@@ -135,12 +134,6 @@ def has_own_section(group: Group) -> bool:
     is_point = set(group.record["swept"]) & set(SIZE_KEYS)
     is_trial = group.runs[0].on_development and group.latest["sweep"]
     return not (is_point or is_trial)
-
-
-def _under_conditions(sweep: Sweep) -> list[Group]:
-    """Its groups, if they are of a study of several conditions and differ in nothing but the dataset."""
-    groups = list(sweep.groups.values())
-    return groups if sweep.keys == sweep.data_keys and all(map(conditions.reference_of, groups)) else []
 
 
 def _of_systems(group: Group, paper: Published | None) -> Iterator[Table | Figure]:
