@@ -28,7 +28,9 @@ def annotate(batch, table, tags):
     for column, usual in tags.items():
         for number, sentence in enumerate(efbench.read_corpus(batch, column=column).sentences(), 1):
             words = enumerate(sentence, 1)
-            rows += [[number, token, word, tag, column, usual.get(word, tag)] for token, (word, tag) in words]
+            rows += [
+                [number, token, word, tag or "", column, usual.get(word, tag or "")] for token, (word, tag) in words
+            ]
     Path(table).write_text("".join("\t".join(map(str, row)) + "\n" for row in rows), "utf-8")
 
 

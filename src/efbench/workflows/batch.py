@@ -12,7 +12,7 @@ from efbench.auditing.doubts import Doubt
 from efbench.auditing.review import Review, Surroundings, name_at
 from efbench.corpus.block import Block
 from efbench.corpus.labels import Labels, merge_names
-from efbench.corpus.layer_names import LEMMA, find_layer, layer_of
+from efbench.corpus.layer_names import LEMMA, find_layer, is_tag_layer, layer_of
 from efbench.correcting.files import OpenFile
 from efbench.correcting.tokens import notation_of, tokens_in
 from efbench.formats.collection import corpus_files
@@ -100,12 +100,13 @@ def _layers_by_name(content: OpenFile, targets: Targets) -> dict[str, str]:
 
 
 def _doubts(block: Block, predictions: Mapping[str, Prediction]) -> list[Doubt]:
-    """Where a model has given no value to any word, every word is asked about."""
+    """The values with a low confidence, the missing tags, and all of a layer that no model has filled."""
     names = list(predictions)
     confidences = np.zeros((block.text.n_tokens, len(names)))
     for place, (name, prediction) in enumerate(predictions.items()):
+        if_blank = 0.0 if is_tag_layer(name) else 1.0
         if prediction.tags.present().any():
-            confidences[:, place] = np.where(block.layers[name].present(), prediction.confidence(), 1.0)
+            confidences[:, place] = np.where(block.layers[name].present(), prediction.confidence(), if_blank)
     asked = confidences < SURE
     for start, end in pairwise(block.text.offsets.tolist()):  # So that every sentence is shown.
         asked[start:end].flat[confidences[start:end].argmin()] = True
