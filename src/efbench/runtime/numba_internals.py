@@ -23,7 +23,7 @@ class CodeStore(Protocol):
     def save(self, argument_types: Any, processor: Any, code: bytes) -> None: ...
 
 
-def keep_code_in(kernel: Dispatcher, store: CodeStore) -> None:
+def keep_code_in(kernel: Any, store: CodeStore) -> None:
     """Replace the kernel's cache, for which numba has no public way."""
     kernel._cache = _Cache(store)
     # Else a first call searches all installed packages for numba's plug-ins, even if it compiles nothing.

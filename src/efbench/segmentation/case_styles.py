@@ -101,10 +101,10 @@ def _styled(words: Ints, after_stop: Bools, types: Types, origins: Ints) -> Bool
             origins[number, style] = style if totals[style] <= changed else cheapest
             totals[style] = min(totals[style], changed) + _cost(style, word, after_stop[number], after_capital, types)
     is_styled = np.empty(len(words), np.bool_)
-    style = np.argmin(totals)
+    last = np.argmin(totals)
     for number in range(len(words) - 1, -1, -1):
-        is_styled[number] = style != _ORDINARY
-        style = origins[number, style]
+        is_styled[number] = last != _ORDINARY
+        last = origins[number, last]
     return is_styled
 
 

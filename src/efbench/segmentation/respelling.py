@@ -47,11 +47,11 @@ class Respeller:
         with_stop: Counter[str] = Counter()
         for passage in passages:
             pieces = passage.pieces
-            words = Labels(pieces.forms.ids, tuple(pieces.types.lower.list()))
+            words = pieces.types.lower.list()
             is_word = is_letter(pieces.first)
             has_stop = is_word & ~passage.cuts & following(pieces.first == FULL_STOP)
-            counts.update(words.take(np.flatnonzero(is_word)).strings())
-            with_stop.update(words.take(np.flatnonzero(has_stop)).strings())
+            counts.update(map(words.__getitem__, pieces.forms.ids[is_word].tolist()))
+            with_stop.update(map(words.__getitem__, pieces.forms.ids[has_stop].tolist()))
         abbreviations = [word for word, count in with_stop.items() if 2 * count > counts[word]]
         characters = set().union(*(passage.pieces.types.folded.lines for passage in passages))
         return cls(cases, index_of(counts), index_of(abbreviations), "".join(sorted(characters)))
