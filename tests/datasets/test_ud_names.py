@@ -83,7 +83,7 @@ def test_the_first_use_fetches_trains_and_introduces_and_the_second_does_not(ser
     assert "Welsh-CCG of Universal Dependencies 2.18" in described["methods"]
     test = efbench.read_corpus("ud:cy", column="xpos")
     right = np.array(model.annotate(test.text)["xpos"].tags.strings()) == np.array(test.gold.strings())
-    assert described["treebank"]["test_accuracy"]["xpos"] == pytest.approx(right.mean())
+    assert described["test_accuracy"]["xpos"] == pytest.approx(right.mean())
 
 
 def test_two_commands_at_once_train_once(data_folder, tmp_path):
@@ -102,7 +102,9 @@ def test_a_changed_treebank_gets_a_new_model(data_folder, write):
 
 
 def test_as_a_corpus_it_is_the_training_part_to_learn_from_and_else_the_test_part(data_folder):
-    assert efbench.train("ud:Welsh", "fast", column="upos").record["sentences"] == 60
+    model = efbench.train("ud:Welsh", "fast", column="upos")
+    assert model.record["sentences"] == 60
+    assert "Welsh-CCG. Licence: CC BY 4.0." in str(efbench.info(model))
     assert efbench.read_corpus("ud:Welsh", column="upos").text.n_sentences == 21
 
 
@@ -111,6 +113,7 @@ def test_as_a_corpus_it_is_the_training_part_to_learn_from_and_else_the_test_par
     [
         ("ud:Itlian", ["Did you mean ud:Italian?"]),
         ("ud:Welsh-CGC", ["Welsh has ud:Welsh-CCG"]),
+        ("ud:Xhosa", ["'Xhosa'. `efbench list languages`"]),
         ("ud:Hausa", ["Choose one: ud:Hausa-"]),
         ("french", ["ud:french"]),
         ("ud:French", ["French-GSD", "EFBENCH_OFFLINE", "EFBENCH_DATA"]),

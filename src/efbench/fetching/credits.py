@@ -2,7 +2,9 @@
 
 import re
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from efbench.fetching.treebank import Treebank
 
 # A README of Universal Dependencies ends in lines such as `License: CC BY-SA 4.0`.
 _METADATA = re.compile(r"^(License|Contributors):[ \t]*(\S.*?)\s*$", re.MULTILINE)
@@ -16,6 +18,19 @@ class Credits(NamedTuple):
 
     licence: str | None
     contributors: list[str]
+
+
+def describe(treebank: Treebank) -> dict[str, Any]:
+    """What a model's record says of a treebank that it learned from."""
+    about = {"name": treebank.name, "release": treebank.release, "url": treebank.url}
+    return about | credits_in(treebank.folder)._asdict()
+
+
+def whom_to_cite(about: dict[str, Any]) -> str:
+    """The makers of a treebank that is so described, and the page where they name their paper."""
+    names = about["contributors"]
+    makers = ", ".join(names[:3]) + " et al." * (len(names) > 3) if names else "its makers"
+    return f"{makers}, as {about['url']} asks, and Nivre et al. (2020) for Universal Dependencies"
 
 
 def credits_in(folder: Path) -> Credits:

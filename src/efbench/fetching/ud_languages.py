@@ -72,8 +72,9 @@ def suggestion_for(name: str) -> str:
         return f"{language.name} has {listed(language.treebanks)}."
     names = [own for language in languages() for own in (language.name.replace(" ", "_"), *language.treebanks)]
     by_key = {_key(own): own for own in names}
-    close = difflib.get_close_matches(_key(name), by_key, 1)
-    return f"Did you mean {PREFIX}{by_key[close[0]]}?" if close else "`efbench list languages` shows all names."
+    close = difflib.get_close_matches(_key(name), by_key, 1, cutoff=0.75)
+    question = f"Did you mean {PREFIX}{by_key[close[0]]}? " if close else ""
+    return f"{question}`efbench list languages` shows all names."
 
 
 def listed(treebanks: tuple[str, ...]) -> str:

@@ -8,12 +8,13 @@ from typing import Any
 
 from efbench.corpus.layer_names import LEMMA, TAG, layer_of
 from efbench.display import html_table
+from efbench.fetching.credits import whom_to_cite
+from efbench.fetching.ud_languages import name_after_prefix, treebank_named
 from efbench.model import storage
 from efbench.model.ensemble import Ensemble
 from efbench.model.pipeline import Pipeline
 from efbench.model.saved_combiner import SavedCombiner
 from efbench.workflows.load import ModelName, model_file
-from efbench.workflows.treebank_model import whom_to_cite
 
 _MOST_SHOWN_TAGS = 50
 _WIDTH = 100
@@ -41,7 +42,8 @@ class ModelInfo:
         folds: The number of folds of that cross-validation.
         corpus: The gold corpus's `files`, `sentences` and `words`.
         sources: What else it learned from, in words.
-        treebank: For `ud:NAME`, the treebank's `name`, `licence`, `contributors` and the `test_accuracy`.
+        treebanks: For each `ud:NAME` that it learned from, the treebank's `name`, `licence` and `contributors`.
+        test_accuracy: For the ready model of a treebank, each layer's accuracy on the test part.
     """
 
     kind: str
@@ -54,7 +56,8 @@ class ModelInfo:
     folds: int
     corpus: dict[str, Any]
     sources: list[str]
-    treebank: dict[str, Any] | None
+    treebanks: list[dict[str, Any]]
+    test_accuracy: dict[str, float]
 
     @property
     def methods(self) -> str:
@@ -88,10 +91,7 @@ class ModelInfo:
         return html_table(f"An efbench {self.kind}", [*self._rows(), ("For a methods section", self.methods)])
 
     def _corpus_name(self) -> str:
-        if self.treebank:
-            release = f" {self.treebank['release']}" if self.treebank["release"] else ""
-            return f"the treebank {self.treebank['name']} of Universal Dependencies{release}"
-        return _some(self.corpus["files"]) or "an annotated corpus"
+        return _some(self.corpus["files"], self.treebanks) or "an annotated corpus"
 
     def _rows(self) -> list[tuple[str, str]]:
         size = f"{self.corpus['words']:,} words in {self.corpus['sentences']:,} sentences"
@@ -105,12 +105,11 @@ class ModelInfo:
         ]
         accuracies = {layer: about["accuracy"] for layer, about in self.layers.items()}
         rows.append(("Accuracy", f"{_percentages(accuracies)} ({self.folds}-fold cross-validation on that corpus)"))
-        if self.treebank:
-            rows += [
-                ("On its test part", _percentages(self.treebank["test_accuracy"]) or "it has none"),
-                ("Licence", self.treebank["licence"] or f"see {self.treebank['url']}"),
-                ("Cite", whom_to_cite(self.treebank)),
-            ]
+        if self.test_accuracy:
+            rows.append(("On its test part", _percentages(self.test_accuracy)))
+        for about in self.treebanks:
+            licence = about["licence"] or "see its page"
+            rows.append(("Treebank", f"{about['name']}. Licence: {licence}. Cite {whom_to_cite(about)}."))
         return rows + [(f"Layer {layer}", _values(about)) for layer, about in self.layers.items()]
 
 
@@ -144,7 +143,8 @@ def info(model: ModelName | Pipeline | SavedCombiner) -> ModelInfo:
         folds=record["folds"],
         corpus={"files": files.get("corpus", []), "sentences": record["sentences"], "words": record["tokens"]},
         sources=_sources(record, files),
-        treebank=record.get("treebank"),
+        treebanks=record.get("treebanks", []),
+        test_accuracy=record.get("test_accuracy", {}),
     )
 
 
@@ -162,7 +162,8 @@ def _sources(record: dict[str, Any], files: dict[str, list[str]]) -> list[str]:
         sources.setdefault("raw", "raw text")
     if files.get("lexicon"):
         sources.setdefault("lexicon", "a lexicon")
-    return [f"{text} ({_some(files[kind])})" if files.get(kind) else text for kind, text in sources.items()]
+    named = {kind: _some(names, record.get("treebanks", [])) for kind, names in files.items()}
+    return [f"{text} ({named[kind]})" if named.get(kind) else text for kind, text in sources.items()]
 
 
 def _values(layer: dict[str, Any]) -> str:
@@ -176,8 +177,17 @@ def _percentages(accuracies: dict[str, float]) -> str:
     return ", ".join(f"{layer} {accuracy:.2%}" for layer, accuracy in accuracies.items())
 
 
-def _some(names: list[str]) -> str:
+def _some(files: list[str], treebanks: list[dict[str, Any]]) -> str:
+    names = [_in_full(file, treebanks) for file in files]
     return _and(names if len(names) <= 3 else [*names[:2], f"{len(names) - 2:,} more files"])
+
+
+def _in_full(file: str, treebanks: list[dict[str, Any]]) -> str:
+    if (typed := name_after_prefix(file)) is None:
+        return file
+    name = treebank_named(typed) or typed
+    release = next((about["release"] for about in treebanks if about["name"] == name), None)
+    return f"the treebank {name} of Universal Dependencies" + (f" {release}" if release else "")
 
 
 def _and(items: list[str]) -> str:

@@ -11,6 +11,9 @@ from efbench.corpus.layer_names import is_tag_layer
 from efbench.corpus.typos import likely_typos
 from efbench.corpus.untagged import UntaggedError
 from efbench.errors import InputError, is_command, option
+from efbench.fetching.credits import describe
+from efbench.fetching.treebank import Treebank
+from efbench.fetching.ud_languages import name_after_prefix
 from efbench.formats.options import ColumnNames, ReadOptions
 from efbench.model.pipeline import Pipeline
 from efbench.model.presets import Preset
@@ -78,7 +81,8 @@ def train(
     guard.check(model=output)
     chosen = find_preset(preset, overrides, config_dir)
     block = _read(corpus, ReadOptions(column, word_column, format, encoding, header))
-    _name_typos(block)
+    if not _treebanks_among(places):  # Their tags are not the user's to mend.
+        _name_typos(block)
     model = train_pipeline(
         block,
         block.columns.tags,
@@ -96,7 +100,8 @@ def train(
     files = {"corpus": names_of(places), **model.record["files"]}
     if teachers := names_of([teacher]):
         files["teacher"] = teachers
-    model = replace(model, record={**model.record, "files": files})
+    treebanks = list(map(describe, _treebanks_among([*places, *sources])))
+    model = replace(model, record={**model.record, "files": files, "treebanks": treebanks})
     if output is not None:
         guard.save(output, model)
     return model
@@ -111,6 +116,11 @@ def _read(corpus: CorpusLike, options: ReadOptions) -> Block:
             f"{error}\nTraining needs a tagged corpus. Without one, use a treebank's model, as in {tag}, or begin "
             f"a corpus of your own with `select`. Beside a tagged corpus, give untagged text with {option('raw')}."
         ) from error
+
+
+def _treebanks_among(places: Sequence[object]) -> list[Treebank]:
+    names = (name for name in map(name_after_prefix, places) if name is not None)
+    return list(dict.fromkeys(map(Treebank.named, names)))
 
 
 def _name_typos(block: Block) -> None:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import logging
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 import efbench
 from efbench.errors import option
-from efbench.fetching.credits import credits_in
+from efbench.fetching.credits import describe, whom_to_cite
 from efbench.fetching.treebank import Treebank
 from efbench.fetching.ud_languages import PREFIX
 from efbench.model.storage import FORMAT_VERSION
@@ -67,24 +67,22 @@ def _file_for(treebank: Treebank) -> Path:
 def _trained(treebank: Treebank) -> Pipeline:
     from efbench.corpus.files import read_annotated
     from efbench.formats.options import ReadOptions
-    from efbench.workflows.train import train
+    from efbench.workflows.train_pipeline import train_pipeline
 
     files = treebank.training_files()
     log.info("Training a model on the treebank %s. This happens once.", treebank.name)
     options = ReadOptions(quiet=True)
     corpus = read_annotated(files, options, several=True)
-    model = train(sampled(corpus, MOST_WORDS), PRESET)
+    model = train_pipeline(sampled(corpus, MOST_WORDS), corpus.columns.tags, PRESET)
     test_files = treebank.files("test")
     test = read_annotated(test_files, options, several=True) if test_files else None
-    about = {
-        "name": treebank.name,
-        "release": treebank.release,
-        "url": treebank.url,
-        "words": corpus.text.n_tokens,
+    more = {
+        "files": {"corpus": [PREFIX + treebank.name]},
+        "treebanks": [describe(treebank)],
+        "treebank_words": corpus.text.n_tokens,
         "test_accuracy": _accuracies(model, test) if test else {},
-        **credits_in(treebank.folder)._asdict(),
     }
-    return replace(model, record={**model.record, "files": {"corpus": [PREFIX + treebank.name]}, "treebank": about})
+    return replace(model, record=model.record | more)
 
 
 def sampled(corpus: Block, most_words: int) -> Block:
@@ -107,20 +105,15 @@ def _accuracies(model: Pipeline, test: Block) -> dict[str, float]:
 
 
 def _introduction(model: Pipeline) -> str:
-    about: dict[str, Any] = model.record["treebank"]
+    record = model.record
+    (about,) = record["treebanks"]
     name = PREFIX + about["name"]
-    n_learned = model.record["tokens"]
-    amount = f"{n_learned:,} of its {about['words']:,}" if n_learned < about["words"] else f"{n_learned:,}"
+    amount = f"{record['tokens']:,}"
+    if record["tokens"] < record["treebank_words"]:
+        amount += f" of its {record['treebank_words']:,}"
     lines = [f"{name} is ready: the preset {PRESET}, trained on {amount} words."]
-    if figures := ", ".join(f"{layer} {100 * value:.1f}" for layer, value in about["test_accuracy"].items()):
+    if figures := ", ".join(f"{layer} {100 * value:.1f}" for layer, value in record["test_accuracy"].items()):
         lines.append(f"Accuracy on the words of its test part, %: {figures}.")
     lines.append(f"Licence: {about['licence'] or 'see the treebank'}. Cite {whom_to_cite(about)}.")
     lines.append(f"For a more accurate model, train on {name} with {option('preset', 'best')}.")
     return "\n".join(lines)
-
-
-def whom_to_cite(about: dict[str, Any]) -> str:
-    """The treebank's makers, and the page where they name the paper."""
-    names = about["contributors"]
-    makers = ", ".join(names[:3]) + " et al." * (len(names) > 3) if names else "its makers"
-    return f"{makers}, as {about['url']} asks, and Nivre et al. (2020) for Universal Dependencies"
