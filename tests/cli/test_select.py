@@ -98,7 +98,7 @@ def test_a_batch_has_the_layers_asked_for_and_ids_that_lead_to_its_sources(cli, 
     texts = [write("my notes.txt", "Owls hoot.\n\nZebras graze."), write("more.txt", "Moles dig.")]
     assert cli("select", model, *texts, "--column", "xpos", "--tokens", 99, "-o", "batch.conllu").returncode == 0
     rows = [line.split("\t") for line in (tmp_path / "batch.conllu").read_text().splitlines()]
-    ids = {rows[place + 2][1]: row[0].split()[-1] for place, row in enumerate(rows) if "sent_id" in row[0]}
+    ids = {rows[place + 2][1]: row[0].split()[-1][:-5] for place, row in enumerate(rows) if "sent_id" in row[0]}
     assert ids == {"Owls": "my_notes-1", "Zebras": "my_notes-2", "Moles": "more-1"}
     assert {(row[3] == "_", row[4] == "_") for row in rows if len(row) == 10} == {(True, False)}
     assert_refused(cli("select", model, *texts, "--column", "deprel", "--tokens", 9, "-o", "b.conllu"), "no layer")
@@ -175,6 +175,13 @@ def test_the_function_does_what_the_command_does(cli, write, tmp_path, model):
     for arguments in [(3, text, 3, "c"), (model, None, 3, "c"), (model, text, None, "c"), (model, text, 3, None)]:
         with pytest.raises(efbench.InputError):
             efbench.select(*arguments)
+
+
+def test_two_batches_that_cut_a_file_differently_share_no_id(write, tmp_path):
+    text = write("notes.txt", "Owls hoot. Moles dig.")
+    batches = [efbench.select(None, text, 99, tmp_path / "b.conllu", format=format) for format in ("raw", "lines")]
+    one, other = (set(batch.block.sentence_ids.names) for batch in batches)
+    assert (len(one), len(other), one & other) == (2, 1, set())
 
 
 def test_a_user_s_own_page_is_not_replaced(cli, write, tmp_path, model):

@@ -43,7 +43,7 @@ def page(browser):
 
 
 @pytest.fixture
-def show(page, write):
+def show(page, write, tmp_path):
     """Opens the page for a corpus, with doubts about some (word, suggestion) in its first layer."""
 
     def show(text=BOATS, doubts=DOUBTS, name="boats.tsv", column=None, **more):
@@ -53,7 +53,7 @@ def show(page, write):
         gold = block.layers[layer].strings()
         found = [Doubt(word, layer, value, 0.5, {gold[word]: 0.1, value: 0.7, "X": 0.2}) for word, value in doubts]
         review = Review(block, block.columns.tags, found, **more)
-        page.open(write("page.html", review_page(review, name)))
+        page.open(write("page.html", review_page(review, name, folder=tmp_path)))
         return review
 
     return show
@@ -233,15 +233,42 @@ def test_ten_thousand_cases_make_few_elements(page, show):
 # Keeping decisions
 
 
-def test_decisions_outlast_another_path_an_added_sentence_and_a_new_name(page, show):
+def test_decisions_outlast_another_way_to_type_the_path_and_an_added_sentence(page, show):
     show()
     page.press("a", "k")
-    show(name="moved/renamed.tsv")
-    assert page.text("#progress") == "2 of 4 decided, 1 changed"
-    show(f"ahoy\tX\n\n{BOATS}", [(word + 1, value) for word, value in DOUBTS], "moved/boats.tsv")
+    show(f"ahoy\tX\n\n{BOATS}", [(word + 1, value) for word, value in DOUBTS], "other/../boats.tsv")
     assert decisions(page) == {"2.2": "V", "3.2": "N"}
     show(BOATS.replace("far", "near"), name="other.tsv")
+    assert (decisions(page), page.texts("#copy")) == ({}, [])
+
+
+@pytest.mark.parametrize("name", ["ben/boats.tsv", "renamed.tsv"])
+def test_a_copy_keeps_its_own_decisions_unless_it_is_told_to_take_the_others(page, show, name):
+    show(name="anna/boats.tsv")
+    page.press("a", "k")
+    show(name=name)
     assert decisions(page) == {}
+    assert page.text("#copy-text").startswith("2 decisions were made on anna/boats.tsv")
+    page.click("#take-copy")
+    assert decisions(page) == {"1.2": "V", "2.2": "N"}
+    show(name=name)
+    assert not page.texts("#copy")
+    show(name="anna/boats.tsv")
+    assert page.text("#unexported") == "2 not exported"
+
+
+def test_a_copied_folder_s_page_starts_afresh(page, show, write, tmp_path):
+    show()
+    page.press("a")
+    page.open(write("copied/page.html", (tmp_path / "page.html").read_bytes()))
+    assert decisions(page) == {}
+
+
+def test_decisions_about_a_batch_do_not_settle_its_audit(page, show):
+    show(purpose="batch")
+    page.press("k")
+    show()
+    assert page.text("#progress") == "0 of 4 decided, 0 changed"
 
 
 def test_a_narrower_audit_exports_the_decisions_that_it_does_not_show(page, show, gulls, write, monkeypatch):
@@ -255,10 +282,11 @@ def test_a_narrower_audit_exports_the_decisions_that_it_does_not_show(page, show
     assert "2 of them are about sentences or layers that this page does not show" in page.text("#message")
 
 
-def test_an_audit_of_fewer_files_tells_of_the_decisions_about_the_others(page, show, write):
+def test_an_audit_of_fewer_files_tells_of_the_decisions_about_the_others(page, show, write, tmp_path):
     paths = [write("boats.tsv", BOATS), write("oars.tsv", "oars\tV\nrow\tV\n")]
     block = read_annotated(paths, ReadOptions(header=False, quiet=True))
-    page.open(write("page.html", review_page(Review(block, ("tag",), [Doubt(11, "tag", "N", 0.5, {})]), "both")))
+    review = Review(block, ("tag",), [Doubt(11, "tag", "N", 0.5, {})])
+    page.open(write("page.html", review_page(review, "both", folder=tmp_path)))
     page.press("a")
     show()
     assert decisions(page) == {}
@@ -315,6 +343,48 @@ def test_an_imported_cut_does_not_replace_a_decided_word_unasked(page, gulls, wr
     assert corrected(page, write, write("gulls.conllu", GULLS)) == GULLS.replace("row\tNOUN", "row\tVERB")
     page.click("#all-theirs")
     assert decisions(page) == {"1.3 tokenisation": "row."}
+
+
+def test_each_imported_table_adds_its_own_rival(page, show, write):
+    show()
+    tables = []
+    for name, key in (("ben", "a"), ("cai", "1")):
+        page.press(key)
+        tables.append(write(f"{name}.tsv", export(page)))
+        page.press("u")
+    page.press("k")
+    for table in [*tables, tables[0]]:
+        import_table(page, table)
+    assert page.texts("#conflicts button") == ["yours: N", "ben.tsv: V", "cai.tsv: X"]
+    page.click("#conflicts button", "ben")
+    assert decisions(page) == {"1.2": "V"}
+
+
+def test_overlapping_joins_are_a_conflict(page, gulls, write):
+    gulls()
+    page.press("j", "o", *"verb", "Enter")
+    theirs = write("ben.tsv", export(page))
+    page.press("u", "u", "ArrowLeft", "j")
+    import_table(page, theirs)
+    assert page.texts("#conflicts button") == ["yours: cannot row", "ben.tsv: row."]
+    page.click("#all-theirs")
+    assert rows(corrected(page, write, write("gulls.conllu", GULLS)), 1, 3)[3:5] == ["cannot AUX", "row. VERB"]
+
+
+def test_the_cells_of_new_words_are_open_cases(page, show):
+    show(doubts=DOUBTS[:1])
+    page.press("x")
+    page.click("#letters .gap")
+    assert page.text("#progress") == "1 of 3 decided, 1 changed"
+    page.press("ArrowDown", "o", "V", "Enter")
+    assert cursor(page) == ["tag", "ail"]
+    page.press("u", "u")
+    assert page.text("#progress") == "0 of 1 decided, 0 changed"
+
+
+def test_a_long_sentence_gets_the_room_that_no_list_needs(page, show):
+    show("".join(f"word{number}\tN\n" for number in range(120)), DOUBTS[:1])
+    assert page.run("return document.getElementById('panels').clientHeight") == 0
 
 
 def test_a_dispute_shows_who_gave_each_value(page, write):

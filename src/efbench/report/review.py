@@ -1,9 +1,11 @@
 """The page on which a reviewer decides about doubtful values. Its behaviour is in templates/review/."""
 
 import hashlib
+import os
 from collections import Counter
-from pathlib import PurePath
+from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import numpy as np
 
@@ -27,8 +29,11 @@ MOST_ON_PAGE = 30_000
 WHOLE_CORPUS = 100_000
 
 
-def review_page(review: Review, title: str, table_name: str = "decisions.tsv") -> str:
-    """The page as one file that needs no server and no network. `table_name` is what it calls its export."""
+def review_page(review: Review, title: str, table_name: str = "decisions.tsv", folder: Path = Path()) -> str:
+    """The page as one file that needs no server and no network.
+
+    `table_name` is what it calls its export, and `folder` is where it will lie.
+    """
     block = review.block
     doubts = review.doubts[:MOST_ON_PAGE]
     doubted = np.array([doubt.word for doubt in doubts], int)
@@ -51,7 +56,7 @@ def review_page(review: Review, title: str, table_name: str = "decisions.tsv") -
         "precedents": precedents.tables,
         **_tokens(block, sentences),
         **_surroundings(review, sentences),
-        **_storage_keys(review, sentences),
+        **_storage_keys(review, sentences, folder),
     }
     return render_page("review.html", title=title, data=data, left_out=len(review.doubts) - len(doubts))
 
@@ -122,20 +127,19 @@ def _surroundings(review: Review, sentences: Ints) -> dict[str, Any]:
     }
 
 
-def _storage_keys(review: Review, sentences: Ints) -> dict[str, Any]:
-    """What the browser keeps decisions under: each file's name, and a checksum of each sentence.
+def _storage_keys(review: Review, sentences: Ints, folder: Path) -> dict[str, Any]:
+    """What the browser keeps decisions under: a link to each file, and a checksum of each sentence.
 
     Equal sentences are numbered. A file's own checksum tells it under another name.
     """
     block = review.block
     paths = [path or "" for path in block.files.strings()]
-    names = {path: PurePath(path).name for path in set(paths)}
     seen: Counter[tuple[str, str]] = Counter()
     keys = []
     for path, words in zip(paths, block.text.sentences(), strict=True):
         checksum = hashlib.blake2b("\t".join(words).encode(), digest_size=5).hexdigest()
-        keys.append(f"{checksum}{seen[names[path], checksum] or ''}")
-        seen[names[path], checksum] += 1
+        keys.append(f"{checksum}{seen[path, checksum] or ''}")
+        seen[path, checksum] += 1
     is_shown = np.isin(np.arange(len(keys)), sentences)
     files = []
     for number, path in enumerate(block.files.names):
@@ -143,7 +147,8 @@ def _storage_keys(review: Review, sentences: Ints) -> dict[str, Any]:
         own = block.select(np.flatnonzero(is_own))
         files.append(
             {
-                "name": names[path],
+                "name": Path(path).name,
+                "link": _link(path, folder),
                 "path": path,
                 "checksum": digest([own.text.checksum, [own.layers[name].checksum() for name in review.columns]])[:12],
                 "unshown": [keys[sentence] for sentence in np.flatnonzero(is_own & ~is_shown).tolist()],
@@ -151,6 +156,14 @@ def _storage_keys(review: Review, sentences: Ints) -> dict[str, Any]:
             }
         )
     return {"files": files, "sentenceKeys": [keys[sentence] for sentence in sentences.tolist()]}
+
+
+def _link(path: str, folder: Path) -> str:
+    """The address of a file as seen from the page's folder, which is the same however the path was typed."""
+    file = Path(path).resolve()
+    if file.anchor != folder.resolve().anchor:  # Another drive.
+        return file.as_uri()
+    return quote(Path(os.path.relpath(file, folder.resolve())).as_posix(), errors="surrogateescape")
 
 
 def _obstacle(review: Review, own: Block, path: str) -> str | None:

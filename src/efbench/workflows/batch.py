@@ -33,12 +33,16 @@ def with_neighbours_together(chosen: Ints) -> Ints:
 
 
 def batch_of(pool: Block, chosen: Ints) -> Block:
-    """The chosen sentences. One without an id is named after its file and its number there, to keep ids distinct."""
+    """The chosen sentences. One without an id is named after its file, its number there, and a checksum.
+
+    The checksum keeps the ids of two batches apart, since another model cuts the same file into other sentences.
+    """
     files = pool.files.ids
     numbers = rank_in_group(np.cumsum(np.diff(files, prepend=files[0]) != 0)) + 1
     stems = ["_".join(PurePath(name).name.partition(".")[0].split()) for name in pool.files.names]
-    ids = Labels.of(f"{stems[files[sentence]]}-{numbers[sentence]}" for sentence in chosen)
     batch = pool.select(chosen)
+    checksums = zip(chosen, batch.text.sentence_hashes(), strict=True)
+    ids = Labels.of(f"{stems[files[sentence]]}-{numbers[sentence]}-{checksum[:4]}" for sentence, checksum in checksums)
     return replace(batch, sentence_ids=batch.sentence_ids.otherwise(ids), documents=Labels.missing(len(chosen)))
 
 

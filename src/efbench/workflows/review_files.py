@@ -44,7 +44,7 @@ class ReviewFiles:
             guard.write(self.table, suspects_table(review, for_spreadsheet=self.table.suffix.lower() == ".csv"))
             log.info("Wrote %s", self.table)
         if self.page:
-            guard.write(self.page, review_page(review, title, export_name))
+            guard.write(self.page, review_page(review, title, export_name, self.page.parent))
             log.info("Wrote %s, to review in a browser", self.page)
 
 

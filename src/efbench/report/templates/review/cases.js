@@ -36,7 +36,7 @@ function isFoundBy(item, query) {
 function passingCases() {
   const [column, change, state] = ["column", "change", "state"].map((id) => $(id).value);
   const query = folded($("search").value.trim());
-  const passing = data.cases
+  const passing = allCases()
     .filter((item) => !column || item.column === column)
     .filter((item) => !change || changeOf(item) === change)
     .filter((item) => !state || stateOf(item) === state)
@@ -47,15 +47,28 @@ function passingCases() {
 }
 
 function groupKeyOf(item) {
-  return bySentence() ? text.sentenceOf[item.word] : [item.column, folded(text.form(item.word)), changeOf(item)].join("\t");
+  return bySentence() ? text.sentenceOf[item.word] : [item.column, folded(formOf(item)), changeOf(item)].join("\t");
+}
+
+function findGroups() {
+  groups = [...Map.groupBy(passingCases(), groupKeyOf).values()];
+  if (bySentence()) for (const group of groups) group.sort((one, other) => one.word - other.word || (one.part ?? 0) - (other.part ?? 0));
+  groups.forEach((group, number) => group.forEach((item) => (item.group = number)));
+  cases = groups.flat();
 }
 
 function filter() {
-  groups = [...Map.groupBy(passingCases(), groupKeyOf).values()];
-  if (bySentence()) for (const group of groups) group.sort((one, other) => one.word - other.word);
-  groups.forEach((group, number) => group.forEach((item) => (item.group = number)));
-  cases = groups.flat();
+  findGroups();
   goTo(Math.max(0, cases.findIndex(isOpen)));
+}
+
+// When cuts have added or removed cases, the reviewer stays at the same one, or in its sentence.
+function regroupInPlace() {
+  const item = currentCase();
+  findGroups();
+  const isNear = (other) => item && text.sentenceOf[other.word] === text.sentenceOf[item.word];
+  position = Math.max(0, cases.includes(item) ? cases.indexOf(item) : cases.findIndex(isNear));
+  scrollToGroup();
 }
 
 function clearFilters() {
@@ -79,7 +92,7 @@ function existing(cell) {
   const cut = cuts.get(cell.word);
   if (!cut) return caseOr({ word: cell.word, column: cell.column });
   const isThere = cell.word === cut.start && cell.part && cell.part <= wordsOf(cut.tokens).length;
-  return isThere ? cell : { word: cut.start, column: cell.column, part: 1 };
+  return caseOr(isThere ? cell : { word: cut.start, column: cell.column, part: 1 });
 }
 
 function goTo(place) {
@@ -122,7 +135,7 @@ function moveOn() {
 }
 
 function whatIsLeft() {
-  const nOpen = data.cases.filter(isOpen).length;
+  const nOpen = allCases().filter(isOpen).length;
   const nPassing = cases.filter(isOpen).length;
   if (!nOpen) return "Every case is decided. Press E to export the decisions.";
   if (!nPassing) return `The search and the filters hide ${counted(nOpen)} open cases. Esc clears them.`;

@@ -66,8 +66,10 @@ const BUTTONS = {
   "keep-all": keepInSight,
   "other-all": () => startTyping(true),
   "same-all": spreadLastChange,
-  "all-yours": () => settle(conflicts(), false),
-  "all-theirs": () => settle(conflicts(), true),
+  "all-yours": () => settleAll(false),
+  "all-theirs": () => settleAll(true),
+  "take-copy": () => answerAboutCopy(true),
+  "leave-copy": () => answerAboutCopy(false),
 };
 
 // A digit's key goes by its place, since French and Czech keyboards need Shift for digits. So does a letter's key on a
@@ -124,7 +126,9 @@ function start() {
   document.addEventListener("keydown", onKey);
   // Another tab has decided something.
   addEventListener("storage", () => {
+    const nNew = newWordCases.size;
     readStore();
+    if (nNew || newWordCases.size) regroupInPlace();
     show();
   });
   // A browser may keep its storage for this one file only, or not at all.

@@ -17,10 +17,12 @@ const isBatch = data.purpose === "batch";
 
 const cellKey = (cell) => `${cell.word}\t${cell.part ?? 0}\t${cell.column}`;
 const caseByKey = new Map(data.cases.map((item) => [cellKey(item), item]));
-const caseOr = (cell) => caseByKey.get(cellKey(cell)) ?? cell;
+let newWordCases = new Map(); // Every cell of a new word is a case too.
+const caseOr = (cell) => caseByKey.get(cellKey(cell)) ?? newWordCases.get(cellKey(cell)) ?? cell;
+const allCases = () => [...data.cases, ...newWordCases.values()];
 
 const isSameValue = (one, other) => (one || BLANK).normalize() === (other || BLANK).normalize();
-const fileOf = (word) => data.files[data.text.files.ids[text.sentenceOf[word]]] ?? { name: "", path: "" };
+const fileOf = (word) => data.files[data.text.files.ids[text.sentenceOf[word]]] ?? { name: "", path: "", address: location.href };
 const startsSentence = (word) => text.token(word) === 1;
 
 // The value in the corpus, whatever has been decided.

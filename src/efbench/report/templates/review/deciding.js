@@ -11,6 +11,7 @@ function record(edits) {
   if (!edits.length) return;
   undoSteps.push({ edits: writeEntries(edits), item: currentCase(), cursor, isFollowingCases });
   takeStock();
+  if (edits.some(({ slot }) => slot === TOKENS)) regroupInPlace();
 }
 
 function decideAndStay(value) {
@@ -68,15 +69,10 @@ function undo() {
   if (!step) return;
   writeEntries(step.edits);
   takeStock();
+  if (step.edits.some(({ slot }) => slot === TOKENS)) regroupInPlace();
   if (cases.includes(step.item)) position = cases.indexOf(step.item);
   ({ cursor, isFollowingCases } = step);
   scrollToGroup();
-  show();
-}
-
-function settle(settled, takeTheirs) {
-  const chosen = ({ gold, value }) => ({ gold, value });
-  record(settled.map(({ cell, slot, entry }) => ({ word: cell.word, slot, entry: chosen(takeTheirs ? entry.rival : entry) })));
   show();
 }
 
@@ -88,10 +84,12 @@ function download(table, name) {
 function exportTable() {
   download(wholeTable(), data.tableName);
   markExported([...decided, ...unshown]);
+  const nBlank = [...newWordCases.values()].filter(isOpen).length;
   const notes = [
     `Exported ${counted(decided.length + unshown.length)} decisions as ${data.tableName}, for efbench correct.`,
     unshown.length && `${counted(unshown.length)} of them are about sentences or layers that this page does not show.`,
     elsewhere.length && `It lacks ${counted(elsewhere.length)} about other files, which the page of those files exports.`,
+    nBlank && `New words still lack ${counted(nBlank)} values.`,
     conflicts().length && `For ${counted(conflicts().length)} unsettled conflicts, it has your own value.`,
   ];
   say(notes.filter(Boolean).join(" "));
@@ -103,21 +101,4 @@ function exportStray() {
   markExported(stray);
   takeStock();
   show();
-}
-
-async function importTable(file) {
-  const content = await file.text();
-  $("file").value = "";
-  if (!/^.*\bdecision\b/i.test(content)) return say(`${file.name} is no table of suspects in UTF-8, as TSV or CSV.`);
-  const { edits, misfits } = readTable(content, file.name);
-  record(edits);
-  const rows = `${misfits.slice(0, 10).join(", ")}${misfits.length > 10 ? " …" : ""}`;
-  const nRivals = edits.filter(({ entry }) => entry.rival).length;
-  const notes = [
-    `Imported ${counted(edits.length - nRivals)} decisions.`,
-    nRivals && `${counted(nRivals)} more differ from yours.`,
-    misfits.length && `Left out ${counted(misfits.length)} that do not fit this page: rows ${rows}.`,
-  ];
-  say(notes.filter(Boolean).join(" "));
-  filter();
 }

@@ -59,6 +59,9 @@ function findCuts() {
     const cut = { start: word, end: endOfCut(word, entry.gold), notation: entry.value, tokens: parseTokens(entry.value) };
     for (const replaced of range(cut.start, cut.end)) cuts.set(replaced, cut);
   }
+  const parts = [...new Set(cuts.values())].flatMap(({ start, tokens }) => wordsOf(tokens).map((_, place) => ({ word: start, part: place + 1 })));
+  const cells = parts.flatMap((own) => columns.map((column) => caseOr({ ...own, column, suggested: "" })));
+  newWordCases = new Map(cells.map((cell) => [cellKey(cell), cell]));
 }
 
 // The entries of an item, but for the values of new words that its tokens do not have.
@@ -89,7 +92,7 @@ function takeStock() {
   decidedByForm = Map.groupBy(values, ({ cell }) => `${cell.column}\t${folded(formOf(cell))}`);
 }
 
-const conflicts = () => decided.filter(({ entry }) => entry.rival);
+const conflicts = () => decided.filter(({ entry }) => entry.rivals);
 const nUnexported = () => [...decided, ...unshown].filter(({ entry }) => !entry.exported).length;
 
 // What the reviewer has decided for the other occurrences of this word, the commonest first.
@@ -106,5 +109,5 @@ function suggestionFor(cell) {
   const [own] = decidedElsewhere(cell);
   if (own) return own;
   const [usual] = byFrequency(occurrencesOf(formOf(cell)).map((word) => presentValue({ word, column: cell.column })).filter(Boolean));
-  return usual ?? (layers.get(cell.column).kind === "lemma" ? formOf(cell) : undefined);
+  return usual ?? { lemma: formOf(cell), features: BLANK }[layers.get(cell.column).kind];
 }

@@ -34,16 +34,20 @@ function show() {
 }
 
 function showProgress() {
-  const nDecided = data.cases.length - data.cases.filter(isOpen).length;
+  const nCases = allCases().length;
+  const nDecided = nCases - allCases().filter(isOpen).length;
   const nChanged = decided.filter(({ cell }) => stateOf(cell) === "changed").length;
-  Object.assign($("bar"), { max: data.cases.length || 1, value: nDecided });
-  $("progress").textContent = `${counted(nDecided)} of ${counted(data.cases.length)} decided, ${counted(nChanged)} changed`;
+  Object.assign($("bar"), { max: nCases || 1, value: nDecided });
+  $("progress").textContent = `${counted(nDecided)} of ${counted(nCases)} decided, ${counted(nChanged)} changed`;
   $("unexported").textContent = nUnexported() ? `${counted(nUnexported())} not exported` : "";
   $("shown").textContent = `${counted(cases.length)} in ${counted(groups.length)} ${bySentence() ? "sentences" : "groups"}`;
   $("undo").disabled = !undoSteps.length;
   $("failing").hidden = !store.isFailing;
   $("stray").hidden = !stray.length;
   $("stray-count").textContent = counted(stray.length);
+  const [copy] = store.copies;
+  $("copy").hidden = !copy;
+  if (copy) $("copy-text").replaceChildren(`${counted(copy.count)} decisions were made on `, isolated(nameOfCopy(copy)), ", which is like this file.");
 }
 
 function scrollToGroup() {
@@ -63,11 +67,11 @@ function groupRow(group, number) {
   const [item] = group;
   const nDecided = group.length - group.filter(isOpen).length;
   const sentence = text.sentenceOf[item.word];
-  const words = bySentence() ? text.around(text.start(sentence), LIST_REACH) : [item.word];
+  const title = bySentence() ? text.around(text.start(sentence), LIST_REACH).map((word) => text.form(word)).join(" ") : formOf(item);
   const row = element(
     "div",
     { className: "group", onclick: () => goToGroup(number) },
-    element("strong", { dir: text.direction(item.word) }, words.map((word) => text.form(word)).join(" ")),
+    element("strong", { dir: text.direction(item.word) }, title),
     element("span", { className: "soft" }, `${nDecided}/${group.length}`),
     element("span", { className: "soft" }, bySentence() ? `sentence ${text.number(sentence)}` : shownChange(item)),
     element("span", { className: "soft" }, bySentence() ? "" : item.column),
@@ -151,11 +155,11 @@ function showPrecedents() {
 
 function conflictRow(conflict) {
   const { cell, entry } = conflict;
-  const button = (label, value, takeTheirs) =>
-    element("button", { onclick: once(() => settle([conflict], takeTheirs)) }, isolated(label), ": ", element("strong", {}, isolated(value)));
+  const button = (label, value, rival) =>
+    element("button", { onclick: once(() => settle(conflict, rival)) }, isolated(label), ": ", element("strong", {}, isolated(value)));
   const context = contextCell(cell.word, 6);
   context.onclick = () => goToCell({ ...cell, column: layers.has(cell.column) ? cell.column : columns[0] });
-  const buttons = element("td", {}, button("yours", entry.value, false), " ", button(entry.rival.source, entry.rival.value, true));
+  const buttons = element("td", {}, button("yours", entry.value), ...entry.rivals.flatMap((rival) => [" ", button(rival.source, rival.value, rival)]));
   return element("tr", {}, element("th", {}, cell.column), context, buttons);
 }
 

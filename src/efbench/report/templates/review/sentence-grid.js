@@ -31,7 +31,7 @@ function valueBelow(cell) {
   return {
     text: layers.get(cell.column).kind === "features" ? value.replaceAll("|", "\n") : value,
     title: value,
-    className: [state, offered && "offered", isCursor && "cursor", entryOf(cell)?.rival && "wrong"].filter(Boolean).join(" "),
+    className: [state, offered && "offered", isCursor && "cursor", entryOf(cell)?.rivals && "wrong"].filter(Boolean).join(" "),
     onclick,
     cell,
   };

@@ -70,7 +70,7 @@ function wordOfRow(row) {
   return places.length === 1 ? places[0][0] : undefined;
 }
 
-// The cell and the entry that a row stands for, if it fits this page.
+// The decision that a row stands for, if it fits this page.
 function decisionOfRow(row) {
   const word = wordOfRow(row);
   const name = plain(row.column);
@@ -80,37 +80,14 @@ function decisionOfRow(row) {
   const isVerbatim = column === TOKENS || layers.get(column)?.values.names.includes(row.decision);
   const entry = { gold: plain(row.gold), value: isVerbatim ? unguarded(row.decision) : plain(row.decision), exported: true };
   if (layers.has(column) && !cell.part && holds(row.gold, presentValue(cell))) entry.gold = presentValue(cell);
-  return fits(cell, entry) && !overlapsOwnCut(cell, entry) ? { word, slot: slotOf(cell, entry.gold), entry, cell } : undefined;
+  return fits(cell, entry) ? { word, slot: slotOf(cell, entry.gold), entry } : undefined;
 }
 
-const wordsReplacedBy = (cell, entry) => (cell.column === TOKENS ? range(cell.word, endOfCut(cell.word, entry.gold)) : []);
-
-function overlapsOwnCut(cell, entry) {
-  return isReplaced(cell) || wordsReplacedBy(cell, entry).some((word) => cuts.has(word) && cuts.get(word).start !== cell.word);
-}
-
-// To have decided on a word's values is to have kept it as a token.
-function impliedEntry(cell, entry) {
-  const isDecided = wordsReplacedBy(cell, entry).some((word) => columns.some((column) => entryOf({ word, column })));
-  return isDecided ? { gold: entry.gold, value: entry.gold } : undefined;
-}
-
-// The edits that a table asks for, and the numbers of its rows that do not fit.
-// Where the reviewer has decided otherwise, that stays, and the table's value becomes its rival.
-function readTable(content, source) {
-  const edits = new Map();
-  const misfits = [];
-  for (const row of parseTable(content).filter((row) => plain(row.decision))) {
-    const theirs = decisionOfRow(row);
-    if (!theirs) {
-      misfits.push(row.number);
-      continue;
-    }
-    const { word, slot, entry, cell } = theirs;
-    const stored = edits.get(`${word}\t${slot}`)?.entry ?? store.shown.get(word)?.entries.get(slot);
-    const own = stored && fits(cell, stored) ? stored : impliedEntry(cell, entry);
-    const merged = own && !isSameValue(own.value, entry.value) ? { ...own, rival: { ...entry, source } } : (own ?? entry);
-    edits.set(`${word}\t${slot}`, { word, slot, entry: merged });
-  }
-  return { edits: [...edits.values()], misfits };
+// The decisions {word, slot, entry} in a table, and the numbers of its rows that do not fit.
+function readTable(content) {
+  const found = parseTable(content).filter((row) => plain(row.decision)).map((row) => [row.number, decisionOfRow(row)]);
+  return {
+    decisions: found.map(([, decision]) => decision).filter(Boolean),
+    misfits: found.filter(([, decision]) => !decision).map(([number]) => number),
+  };
 }
