@@ -123,6 +123,17 @@ def test_explanations_tell_of_respelling_and_of_rules(bare):
 
 def test_respelt_words_do_not_count_as_unknown(bare):
     assert bare.estimate([["THE", "SAILORS", "MEND", "WUGS"]]).unknown_share == 0.25
+    assert bare.estimate([["The", "ſailors", "mend", "wugs"]]).unknown_share == 0.25
+
+
+def test_guessed_accents_lower_the_confidence(tmp_path):
+    model = trained(tmp_path, [f"cá/NOUN/n/cá và/CCONJ/c/và {word}/NOUN/n/{word} đó/DET/d/đó" for word in ("má", "mà")])
+    sure, unsure = (
+        model.annotate([words.split()], 1)["lemma"].confidence()[2] for words in ("cá và má đó", "ca va ma do")
+    )
+    assert unsure == pytest.approx(sure / 2, abs=0.1)
+    given = model.annotate([["ca", "va", "ma", "do"]], 1, {"lemma": [None, None, "mà", None]})
+    assert given["lemma"].confidence()[2] == 1
 
 
 def test_real_text_in_any_case_or_without_accents_loses_little(data_dir):

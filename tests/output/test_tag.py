@@ -44,6 +44,12 @@ def test_conllu_is_kept_byte_for_byte(cli, write, tmp_path, monkeypatch, model):
     assert [item.partition("=")[0] for item in misc.split("|")] == ["SpaceAfter", "Trust", "NBest"]
 
 
+def test_the_best_tags_are_escaped_once_in_new_conllu(write, tmp_path):
+    model = library.train([[("a", "A=1|B=2"), ("b", "C")]] * 20, "fast", folds=2)
+    library.tag(model, write("a.txt", "a b"), tmp_path / "out.conllu", n_best=1)
+    assert "NBest=A%3D1%7CB%3D2:" in (tmp_path / "out.conllu").read_text()
+
+
 def test_vertical_text_keeps_its_markup(cli, write, model):
     result = cli("tag", model, write("a.vrt", '<text a="1">\n<s>\nthe\n<g/>\nboat\tOLD\tlemma\n</s>\n</text>'))
     assert result.stdout == '<text a="1">\n<s>\nthe\tDT\n<g/>\nboat\tNN\tlemma\n</s>\n</text>'

@@ -48,6 +48,9 @@ def test_case_and_letters_change_no_cut_and_the_text_keeps_its_own(english, chan
         ("Bring these:\n- a coat\n- two maps", "Bring these : | - a coat | - two maps"),
         ("Shopping\n* milk\n* bread", "Shopping | * milk | * bread"),
         ("1. Open it.\n2. Close it\n3) Leave", "1 . Open it . | 2 . Close it | 3 ) Leave"),
+        ("Steps:\nI. Open it\nII. Close it", "Steps : | I . Open it | II . Close it"),
+        ("Steps:\n1.1 Open it\n1.2 Close it", "Steps : | 1.1 Open it | 1.2 Close it"),
+        ("We have:\n✅ a boat\n✅ a map", "We have : | ✅ a boat | ✅ a map"),
         ("• one\n• two\nThen we all went home together.", "• one | • two | Then we all went home together ."),
         ("Chapter One\nThe rain fell on the harbour all day.", "Chapter One | The rain fell on the harbour all day ."),
         ("The sun goes down\nAnd all is still,\nWe row home.", "The sun goes down And all is still , We row home ."),
@@ -68,6 +71,7 @@ def test_wrapping_prose_changes_nothing(english, width):
     [
         ("We won🇨🇦🇯🇵👍🏽👍 today😀.", "We won 🇨🇦 🇯🇵 👍🏽 👍 today 😀 ."),
         ("Ask @old_boat about #rowing2 now.", "Ask @old_boat about #rowing2 now ."),
+        ("See example.org/Maps/Old, then leave.", "See example.org/Maps/Old , then leave ."),
         ("\ufeff We \u200b left \u2060\n\nthe boat", "We left | the boat"),
         ("\u200b", ""),
     ],
@@ -83,6 +87,7 @@ def test_emoji_hashtags_and_invisible_characters(english, raw, expected):
         ("It costs ca. ten pounds.", 1),
         ("We met Lt. Quorn at the station.", 1),
         ("We saw a yak. They left.", 2),
+        ("He dropped the oar. Quorn left.", 2),
         ("We saw the catamaran. Quorn left.", 2),
     ],
 )

@@ -36,6 +36,7 @@ class Text:
     @classmethod
     def of(cls, sentences: Iterable[Sequence[str]]) -> Text:
         """A text from lists of words. Empty lists are left out."""
+        require(isinstance(sentences, Iterable), f"Sentences are lists of words, not a {type(sentences).__name__}.")
         lengths: list[int] = []
 
         def measured(sentence: Sequence[str]) -> Sequence[str]:

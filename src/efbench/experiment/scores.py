@@ -9,6 +9,7 @@ import pandas as pd
 from efbench.errors import require
 from efbench.experiment.settings import value_of
 from efbench.experiment.store import SCORE_COLUMNS, RunStore, StoredRun, current_runs
+from efbench.paths import checked_path
 
 
 def load_scores(folder: str | Path) -> pd.DataFrame:
@@ -17,7 +18,7 @@ def load_scores(folder: str | Path) -> pd.DataFrame:
     Scores are fractions. If some runs come from an archive and others do not, the column `committed` tells which.
     Runs whose name has since been given to other settings or data are left out.
     """
-    runs = RunStore(Path(folder)).runs()
+    runs = RunStore(checked_path(folder, "an experiment's folder")).runs()
     require(runs, f"There are no stored runs in {folder}.")
     return tidy_scores(runs)
 

@@ -142,7 +142,9 @@ def _misc(fresh: Fresh, token_items: Labels) -> Labels:
         items[WORD_ID] = fresh.word_ids
     if not items:
         return misc.filled(UNTAGGED)
-    return with_scores(misc, {name: labels.mapped(misc_value) for name, labels in items.items()})
+    # Scores come with their own escapes.
+    escaped = {name: labels if name in fresh.scores else labels.mapped(misc_value) for name, labels in items.items()}
+    return with_scores(misc, escaped)
 
 
 def _units_within_sentences(fresh: Fresh) -> dict[str, Labels]:

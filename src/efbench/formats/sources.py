@@ -28,6 +28,7 @@ from efbench.errors import InputError, require
 from efbench.formats.options import dataset_option
 from efbench.formats.passed_over import PassedOver
 from efbench.formats.pipe import Pipe
+from efbench.paths import checked_path
 
 COMPRESSIONS: dict[str, Callable[..., Any]] = {
     ".gz": gzip.open,
@@ -218,7 +219,7 @@ def extension_of(name: str | PurePath) -> str:
 def sources(path: str | PathLike[str], passed_over: PassedOver | None = None) -> Iterator[Source]:
     """The files at a path in order of their names. Hidden ones and links to nothing go to `passed_over`."""
     passed_over = passed_over or PassedOver()
-    path = Path(path).expanduser()
+    path = checked_path(path)
     require(path.exists(), f"There is no file or folder {path}.")
     if path.is_dir():
         yield from _children(path, passed_over)
@@ -234,7 +235,6 @@ def sources(path: str | PathLike[str], passed_over: PassedOver | None = None) ->
 
 def single_source(path: str | PathLike[str]) -> Source:
     """The file at a path, which may be an archive of just that file."""
-    require(isinstance(path, str | PathLike), f"Expected the path of a file, not {path!r:.60}.")
     found = list(sources(path))
     require(found, f"{path} is empty.")
     require(len(found) == 1, f"{path} holds several files. Name the one that you mean.")

@@ -58,6 +58,9 @@ class Estimate:
             self, n_words=self.n_words + other.n_words, n_unknown=self.n_unknown + other.n_unknown, doubt=doubt
         )
 
+    def __radd__(self, other: int) -> Estimate:
+        return self if other == 0 else NotImplemented  # `sum` starts from 0.
+
     def scaled(self, factor: float) -> Estimate:
         """The estimate for a text of which this one's was a sample, with `factor` times as many words."""
         doubt = {layer: factor * own for layer, own in self.doubt.items()}

@@ -9,28 +9,32 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from efbench.corpus.labels import Labels
+from efbench.corpus.layer_names import LEMMA
 from efbench.corpus.text import Text
 from efbench.model.explanation import Explanation, Opinion
 from efbench.predictions.prediction import Prediction
 
 if TYPE_CHECKING:
+    from efbench.normalising.normaliser import Respelt
     from efbench.normalising.unseen import Ruling
 
 RULE = "a rule"
+TAGS_LOST_WITH_ACCENTS = 0.5  # The word that was meant often has the same tag as the one that was guessed.
 
 
 class TaggerInput(NamedTuple):
     """A text as it is `written` and as it is `respelt`, with any values that the user gave and that rules give."""
 
     written: Text
-    respelt: Text
+    respelt: Respelt | None
     all_given: Mapping[str, Labels]
     ruling: Ruling | None
 
     @property
     def text(self) -> Text:
         """What the taggers see."""
-        return self.ruling.text if self.ruling else self.respelt
+        source = self.ruling or self.respelt
+        return source.text if source else self.written
 
     @property
     def given(self) -> Mapping[str, Labels]:
@@ -43,9 +47,20 @@ class TaggerInput(NamedTuple):
 
     def predictions(self, tagged: dict[str, Prediction]) -> dict[str, Prediction]:
         """The taggers' output, for all words of the written text."""
-        if not self.ruling:
-            return tagged
-        return {layer: self.ruling.complete(layer, own, self.all_given.get(layer)) for layer, own in tagged.items()}
+        if ruling := self.ruling:
+            tagged = {layer: ruling.complete(layer, own, self.all_given.get(layer)) for layer, own in tagged.items()}
+        return {layer: self._doubting_accents(layer, own) for layer, own in tagged.items()}
+
+    def _doubting_accents(self, layer: str, prediction: Prediction) -> Prediction:
+        """The taggers take guessed accents for true, so their confidence is lowered by the chance of a wrong guess."""
+        if not self.respelt or not len(self.respelt.guessed) or prediction.best_scores is None:
+            return prediction
+        _, guessed, doubts = self.respelt
+        if layer in self.all_given:
+            doubts = doubts * ~self.all_given[layer].take(guessed).present()
+        scores = prediction.best_scores.copy()
+        scores[guessed] *= 1 - doubts[:, None] * (1 if layer == LEMMA else TAGS_LOST_WITH_ACCENTS)
+        return replace(prediction, best_scores=scores)
 
     def explanations(self, layer: str, explained: list[Explanation]) -> list[Explanation]:
         """The taggers' explanations in one layer, for all words of the written text."""

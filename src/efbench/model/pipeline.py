@@ -282,20 +282,22 @@ class Pipeline(TaggerModel):
         require(isinstance(given, Mapping), "given has the values of each layer, as in {'upos': ['DET', None]}.")
         pairs = zip(self._own_layers(given), given.values(), strict=True)
         layers = {layer: as_values(values, layer, text.n_tokens) for layer, values in pairs}
-        respelt = self._respelt(text)
-        ruling = self.unseen.rule(text, respelt, self.vocabulary) if self.unseen else None
+        respelt = self.normaliser.respell(text, self._listed) if self.normaliser else None
+        ruling = self.unseen.rule(text, respelt.text if respelt else text, self.vocabulary) if self.unseen else None
         return TaggerInput(text, respelt, {layer: own for layer, own in layers.items() if own.present().any()}, ruling)
 
-    def _respelt(self, text: Text) -> Text:
-        listed = self.reranker.lexicon.vocabulary if self.reranker else ()
-        return self.normaliser.apply(text, listed) if self.normaliser else text
+    @property
+    def _listed(self) -> Collection[str]:
+        return self.reranker.lexicon.vocabulary if self.reranker else ()
 
     def _count_unknown(self, text: Text) -> int:
         """Sentences of mostly unknown words, such as those in capitals, count as respelt. To respell all is slow."""
-        is_unknown = ~self.ensemble.known(text)
+        if not self.normaliser:
+            return int((~self.ensemble.known(text)).sum())
+        is_unknown = ~self.ensemble.known(self.normaliser.retyped(text, self._listed))
         n_unknown = np.diff(offsets_of(is_unknown)[text.offsets])
         is_strange = 2 * n_unknown > text.lengths
-        respelt = self._respelt(text.select(np.flatnonzero(is_strange)))
+        respelt = self.normaliser.apply(text.select(np.flatnonzero(is_strange)), self._listed)
         return int(n_unknown[~is_strange].sum() + (~self.ensemble.known(respelt)).sum())
 
     def _annotate(self, inputs: TaggerInput, n_best: int, layers: Sequence[str]) -> dict[str, Prediction]:

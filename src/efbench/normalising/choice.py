@@ -33,11 +33,15 @@ _NO_LINE = -1
 
 
 class Choices(NamedTuple):
-    """The `tokens` that are spelt otherwise, each with the source of its letters and its case."""
+    """The `tokens` that are spelt otherwise, each with the source of its letters and its case.
+
+    `doubts` has, for every suspected token, the probability that it is another known word than the chosen one.
+    """
 
     tokens: Ints
     sources: Ints
     cases: Ints
+    doubts: Floats
 
 
 class _Word(NamedTuple):
@@ -61,7 +65,9 @@ def choose(
 
     A tie goes to the corpus's more frequent word, and to the lower case.
     """
-    return Choices(*_choose(table, shapes, words, suspicion, expected, capitalises_first))
+    doubts = np.zeros(len(suspicion.tokens), np.float32)
+    tokens, sources, cases = _choose(table, shapes, words, suspicion, expected, capitalises_first, doubts)
+    return Choices(tokens, sources, cases, doubts)
 
 
 @kernel
@@ -72,6 +78,7 @@ def _choose(
     suspicion: Suspicion,
     expected: Expectations,
     capitalises_first: bool,
+    doubts: Floats,
 ) -> Ints:
     choices = np.empty((3, len(suspicion.tokens)), np.int64)
     by_tag = np.empty(MOST_TAGS + 1)
@@ -91,6 +98,7 @@ def _choose(
             gains_accents = lost * (1 + odds) > 1 - lost
         else:
             gains_accents = compare_accents(shapes, word.number, table.shapes, table.words[line]) != SAME_ACCENTS
+            doubts[row] = _share_of_rivals(weights, word, line)
 
         case = own_case
         if is_recased or (line != _NO_LINE and suspicion.of_case[row] > 0):
@@ -152,6 +160,14 @@ def _choose_accents(
     if shapes.cases[word.number] == UPPER:
         as_new_word *= table.new_cases[UPPER]
     return best if is_known or (best != _NO_LINE and weights[best] >= as_new_word) else _NO_LINE
+
+
+@inner_kernel
+def _share_of_rivals(weights: Floats, word: _Word, chosen: int) -> float:
+    total = 0.0
+    for line in range(word.first, word.end):
+        total += weights[line]
+    return 1 - weights[chosen] / total if total > 0 else 0.0
 
 
 @inner_kernel

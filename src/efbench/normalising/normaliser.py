@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from efbench.arrays import Floats, distinct_rows
+from efbench.arrays import Floats, Ints, distinct_rows
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.normalising.cases import CaseHabits, CorpusCases
-from efbench.normalising.choice import AT_START, OWN_LETTERS, OWN_LETTERS_WITH_ACCENTS, choose
+from efbench.normalising.choice import AT_START, OWN_LETTERS, OWN_LETTERS_WITH_ACCENTS, Choices, choose
 from efbench.normalising.context import ContextModel, common_tags
 from efbench.normalising.letter_model import LetterModel
 from efbench.normalising.letters import lower
@@ -25,6 +26,14 @@ from efbench.normalising.typography import Typography
 from efbench.normalising.variants import Variants
 
 FEW_HEADINGS = 0.01  # With this share of headings in the corpus, capitalised words are lowered half as readily.
+
+
+class Respelt(NamedTuple):
+    """A text as a corpus would spell it. The accents of the tokens in `guessed` are wrong with these `doubts`."""
+
+    text: Text
+    guessed: Ints = np.zeros(0, np.int64)
+    doubts: Floats = np.zeros(0, np.float32)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -63,22 +72,34 @@ class Normaliser:
 
         Words that are `listed`, as in a lexicon, keep the letters that the corpus lacks.
         """
-        text = self.typography.apply(text, self.variants.vocabulary, self.letters, listed)
+        return self.respell(text, listed).text
+
+    def retyped(self, text: Text, listed: Container[str] = ()) -> Text:
+        """The text in the corpus's typography, which takes no context and little time."""
+        return self.typography.apply(text, self.variants.vocabulary, self.letters, listed)
+
+    def respell(self, text: Text, listed: Container[str] = ()) -> Respelt:
+        """What `apply` gives, and how doubtful its accents are."""
+        text = self.retyped(text, listed)
         words = text.words
         table = self.variants.table
         shapes = Shapes.of(words.names)
         suspicion = suspect(table, shapes, text, self._chains, self.habits.first_lower)
         if not len(suspicion.tokens):
-            return text
+            return Respelt(text)
         expected = self.context.expect(text, suspicion.tokens)
         choices = choose(table, shapes, words.ids, suspicion, expected, self.habits.capitalises_first)
-        if not len(choices.tokens):
-            return text
+        if len(choices.tokens):
+            text = Text(self._replaced(words, shapes, choices), text.offsets)
+        is_guessed = choices.doubts > 0
+        return Respelt(text, suspicion.tokens[is_guessed], choices.doubts[is_guessed])
+
+    def _replaced(self, words: Labels, shapes: Shapes, choices: Choices) -> Labels:
         rows = np.column_stack([words.ids[choices.tokens], choices.sources, choices.cases])
         examples, kind_of_choice = distinct_rows(rows)
         spellings = Labels.of(self._spell(words.names, shapes, rows[examples].tolist()))
         chosen = Labels(spellings.ids[kind_of_choice], spellings.names)
-        return Text(replaced(words, choices.tokens, chosen), text.offsets)
+        return replaced(words, choices.tokens, chosen)
 
     def __repr__(self) -> str:
         return f"<Normaliser of {len(self.variants.vocabulary):,} words>"

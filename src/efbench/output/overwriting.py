@@ -16,6 +16,7 @@ from typing import Literal, Protocol
 
 from efbench.errors import InputError, option, require
 from efbench.output.notes import Note, note_on, remember
+from efbench.paths import checked_path
 from efbench.runtime.atomic import write_atomically
 from efbench.runtime.digest import digest
 
@@ -133,18 +134,7 @@ class Guard:
 
 def as_path(name: object) -> Path:
     """An output's path, as a user gave it."""
-    return _checked_path(name, "Expected the path of an output")
-
-
-def as_input(name: object) -> Path:
-    """An input's path, as a user gave it."""
-    return _checked_path(name, "Expected the path of a file or folder")
-
-
-def _checked_path(name: object, expected: str) -> Path:
-    if not isinstance(name, str | PathLike) or name == "":
-        raise InputError(f"{expected}, not {name!r:.60}.")
-    return Path(name).expanduser()
+    return checked_path(name, "an output")
 
 
 def standard_input() -> Path:
@@ -155,7 +145,7 @@ def standard_input() -> Path:
 
 
 def _paths_among(values: Iterable[object]) -> list[Path]:
-    return [Path(value).expanduser() for value in values if isinstance(value, str | PathLike)]
+    return [checked_path(value) for value in values if isinstance(value, str | PathLike)]
 
 
 def _identity(path: Path) -> str:

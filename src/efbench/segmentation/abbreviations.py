@@ -21,7 +21,7 @@ from efbench.segmentation.units import BREAK, NO_GAP, Units
 from efbench.segmentation.word_cases import CAPITAL, FIRST, SMALL, WordCases
 
 # The log-odds by the number of letters, from 1. A longer word is never taken for an abbreviation.
-ODDS_BY_LENGTH = (2.0, 0.5, -0.5, -1.5, -2.5, -3.5)
+ODDS_BY_LENGTH = (2.0, 0.5, -1.3, -2.2, -3.0, -4.0)
 ODDS_FROM_RAW_TEXT = 3.0
 # What follows an abbreviation: a capital, a small letter, a digit.
 SUCCESSORS = (0.3, 0.35, 0.25)

@@ -15,8 +15,9 @@ from efbench.segmentation.characters import FULL_STOP, UPPER, is_letter, is_punc
 from efbench.segmentation.units import BREAK, Units, following, preceding
 
 _MARKER = regex.compile(
-    r"(?:(?P<bullet>[•◦▪▫‣\u2043●○■□►▸])|(?P<dash>[-*+–—·])(?=\s)"
-    r"|\(?(?P<label>\d{1,3}(?:\.\d{1,3})*|\p{Ll}|[ivx]{1,4})[.)](?=\s))\s*(?=\S)"
+    r"(?:(?P<bullet>[•◦▪▫‣\u2043●○■□►▸])|(?P<dash>[-*+–—·→⇒➢➤✓]|\p{Extended_Pictographic})\ufe0f?(?=\s)"
+    r"|(?P<label>\(?(?:\d{1,3}(?:\.\d{1,3})*|\p{Ll}|[ivx]{1,4}|[IVX]{1,4})[.)])(?=\s)"
+    r"|(?P<section>\d{1,2}(?:\.\d{1,2})+)(?=\s+\p{Lu}))\s*(?=\S)"
 )
 _ENDS_IN_PUNCTUATION = regex.compile(r"(?r)[\p{P}--\p{Pe}]", regex.V1)
 _ENDS_SENTENCE = regex.compile(r"(?r)\p{Sentence_Terminal}[\p{Pe}\p{Quotation_Mark}]*")

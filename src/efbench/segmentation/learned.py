@@ -27,7 +27,7 @@ from efbench.segmentation.word_model import WordModel
 FOLDS = 9
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class LearnedSegmenter(StagedSegmenter):
     """The rules of the untrained segmenter, and models that overrule them where the corpus does.
 

@@ -21,7 +21,7 @@ from efbench.segmentation.emoji import handles_in, set_emoji_apart, visible_piec
 from efbench.segmentation.layout import layout_of
 from efbench.segmentation.line_breaks import Mended, mend
 from efbench.segmentation.pieces import LONGEST_PIECE, pieces_of
-from efbench.segmentation.token_rules import keep_addresses, keep_whole
+from efbench.segmentation.token_rules import bare_urls, keep_addresses, keep_whole
 from efbench.segmentation.units import BREAK, Units, preceding
 
 
@@ -52,6 +52,9 @@ class StagedSegmenter(ABC):
     """
 
     reads_layout: bool
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"
 
     @property
     @abstractmethod
@@ -119,7 +122,7 @@ class StagedSegmenter(ABC):
         cuts = self.cut_tokens(pieces) | (pieces.gaps == BREAK)
         goes_on = np.zeros(len(pieces), bool)
         self.mark_abbreviations(pieces, cuts, goes_on)
-        keep_whole(pieces, cuts, handles_in(pieces.text))
+        keep_whole(pieces, cuts, handles_in(pieces.text) + bare_urls(pieces.text))
         keep_addresses(pieces, cuts)
         set_emoji_apart(pieces, cuts)
         if len(markers):

@@ -36,6 +36,10 @@ _PART = rf"(?:{_LAST}|(?<=[/=_%])\w++|[.,;:!?'*|]|\([\w.,%+-]{{0,99}}\))"
 _URL = rf"(?:[a-z]{{2,10}}://|(?<!{_WORD})www\.){_PART}{{1,2000}}(?<=[\w/#=&%~+)-])"
 _MAIL = rf"(?:mailto:)?{_WORD}(?:[{_WORD}.+%-]|(?<=\w)'){{0,63}}@[{_WORD}-]{{1,63}}(?:\.[{_WORD}-]{{1,63}}){{1,8}}"
 ADDRESS = regex.compile(f"{_URL}|{_MAIL}", regex.V1 | regex.IGNORECASE)
+_BEFORE_PATH = re.compile(r"\.[a-z]{2,6}/")
+_BARE_URL = regex.compile(
+    rf"(?<![\w.@/-])(?:[a-z\d-]{{1,63}}\.){{1,8}}[a-z]{{2,6}}/{_PART}{{0,2000}}(?<={_LAST}|\))", regex.V1
+)
 
 
 def cut_tokens(pieces: Units, known: Matches, conventions: Conventions) -> Bools:
@@ -163,3 +167,8 @@ def _addresses(pieces: Units) -> Iterator[tuple[int, int]]:
     for stretch in np.unique(np.searchsorted(stretches.ends, signs, side="right")):
         for match in ADDRESS.finditer(pieces.text, stretches.starts[stretch], stretches.ends[stretch]):
             yield match.span()
+
+
+def bare_urls(text: str) -> list[tuple[int, int]]:
+    """Where URLs without a scheme stand, such as `example.org/maps`."""
+    return [url.span() for url in _BARE_URL.finditer(text)] if _BEFORE_PATH.search(text) else []

@@ -15,7 +15,7 @@ from efbench.segmentation.token_rules import cut_tokens
 from efbench.segmentation.units import Units
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class UntrainedSegmenter(StagedSegmenter):
     """Rules for any script, which follow a tagger's vocabulary on abbreviations, apostrophes and hyphens.
 

@@ -7,8 +7,10 @@ from pathlib import Path
 
 from efbench.errors import require
 from efbench.formats.collection import CorpusFile
+from efbench.formats.in_memory import is_data_frame
 from efbench.output.destination import Output
-from efbench.output.overwriting import PathName, as_input
+from efbench.output.overwriting import PathName
+from efbench.paths import checked_path
 from efbench.runtime.progress import stage
 
 STANDARD_INPUT = "-"
@@ -16,9 +18,10 @@ STANDARD_INPUT = "-"
 
 def input_paths(paths: PathName | Iterable[PathName]) -> list[Path]:
     """One path or several as a list, which is empty for standard input."""
-    given = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str | bytes) else [paths]
+    is_one = not isinstance(paths, Iterable) or isinstance(paths, str | bytes) or is_data_frame(paths)
+    given: list[object] = [paths] if is_one else list(paths)  # type: ignore[arg-type]
     require(given, "There are no files to read.")
-    listed = list(map(as_input, given))
+    listed = list(map(checked_path, given))
     return [] if listed == [Path(STANDARD_INPUT)] else listed
 
 

@@ -7,6 +7,7 @@ from efbench.errors import InputError, require
 from efbench.fetching.treebank import Treebank
 from efbench.fetching.ud_languages import language_named, name_after_prefix
 from efbench.model.pipeline import Pipeline
+from efbench.paths import checked_path
 from efbench.workflows.treebank_model import treebank_model
 
 ModelName = str | PathLike[str]
@@ -22,7 +23,7 @@ def model_file(name: ModelName) -> Path:
     require(isinstance(name, str | PathLike), f"A model is a file's path or ud:NAME, not a {type(name).__name__}.")
     if (treebank := name_after_prefix(name)) is not None:
         return treebank_model(Treebank.named(treebank))
-    path = Path(name).expanduser()
+    path = checked_path(name, "a model")
     if not path.exists() and (language := language_named(path.name)):
         raise InputError(f"There is no model file {name}. For a ready model of {language.name}, write ud:{path.name}.")
     return path

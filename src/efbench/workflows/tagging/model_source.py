@@ -8,7 +8,8 @@ from pathlib import Path
 
 from efbench.model.pipeline import Pipeline
 from efbench.output.notes import stamp
-from efbench.output.overwriting import PathName, as_input
+from efbench.output.overwriting import PathName
+from efbench.paths import checked_path
 from efbench.workflows.load import ModelName, model_file
 
 
@@ -24,7 +25,7 @@ class ModelSource:
     def of(cls, model: ModelName | Pipeline, lexicon: PathName | None) -> ModelSource:
         """The model that a user named, with its files as they are now."""
         found = model if isinstance(model, Pipeline) else model_file(model)
-        listed = None if lexicon is None else as_input(lexicon)
+        listed = None if lexicon is None else checked_path(lexicon)
         # Nothing tells whether a model in memory is the one that an earlier call had.
         return cls(found, listed, _stamps(found, listed) if isinstance(found, Path) else os.urandom(16).hex())
 
