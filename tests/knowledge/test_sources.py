@@ -165,6 +165,11 @@ def test_the_gold_in_another_spelling_is_left_out_as_a_related_corpus(sample, wr
     assert "only near copies" in caplog.text
 
 
+def test_a_short_related_sentence_counts_unless_the_gold_has_just_that(sample):
+    related = [[("The", "DT"), ("boat", "NN"), ("sank", "VBD"), (".", ".")], sample[0].sentences()[0]]
+    assert efbench.train(sample[0], "fast", also=related, folds=2).record["knowledge"] == {"related_tokens": 4}
+
+
 def test_a_related_corpus_teaches_lemmas_and_tokens_too(write):
     def sentences(pairs, last):
         return conllu(*(f"we/PRON//we {word}/VERB//{word[::-1]} {last}+./PUNCT//." for word, _ in pairs)).replace(

@@ -47,3 +47,9 @@ def test_a_formula_that_fills_the_corpus_is_spread_over_the_folds():
 
 def test_without_documents_folds_are_runs_of_sentences(sample):
     assert 5 <= np.count_nonzero(np.diff(make_folds(sample[0], TrainingOptions()).of_word)) < 30
+
+
+def test_a_corpus_with_hardly_any_tags_is_refused_for_that_reason(sample):
+    untagged = [[(word, None) for word in words] for words in sample[0].text.sentences()]
+    with pytest.raises(efbench.InputError, match="only 2 of the 2,862 words"):
+        efbench.train([[("Wugs", "NNS"), ("row", "VBP")], *untagged], "fast")

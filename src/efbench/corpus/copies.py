@@ -61,15 +61,16 @@ class Copies:
         self._index = _Index.of(letters)
         self._sentences = set(letters.sentences())
 
-    def found_in(self, text: Text) -> Bools:
-        """For each sentence, whether it is a near copy of the originals."""
+    def found_in(self, text: Text, fewest_letters: int = 0) -> Bools:
+        """For each sentence, whether it is a near copy of the originals. With fewer letters, it must equal one."""
         letters = Letters.of(text)
         equal = np.fromiter(map(self._sentences.__contains__, letters.sentences()), bool, text.n_sentences)
-        return equal | (_originals(self._index, letters, only_earlier=False) != NO_ANSWER)
+        near = _originals(self._index, letters, only_earlier=False) != NO_ANSWER
+        return np.asarray(equal | (near & (np.diff(letters.offsets) >= fewest_letters)))
 
-    def others(self, text: Text) -> Ints:
+    def others(self, text: Text, fewest_letters: int = 0) -> Ints:
         """The numbers of the sentences that are no copies."""
-        return np.flatnonzero(~self.found_in(text))
+        return np.flatnonzero(~self.found_in(text, fewest_letters))
 
 
 def first_copies(text: Text) -> Ints:

@@ -36,6 +36,7 @@ log = logging.getLogger(__name__)
 LEAST_LISTED_SHARE = 1 / 3
 AS_IN_GOLD = "as in the gold"
 NOTHING_NEW = "is empty, or has no sentence that the gold corpus lacks. There is nothing to learn from it."
+_FEWEST_LETTERS_OF_A_COPY = 15  # In a shorter sentence, the one word that differs may be all that it teaches.
 _ONLY_COPIES = "has only near copies of the gold's sentences. Leaving it out, since it would flatter the accuracy"
 
 Teacher = Callable[[Text], Labels]
@@ -187,7 +188,7 @@ def _usage(raw: Iterable[Text], gold: Text, tests: Sequence[Text]) -> Usage | No
 def new_sentences(related: Text, gold: Text, tests: Sequence[Text] = ()) -> Ints:
     """The sentences of a related corpus that are no near copies of those of the gold or the tests."""
     require(related.count_shared(gold) < related.n_sentences, f"The related corpus {NOTHING_NEW}")
-    sentences = Copies([gold, *tests]).others(related)
+    sentences = Copies([gold, *tests]).others(related, _FEWEST_LETTERS_OF_A_COPY)
     if not len(sentences):
         log.warning("The related corpus %s", _ONLY_COPIES)
     elif n_copies := related.n_sentences - len(sentences):

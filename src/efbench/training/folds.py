@@ -9,6 +9,7 @@ from efbench.arrays import Ints, spans
 from efbench.corpus.copies import first_copies
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.split import fold_of_sentence, require_groups, units_of
+from efbench.errors import require
 from efbench.training.options import TrainingOptions
 
 
@@ -44,6 +45,12 @@ def make_folds(whole: Corpus, options: TrainingOptions) -> Folds:
     n_units = int(units_of(corpus.text, at_least=options.folds).max(initial=0)) + 1
     n_folds = min(options.folds, max(n_units, 2))
     fold_of_word = fold_of_sentence(corpus.text, n_folds, options.seed)[sentence_places].repeat(whole.text.lengths)
+    n_tagged_folds = len(np.unique(fold_of_word[whole.gold.present()]))
+    require(
+        n_tagged_folds > 1 or whole.gold.present().all(),
+        f"Too few sentences have tags to train and cross-validate: only {whole.gold.present().sum():,} of the "
+        f"{whole.text.n_tokens:,} words have one, all in one part of the corpus. Annotate more of it.",
+    )
     return Folds(corpus, n_folds, places, fold_of_word)
 
 

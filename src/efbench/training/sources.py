@@ -1,5 +1,7 @@
 """Reading what a model learns from besides its gold corpus."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
@@ -8,7 +10,7 @@ from typing import NamedTuple
 
 from efbench.corpus.block import Block, Columns
 from efbench.corpus.corpus import Corpus
-from efbench.corpus.files import read_annotated
+from efbench.corpus.files import CorpusLike, read_annotated
 from efbench.corpus.labels import Labels
 from efbench.corpus.layer_names import LEMMA, find_layer
 from efbench.corpus.surface import Segmented, Segmenter
@@ -49,7 +51,7 @@ class SourceFiles:
 
     lexicon: Place | None = None
     raw: Sequence[Place] = ()
-    also: Sequence[Place] = ()
+    also: Sequence[Place] | Block = ()
     teacher: Pipeline | None = None
     encoding: str = "utf-8"
 
@@ -85,7 +87,8 @@ class SourceFiles:
 
     def names(self) -> dict[str, list[str]]:
         """What a record calls the files."""
-        places = {"lexicon": [self.lexicon] if self.lexicon else [], "raw": self.raw, "also": self.also}
+        places = {"lexicon": [self.lexicon] if self.lexicon else [], "raw": self.raw}
+        places["also"] = () if isinstance(self.also, Block) else self.also
         return {kind: names_of(own) for kind, own in places.items() if own}
 
     def related(self, gold: Mapping[str, Labels], gold_text: Text) -> Related | None:
@@ -132,6 +135,14 @@ def as_places(given: object, keyword: str) -> tuple[Place, ...]:
         is_path = isinstance(place, str | PathLike) and place != ""
         require(is_path, f"{option(keyword)} takes the path of a file, not {place!r:.60}.")
     return tuple(place if isinstance(place, str) else Path(place) for place in places)
+
+
+def as_related(given: CorpusLike | None) -> tuple[Place, ...] | Block:
+    """The paths of a related corpus, or the corpus itself if it is in memory."""
+    items = given if isinstance(given, list | tuple) else [given]
+    if given is None or len(names_of(items)) == len(items):
+        return as_places(given, "also")
+    return read_annotated(given, several=True)
 
 
 def names_of(places: Sequence[object]) -> list[str]:

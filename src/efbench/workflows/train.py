@@ -1,5 +1,7 @@
 """Training a model on an annotated corpus."""
 
+from __future__ import annotations
+
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
@@ -35,7 +37,7 @@ def train(
     column: ColumnNames | None = None,
     lexicon: str | Path | None = None,
     raw: Places = None,
-    also: Places = None,
+    also: CorpusLike | None = None,
     teacher: str | Path | Pipeline | None = None,
     overrides: Sequence[str] = (),
     config_dir: str | Path | None = None,
@@ -61,7 +63,7 @@ def train(
         column: The layers to learn, by name or number. By default, all that the corpus fills.
         lexicon: A file with lines of word TAB tag, perhaps with TAB lemma. The model keeps it.
         raw: Files or folders of untagged text to learn from too.
-        also: A related corpus, of any tagset, to learn from too.
+        also: A related corpus, of any tagset, to learn from too. It may be given in the same ways as `corpus`.
         teacher: For the preset `distilled`, the model that tags the raw text. By default, `best` is trained for that.
         overrides: Changes to the preset, as in `efbench run`. The command calls them `--set`.
         config_dir: A folder of your own options for those changes.
@@ -75,8 +77,8 @@ def train(
         jobs: The number of cores to use, or -1 for all.
         force: Replace an output that is no model of efbench's.
     """
-    places = list(corpus) if isinstance(corpus, list | tuple) else [corpus]
-    sources = [lexicon, teacher, *as_places(raw, "raw"), *as_places(also, "also")]
+    places = _as_list(corpus)
+    sources = [lexicon, teacher, *as_places(raw, "raw"), *_as_list(also)]
     guard = Guard("train", places, force, also_read=sources)
     guard.check(model=output)
     chosen = find_preset(preset, overrides, config_dir)
@@ -105,6 +107,10 @@ def train(
     if output is not None:
         guard.save(output, model)
     return model
+
+
+def _as_list(given: object) -> list[object]:
+    return list(given) if isinstance(given, list | tuple) else [given]
 
 
 def _read(corpus: CorpusLike, options: ReadOptions) -> Block:

@@ -1,16 +1,19 @@
 """Training a model on a corpus that has been read already."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from pathlib import Path
 
 from efbench.corpus.block import Block
+from efbench.corpus.files import CorpusLike
 from efbench.errors import option, require
 from efbench.model.pipeline import Pipeline
 from efbench.model.presets import Preset, preset_of
 from efbench.training.options import TrainingOptions
 from efbench.training.pipeline import learn_pipeline
 from efbench.training.pool import Pool
-from efbench.training.sources import Places, SourceFiles, as_places
+from efbench.training.sources import Places, SourceFiles, as_places, as_related
 from efbench.workflows.load import load
 
 
@@ -21,7 +24,7 @@ def train_pipeline(
     *,
     lexicon: str | Path | None = None,
     raw: Places = None,
-    also: Places = None,
+    also: CorpusLike | None = None,
     teacher: str | Path | Pipeline | None = None,
     encoding: str = "utf-8",
     folds: int = 5,
@@ -37,7 +40,7 @@ def train_pipeline(
     files = SourceFiles(
         lexicon=lexicons[0] if lexicons else None,
         raw=as_places(raw, "raw"),
-        also=as_places(also, "also"),
+        also=as_related(also),
         teacher=None if teacher is None else load(teacher),
         encoding=encoding,
     )
