@@ -31,6 +31,7 @@ def test_an_interrupted_run_leaves_no_process_behind(tmp_path, how, jobs):
     ]
     with start(
         "run",
+        "--verbose",
         *slow,
         jobs,
         "cache_dir=cache",

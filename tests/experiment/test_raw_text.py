@@ -3,7 +3,7 @@ from pathlib import Path
 import pandas as pd
 from support import SAMPLE
 
-from efbench.experiment.raw_text import _running_text
+from efbench.experiment.raw_text import _text_comments
 
 RUN = ("run", "taggers=lean_perceptron", "combiners=[]", "jobs=1", "cache_dir=cache")
 STUDY = "study._target_=efbench.experiment.raw_text.RawText"
@@ -15,7 +15,7 @@ def scores(result):
     return pd.read_csv(file).set_index("system")
 
 
-def test_a_corpus_without_spacing_loses_little_to_running_text(cli):
+def test_a_corpus_without_spacing_loses_little_to_text_comments(cli):
     found = scores(cli(*RUN, STUDY, "dataset=sample"))
     assert found.loc["from_gold_words", "words"] == 1
     assert found.loc["from_raw_text", "tags"] > found.loc["from_gold_words", "tags"] - 0.03
@@ -29,7 +29,7 @@ def test_a_sweep_over_corpora_gets_a_table_of_all_scores_from_raw_text(cli):
 
 def test_running_text_comes_from_comments_however_they_are_spaced(write):
     file = write("a.conllu", "# text =One.\n# text_en = No.\n# text = Two.\n# newpar\n#text= Three.\n")
-    assert _running_text([file]) == "One. Two. \n\nThree. "
+    assert _text_comments([file]) == "One. Two. \n\nThree. "
 
 
 def test_all_layers_of_a_real_treebank_stay_above_their_floors(cli, data_dir):

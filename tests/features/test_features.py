@@ -60,8 +60,8 @@ def test_words_with_like_contexts_share_a_cluster(cli, write, monkeypatch, tmp_p
 
     monkeypatch.setenv("EFBENCH_CACHE", str(tmp_path / "cache"))
     text = write("raw.txt", "\n".join(sentences))
-    assert "Inducing" in cli("cluster", text, "-o", "a.tsv").stderr
-    assert "Inducing" not in cli("cluster", text, "-o", "b.tsv").stderr
+    assert "Inducing" in cli("cluster", "-v", text, "-o", "a.tsv").stderr
+    assert "Inducing" not in cli("cluster", "-v", text, "-o", "b.tsv").stderr
     assert read_word_classes("b.tsv")["cane"] == read_word_classes("a.tsv")["gatto"]
 
 

@@ -100,7 +100,7 @@ def _parse(name: str) -> _Module:
     package = name if file.stem == "__init__" else name.rpartition(".")[0]
     imports = []
     for block in _blocks(tree.body):
-        block[:] = filter(_has_effect, block)
+        block[:] = [kept for statement in block for kept in _with_effect(statement)]
         for statement in block:
             imports += _imported_by(statement, package)
     return _Module(digest(ast.dump(tree, annotate_fields=False)), imports)
@@ -115,12 +115,14 @@ def _blocks(block: list[ast.stmt]) -> Iterator[list[ast.stmt]]:
                 yield from _blocks(inner)
 
 
-def _has_effect(statement: ast.stmt) -> bool:
-    """Not so a docstring, or what only a type checker reads."""
+def _with_effect(statement: ast.stmt) -> list[ast.stmt]:
+    """What runs of a statement: nothing of a docstring, or of what only a type checker reads."""
     match statement:
-        case ast.Expr(ast.Constant()) | ast.Pass() | ast.If(ast.Name("TYPE_CHECKING"), orelse=[]):
-            return False
-    return True
+        case ast.Expr(ast.Constant()) | ast.Pass():
+            return []
+        case ast.If(ast.Name("TYPE_CHECKING"), orelse=at_run_time):
+            return at_run_time
+    return [statement]
 
 
 def _imported_by(statement: ast.stmt, package: str) -> list[str]:
