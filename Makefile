@@ -78,14 +78,11 @@ best-neural: $(VENV)/neural
 small-corpora: $(VENV)/core
 	for name in lexicon_curve raw_text_curve related_corpus_curve distilled; do \
 		$(EFBENCH) run +experiment=$$name || exit; done
-	$(EFBENCH) run +experiment=lexicon_curve 'study.tokens=[20000]' knowledge.dropped=0.5 knowledge.wrong=0.05
-	$(EFBENCH) run +experiment=raw_text_curve 'study.tokens=[20000]' dataset=italian split.test=0.2 \
-		knowledge.raw=$(EFBENCH_DATA)/italian/raw/eltec-ita.txt.gz
-	$(EFBENCH) run +experiment=related_corpus_curve taggers=best 'study.tokens=[5000]'
+	$(EFBENCH) run +experiment=related_corpus_curve taggers=best 'study.tokens=[5000]' +study.rivals=false
 	$(EFBENCH) run +experiment=related_corpus_curve taggers=best 'study.tokens=[5000]' dataset=masakhapos \
 		dataset.language=xho dataset@knowledge.also=masakhapos knowledge.also.language=zul
-	$(EFBENCH) run +experiment=related_corpus_curve 'study.tokens=[20000]' dataset=ewt dataset@knowledge.also=brown \
-		combiners=sum_rule protocol=in_sample '~protocol.folds'
+	$(EFBENCH) run +experiment=from_related_italian
+	$(EFBENCH) run +experiment=from_related_xhosa
 
 # Both take one experiment as EXPERIMENT=name, and else all that are committed.
 verify: $(VENV)/core
