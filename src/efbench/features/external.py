@@ -58,6 +58,13 @@ class ExternalFeatures:
     def take(self, tokens: Ints) -> ExternalFeatures:
         return replace(self, rows=self.rows[tokens], of_tokens=self.of_tokens.take(tokens))
 
+    def words_by_row(self, words: Labels) -> Labels:
+        """The text's words, numbered by their rows. In training, a word may have two."""
+        word_of_row = np.full(len(self.guesses.tags), NO_ANSWER)
+        word_of_row[self.rows] = words.ids
+        names = (*words.names, "_")  # The last stands in for the rows that this text does not use.
+        return Labels(self.rows, tuple(names[word] for word in word_of_row.tolist()))
+
     def features(self) -> dict[str, Ints]:
         """A value per token."""
         return {name: values[self.rows] for name, values in self.of_words.features.items()} | self.of_tokens.features

@@ -1,7 +1,11 @@
 """Features of words, their neighbours and their sentence, for any language."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
+
+import numpy as np
 
 from efbench.arrays import Ints
 from efbench.corpus.corpus import Corpus
@@ -79,6 +83,7 @@ EXTERNAL = {
         *("guide lower", "guide suffix2", "guide shape", "guide guide+1", "guide guide_sure related_where"),
     ),
 }
+_BEYOND_THE_WORD = re.compile("[-+]|style|guide")
 # The arguments of `TagDictionary.frequent`.
 SETTLED = (100, 0.999)
 SETTLED_IF_LEAN = (15, 0.98)
@@ -94,6 +99,14 @@ def external_templates(text: Text) -> tuple[str, ...]:
     external = external_features_of(text)
     names = external.names if external else ()
     return tuple(template for name, templates in EXTERNAL.items() if name in names for template in templates)
+
+
+def with_external_templates(templates: tuple[str, ...], text: Text) -> tuple[str, ...]:
+    """Both kinds in the order that decodes fastest: those of the word alone first, and those that read tags last."""
+    further = external_templates(text)
+    own = [template for template in further if not _BEYOND_THE_WORD.search(template)]
+    rest = [*templates, *(template for template in further if template not in own)]
+    return (*own, *sorted(rest, key=lambda template: "tag-" in template)) if further else templates
 
 
 def training_tokens(
@@ -115,14 +128,18 @@ def rich_tokens(
 ) -> Tokens:
     """New text, in which some tokens' tags may be `given`. A text with external features needs the model's `tagset`."""
     external = external_features_of(text)
-    if external or given is not None:
-        features = ambiguity.features(text.words)
-        if external:
-            features = features | external.features() if "guess" in templates else external.fill_in(features, tagset)
-        if given is not None:
-            features = with_given_tags(features, given)
-        return _by_token(text, features | more_features, templates)
-    by_word = spelling(text.words) | ambiguity.by_word(text.words)
+    if external:
+        text = Text(external.words_by_row(text.words), text.offsets)
+    by_word = ambiguity.by_word(text.words)
+    if external and "guess" in templates:
+        by_word |= external.of_words.features
+        more_features = external.of_tokens.features | more_features
+    elif external:
+        by_word = replace(external, rows=np.arange(len(text.words.names))).fill_in(by_word, tagset)
+    if given is not None:
+        features = {name: values[text.words.ids] for name, values in by_word.items()}
+        return _by_token(text, with_given_tags(features, given) | more_features, templates)
+    by_word = spelling(text.words) | by_word
     by_word["word"] = _if_known(by_word["word"], by_word["count"])
     return tokens_of(text, templates, partial(_look_up, text, more_features), by_word=by_word)
 

@@ -28,10 +28,10 @@ from efbench.taggers.linear.features import (
     SETTLED,
     SETTLED_IF_LEAN,
     STATIC,
-    external_templates,
     lean_templates,
     rich_tokens,
     training_tokens,
+    with_external_templates,
 )
 
 MARGIN_PER_TEMPERATURE = 3.5
@@ -102,9 +102,8 @@ class RichPerceptron(Tagger):
         return (*GUESSED, *templates, "tag-1 likely_set") if self.guessing else templates
 
     def _fit(self, corpus: Corpus, seed: int) -> RichPerceptronModel:
-        return self.fit_with(
-            corpus, (*self.templates(len(corpus.gold.names)), *external_templates(corpus.text)), {}, seed
-        )
+        templates = with_external_templates(self.templates(len(corpus.gold.names)), corpus.text)
+        return self.fit_with(corpus, templates, {}, seed)
 
     def fit_with(
         self, corpus: Corpus, templates: tuple[str, ...], more_features: dict[str, Ints], seed: int
