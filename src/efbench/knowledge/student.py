@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Iterable
 from dataclasses import InitVar, dataclass
 
@@ -20,10 +19,9 @@ from efbench.knowledge.codes import tag_hashes
 from efbench.knowledge.contexts import stretches
 from efbench.knowledge.learning import NOTHING_NEW, Teacher
 from efbench.knowledge.related import interleaved
+from efbench.runtime.progress import stage
 from efbench.taggers.dictionary import TagDictionary
 from efbench.taggers.linear.perceptron import RichPerceptron, RichPerceptronModel
-
-log = logging.getLogger(__name__)
 
 MOST_TOKENS = 4_000_000
 TOKENS_IN_A_RUN = 8_000
@@ -53,9 +51,10 @@ def text_to_teach(raw: Iterable[Text], own_texts: Iterable[Text]) -> Text:
 def taught_by(teacher: Teacher, raw: Text) -> Corpus:
     """The raw text with the teacher's tags."""
     pieces = []
-    for text in stretches([raw], TOKENS_AT_ONCE):
-        pieces.append(teacher(text))
-        log.info("The teacher has tagged %s of %s tokens", f"{sum(map(len, pieces)):,}", f"{raw.n_tokens:,}")
+    with stage("The teacher tags the raw text", raw.n_tokens) as advance:
+        for text in stretches([raw], TOKENS_AT_ONCE):
+            pieces.append(teacher(text))
+            advance(text.n_tokens)
     return Corpus(raw, Labels.join(pieces))
 
 
