@@ -63,6 +63,7 @@ def udpipe_annotator(path):
 def train_spacy(treebank, path, epochs=SPACY_EPOCHS):
     """Its default networks without vectors, at their best epoch. It has no multiword tokens, so those are merged."""
     import spacy
+    from spacy.tokens import DocBin
     from spacy.training import Example
     from spacy.training.converters import conllu_to_docs
 
@@ -74,7 +75,8 @@ def train_spacy(treebank, path, epochs=SPACY_EPOCHS):
 
     def examples(part):
         docs = conllu_to_docs("".join(map(read, treebank.files(part))), merge_subtokens=True, no_print=True)
-        return [Example(nlp.make_doc(doc.text), doc) for doc in docs]
+        in_own_vocabulary = DocBin(docs=docs).get_docs(nlp.vocab)
+        return [Example(nlp.make_doc(doc.text), doc) for doc in in_own_vocabulary]
 
     train, development = examples("train"), examples("dev")
     optimizer = nlp.initialize(lambda: train)
