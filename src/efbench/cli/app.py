@@ -32,6 +32,7 @@ from efbench.cli import (
 from efbench.cli.console import reporting
 from efbench.cli.list import list_options
 from efbench.errors import EfbenchError, InputError, spelling_options_as_flags
+from efbench.runtime.garbage import OBJECTS_BETWEEN_COLLECTIONS
 from efbench.runtime.termination import exit_tidily_on_sigterm
 
 
@@ -103,7 +104,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Tags and names must not depend on the locale.
     # Else Python spends a second on looking for garbage, during imports and as it exits.
-    gc.set_threshold(500_000)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
     try:
         app(prog_name="efbench")

@@ -26,6 +26,7 @@ from efbench.formats.layers import columns_to_read, find_column, left_out, unive
 from efbench.formats.numbered_labels import NumberedLabels
 from efbench.formats.options import ColumnNames, LabelNames, ReadOptions, dataset_option
 from efbench.formats.tags_alone import tags_alone
+from efbench.runtime.garbage import collecting_seldom
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -64,6 +65,7 @@ def read_corpus(
     return replace(block, layers=layers).corpus(gold)
 
 
+@collecting_seldom()
 def read_annotated(
     corpus: CorpusLike,
     options: ReadOptions = ReadOptions(),  # noqa: B008

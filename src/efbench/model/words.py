@@ -14,6 +14,7 @@ from efbench.corpus.surface import Segmented
 from efbench.corpus.text import Text
 from efbench.errors import InputError, require
 from efbench.predictions.prediction import Prediction
+from efbench.runtime.garbage import collecting_seldom
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -71,6 +72,7 @@ class AnnotatedBatch(NamedTuple):
         shifts = places[:-1].repeat(np.diff(text.offsets[documents]))
         return cls(batch.names, documents, text, starts - shifts, ends - shifts, predictions)
 
+    @collecting_seldom()
     def sentences(self) -> list[list[list[Word]]]:
         """For each text, its sentences of words."""
         values = {layer: prediction.tags.strings() for layer, prediction in self.predictions.items()}

@@ -22,6 +22,7 @@ from efbench.output.destination import Output
 from efbench.output.overwriting import Guard
 from efbench.output.stream import opened
 from efbench.output.targets import Targets
+from efbench.runtime.garbage import collecting_seldom
 
 log = logging.getLogger(__name__)
 
@@ -58,6 +59,7 @@ def check_destination(output: Output, files: Sequence[CorpusFile], guard: Guard)
         paths[path] = file.source.name
 
 
+@collecting_seldom()
 def write_annotated(
     annotated: Iterable[Annotated],
     files: Sequence[CorpusFile],
