@@ -5,7 +5,6 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path, PurePath
 
 from efbench.corpus.block import Block
@@ -51,7 +50,6 @@ def corpus_sources(paths: Paths, passed_over: PassedOver | None = None) -> Itera
     """The files at these paths, without the licences, READMEs, pictures and scripts that lie among them."""
     passed_over = passed_over or PassedOver()
     for path in paths:
-        require(isinstance(path, str | PathLike), f"Expected the path of a file or folder, not {path!r:.60}.")
         for source in sources(path, passed_over):
             if source.relative and _is_paperwork(source.relative):
                 passed_over.add(source.name, "documentation")

@@ -9,7 +9,6 @@ import zlib
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache, partial
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +16,7 @@ from efbench.errors import InputError, require
 from efbench.model.storage.archive import ArchiveReader, ArchiveWriter
 from efbench.model.storage.encoding import LONG_TEXT, Decoder, Encoder, IncompatibleError
 from efbench.model.storage.migrations import FORMAT_VERSION, migrate
+from efbench.paths import checked_path
 
 __all__ = ["FORMAT_VERSION", "check_savable", "load", "load_but", "save"]
 
@@ -40,7 +40,7 @@ def check_savable(learners: Mapping[str, Any]) -> None:
 
 def save(model: Any, path: str | Path) -> None:
     """Write a model's file. The same model gives the same bytes. A failed write leaves any old file as it was."""
-    require(isinstance(path, str | PathLike), f"A model is saved to the path of a file, not to {path!r}.")
+    path = checked_path(path, "a model")
     archive = ArchiveWriter()
     encoder = Encoder(archive)
     encoded = encoder.encode(model)
@@ -52,7 +52,7 @@ def save(model: Any, path: str | Path) -> None:
         "model": encoded,
     }
     archive.add_json(header, HEADER)
-    archive.save(Path(path).expanduser())
+    archive.save(path)
 
 
 def _to_read(record: dict[str, Any] | None) -> dict[str, Any] | None:
@@ -69,10 +69,10 @@ def load(path: str | Path) -> Any:
 
 def load_but(path: str | Path, late_parts: Collection[str]) -> Any:
     """As `load`, but the parts of these names, and their code, are loaded only when they are first used."""
-    require(isinstance(path, str | PathLike), f"A model is loaded from the path of a file, not from {path!r}.")
-    require(Path(path).is_file(), f"There is no model file {path}.")
+    path = checked_path(path, "a model")
+    require(path.is_file(), f"There is no model file {path}.")
     with _explained(path):
-        archive = ArchiveReader(Path(path))
+        archive = ArchiveReader(path)
         header = _current_header(archive)
         stand_ins = dict.fromkeys(late_parts, partial(_Late, path))
         return Decoder(archive, header["features"], stand_ins).decode(header["model"])
