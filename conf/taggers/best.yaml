@@ -6,12 +6,14 @@ left_to_right:
   margin: 40.0
   guessing: true
   agreement: true
+  shortlist: 16
 lstm:
   _target_: efbench.taggers.neural.lstm.Lstm
   epochs: null
   wide_from: 50000
   factored: true
   guessing: true
+  shortlist: 24
 # It is not told the tags that a word had, so that it errs in other places than the rest.
 letter_lstm:
   _target_: efbench.taggers.neural.lstm.Lstm
@@ -22,6 +24,7 @@ letter_lstm:
   letters: true
   classes: false
   factored: true
+  shortlist: 24
 trigram:
   _target_: efbench.taggers.trigram.Trigram
   lexicalised: 100

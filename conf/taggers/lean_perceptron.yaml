@@ -4,3 +4,4 @@ lean_perceptron:
   lean: true
   margin: 30.0
   epochs: 8
+  shortlist: 16

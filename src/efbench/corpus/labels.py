@@ -77,7 +77,7 @@ class Labels:
 
     def satisfy(self, test: Callable[[str], object]) -> Bools:
         """For each token, whether it has a label that passes the test."""
-        return np.fromiter(map(bool, [*map(test, self.names), False]), bool)[self.ids]
+        return np.fromiter(chain(map(test, self.names), [False]), bool, len(self.names) + 1)[self.ids]
 
     def mapped(self, rename: Callable[[str], str | None]) -> Labels:
         """Each label under a new name, or removed where that is None. Labels that get the same name become one."""

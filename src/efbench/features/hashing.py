@@ -14,6 +14,7 @@ from efbench.runtime.compiled import inner_kernel, kernel
 FREE = 0
 SLOT_SHIFT = 24  # A key's slot is told by its bits from this one on.
 EMPTY = 1  # The hash of no parts.
+_FIRST_SLOTS = 1 << 18  # Enough for the distinct words of a batch, and few enough for the processor's cache.
 
 
 @inner_kernel
@@ -107,6 +108,35 @@ def slots_of(keys: Ints, wanted: Ints) -> Ints:
     for i, key in enumerate(wanted):
         slots[i] = slot_of(keys, key)
     return slots
+
+
+def number_keys(keys: Ints) -> tuple[Ints, Ints]:
+    """The place of each distinct hash's first occurrence, in order, and for each hash which of those it equals."""
+    numbers = np.empty(len(keys), np.int32)
+    examples = np.empty(len(keys), np.int64)
+    n_slots = min(_FIRST_SLOTS, 4 << len(keys).bit_length())
+    while (
+        n_distinct := _number(keys, np.zeros(n_slots, np.int64), np.empty(n_slots, np.int32), numbers, examples)
+    ) < 0:
+        n_slots *= 4
+    return examples[:n_distinct], numbers
+
+
+@kernel
+def _number(keys: Ints, table: Ints, number_of_slot: Ints, numbers: Ints, examples: Ints) -> int:
+    """The number of distinct keys, or -1 if the table is too small for them."""
+    n_distinct = 0
+    for place in range(len(keys)):
+        slot = slot_of(table, keys[place])
+        if table[slot] == FREE:
+            if 4 * n_distinct > 3 * len(table):
+                return -1
+            table[slot] = keys[place]
+            number_of_slot[slot] = n_distinct
+            examples[n_distinct] = place
+            n_distinct += 1
+        numbers[place] = number_of_slot[slot]
+    return n_distinct
 
 
 def table_of(distinct: Ints, values: Ints) -> tuple[Ints, Ints]:

@@ -21,7 +21,7 @@ from efbench.features.word_features import word_feature
 from efbench.predictions.prediction import Prediction
 from efbench.taggers.contract import TaggerModel
 from efbench.taggers.kernels.ranking import Ranking, empty_ranking
-from efbench.taggers.kernels.scoring import candidates_of
+from efbench.taggers.kernels.scoring import all_tags
 from efbench.taggers.linear.crf import RichCrfModel
 from efbench.taggers.linear.perceptron import RichPerceptronModel
 from efbench.taggers.neural.lstm import LstmModel
@@ -169,5 +169,4 @@ def _train(inputs: Inputs, n_keys: int, gold: GoldWords, learned: Ints, seed: in
 
 
 def _rank(network: Network, inputs: Inputs, n_tags: int) -> Ranking:
-    any_tag = candidates_of(np.zeros(len(inputs.rows), np.int32), csr_array(np.ones((1, n_tags))))
-    return network.rank(inputs, any_tag, N_GUESSES)
+    return network.rank(inputs, all_tags(len(inputs.rows), n_tags), N_GUESSES)

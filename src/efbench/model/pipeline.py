@@ -322,7 +322,7 @@ class Pipeline(TaggerModel):
         allowed = wanted = None
         if given:
             allowed, wanted = reranker.memory.joint_tags.agreeing(_composed(given), text.n_tokens)
-        tags = self.ensemble.predict(text, RERANKED_TAGS, allowed)
+        tags = self.ensemble.predict(text, reranker.effort.most_tags or RERANKED_TAGS, allowed)
         return reranker.analyses(text.normalised(), tags, wanted), allowed
 
     def _choose(

@@ -17,14 +17,11 @@ from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.normalising.letter_model import LetterModel
 from efbench.normalising.letters import ACCENTS, LONG_S, composed, letters_of, plain, plain_character
+from efbench.normalising.punctuation import ALIKE, DOUBLE_QUOTES, facing_quotes, first_known
 from efbench.normalising.replacing import replaced
 
 HABIT = 0.005  # A corpus uses a special character on purpose if this share of its distinct words has it.
 
-_DOUBLE_QUOTES = ('"', "“", "”", "„", "«", "»", "``", "''")
-_OPENING_QUOTES = ('"', "``", "“", "«", "„")
-_CLOSING_QUOTES = ('"', "''", "”", "»", "“")
-_ALIKE = (("...", "…"), ("—", "–", "--", "-"))
 _ACCENT = re.compile(f"[{ACCENTS}]")
 
 
@@ -50,8 +47,8 @@ class Typography:
         for word, _ in Counter(words.counts()).most_common():
             commonest.setdefault(plain(word), word)
         known = set(words.names)
-        for group in _ALIKE:
-            if stand_in := _first_known(group, known):
+        for group in ALIKE:
+            if stand_in := first_known(group, known):
                 commonest |= {word: stand_in for word in group if word not in known}
         preferred = {
             key: word
@@ -70,9 +67,9 @@ class Typography:
             respelt |= _with_long_s({word: respelt.get(word, word) for word in words.names}, known, letters)
         respelt = {word: own for word, own in respelt.items() if own != word and (word in known or word not in listed)}
         if respelt:
-            places = np.fromiter(map(respelt.__contains__, words.names), bool, len(words.names))[words.ids].nonzero()[0]
+            places = words.satisfy(respelt.__contains__).nonzero()[0]
             words = replaced(words, places, words.take(places).mapped(respelt.get))
-        if any(quote not in known for quote in _DOUBLE_QUOTES if quote in special or quote in respelt.values()):
+        if any(quote not in known for quote in DOUBLE_QUOTES if quote in special or quote in respelt.values()):
             words = _with_known_quotes(words, text.offsets, known)
         return Text(words, text.offsets)
 
@@ -82,7 +79,7 @@ class Typography:
 
     @cached_property
     def _special_words(self) -> set[str]:
-        return {*self.preferred, *_DOUBLE_QUOTES}
+        return {*self.preferred, *DOUBLE_QUOTES}
 
     @cached_property
     def _unusual_character(self) -> re.Pattern[str]:
@@ -130,21 +127,13 @@ def _with_long_s(spellings: dict[str, str], known: Container[str], letters: Lett
 
 def _with_known_quotes(words: Labels, offsets: Ints, known: Container[str]) -> Labels:
     """A double quote that the corpus lacks opens or closes by turns, but closes at the end of a sentence."""
-    unknown = [quote for quote in _DOUBLE_QUOTES if quote not in known and quote in words.names]
-    opening = _first_known((*_OPENING_QUOTES, *_DOUBLE_QUOTES), known)
-    if not opening:
+    facing = facing_quotes(known)
+    if not facing:
         return words
-    closing = _first_known((*_CLOSING_QUOTES, *_DOUBLE_QUOTES), known)
-    numbers = [words.names.index(quote) for quote in _DOUBLE_QUOTES if quote in words.names]
-    places = np.flatnonzero(np.isin(words.ids, numbers, kind="table"))
+    numbers = {quote: words.names.index(quote) for quote in set(DOUBLE_QUOTES).intersection(words.names)}
+    places = np.flatnonzero(np.isin(words.ids, list(numbers.values()), kind="table"))
     sentences = offsets.searchsorted(places, side="right")
     ranks = np.arange(len(places)) - sentences.searchsorted(sentences)
     closes = (ranks % 2 == 1) | (places == offsets[sentences] - 1)
-    is_unknown = np.isin(words.ids[places], [words.names.index(quote) for quote in unknown])
-    return replaced(
-        words, places[is_unknown], Labels(closes[is_unknown].astype(np.int32), (opening, closing or opening))
-    )
-
-
-def _first_known(words: Sequence[str], known: Container[str]) -> str | None:
-    return next((word for word in words if word in known), None)
+    is_unknown = np.isin(words.ids[places], [number for quote, number in numbers.items() if quote not in known])
+    return replaced(words, places[is_unknown], Labels(closes[is_unknown].astype(np.int32), facing))

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from efbench.corpus.labels import index_of
 from efbench.segmentation.letter_edits import CUT
@@ -39,19 +39,19 @@ class Clitics:
         whole = (token[start - 1 :] for token in single for start in _starts(token) if token[start:] in clitics)
         return cls(index_of(dict.fromkeys(hosts)), clitics, index_of(dict.fromkeys(whole)))
 
+    def split_all(self, tokens: Sequence[str]) -> dict[int, str]:
+        """The tokens that it splits, by their number."""
+        endings = tuple(self.clitics)
+        suspects = ((number, token) for number, token in enumerate(map(str.lower, tokens)) if token.endswith(endings))
+        return {number: split for number, token in suspects if (split := self.split(token))}
+
     def split(self, token: str) -> str | None:
         """The words of a new token in lower case, if it ends as a host and a clitic do, and as no single word does."""
-        if not token.endswith(self._endings):
-            return None
         for start in _starts(token):
             clitic = self.clitics.get(token[start:])
             if clitic and token[start - HOST_LETTERS : start] in self.hosts and token[start - 1 :] not in self.whole:
                 return token[:start] + CUT + clitic
         return None
-
-    @cached_property
-    def _endings(self) -> tuple[str, ...]:
-        return tuple(self.clitics)
 
 
 def _starts(token: str) -> range:

@@ -11,16 +11,13 @@ import regex
 
 from efbench.arrays import Bools
 from efbench.corpus.labels import Labels
+from efbench.normalising.punctuation import ALIKE, DOUBLE_QUOTES, facing_quotes, first_known
+from efbench.normalising.replacing import replaced
 from efbench.segmentation.characters import fold
 
 HYPHENATED_SHARE = 0.008  # Of the vocabulary. Corpora that cut at hyphens still keep a few, as in `e-mail`.
 CAPITALISED_SHARE = 0.02  # Scripts without case have a few foreign names.
 ENOUGH = 5  # Fewer words of a pattern may be slips.
-
-_DOUBLE_QUOTES = ('"', "“", "”", "„", "«", "»", "``", "''")
-_OPENING_QUOTES = ('"', "``", "“", "«", "„")
-_CLOSING_QUOTES = ('"', "''", "”", "»", "“")
-_ALIKE = (("...", "…"), ("—", "–", "--", "-"))
 
 
 class Conventions(NamedTuple):
@@ -79,8 +76,8 @@ class Spelling:
     def _variants(self) -> dict[str, str]:
         """Folded forms that the vocabulary has in another spelling only."""
         variants = {plain: word for word, plain in self._folded.items()}
-        for group in _ALIKE:
-            if stand_in := self._first_known(group):
+        for group in ALIKE:
+            if stand_in := first_known(group, self._vocabulary):
                 variants |= dict.fromkeys(group, stand_in)
         return {plain: word for plain, word in variants.items() if plain not in self._vocabulary}
 
@@ -92,34 +89,31 @@ class Spelling:
     def seen(self, words: Labels, opening: Bools) -> Labels | None:
         """The words in the corpus's typography, for a model without a normaliser. None if all stay as they are."""
         folded = fold("\n".join([*words.names, ""])).split("\n")[:-1]
-        names = [
-            self._spell(word, plain) if word != plain or plain in self._variants else word
+        spellings = {
+            word: self._spell(word, plain)
             for word, plain in zip(words.names, folded, strict=True)
-        ]
-        return self._with_facing_quotes(words, names, opening)
+            if word != plain or plain in self._variants
+        }
+        respelt = words.mapped(lambda word: spellings.get(word, word)) if spellings else words
+        return self.with_facing_quotes(respelt, opening) or (None if respelt is words else respelt)
 
     def with_facing_quotes(self, words: Labels, opening: Bools) -> Labels | None:
         """Double quotes that the corpus lacks become its own that face the same way, which only the spacing tells.
 
         `opening` tells for each word whether it clings to the next only. It is None if all words stay as they are.
         """
-        return self._with_facing_quotes(words, list(words.names), opening)
-
-    def _with_facing_quotes(self, words: Labels, names: list[str], opening: Bools) -> Labels | None:
-        ids = words.ids
-        for quote in _DOUBLE_QUOTES:
-            if quote not in self._vocabulary and quote in names:
-                facing = np.where(opening, np.int32(len(names)), np.int32(len(names) + 1))
-                ids = np.where(ids == names.index(quote), facing, ids)
-                for facing_quotes in (_OPENING_QUOTES, _CLOSING_QUOTES):
-                    names.append(self._first_known((*facing_quotes, *_DOUBLE_QUOTES)) or quote)
-        if tuple(names) == words.names:
+        if not self._facing_quotes or not (unknown := self._unknown_quotes.intersection(words.names)):
             return None
-        distinct = Labels.of(names)
-        return Labels(distinct.ids[ids], distinct.names)
+        places = np.flatnonzero(np.isin(words.ids, list(map(words.names.index, unknown)), kind="table"))
+        return replaced(words, places, Labels(opening[places].astype(np.int32), self._facing_quotes))
+
+    @cached_property
+    def _unknown_quotes(self) -> set[str]:
+        return {quote for quote in DOUBLE_QUOTES if quote not in self._vocabulary}
+
+    @cached_property
+    def _facing_quotes(self) -> tuple[str, ...]:
+        return facing_quotes(self._vocabulary)[::-1]
 
     def _spell(self, word: str, folded: str) -> str:
         return word if word in self._vocabulary else self._variants.get(folded, folded or word)
-
-    def _first_known(self, words: tuple[str, ...]) -> str | None:
-        return next((word for word in words if word in self._vocabulary), None)

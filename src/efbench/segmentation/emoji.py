@@ -53,5 +53,6 @@ def set_emoji_apart(pieces: Units, cuts: Bools) -> None:
 
 def handles_in(text: str) -> list[tuple[int, int]]:
     """Where hashtags and names such as `@efbench` stand."""
-    found = (_HANDLE.match(text, sign.start()) for sign in re.finditer("[#@]", text))
+    signs = sorted(sign.start() for character in "#@" for sign in re.finditer(character, text))  # Quicker than a set.
+    found = (_HANDLE.match(text, sign) for sign in signs)
     return [handle.span() for handle in found if handle]

@@ -33,10 +33,18 @@ class Strings:
     def __init__(self, lines: str) -> None:
         self.lines = lines
         self.codes = code_points(lines)
-        self.starts, self.ends, self.lengths = _bounds(self.codes)
+        self.ends = (self.codes == _LINE_FEED).nonzero()[0]
+        self.starts = np.concatenate(([0], self.ends + 1))[:-1]
+        self.lengths = self.ends - self.starts
 
     def list(self) -> list[str]:
         return self.lines.split("\n")[:-1]
+
+    def having(self, characters: Bools) -> Bools:
+        """Which strings have any of these characters."""
+        found = np.zeros(len(self.ends), bool)
+        found[self.ends.searchsorted(characters.nonzero()[0])] = True
+        return found
 
 
 class Types:
@@ -70,21 +78,6 @@ class Types:
 @lru_cache(10_000)
 def _matches(pattern: regex.Pattern[str], form: str) -> bool:
     return bool(pattern.fullmatch(form))
-
-
-@kernel
-def _bounds(codes: Ints) -> tuple[Ints, Ints, Ints]:
-    """Each line's start, end and length."""
-    bounds = np.empty((3, len(codes)), np.int64)
-    n_lines = start = 0
-    for place in range(len(codes)):
-        if codes[place] == _LINE_FEED:
-            bounds[0, n_lines] = start
-            bounds[1, n_lines] = place
-            bounds[2, n_lines] = place - start
-            n_lines += 1
-            start = place + 1
-    return bounds[0][:n_lines], bounds[1][:n_lines], bounds[2][:n_lines]
 
 
 @kernel

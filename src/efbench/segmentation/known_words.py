@@ -9,7 +9,7 @@ import numpy as np
 
 from efbench.arrays import Bools, Floats, Ints, offsets_of
 from efbench.features.hashing import FREE, mix, slot_of, table_of
-from efbench.runtime.compiled import kernel
+from efbench.runtime.compiled import inner_kernel, kernel
 from efbench.segmentation.pieces import pieces_of
 from efbench.segmentation.units import BREAK, SPACED, Units
 
@@ -30,7 +30,8 @@ class Matches(NamedTuple):
     entries: Ints
 
     def select(self, kept: Bools) -> Matches:
-        return Matches(*(array[kept] for array in self))
+        places = kept.nonzero()[0]
+        return Matches(*(array.take(places) for array in self))
 
 
 class KnownWords(NamedTuple):
@@ -56,8 +57,11 @@ class KnownWords(NamedTuple):
         return cls.of(pieces.feature("lower"), pieces.gaps, counts[entries])
 
     def find(self, units: Ints, gaps: Ints) -> Matches:
-        found = _find(self.keys, self.counts, units, gaps)
-        return Matches(found[:, 0].copy(), found[:, 1].copy(), self.counts[found[:, 2]], self.keys[found[:, 2]])
+        room = 2 * len(units) + LONGEST_ENTRY
+        while (n_found := _find(self.keys, self.counts, units, gaps, found := np.empty((3, room), np.int32))) < 0:
+            room *= 2
+        firsts, lasts, slots = found[:, :n_found]
+        return Matches(firsts, lasts, self.counts.take(slots), self.keys.take(slots))
 
     def find_in(self, pieces: Units) -> Matches:
         return self.find(pieces.feature("lower"), pieces.gaps)
@@ -69,28 +73,21 @@ class KnownWords(NamedTuple):
         `ending`, `starting` and `crossing` are their lengths. `odds` are those of a cut under a unigram model
         of words, and `sign` is a coarser step of them. `known` tells whether the unit is a rare or common word.
         """
-        lengths, entries = _longest(matches, n_units)
+        lengths = np.zeros((3, n_units), np.int8)
+        entries = np.zeros((3, n_units), np.int64)
+        known = np.zeros(n_units, np.int8)
+        _longest(matches, lengths, entries, known)
         odds = _odds_of_cuts(matches, n_units, self.total + 1)
         return {
             **dict(zip(("left", "right", "across"), entries, strict=True)),
             **dict(zip(("ending", "starting", "crossing"), np.minimum(lengths, 6), strict=True)),
-            **dict(zip(("odds", "sign", "known"), _steps(matches, odds), strict=True)),
+            "odds": np.floor(odds.clip(-12, 12) / 1.5).astype(np.int8),
+            "sign": (odds >= -4).view(np.int8) + (odds >= 0) + (odds >= 4) + (odds >= 20),
+            "known": known,
         }
 
 
-@kernel
-def _steps(matches: Matches, odds: Floats) -> Ints:
-    steps = np.zeros((3, len(odds)), np.int8)
-    for unit, own in enumerate(odds):
-        steps[0, unit] = np.floor(min(max(own, -12), 12) / 1.5)
-        steps[1, unit] = (own >= -4) + (own >= 0) + (own >= 4) + (own >= 20)
-    for m in range(len(matches.firsts)):
-        if matches.firsts[m] == matches.lasts[m]:
-            steps[2, matches.firsts[m]] = 1 + (matches.counts[m] > RARE)
-    return steps
-
-
-@kernel
+@inner_kernel
 def _extend(key: int, unit: int, gap_before: int) -> int:
     return mix(mix(key, SPACED) if gap_before == SPACED else key, unit)
 
@@ -105,59 +102,61 @@ def _beginnings(units: Ints, gaps: Ints) -> Ints:
 
 
 @kernel
-def _find(keys: Ints, counts: Floats, units: Ints, gaps: Ints) -> Ints:
-    """A row per match: its first unit, its last, and its slot."""
-    found = np.empty((len(units) + LONGEST_ENTRY, 3), np.int32)
+def _find(keys: Ints, counts: Floats, units: Ints, gaps: Ints, found: Ints) -> int:
+    """Write a column per match: its first unit, its last, and its slot. Returns their number, or -1 if full."""
     n_found = 0
     for first in range(len(units)):
-        if n_found + LONGEST_ENTRY > len(found):
-            found = np.concatenate((found, found))
+        if n_found + LONGEST_ENTRY > found.shape[1]:
+            return -1
         key = mix(1, units[first])
         for last in range(first, first + LONGEST_ENTRY):
             slot = slot_of(keys, key)
-            if counts[slot]:
-                found[n_found, 0] = first
-                found[n_found, 1] = last
-                found[n_found, 2] = slot
-                n_found += 1
+            found[0, n_found] = first
+            found[1, n_found] = last
+            found[2, n_found] = slot
+            n_found += counts[slot] != 0
             if keys[slot] == FREE or gaps[last] == BREAK:
                 break
             key = _extend(key, units[last + 1], gaps[last])
-    return found[:n_found]
+    return n_found
 
 
 @kernel
-def _longest(matches: Matches, n_units: int) -> tuple[Ints, Ints]:
-    """The lengths and the entries of the longest matches that end at each gap, start at it, and cross it."""
-    lengths = np.zeros((3, n_units), np.int8)
-    entries = np.zeros((3, n_units), np.int64)
+def _longest(matches: Matches, lengths: Ints, entries: Ints, known: Ints) -> None:
+    """Fill in the longest matches that end at each gap, start at it and cross it, and which units are words."""
     for m in range(len(matches.firsts)):
         first = matches.firsts[m]
         last = matches.lasts[m]
+        if first == last:
+            known[first] = 1 + (matches.counts[m] > RARE)
         for gap in range(max(first - 1, 0), last + 1):
             row = 0 if gap == last else 1 if gap < first else 2
             if last - first >= lengths[row, gap]:
                 lengths[row, gap] = last - first + 1
                 entries[row, gap] = matches.entries[m]
-    return lengths, entries
+
+
+def _odds_of_cuts(matches: Matches, n_units: int, total: float) -> Floats:
+    """By how much the best path with a cut after each unit beats the best one without, in nats."""
+    before, after, uncut = np.full((3, n_units + 1), -np.inf)
+    _best_paths(
+        matches._replace(counts=np.log(matches.counts / total)), np.log(UNKNOWN_UNIT / total), before, after, uncut
+    )
+    return np.round(before[1:] + after[1:] - uncut[:-1], 4)
 
 
 @kernel
-def _odds_of_cuts(matches: Matches, n_units: int, total: float) -> Floats:
-    """By how much the best path with a cut after each unit beats the best one without, in nats."""
-    firsts, lasts, counts, _ = matches
-    scores = np.log(counts / total)
-    unknown = np.log(UNKNOWN_UNIT / total)
-    before = np.full(n_units + 1, -np.inf)
-    before[0] = 0
+def _best_paths(matches: Matches, unknown: float, before: Floats, after: Floats, uncut: Floats) -> None:
+    """Fill in the scores of the best paths up to each gap, on from it and over it. The counts are logarithms."""
+    firsts, lasts, scores, _ = matches
+    n_units = len(before) - 1
+    before[0] = after[n_units] = 0
     m = 0
     for unit in range(n_units):
         before[unit + 1] = max(before[unit + 1], before[unit] + unknown)
         while m < len(firsts) and firsts[m] == unit:
             before[lasts[m] + 1] = max(before[lasts[m] + 1], before[unit] + scores[m])
             m += 1
-    after = np.zeros(n_units + 1)
-    uncut = np.full(n_units, -np.inf)
     for unit in range(n_units - 1, -1, -1):
         after[unit] = after[unit + 1] + unknown
         while m and firsts[m - 1] == unit:
@@ -166,7 +165,6 @@ def _odds_of_cuts(matches: Matches, n_units: int, total: float) -> Floats:
             after[unit] = max(after[unit], onward)
             for gap in range(unit, lasts[m]):
                 uncut[gap] = max(uncut[gap], before[unit] + onward)
-    return np.round(before[1:] + after[1:] - uncut, 4)
 
 
 @kernel

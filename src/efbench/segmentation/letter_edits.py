@@ -47,6 +47,7 @@ TEMPLATES = (
     *("tag-1 letter", "tag-1 tag-2 tag-3", "tag-1 letter letter+1", "tag-1 tag-2 sign", "tag-2 letter-1 letter"),
 )
 EPOCHS, RATE = 12, 0.15
+TOKENS_AT_ONCE = 1_000  # So few that their letters' features stay in the processor's cache.
 # `four` is the four letters that end with this one.
 _FEATURES = ("head", "tail", "four", "capital", "head_length", "tail_length", "head_known", "tail_known", "whole_known")
 _N_FEATURES = len(_FEATURES)
@@ -174,6 +175,10 @@ class LetterModel:
 
     def split(self, tokens: Sequence[str]) -> dict[int, str]:
         """The tokens that it splits, by their number."""
+        parts = ((first, tokens[first : first + TOKENS_AT_ONCE]) for first in range(0, len(tokens), TOKENS_AT_ONCE))
+        return {first + number: split for first, part in parts for number, split in self._split(part).items()}
+
+    def _split(self, tokens: Sequence[str]) -> dict[int, str]:
         letters = Letters.of(tokens)
         sentences = letters.tokens(_features(letters, self.lexicon))
         tags = greedy.decode(sentences, self.choices.candidates(letters), self.weights, 1.0, empty_ranking(0, 0))

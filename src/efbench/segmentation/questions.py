@@ -21,7 +21,6 @@ from efbench.taggers.kernels.scoring import Candidates
 from efbench.taggers.kernels.templates import Tokens, token_feature_names, tokens_from
 
 _PART = re.compile(r"(\w+?)(?:_(before|after)_(\d))?")
-_REACH = 9  # A distance has one digit.
 _BOTH_ANSWERS = np.array([0, 2], np.int32), np.array([0, 1], np.int32)
 
 
@@ -38,12 +37,14 @@ class Plan(NamedTuple):
     """How to get the features that some templates read.
 
     `parts` has a row per feature: its row among the `TYPE_FEATURES`, followed by those that are `given`, and the
-    distance of its unit. With `looks_back`, the templates read the answers before, as in `tag-1`.
+    distance of its unit. `distances` span them all. With `looks_back`, the templates read the answers before, as in
+    `tag-1`.
     """
 
     templates: tuple[str, ...]
     given: tuple[str, ...]
     parts: Ints
+    distances: Ints
     looks_back: bool
 
     def features(self, question: Question, places: Ints) -> Ints:
@@ -51,11 +52,13 @@ class Plan(NamedTuple):
         if not len(places):
             return np.empty((0, len(self.parts)), np.int64)
         units = question.units
-        near = slice(max(int(places[0]) - _REACH, 0), int(places[-1]) + _REACH + 1)
+        is_near = np.zeros(len(units), bool)
+        is_near.put(places[:, None] + self.distances, True, mode="clip")
+        near = is_near.nonzero()[0]
         ids = units.forms.ids[near]
         columns = [(units.gaps if name == "gap" else question.given[name])[near] for name in self.given]
         given = np.array(columns, np.int64).reshape(len(columns), len(ids))
-        return _gather(units.types.table, ids, given, units.paragraphs[near], self.parts, places - near.start)
+        return _gather(units.types.table, ids, given, units.paragraphs[near], self.parts, near.searchsorted(places))
 
     def runs(self, places: Ints) -> Ints:
         """The offsets of the runs of neighbouring places, or else of single places."""
@@ -77,7 +80,9 @@ def plan_for(templates: tuple[str, ...]) -> Plan:
     given = tuple(dict.fromkeys(name for name, _, _ in parts if name not in TYPE_FEATURES))
     names = TYPE_FEATURES + given
     rows = [(names.index(name), -int(steps) if side == "before" else int(steps)) for name, side, steps in parts]
-    return Plan(own, given, np.array(rows, np.int64), any("tag-" in template for template in templates))
+    steps = [0, *(distance for _, distance in rows)]
+    looks_back = any("tag-" in template for template in templates)
+    return Plan(own, given, np.array(rows, np.int64), np.arange(min(steps), max(steps) + 1), looks_back)
 
 
 @kernel

@@ -19,7 +19,7 @@ from efbench.normalising.letters import plain, plain_character, skeleton
 from efbench.segmentation import case_styles
 from efbench.segmentation.case_styles import CAPITALISE, KEEP_CASE, USUAL_CASE, case_actions
 from efbench.segmentation.characters import FULL_STOP, LOWER, UPPER, is_letter
-from efbench.segmentation.forms import Types
+from efbench.segmentation.forms import Strings, Types
 from efbench.segmentation.passages import Passage
 from efbench.segmentation.sentence_rules import STOP
 from efbench.segmentation.units import Units, following
@@ -27,6 +27,7 @@ from efbench.segmentation.word_cases import WordCases
 
 _ACCENT = 3  # One more action: the piece keeps its case, and gets the accents that the corpus has.
 _N_ACTIONS = 4
+_LAST_ASCII = 127
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,13 +62,12 @@ class Respeller:
         if not len(pieces):
             return pieces
         words = pieces.types.lower.list()
-        skeletons = skeleton(pieces.types.lower.lines).split("\n")[:-1]
-        rows = look_up(skeletons, self.cases.rows)
+        rows, has_accent = self._rows_and_accents(words, pieces.types.lower)
         actions = self._actions(pieces, words, rows, verses)
         # A type that the corpus has in another spelling only may have lost its accents, or have old letters.
         is_variant = (rows != NO_ANSWER) & (look_up(words, self.words) == NO_ANSWER)
         if is_variant.any():
-            actions[(actions == KEEP_CASE) & is_variant[pieces.forms.ids] & _lack_accents(pieces, skeletons)] = _ACCENT
+            actions[(actions == KEEP_CASE) & is_variant[pieces.forms.ids] & _lack_accents(pieces, has_accent)] = _ACCENT
         keys = _N_ACTIONS * pieces.forms.ids + actions
         is_wanted = np.zeros((len(words), _N_ACTIONS), bool)
         is_wanted.flat[keys] = True
@@ -81,6 +81,17 @@ class Respeller:
             if spelling != written and len(spelling) == len(written):
                 changed[key] = spelling
         return _with_spellings(pieces, keys, changed) if changed else pieces
+
+    def _rows_and_accents(self, words: list[str], lower: Strings) -> tuple[Ints, Bools]:
+        """Each word's row among the `cases`, and whether it has an accent. A word in ASCII is its own skeleton."""
+        rows = look_up(words, self.cases.rows)
+        has_accent = np.zeros(len(words), bool)
+        special = lower.having(lower.codes > _LAST_ASCII).nonzero()[0]
+        lines = "".join([f"{words[number]}\n" for number in special.tolist()])
+        skeletons = skeleton(lines).split("\n")[:-1]
+        rows[special] = look_up(skeletons, self.cases.rows)
+        has_accent[special] = list(map(str.__ne__, skeletons, plain(lines).split("\n")))
+        return rows, has_accent
 
     def _actions(self, pieces: Units, words: list[str], rows: Ints, verses: Ints) -> Ints:
         types = pieces.types
@@ -103,11 +114,9 @@ class Respeller:
 
     def _have_foreign_characters(self, types: Types) -> Bools:
         """The types with a character that the corpus lacks, and that has a plain form."""
-        found = np.zeros(len(types.first), bool)
-        folded = types.folded
-        if foreign := [ord(character) for character in set(folded.lines) if self._plain(character) != character]:
-            found[np.searchsorted(folded.ends, np.flatnonzero(np.isin(folded.codes, foreign)))] = True
-        return found
+        codes = types.folded.codes
+        foreign = [code for code in set(codes[codes > _LAST_ASCII].tolist()) if self._plain(chr(code)) != chr(code)]
+        return types.folded.having(np.isin(codes, foreign)) if foreign else np.zeros(len(types.first), bool)
 
     def _plain(self, character: str) -> str:
         stand_in = character if character in self.characters else plain_character(character)
@@ -130,11 +139,11 @@ class Respeller:
         return _with_initial(usual, action == CAPITALISE)
 
 
-def _lack_accents(pieces: Units, skeletons: list[str]) -> Bools:
+def _lack_accents(pieces: Units, has_accent: Bools) -> Bools:
     """The pieces whose paragraph has no accent at all."""
-    words = plain(pieces.types.lower.lines).split("\n")
-    has_accent = np.fromiter(map(str.__ne__, skeletons, words), bool, len(skeletons))
-    return (np.bincount(pieces.paragraphs, has_accent[pieces.forms.ids]) == 0)[pieces.paragraphs]
+    is_bare = np.ones(pieces.paragraphs[-1] + 1, bool)
+    is_bare[pieces.paragraphs[has_accent[pieces.forms.ids]]] = False
+    return is_bare[pieces.paragraphs]
 
 
 def _shapes(types: Types) -> Ints:

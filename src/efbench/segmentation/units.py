@@ -10,7 +10,7 @@ import regex
 
 from efbench.arrays import Bools, Ints
 from efbench.corpus.labels import Labels
-from efbench.features.hashing import mix, slot_of
+from efbench.features.hashing import EMPTY, mix, number_keys
 from efbench.runtime.compiled import kernel
 from efbench.segmentation.forms import Types
 
@@ -34,7 +34,9 @@ class Units:
     @cached_property
     def forms(self) -> Labels:
         """Any white space within a unit is spelt as one space."""
-        ids, examples = _number_spans(self.codes, self.starts, self.ends)
+        keys = np.empty(len(self), np.int64)
+        _hash_spans(self.codes, self.starts, self.ends, keys)
+        examples, ids = number_keys(keys)
         bounds = zip(self.starts[examples].tolist(), self.ends[examples].tolist(), strict=True)
         forms = Labels(ids, tuple([self.text[start:end] for start, end in bounds]))
         if len("".join(forms.names).split(maxsplit=1)) > 1:
@@ -104,25 +106,13 @@ def preceding(values: Ints, distance: int = 1) -> Ints:
 
 
 @kernel
-def _number_spans(codes: Ints, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
-    """Number the spans by their content, in order of first occurrence. Also returns those occurrences."""
-    size = 16
-    while size < 2 * len(starts):
-        size *= 2
-    keys = np.zeros(size, np.int64)
-    numbers = np.empty(size, np.int32)
-    ids = np.empty(len(starts), np.int32)
-    examples = np.empty(len(starts), np.int64)
-    n_distinct = 0
+def _hash_spans(codes: Ints, starts: Ints, ends: Ints, keys: Ints) -> None:
+    """A code point has 21 bits, so three of them make one part."""
     for span in range(len(starts)):
-        key = 1
-        for place in range(starts[span], ends[span]):
-            key = mix(key, codes[place])
-        slot = slot_of(keys, key)
-        if keys[slot] != key:
-            keys[slot] = key
-            numbers[slot] = n_distinct
-            examples[n_distinct] = span
-            n_distinct += 1
-        ids[span] = numbers[slot]
-    return ids, examples[:n_distinct]
+        key = EMPTY
+        end = ends[span]
+        for place in range(starts[span], end, 3):
+            second = codes[min(place + 1, end - 1)]
+            third = codes[min(place + 2, end - 1)]
+            key = mix(key, codes[place] + (second << 21) + (third << 42))
+        keys[span] = mix(key, end - starts[span])

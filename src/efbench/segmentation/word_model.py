@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from efbench.arrays import Bools, Ints, offsets_of, spans
 from efbench.corpus.labels import NO_ANSWER, Labels, index_of, look_up
+from efbench.features.memo import Memo
 from efbench.normalising.letters import skeleton
 from efbench.segmentation.characters import fold
 from efbench.segmentation.classifier import Classifier, Examples, Settings
@@ -27,7 +28,7 @@ from efbench.segmentation.token_rules import ADDRESS_SIGNS
 from efbench.segmentation.units import Units
 
 LONGEST_TOKEN = 50  # Letters. A longer one is split only if the table has it.
-MOST_REMEMBERED = 200_000
+MOST_REMEMBERED = 1 << 20
 TEMPLATES = (
     *("lower", "word", "lower lower-1", "lower lower+1", "lower suffix2-1", "lower suffix2+1", "lower shape+1"),
     *("lower suffix1-1", "lower lower+2", "lower lower-2", "shape shape-1", "lower-1", "lower+1", "suffix2-1"),
@@ -108,17 +109,15 @@ class WordModel:
         lengths[is_split] = np.diff(part_offsets)[which]
         return Labels(listed.ids[spans(starts, lengths)], listed.names), offsets_of(lengths)
 
-    def _splits(self, types: Types) -> tuple[list[str], Bools]:
+    def _splits(self, types: Types) -> tuple[NDArray[np.object_], Bools]:
         """How each type is split if it is, and whether it usually is."""
         numbers = look_up(types.lower.list(), self.table.numbers)
-        splits: list[str] = self._table_splits[numbers].tolist()
+        splits = self._table_splits[numbers]
         usually = self.table.usually[numbers] & (numbers != NO_ANSWER)
-        folded = types.folded.list()
-        unseen = (numbers == NO_ANSWER).nonzero()[0].tolist()
-        for number, split in zip(unseen, self._remembered_splits([folded[t] for t in unseen]), strict=True):
-            if split:
-                splits[number] = split
-                usually[number] = True
+        unseen = (numbers == NO_ANSWER).nonzero()[0]
+        found = self._memo.values(types.feature("word")[unseen], lambda new: self._new_splits(types, unseen[new]))
+        splits[unseen] = found
+        usually[unseen] = found != ""
         return splits, usually
 
     @cached_property
@@ -127,32 +126,23 @@ class WordModel:
         return np.array([*self.table.splits, ""], object)
 
     @cached_property
-    def _memory(self) -> dict[str, str]:
-        return {}
+    def _memo(self) -> Memo:
+        return Memo(MOST_REMEMBERED, object)
 
-    def _remembered_splits(self, tokens: list[str]) -> list[str]:
-        """The split of each of these unseen tokens, or an empty one. Most have occurred in earlier passages."""
-        splits = list(map(self._memory.get, tokens))
-        new = [token for token, split in zip(tokens, splits, strict=True) if split is None and _may_split(token)]
-        found = {new[number]: split for number, split in self._new_splits(new).items()}
-        if len(self._memory) > MOST_REMEMBERED:
-            self._memory.clear()
-        self._memory.update(dict.fromkeys(new, "") | found)
-        return [split or found.get(token, "") for token, split in zip(tokens, splits, strict=True)]
-
-    def _new_splits(self, tokens: list[str]) -> dict[int, str]:
-        """Those of these unseen tokens that are split, by their number."""
-        if not tokens:
-            return {}
-        splits = self.letters.split(tokens)
-        if self.clitics and self.clitics.hosts:
-            for number, token in enumerate(tokens):
-                if number not in splits and (split := self.clitics.split(token.lower())):
-                    splits[number] = split
+    def _new_splits(self, types: Types, unseen: Ints) -> NDArray[np.object_]:
+        """The split of each of these types, which the table lacks, or an empty one."""
+        splits = np.full(len(unseen), "", object)
+        tokens = list(map(types.folded.list().__getitem__, unseen.tolist()))
+        places = np.fromiter(map(_may_split, tokens), bool, len(tokens)).nonzero()[0].tolist()
+        tokens = list(map(tokens.__getitem__, places))
+        by_letters = self.letters.split(tokens)
+        by_clitics = self.clitics.split_all(tokens) if self.clitics else {}
+        for number, split in (by_clitics | by_letters).items():
+            splits[places[number]] = split
         return splits
 
 
-@lru_cache(MOST_REMEMBERED)
+@lru_cache(1 << 16)
 def spell(token: str, split: str) -> tuple[str, ...]:
     """The words of a split in the token's own characters where they are its parts, and else in its case."""
     words = split.split(CUT)

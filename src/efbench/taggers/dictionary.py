@@ -36,6 +36,11 @@ class TagDictionary:
         return cls(words, Packed.of(vstack([tags, last_row], "csr").sorted_indices()))
 
     @classmethod
+    def empty(cls, n_tags: int) -> TagDictionary:
+        """Every word may take any tag."""
+        return cls({}, Packed(np.ones(n_tags), np.arange(n_tags), np.array([0, n_tags]), (1, n_tags)))
+
+    @classmethod
     def settled(cls, corpus: Corpus, min_count: int, min_share: float) -> TagDictionary:
         """A frequent word that nearly always has one tag gets only that. Other words may take any."""
         tags, counts = most_frequent_tags(corpus)

@@ -13,12 +13,14 @@ from efbench.arrays import Bools, Floats, Ints, distinct_columns, lengths_of, of
 from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.corpus.layer_names import LEMMA
 from efbench.corpus.text import Text
+from efbench.features.hashing import hash_rows, number_keys
 from efbench.lemmas.lemmatiser import Proposals
 from efbench.lexicon.lexicon import Lexicon
 from efbench.model.reranker.caches import CandidateCache
 from efbench.model.reranker.memory import Memory, keys_at, word_keys
 from efbench.predictions.prediction import Prediction
 from efbench.predictions.voting import first_mentions
+from efbench.runtime.compiled import kernel
 
 LEAST_CONFIDENCE = 0.002
 MOST_JOINT_TAGS_PER_TAG = 6
@@ -27,7 +29,8 @@ MOST_JOINT_TAGS_PER_TAG = 6
 class Effort(NamedTuple):
     """Which analyses are weighed, and how carefully.
 
-    A word keeps the tags that have `least_confidence`, and a rare word the new lemmas whose edit has `least_share`.
+    A word keeps up to `most_tags` that have `least_confidence`, and a rare word the new lemmas whose edit has
+    `least_share`.
     With `analogies`, an unseen word also gets the joint tags that its known lemma suggests.
     With `neighbours`, each part of a joint tag is weighed against the neighbours, and else only its first layer.
     """
@@ -36,10 +39,11 @@ class Effort(NamedTuple):
     least_share: float
     analogies: bool
     neighbours: bool
+    most_tags: int | None = None
 
 
 THOROUGH = Effort(least_confidence=LEAST_CONFIDENCE, least_share=0.005, analogies=True, neighbours=True)
-QUICK = Effort(least_confidence=0.02, least_share=0.1, analogies=True, neighbours=False)
+QUICK = Effort(least_confidence=0.03, least_share=0.1, analogies=True, neighbours=False, most_tags=4)
 
 
 class Options(NamedTuple):
@@ -58,18 +62,44 @@ class Options(NamedTuple):
         both = Options(*map(np.concatenate, zip(self, other, strict=True)))
         return both.take(both.tokens.argsort(kind="stable"))
 
-    def with_outsiders(self, tokens: Ints, joint_tags: Ints) -> Options:
-        """Add, with the least confidence, the joint tags that these words do not have yet."""
-        if not len(tokens):
+    def with_outsiders(self, owners: Ints, offsets: Ints, joint_tags: Ints) -> Options:
+        """Add, with the least confidence, the joint tags that the words do not have yet.
+
+        Word i is to have `joint_tags[offsets[o]:offsets[o + 1]]`, where o = `owners[i]`.
+        """
+        if not len(joint_tags):
             return self
-        is_concerned = np.zeros(self.tokens[-1] + 1, bool)
-        is_concerned[tokens] = True
-        near = is_concerned[self.tokens].nonzero()[0]
-        tokens = np.concatenate([self.tokens[near], tokens])
-        joint_tags = np.concatenate([self.joint_tags[near], joint_tags])
-        first = distinct_columns(tokens, joint_tags)[0]
-        new = first[first >= len(near)]
-        return self.joined(Options(tokens[new], joint_tags[new], np.full(len(new), LEAST_CONFIDENCE)))
+        room = len(self.tokens) + int(lengths_of(offsets)[owners].sum())
+        own = Options(
+            self.tokens, self.joint_tags.astype(np.int64, copy=False), self.confidence.astype(float, copy=False)
+        )
+        both = Options(np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room))
+        n_options = _add_outsiders(own, owners.astype(np.int32, copy=False), offsets, joint_tags.astype(np.int64), both)
+        return Options(*(column[:n_options] for column in both))
+
+
+@kernel
+def _add_outsiders(own: Options, owners: Ints, offsets: Ints, outsiders: Ints, both: Options) -> int:
+    tokens, joint_tags, confidence = both
+    n_read = end = 0
+    for token in range(len(owners)):
+        start = end
+        while n_read < len(own.tokens) and own.tokens[n_read] == token:
+            tokens[end] = token
+            joint_tags[end] = own.joint_tags[n_read]
+            confidence[end] = own.confidence[n_read]
+            n_read += 1
+            end += 1
+        for place in range(offsets[owners[token]], offsets[owners[token] + 1]):
+            is_new = True
+            for option in range(start, end):
+                is_new &= joint_tags[option] != outsiders[place]
+            if is_new:
+                tokens[end] = token
+                joint_tags[end] = outsiders[place]
+                confidence[end] = LEAST_CONFIDENCE
+                end += 1
+    return end
 
 
 class Keys(NamedTuple):
@@ -88,11 +118,22 @@ class Entries(NamedTuple):
     proposals: Ints
 
 
+class Rows(NamedTuple):
+    """Word i has the analyses from `offsets[i]` up to `offsets[i + 1]`. The other fields have a value per analysis."""
+
+    offsets: Ints
+    tokens: Ints
+    options: Ints
+    proposals: Ints
+    entries: Ints
+
+
 @dataclass(frozen=True, eq=False)
 class Analyses:
-    """All analyses of a text's words. Word i has those from `offsets[i]` up to `offsets[i + 1]`: at least one.
+    """All analyses of a text's words: each of a word's `options` with each of its `proposals`, and at least one.
 
-    Analysis r is option `option_of[r]` and entry `entry_of[r]`, and its score is the sum of theirs.
+    An option's analyses are the entries from its `first_entries` on, one for each proposal. An analysis's score is
+    the sum of its option's, its proposal's and its entry's.
     """
 
     text: Text
@@ -103,9 +144,7 @@ class Analyses:
     options: Options
     proposals: Proposals
     entries: Entries
-    offsets: Ints
-    option_of: Ints
-    entry_of: Ints
+    first_entries: Ints
 
     @classmethod
     def of(
@@ -124,32 +163,45 @@ class Analyses:
         keys = Keys(word_keys(text.words), lemma_keys)
         options = _options(text, tags, keys, memory, effort)
         if effort.analogies:
-            options = options.with_outsiders(*_by_analogy(text.words, proposals, keys, memory))
+            options = options.with_outsiders(text.words.ids, *_by_analogy(proposals, keys, memory))
         if wanted is not None:
-            options = options.with_outsiders(np.flatnonzero(wanted != NO_ANSWER), wanted[wanted != NO_ANSWER])
+            is_wanted = wanted != NO_ANSWER
+            options = options.with_outsiders(np.arange(len(wanted)), offsets_of(is_wanted), wanted[is_wanted])
 
-        starts = np.zeros(text.n_tokens, bool)
-        starts[text.offsets[:-1]] = True
-        kinds = text.words.ids[options.tokens], starts[options.tokens], options.joint_tags
-        examples, kind_of_option = distinct_columns(*kinds)
-        words_of_kinds = kinds[0][examples]
-
-        n_proposals = np.bincount(proposals.words, minlength=len(text.words.names))
-        sizes = n_proposals[words_of_kinds]
-        of_entries = examples.repeat(sizes)
-        words, at_start, joint_tags = (column[of_entries] for column in kinds)
-        entries = Entries(words, at_start, joint_tags, spans(offsets_of(n_proposals)[words_of_kinds], sizes))
-
-        sizes_of_options = sizes[kind_of_option]
-        option_of = np.arange(len(kind_of_option)).repeat(sizes_of_options)
-        entry_of = spans(offsets_of(sizes)[kind_of_option], sizes_of_options)
-        offsets = offsets_of(np.bincount(options.tokens, sizes_of_options).astype(np.int64))
-        return cls(text, memory, lexicon, effort, keys, options, proposals, entries, offsets, option_of, entry_of)
+        cases = 2 * text.words.ids
+        cases[text.offsets[:-1]] += 1
+        cases = cases[options.tokens]
+        examples, kind_of_option = number_keys(hash_rows(cases, options.joint_tags))
+        words = cases[examples] >> 1
+        first_proposals = offsets_of(np.bincount(proposals.words, minlength=len(text.words.names)))
+        sizes = lengths_of(first_proposals)[words]
+        kinds = words, cases[examples] % 2 == 1, options.joint_tags[examples]
+        entries = Entries(*(column.repeat(sizes) for column in kinds), spans(first_proposals[words], sizes))
+        return cls(text, memory, lexicon, effort, keys, options, proposals, entries, offsets_of(sizes)[kind_of_option])
 
     @cached_property
-    def tokens(self) -> Ints:
-        """Each analysis's word, by its place in the text."""
-        return self.options.tokens[self.option_of]
+    def option_offsets(self) -> Ints:
+        """Where the options of each word of the text start."""
+        return offsets_of(np.bincount(self.options.tokens))
+
+    @cached_property
+    def proposal_offsets(self) -> Ints:
+        """Where the proposals for each distinct word start."""
+        return offsets_of(np.bincount(self.proposals.words, minlength=len(self.text.words.names)))
+
+    @cached_property
+    def n_proposals(self) -> Ints:
+        """For each word of the text."""
+        return lengths_of(self.proposal_offsets)[self.text.words.ids]
+
+    @cached_property
+    def rows(self) -> Rows:
+        """The analyses one by one, which only learning and explaining need."""
+        sizes = self.n_proposals[self.options.tokens]
+        options = np.arange(len(sizes)).repeat(sizes)
+        entries = spans(self.first_entries, sizes)
+        offsets = offsets_of(sizes)[self.option_offsets]
+        return Rows(offsets, self.options.tokens[options], options, self.entries.proposals[entries], entries)
 
     @cached_property
     def times_seen(self) -> Floats:
@@ -164,45 +216,51 @@ class Analyses:
     @property
     def n_contested(self) -> int:
         """How many analyses have a rival."""
-        sizes = np.diff(self.offsets)
+        sizes = lengths_of(self.option_offsets) * self.n_proposals
         return int(sizes[sizes > 1].sum())
 
     def covered(self) -> Floats:
         """For each word, the ensemble's confidence that one of its options is right."""
         return np.minimum(np.bincount(self.options.tokens, self.options.confidence), 1)
 
-    def values_of_entries(self, layer: str) -> Labels:
-        """Each entry's value."""
-        if layer == LEMMA:
-            lemmas = self.proposals.lemmas
-            return Labels(lemmas.ids[self.entries.proposals], lemmas.names)
-        values = self.memory.joint_tags.layers[layer]
-        return Labels(values.ids[self.entries.joint_tags], values.names)
-
     def values(self, layer: str) -> Labels:
-        """Each analysis's value."""
-        values = self.values_of_entries(layer)
-        return Labels(values.ids[self.entry_of], values.names)
+        """The value of each of the `rows`."""
+        values = self.proposals.lemmas if layer == LEMMA else self.values_of_options(layer)
+        return Labels(values.ids[self.rows.proposals if layer == LEMMA else self.rows.options], values.names)
+
+    def values_of_options(self, layer: str) -> Labels:
+        """Each option's value in a layer of tags."""
+        values = self.memory.joint_tags.layers[layer]
+        return Labels(values.ids[self.options.joint_tags], values.names)
+
+    @cached_property
+    def contested_options(self) -> Ints:
+        """The options that have a rival."""
+        sizes = lengths_of(self.option_offsets)
+        return (sizes > 1).repeat(sizes).nonzero()[0]
+
+    def contested_proposals(self) -> Ints:
+        """The proposals that have a rival."""
+        return (lengths_of(self.proposal_offsets) > 1)[self.proposals.words].nonzero()[0]
 
     def contested_entries(self) -> Ints:
         """The entries that have a rival somewhere."""
-        sizes = lengths_of(self.offsets)
-        is_contested = np.zeros(len(self.entries.words), bool)
-        is_contested[self.entry_of[(sizes > 1).repeat(sizes)]] = True
+        is_contested = (lengths_of(self.proposal_offsets) > 1)[self.entries.words]
+        is_contested[self.first_entries[self.contested_options]] = True
         return is_contested.nonzero()[0]
 
     def agreement(self, layers: Mapping[str, Labels]) -> Ints:
-        """In how many of these layers each analysis has its word's value."""
-        agreed = np.zeros(len(self.entry_of), np.int32)
+        """In how many of these layers each of the `rows` has its word's value."""
+        agreed = np.zeros(len(self.rows.tokens), np.int32)
         for layer, labels in layers.items():
             values = self.values(layer)
-            agreed += values.present() & (values.ids == labels.ids_in(values.names)[self.tokens])
+            agreed += values.present() & (values.ids == labels.ids_in(values.names)[self.rows.tokens])
         return agreed
 
 
 def _options(text: Text, prediction: Prediction, keys: Keys, memory: Memory, effort: Effort) -> Options:
     joint_tags = memory.joint_tags
-    tags, confidence = prediction.scored()
+    tags, confidence = (ranked[:, : effort.most_tags] for ranked in prediction.scored())
     likely = (tags != NO_ANSWER) & (confidence >= effort.least_confidence)
     likely[:, 0] = True
     tokens, ranks = np.nonzero(likely)
@@ -232,13 +290,13 @@ def _spread(options: Options, words: Labels, keys: Keys, memory: Memory) -> Opti
     return Options(options.tokens[sources], choices[cells], options.confidence[sources] * shares[cells])
 
 
-def _by_analogy(words: Labels, proposals: Proposals, keys: Keys, memory: Memory) -> tuple[Ints, Ints]:
-    """Pairs of an unseen word's place and a joint tag that it may have as a form of a known lemma."""
-    unseen = np.flatnonzero((memory.count("word", keys.words) == 0)[proposals.words])
-    numbers = proposals.words[unseen]
+def _by_analogy(proposals: Proposals, keys: Keys, memory: Memory) -> tuple[Ints, Ints]:
+    """The joint tags that each distinct word may have as an unseen form of a known lemma, after their offsets."""
+    is_unseen = memory.count("word", keys.words) == 0
+    unseen = np.flatnonzero(is_unseen[proposals.words])
+    words = proposals.words[unseen]
     lemmas = keys.lemmas["lemma"][unseen]
-    cases = {"lemma": lemmas, "tail": proposals.tails[unseen], "suffix1": keys.words["suffix1"][numbers]}
+    cases = {"lemma": lemmas, "tail": proposals.tails[unseen], "suffix1": keys.words["suffix1"][words]}
     rows, joint_tags = memory.joint_tags_by_analogy(cases)
-    n_joint_tags = np.bincount(numbers[rows], minlength=len(words.names))
-    sizes = n_joint_tags[words.ids]
-    return np.arange(len(words)).repeat(sizes), joint_tags[spans(offsets_of(n_joint_tags)[words.ids], sizes)]
+    distinct = distinct_columns(words[rows], joint_tags)[0]
+    return offsets_of(np.bincount(words[rows[distinct]], minlength=len(is_unseen))), joint_tags[distinct]

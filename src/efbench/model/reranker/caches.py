@@ -1,7 +1,4 @@
-"""Remembering from batch to batch what follows from a word alone, since most words of a batch were in an earlier one.
-
-A cache has a fixed size and changes no result. Threads may share it, and a copy for another process starts empty.
-"""
+"""Remembering each word's possible lemmas from batch to batch, since most words of a batch were in an earlier one."""
 
 from __future__ import annotations
 
@@ -10,18 +7,17 @@ from threading import Lock
 
 import numpy as np
 
-from efbench.arrays import Floats, Ints, offsets_of, spans
+from efbench.arrays import Ints, offsets_of, spans
 from efbench.corpus.labels import Labels, look_up
-from efbench.features.hashing import SLOT_SHIFT
+from efbench.features.hashing import number_keys
 from efbench.lemmas.lemmatiser import Proposals
 from efbench.model.reranker.memory import LEMMA_KEYS, Candidates
 
 MOST_PROPOSALS = 400_000  # The cache of lemmas starts afresh when it is full.
-SCORE_SLOTS = 1 << 20
 
 
 class CandidateCache:
-    """Each word's possible lemmas."""
+    """It has a fixed size and changes no result. Threads may share it, and a copy for another process starts empty."""
 
     def __init__(self) -> None:
         self._lock = Lock()
@@ -68,35 +64,9 @@ class CandidateCache:
         starts = self._offsets[numbers]
         sizes = self._offsets[numbers + 1] - starts
         rows = spans(starts, sizes)
-        casings, heads, tails, *keys = self._columns.take(rows, axis=0).T
-        lemmas = Labels.of(map(self._lemmas.__getitem__, rows.tolist()))
+        casings, heads, tails, *keys = self._columns.take(rows, axis=0).T.copy()
+        lemma_keys = dict(zip(LEMMA_KEYS, keys, strict=True))
+        examples, ids = number_keys(lemma_keys["lemma"])
+        lemmas = Labels(ids, tuple(map(self._lemmas.__getitem__, rows[examples].tolist())))
         proposals = Proposals(np.arange(len(numbers)).repeat(sizes), lemmas, casings, heads, tails, self._shares[rows])
-        return Candidates(proposals, dict(zip(LEMMA_KEYS, keys, strict=True)))
-
-
-class ScoreCache:
-    """Scores by a hash of all that they depend on. A newer score takes the slot of an older one."""
-
-    def __init__(self) -> None:
-        self._lock = Lock()
-        self._keys = np.zeros(SCORE_SLOTS, np.int64)
-        self._scores = np.zeros(SCORE_SLOTS)
-
-    def __reduce__(self) -> tuple[type[ScoreCache], tuple[()]]:
-        return ScoreCache, ()
-
-    def scores(self, keys: Ints, compute: Callable[[Ints], Floats]) -> Floats:
-        """The score for each key. `compute` gets the places of the keys that are new, and gives their scores."""
-        slots = (keys >> SLOT_SHIFT) & (len(self._keys) - 1)
-        with self._lock:
-            scores = self._scores[slots]
-            new = (self._keys[slots] != keys).nonzero()[0]
-        if len(new):
-            scores[new] = compute(new)
-            slots = slots[new]
-            with self._lock:
-                self._keys[slots] = keys[new]
-                # Of several keys for one slot, only the one that got it may set its score.
-                won = self._keys[slots] == keys[new]
-                self._scores[slots[won]] = scores[new[won]]
-        return scores
+        return Candidates(proposals, lemma_keys)

@@ -34,7 +34,7 @@ def explain_layers(
 
     The opinions on a tag are those of the members. On a lemma, they are those of the corpus, the edits and any lexicon.
     """
-    scores = {source: score(analyses, reranker.weights, source) for source in SOURCES}
+    scores = {source: score(analyses, reranker.weights, source).of_rows(analyses.rows) for source in SOURCES}
     if LEMMA not in analyses.memory.layers:
         # The word then stands in for its lemma, so these features tell only of its spelling.
         scores["the word's spelling"] = scores.pop(PARADIGM) + scores.pop(EDIT)
@@ -94,7 +94,7 @@ def _details(analyses: Analyses, layer: str, result: Prediction, scores: Mapping
     totals = np.sum(list(scores.values()), axis=0)
     details = []
     for token, word in enumerate(analyses.text.words.strings()):
-        rows = np.arange(analyses.offsets[token], analyses.offsets[token + 1])
+        rows = np.arange(*analyses.rows.offsets[token : token + 2])
         rows = rows[np.argsort(-totals[rows], kind="stable")]
         best = [row for value, _ in result.n_best(token) for row in rows[values[layer][rows] == value][:1]]
         lines = []

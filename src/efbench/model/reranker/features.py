@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from efbench.arrays import Floats, Ints, distinct_columns, offsets_of, spans
+from efbench.arrays import Floats, Ints, offsets_of, spans
 from efbench.corpus.labels import NO_ANSWER, OUTSIDE, Labels
-from efbench.features.hashing import hash_rows, hash_strings
+from efbench.features.hashing import hash_onto, hash_rows, hash_strings, number_keys
+from efbench.features.memo import Memo
 from efbench.features.tally import Tally
 from efbench.features.word_features import word_feature
 from efbench.lemmas.lemmatiser import FAMILIAR
-from efbench.model.reranker.analyses import Analyses
-from efbench.model.reranker.caches import ScoreCache
+from efbench.model.reranker.analyses import Analyses, Rows
 from efbench.model.reranker.scoring import Feature, summed
 
 ENSEMBLE = "the ensemble"
@@ -30,28 +29,42 @@ _FAMILIARITIES = np.array([1, FAMILIAR], np.float32)
 _LEVELS = np.searchsorted([1, 2, 3, 5, 10, 30], np.arange(31), side="right")
 
 
-def score(analyses: Analyses, weights: Tally, source: str | None = None, cache: ScoreCache | None = None) -> Floats:
+class Scores(NamedTuple):
+    """The three terms of each analysis's score."""
+
+    options: Floats
+    proposals: Floats
+    entries: Floats
+
+    def of_rows(self, rows: Rows) -> Floats:
+        """Each analysis's whole score."""
+        return self.options[rows.options] + self.proposals[rows.proposals] + self.entries[rows.entries]
+
+
+def score(analyses: Analyses, weights: Tally, source: str | None = None, memo: Memo | None = None) -> Scores:
     """What all features say about each analysis, or those from one source."""
-    entries = analyses.entries
-    contested = analyses.contested_entries()
 
     def added_up(features: Iterable[Feature], n_rows: int) -> Floats:
         return summed((own for own in features if own.source == source) if source else features, weights, n_rows)
 
-    def score_entries(places: Ints) -> Floats:
-        rows = contested[places]
-        return added_up(EntryFeatures(analyses, rows), len(entries.words))[rows]
+    def recalled(features: type[ProposalFeatures | EntryFeatures], rows: Ints, keys: Ints, n_rows: int) -> Floats:
+        def compute(places: Ints) -> Floats:
+            return added_up(features(analyses, rows[places]), n_rows)[rows[places]]
 
-    of_entries = np.zeros(len(entries.words))
-    if cache:
-        words = analyses.keys.words["word"][entries.words[contested]]
-        lemmas = analyses.keys.lemmas["lemma"][entries.proposals[contested]]
-        keys = hash_rows(words, entries.starts[contested], entries.joint_tags[contested], lemmas)
-        of_entries[contested] = cache.scores(keys, score_entries)
-    else:
-        of_entries[contested] = score_entries(np.arange(len(contested)))
-    of_options = added_up(OptionFeatures(analyses), len(analyses.options.tokens))
-    return of_options[analyses.option_of] + of_entries[analyses.entry_of]
+        scores = np.zeros(n_rows)
+        scores[rows] = memo.values(keys, compute) if memo else compute(np.arange(len(rows)))
+        return scores
+
+    entries = analyses.entries
+    pairs = hash_rows(analyses.keys.words["word"][analyses.proposals.words], analyses.keys.lemmas["lemma"])
+    proposals = analyses.contested_proposals()
+    contested = analyses.contested_entries()
+    keys = hash_onto(pairs[entries.proposals[contested]], (2 * entries.joint_tags + entries.starts)[contested])
+    return Scores(
+        added_up(OptionFeatures(analyses), len(analyses.options.tokens)),
+        recalled(ProposalFeatures, proposals, pairs[proposals], len(pairs)),
+        recalled(EntryFeatures, contested, keys, len(entries.words)),
+    )
 
 
 class _Parts(NamedTuple):
@@ -77,6 +90,12 @@ def _level(counts: Floats) -> Ints:
     return _LEVELS.take(counts.astype(np.intp), mode="clip")
 
 
+def _sums_of_like(tokens: Ints, coarse: Ints, confidence: Floats) -> Floats:
+    """For each option, the confidence in all options of its word that have its coarse tag."""
+    _, like = number_keys(hash_rows(tokens, coarse))
+    return np.bincount(like, confidence)[like]
+
+
 class OptionFeatures:
     """The features of each word's joint tags in their sentence. A word with only one needs none."""
 
@@ -88,14 +107,13 @@ class OptionFeatures:
 
     def __iter__(self) -> Iterator[Feature]:
         options = self._analyses.options
-        rows = np.flatnonzero(np.bincount(options.tokens)[options.tokens] > 1)
+        rows = self._analyses.contested_options
         tokens, joint_tags, confidence = options.take(rows)
         coarse = self._joint_tags.coarse[joint_tags]
-        _, like = distinct_columns(tokens, coarse)
         log_confidence = np.log(confidence + 0.001)
         yield _amount(ENSEMBLE, "trust", rows, log_confidence, 1.0)
         yield _amount(ENSEMBLE, "trust if unseen", rows, log_confidence * (1 - self._analyses.seen[tokens]), 0.0)
-        yield _amount(ENSEMBLE, "coarse trust", rows, np.log(np.bincount(like, confidence)[like] + 0.001), 0.0)
+        yield _amount(ENSEMBLE, "coarse trust", rows, np.log(_sums_of_like(tokens, coarse, confidence) + 0.001), 0.0)
         if self._analyses.effort.neighbours:
             yield from self._of_neighbours(self._parts(rows))
         else:
@@ -119,8 +137,7 @@ class OptionFeatures:
         return _Parts(rows[owners], tokens, joint_tags, attributes, parts, parts * table.shape[1] + attributes)
 
     def _likeliest_joint_tags(self) -> Ints:
-        options = self._analyses.options
-        return options.joint_tags[offsets_of(np.bincount(options.tokens))[:-1]]
+        return self._analyses.options.joint_tags[self._analyses.option_offsets[:-1]]
 
     def _of_coarse_neighbours(self, rows: Ints, tokens: Ints, coarse: Ints) -> Iterator[Feature]:
         """A tagger that goes from left to right has not seen the next tag."""
@@ -150,38 +167,82 @@ class OptionFeatures:
             yield _kind(CONTEXT, f"agreement {distance}", own.rows, attribute_keys, 3 * their_coarse + agreement)
 
 
-class EntryFeatures:
-    """The features of some `rows` of the entries. They follow from a word, its joint tag and its lemma alone."""
+class _LemmaFeatures:
+    """The features of some `rows` that each have one of the `proposals`."""
 
-    def __init__(self, analyses: Analyses, rows: Ints) -> None:
+    def __init__(self, analyses: Analyses, rows: Ints, proposals: Ints) -> None:
         self._analyses = analyses
         self._rows = rows
         self._memory = analyses.memory
         self._joint_tags = analyses.memory.joint_tags
         self._words = analyses.text.words
-        self._word_keys = analyses.keys.words
-
-    @cached_property
-    def _keys(self) -> dict[str, Ints]:
-        """For each of `_rows`, its word's number and the keys that `Memory.count` takes."""
-        proposals = self._analyses.proposals
-        words, starts, joint_tags, numbers = (column[self._rows] for column in self._analyses.entries)
-        return {
+        words = analyses.proposals.words[proposals]
+        # Each row's word and proposal by their numbers, and the keys that `Memory.count` takes.
+        self._keys = {
             "number": words,
-            "starts": starts,
-            "proposal": numbers,
-            "word": self._word_keys["word"][words],
-            "lower": self._word_keys["lower"][words],
-            "familiarity": _FAMILIARITIES.searchsorted(self._analyses.times_seen, side="right")[words],
-            "bundle": joint_tags,
-            "coarse": self._joint_tags.coarse[joint_tags],
-            **{name: column[numbers] for name, column in self._analyses.keys.lemmas.items()},
-            "head": proposals.heads[numbers],
-            "tail": proposals.tails[numbers],
+            "proposal": proposals,
+            "word": analyses.keys.words["word"][words],
+            "familiarity": _FAMILIARITIES.searchsorted(analyses.times_seen, side="right")[words],
+            **{name: column[proposals] for name, column in analyses.keys.lemmas.items()},
+            "head": analyses.proposals.heads[proposals],
+            "tail": analyses.proposals.tails[proposals],
         }
 
-    def _count(self, name: str) -> Floats:
-        return self._memory.count(name, self._keys)
+    def _count(self, name: str, possible: Ints | None = None) -> Floats:
+        """Rows that are not among the `possible` ones are known to have the count 0."""
+        if possible is None:
+            return self._memory.count(name, self._keys)
+        counts = np.zeros(len(self._rows), np.float32)
+        counts[possible] = self._memory.count(name, {part: self._keys[part][possible] for part in name.split()})
+        return counts
+
+    def _of_words(self, name: str) -> Ints:
+        return word_feature(self._words, name)[self._keys["number"]]
+
+
+class ProposalFeatures(_LemmaFeatures):
+    """The features of some `rows` of the proposals, which hold under any joint tag."""
+
+    def __init__(self, analyses: Analyses, rows: Ints) -> None:
+        super().__init__(analyses, rows, rows)
+        self._keys["lower"] = self._of_words("lower")
+
+    def __iter__(self) -> Iterator[Feature]:
+        rows = self._rows
+        keys = self._keys
+        familiarity = keys["familiarity"]
+        for name in ("word", "lower"):
+            with_lemma = self._count(f"{name} lemma")
+            levels = _level(self._count(name)), _level(with_lemma)
+            yield _kind(WORD, name, rows, familiarity * (name == "lower"), *levels)
+            if name == "word":
+                yield _amount(WORD, "attested", rows, with_lemma > 0, 2.0)
+
+        known = self._count("lemma") > 0
+        yield _amount(PARADIGM, "known", rows, known, 1.0)
+        yield _kind(PARADIGM, "length", rows, familiarity, keys["length"], known)
+
+        yield _amount(EDIT, "usual", rows, np.log(self._analyses.proposals.shares[rows]), 0.5)
+        yield _kind(EDIT, "whole count", rows, familiarity, _level(self._count("head tail")))
+        yield _kind(EDIT, "whole", rows, keys["head"], keys["tail"])
+        for side, affixes in _AFFIXES.items():
+            yield _kind(EDIT, f"{side} known", rows, keys[side], known)
+            for affix in affixes:
+                yield _kind(EDIT, affix, rows, keys[side], self._of_words(affix))
+
+
+class EntryFeatures(_LemmaFeatures):
+    """The features of some `rows` of the entries. They follow from a word, its joint tag and its lemma alone."""
+
+    def __init__(self, analyses: Analyses, rows: Ints) -> None:
+        entries = analyses.entries
+        super().__init__(analyses, rows, entries.proposals[rows])
+        joint_tags = entries.joint_tags[rows]
+        self._keys |= {
+            "starts": entries.starts[rows],
+            "bundle": joint_tags,
+            "coarse": self._joint_tags.coarse[joint_tags],
+        }
 
     def __iter__(self) -> Iterator[Feature]:
         times_as_lemma = self._count("lemma")
@@ -193,13 +254,11 @@ class EntryFeatures:
 
     def _of_word(self) -> Iterator[Feature]:
         rows = self._rows
-        familiarity = self._keys["familiarity"]
-        for name in ("word", "lower", "word coarse", "word bundle"):
-            total = self._count(name)
-            with_lemma = self._count(f"{name} lemma")
-            yield _kind(WORD, name, rows, familiarity * (name == "lower"), _level(total), _level(with_lemma))
-            if name == "word":
-                yield _amount(WORD, "attested", rows, with_lemma > 0, 2.0)
+        seen = self._keys["familiarity"].nonzero()[0]
+        for name in ("word coarse", "word bundle"):
+            total = self._count(name, seen)
+            with_lemma = self._count(f"{name} lemma", seen)
+            yield _kind(WORD, name, rows, np.zeros(len(rows), np.int8), _level(total), _level(with_lemma))
         yield _amount(WORD, "share", rows, np.log((with_lemma + 0.1) / (total + 0.5)), 0.5)
 
     def _of_lemma(self, times: Floats) -> Iterator[Feature]:
@@ -207,19 +266,19 @@ class EntryFeatures:
         keys = self._keys
         familiarity = keys["familiarity"]
         known = times > 0
-        with_coarse = self._count("lemma coarse")
-        yield _amount(PARADIGM, "known", rows, known, 1.0)
-        yield _kind(PARADIGM, "times", rows, familiarity, _level(times), _level(with_coarse))
+        with_known = known.nonzero()[0]
+        with_coarse = self._count("lemma coarse", with_known)
+        level = _level(times)
+        yield _kind(PARADIGM, "times", rows, familiarity, level, _level(with_coarse))
         yield _kind(PARADIGM, "coarse", rows, familiarity, keys["coarse"], known, with_coarse > 0)
-        yield _kind(PARADIGM, "bundle", rows, familiarity, _level(times), self._count("lemma bundle") > 0)
-        yield _kind(PARADIGM, "length", rows, familiarity, keys["length"], known)
+        yield _kind(PARADIGM, "bundle", rows, familiarity, level, self._count("lemma bundle", with_known) > 0)
         for name in ("end3 coarse", "end4 coarse"):
             yield _kind(PARADIGM, name, rows, known, _level(self._count(name)))
 
         # A lemma keeps its gender and changes its case: the weights learn which attribute is which.
         table = self._joint_tags.parts
-        owners, attributes = np.nonzero((table != NO_ANSWER)[keys["bundle"][known]])
-        owners = np.flatnonzero(known)[owners]
+        owners, attributes = np.nonzero((table != NO_ANSWER)[keys["bundle"][with_known]])
+        owners = with_known[owners]
         parts = {"lemma": keys["lemma"][owners], "attribute": attributes}
         parts["part"] = table[keys["bundle"][owners], attributes]
         same = self._memory.count("lemma attribute part", parts)
@@ -231,24 +290,16 @@ class EntryFeatures:
     def _of_edit(self, known: Ints) -> Iterator[Feature]:
         rows = self._rows
         keys = self._keys
-        proposals = self._analyses.proposals
         familiarity = keys["familiarity"]
         with_joint_tag = _level(self._count("bundle"))
-        yield _amount(EDIT, "usual", rows, np.log(proposals.shares[keys["proposal"]]), 0.5)
-        yield _kind(EDIT, "whole count", rows, familiarity, _level(self._count("head tail")))
         yield _kind(EDIT, "coarse count", rows, familiarity, _level(self._count("tail coarse")))
-        yield _kind(EDIT, "whole", rows, keys["head"], keys["tail"])
-
-        for side, affixes in _AFFIXES.items():
+        for side in _AFFIXES:
             yield _kind(EDIT, f"{side} count", rows, familiarity, with_joint_tag, _level(self._count(f"{side} bundle")))
             yield _kind(EDIT, f"{side} bundle", rows, keys[side], keys["bundle"])
             yield _kind(EDIT, f"{side} coarse", rows, keys[side], keys["coarse"])
-            yield _kind(EDIT, f"{side} known", rows, keys[side], known)
-            for affix in affixes:
-                yield _kind(EDIT, affix, rows, keys[side], word_feature(self._words, affix)[keys["number"]])
 
-        shapes = word_feature(self._words, "shape")[keys["number"]]
-        casings = proposals.casings[keys["proposal"]]
+        shapes = self._of_words("shape")
+        casings = self._analyses.proposals.casings[keys["proposal"]]
         yield _kind(EDIT, "casing", rows, casings, shapes, keys["coarse"])
         yield _kind(EDIT, "casing at the start", rows, casings, shapes, keys["starts"], known)
 

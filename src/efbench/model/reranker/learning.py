@@ -11,7 +11,7 @@ from scipy.sparse import csr_array, vstack
 from efbench.arrays import Bools, Floats, Ints, offsets_of
 from efbench.features.tally import Tally
 from efbench.model.reranker.analyses import Analyses
-from efbench.model.reranker.features import EntryFeatures, OptionFeatures
+from efbench.model.reranker.features import EntryFeatures, OptionFeatures, ProposalFeatures
 from efbench.model.reranker.scoring import Feature
 from efbench.runtime.compiled import kernel
 
@@ -23,14 +23,14 @@ SMALLEST_WEIGHT = 1e-3
 class TrainingSet(NamedTuple):
     """Some words' analyses, of which the `right` ones agree best with the gold.
 
-    An analysis's score is the sum of two rows, its `halves`. A row's is its prior plus its weighted `features`.
+    An analysis's score is the sum of three rows, its `terms`. A row's is its prior plus its weighted `features`.
     Column c of those is for `keys[c]`. `parts` tells which of the joined sets each word is from.
     """
 
     keys: Ints
     features: csr_array
     priors: Floats
-    halves: Ints
+    terms: Ints
     offsets: Ints
     right: Bools
     parts: Ints
@@ -38,15 +38,18 @@ class TrainingSet(NamedTuple):
     @classmethod
     def of(cls, analyses: Analyses, agreement: Ints) -> TrainingSet:
         """`agreement` tells in how many layers each analysis has the gold's value."""
-        n_options = len(analyses.options.tokens)
-        n_rows = n_options + len(analyses.entries.words)
-        of_entries = EntryFeatures(analyses, analyses.contested_entries())
-        about_entries = (feature._replace(rows=n_options + feature.rows) for feature in of_entries)
-        keys, matrix, priors = _tabulate([*OptionFeatures(analyses), *about_entries], n_rows)
-        halves = np.column_stack([analyses.option_of, n_options + analyses.entry_of])
-        most = np.maximum.reduceat(agreement, analyses.offsets[:-1])
-        right = agreement == most[analyses.tokens]
-        return cls(keys, matrix, priors, halves, analyses.offsets, right, np.zeros(len(most), int))
+        first_proposal = len(analyses.options.tokens)
+        first_entry = first_proposal + len(analyses.proposals.words)
+        features = [
+            *OptionFeatures(analyses),
+            *_moved(ProposalFeatures(analyses, analyses.contested_proposals()), first_proposal),
+            *_moved(EntryFeatures(analyses, analyses.contested_entries()), first_entry),
+        ]
+        keys, matrix, priors = _tabulate(features, first_entry + len(analyses.entries.words))
+        rows = analyses.rows
+        terms = np.column_stack([rows.options, first_proposal + rows.proposals, first_entry + rows.entries])
+        most = np.maximum.reduceat(agreement, rows.offsets[:-1])
+        return cls(keys, matrix, priors, terms, rows.offsets, agreement == most[rows.tokens], np.zeros(len(most), int))
 
     @classmethod
     def join(cls, sets: Sequence[TrainingSet]) -> TrainingSet:
@@ -57,7 +60,7 @@ class TrainingSet(NamedTuple):
             keys,
             vstack([own._features_over(keys) for own in sets], "csr"),
             np.concatenate([own.priors for own in sets]),
-            np.concatenate([own.halves + first for own, first in zip(sets, first_rows, strict=False)]),
+            np.concatenate([own.terms + first for own, first in zip(sets, first_rows, strict=False)]),
             offsets_of(np.concatenate([np.diff(own.offsets) for own in sets])),
             np.concatenate([own.right for own in sets]),
             np.repeat(np.arange(len(sets)), [len(own.parts) for own in sets]),
@@ -76,9 +79,13 @@ class TrainingSet(NamedTuple):
         starts = self.features.indptr.astype(np.int64)
         rows = _Rows(starts, self.features.indices.astype(np.uint32), self.features.data, self.priors)
         weights = np.zeros(len(self.keys), np.float32)
-        _descend(rows, self.halves, self.offsets, self.right, order, weights)
+        _descend(rows, self.terms, self.offsets, self.right, order, weights)
         kept = np.abs(weights) >= SMALLEST_WEIGHT
         return Tally.count(self.keys[kept], weights[kept])
+
+
+def _moved(features: Iterable[Feature], first_row: int) -> list[Feature]:
+    return [feature._replace(rows=first_row + feature.rows) for feature in features]
 
 
 def _tabulate(features: Iterable[Feature], n_rows: int) -> tuple[Ints, csr_array, Floats]:
@@ -101,12 +108,12 @@ class _Rows(NamedTuple):
 
 
 @kernel
-def _descend(rows: _Rows, halves: Ints, offsets: Ints, right: Bools, order: Ints, weights: Floats) -> None:
+def _descend(rows: _Rows, terms: Ints, offsets: Ints, right: Bools, order: Ints, weights: Floats) -> None:
     starts, columns, values, priors = rows
     squares = np.ones(len(weights), np.float32)
     gradient = np.zeros(len(weights), np.float32)
     for word in order:
-        own = halves[offsets[word] : offsets[word + 1]]
+        own = terms[offsets[word] : offsets[word + 1]]
         scores = np.zeros(len(own))
         for analysis in range(len(own)):
             for row in own[analysis]:

@@ -11,18 +11,19 @@ import numpy as np
 from efbench.arrays import Ints
 from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
+from efbench.features.memo import Memo
 from efbench.features.tally import Tally
 from efbench.lexicon.lexicon import Lexicon
 from efbench.model.joint_tags import JointTags
 from efbench.model.reranker.analyses import THOROUGH, Analyses, Effort
-from efbench.model.reranker.caches import CandidateCache, ScoreCache
+from efbench.model.reranker.caches import CandidateCache
 from efbench.model.reranker.features import score
 from efbench.model.reranker.memory import Memory
 from efbench.model.reranker.verdict import decide
 from efbench.predictions.calibration import Calibration
 from efbench.predictions.prediction import Prediction
 
-GIVEN_BONUS = 200.0  # For each given value that an analysis has: more than all features together.
+REMEMBERED_SCORES = 1 << 21
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,10 +56,9 @@ class Reranker:
 
     def choose(self, analyses: Analyses, given: Mapping[str, Labels], n_best: int) -> dict[str, Prediction]:
         """Each layer's values. Only the analyses that agree best with the given values can win."""
-        scores = score(analyses, self.weights, cache=self._scores)
-        if given:
-            scores += GIVEN_BONUS * analyses.agreement(given)
-        chosen = decide(analyses, scores, list(self.calibrations), n_best)
+        chosen = decide(
+            analyses, score(analyses, self.weights, memo=self._scores), list(self.calibrations), n_best, given
+        )
         seen = analyses.seen
         return {layer: calibration.apply(chosen[layer], seen) for layer, calibration in self.calibrations.items()}
 
@@ -67,5 +67,5 @@ class Reranker:
         return CandidateCache()
 
     @cached_property
-    def _scores(self) -> ScoreCache:
-        return ScoreCache()
+    def _scores(self) -> Memo:
+        return Memo(REMEMBERED_SCORES, float)

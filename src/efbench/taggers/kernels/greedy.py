@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from efbench.arrays import Floats, Ints
+from efbench.arrays import Floats, Ints, lengths_of
 from efbench.corpus.labels import NO_ANSWER
 from efbench.runtime.compiled import inner_kernel, kernel
 from efbench.taggers.kernels.ranking import Ranking, best_tag, offer_softmax, softmax
@@ -160,12 +160,9 @@ def _hinge_step(weights: Weights, scratch: Scratch, case: _Case, training: Train
 def decode(tokens: Tokens, candidates: Candidates, weights: Weights, temperature: float, ranking: Ranking) -> Ints:
     """Give each token its best tag, and rank its tags by a softmax of their scores."""
     n_tags = weights.n_tags
-    n_words = min(len(tokens.word_features), MOST_REMEMBERED_SCORES // n_tags)
-    own = _OwnScores(
-        words=np.zeros(n_words, np.int32),
-        scores=np.empty((n_words, n_tags), np.float32),
-        all_tags=np.arange(n_tags, dtype=np.int32),
-    )
+    width = int(lengths_of(candidates.starts).take(candidates.rows).max(initial=1))
+    n_words = min(len(tokens.word_features), MOST_REMEMBERED_SCORES // width)
+    own = _OwnScores(cases=np.full(n_words, -1), scores=np.empty((n_words, width), np.float32))
     n_ahead = tokens.tape.n_static - tokens.tape.n_own
     ahead = _Ahead(
         features=np.empty((TOKENS_AT_ONCE, n_ahead), np.int64),
@@ -176,11 +173,13 @@ def decode(tokens: Tokens, candidates: Candidates, weights: Weights, temperature
 
 
 class _OwnScores(NamedTuple):
-    """What the features of a word alone add up to. Word w is in row w modulo the rows, if `words` is w + 1 there."""
+    """What the features of a word alone add up to, for each of its allowed tags.
 
-    words: Ints
+    Word w is in row w modulo the rows, if `cases` has it there together with its row of candidates.
+    """
+
+    cases: Ints
     scores: Floats
-    all_tags: Ints
 
 
 class _Ahead(NamedTuple):
@@ -213,7 +212,7 @@ def _decode(tokens: Tokens, candidates: Candidates, scorer: _Scorer, temperature
             allowed = allowed_tags(candidates, token)
             tag = allowed[0]
             if len(allowed) > 1:
-                _score(scorer, tokens.tape, place, tokens.words[token], allowed)
+                _score(scorer, tokens.tape, place, (tokens.words[token], candidates.rows[token]), allowed)
                 tag = best_tag(scratch.scores, allowed, NO_ANSWER)
             tags[token] = tag
             write_tag(tokens.tape, place, tag)
@@ -236,13 +235,13 @@ def _look_ahead(scorer: _Scorer, tape: Tape, candidates: Candidates, start: int,
 
 
 @inner_kernel
-def _score(scorer: _Scorer, tape: Tape, place: int, word: int, allowed: Ints) -> None:
+def _score(scorer: _Scorer, tape: Tape, place: int, case: tuple[int, int], allowed: Ints) -> None:
     """Add up the weights in the order of the templates: the word's own, those found ahead, and the rest."""
     weights, scratch, _, ahead = scorer
     rest = scratch.features[tape.n_static :]
     extract(tape, place, tape.n_static, rest)
     ask_for(weights, rest)
-    _recall_own_scores(scorer, tape, place, word)
+    _recall_own_scores(scorer, tape, place, case, allowed)
     turn = place % TOKENS_AT_ONCE
     add_rows(weights, ahead.found[turn, : ahead.n_found[turn]], allowed, scratch.scores)
     n = find_rows(weights, rest, scratch.found)
@@ -250,15 +249,25 @@ def _score(scorer: _Scorer, tape: Tape, place: int, word: int, allowed: Ints) ->
 
 
 @inner_kernel
-def _recall_own_scores(scorer: _Scorer, tape: Tape, place: int, word: int) -> None:
+def _recall_own_scores(scorer: _Scorer, tape: Tape, place: int, case: tuple[int, int], allowed: Ints) -> None:
     weights, scratch, own, _ = scorer
-    row = np.uint32(word) % np.uint32(len(own.words))
+    word, row_of_candidates = case
+    key = (word << 32) + row_of_candidates
+    row = np.uint32(word) % np.uint32(len(own.cases))
+    scores = scratch.scores
     remembered = own.scores[row]
-    if own.words[row] != word + 1:
-        own.words[row] = word + 1
-        remembered[:] = 0
+    if own.cases[row] != key:
+        own.cases[row] = key
+        for tag in range(len(scores)):
+            scores[tag] = 0
         features = scratch.features[: tape.n_own]
         extract(tape, place, 0, features)
-        add_scores(weights, features, scratch.found, own.all_tags, remembered)
-    for tag in range(len(remembered)):
-        scratch.scores[tag] = remembered[tag]
+        add_scores(weights, features, scratch.found, allowed, scores)
+        for k in range(len(allowed)):
+            remembered[k] = scores[np.uint32(allowed[k])]
+    elif len(allowed) == len(scores):  # Spares the look-ups.
+        for tag in range(len(scores)):
+            scores[tag] = remembered[tag]
+    else:
+        for k in range(len(allowed)):
+            scores[np.uint32(allowed[k])] = remembered[k]

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from efbench.arrays import Floats, Ints
+from efbench.arrays import Floats, Ints, lengths_of
+from efbench.corpus.labels import NO_ANSWER
 from efbench.features.sparse import Packed
 from efbench.runtime.compiled import inner_kernel, kernel
 from efbench.taggers.kernels.ranking import Probabilities, empty_probabilities
@@ -40,6 +42,30 @@ def candidates_of(rows: Ints, allowed: csr_array | Packed) -> Candidates:
         rows.astype(np.int32, copy=False),
         allowed.indptr.astype(np.int32, copy=False),
         allowed.indices.astype(np.int32, copy=False),
+    )
+
+
+def all_tags(n_tokens: int, n_tags: int) -> Candidates:
+    """Each token may take any tag."""
+    return Candidates(np.zeros(n_tokens, np.int32), np.array([0, n_tags], np.int32), np.arange(n_tags, dtype=np.int32))
+
+
+def shortlisted(candidates: Candidates, n_tags: int, cases: Ints, shortlists_of: Callable[[Ints], Ints]) -> Candidates:
+    """Each token that may take all tags gets the shortlist of its case, such as its word, instead.
+
+    `shortlists_of` gives a row of tags, padded with `NO_ANSWER`, for each of some distinct cases.
+    """
+    is_open = (lengths_of(candidates.starts) == n_tags)[candidates.rows]
+    is_needed = np.zeros(cases.max(initial=0) + 1, bool)
+    is_needed[cases[is_open]] = True
+    tags = shortlists_of(is_needed.nonzero()[0])
+    is_tag = tags != NO_ANSWER
+    row_of_case = len(candidates.starts) - 2 + is_needed.cumsum(dtype=np.int32)
+    starts = len(candidates.tags) + is_tag.sum(axis=1).cumsum()
+    return Candidates(
+        np.where(is_open, row_of_case[cases], candidates.rows),
+        np.concatenate([candidates.starts, starts], dtype=np.int32),
+        np.concatenate([candidates.tags, tags[is_tag]], dtype=np.int32),
     )
 
 

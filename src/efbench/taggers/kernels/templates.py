@@ -101,6 +101,15 @@ def from_right_to_left(tokens: Tokens) -> Tokens:
     )
 
 
+def words_alone(tokens: Tokens, words: Ints) -> Tokens:
+    """Each of these distinct words as a sentence, under only the templates that read nothing but the word."""
+    n_own = tokens.tape.n_own
+    tape = tokens.tape._replace(parts=tokens.tape.parts[:n_own], sizes=tokens.tape.sizes[:n_own], n_static=n_own)
+    numbers = np.arange(len(words), dtype=np.int32)
+    no_features = _side_by_side([], len(words))
+    return _tokens(tape, np.arange(len(words) + 1), numbers, tokens.word_features[words], no_features, None)
+
+
 def _side_by_side(columns: list[Ints], n_rows: int) -> Ints:
     if not columns:
         return np.empty((n_rows, 0), np.int64)

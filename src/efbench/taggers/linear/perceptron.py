@@ -1,6 +1,7 @@
 """A greedy perceptron with rich features, in either direction."""
 
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -10,14 +11,17 @@ from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.features.ambiguity import Ambiguity
+from efbench.features.hashing import hash_rows
+from efbench.features.memo import Memo
+from efbench.features.tag_parts import MANY_TAGS
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
 from efbench.taggers.contract import GuidedModel, Tagger
 from efbench.taggers.dictionary import TagDictionary
 from efbench.taggers.kernels import greedy
 from efbench.taggers.kernels.ranking import empty_ranking, ranked
-from efbench.taggers.kernels.scoring import Candidates
-from efbench.taggers.kernels.templates import from_right_to_left
+from efbench.taggers.kernels.scoring import Candidates, all_tags, shortlisted
+from efbench.taggers.kernels.templates import Tokens, from_right_to_left, words_alone
 from efbench.taggers.kernels.weights import Weights
 from efbench.taggers.linear.features import (
     AGREEMENT,
@@ -35,6 +39,7 @@ from efbench.taggers.linear.features import (
 )
 
 MARGIN_PER_TEMPERATURE = 3.5
+REMEMBERED_WORDS = 1 << 18
 
 
 def _backwards(candidates: Candidates) -> Candidates:
@@ -52,6 +57,7 @@ class RichPerceptronModel(GuidedModel):
     weights: Weights
     backwards: bool
     temperature: float
+    shortlist: int = 0
     suits_threads = True
 
     def decode(self, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
@@ -63,6 +69,13 @@ class RichPerceptronModel(GuidedModel):
         given = None if allowed is None else allowed.given.ids_in(self.tagset)
         tokens = rich_tokens(text, self.ambiguity, self.templates, more_features, given, self.tagset)
         candidates = self.dictionary.candidates(text, allowed, self.tagset)
+        if self.shortlist:
+            free = (
+                tokens
+                if given is None
+                else rich_tokens(text, self.ambiguity, self.templates, more_features, None, self.tagset)
+            )
+            candidates = shortlisted(candidates, len(self.tagset), free.words, partial(self._shortlists, free))
         if self.backwards:
             tokens = from_right_to_left(tokens)
             candidates = _backwards(candidates)
@@ -70,6 +83,21 @@ class RichPerceptronModel(GuidedModel):
         tags = greedy.decode(tokens, candidates, self.weights, self.temperature, ranking)
         prediction = ranked(Labels(tags, self.tagset), ranking)
         return prediction.take(np.arange(text.n_tokens)[::-1]) if self.backwards else prediction
+
+    def _shortlists(self, tokens: Tokens, words: Ints) -> Ints:
+        """The tags that each of these distinct words' own features favour."""
+
+        def best_tags(new: Ints) -> Ints:
+            ranking = empty_ranking(len(new), self.shortlist)
+            alone = words_alone(tokens, words[new])
+            greedy.decode(alone, all_tags(len(new), len(self.tagset)), self.weights, self.temperature, ranking)
+            return ranking.tags
+
+        return self._memo.values(hash_rows(*tokens.word_features[words].T), best_tags)
+
+    @cached_property
+    def _memo(self) -> Memo:
+        return Memo(REMEMBERED_WORDS, np.int16, (self.shortlist,))
 
 
 @dataclass(frozen=True)
@@ -79,6 +107,7 @@ class RichPerceptron(Tagger):
     It sees affixes, shapes, neighbours, the style of the sentence, and ambiguity classes counted out of fold.
     `backwards` tags from right to left; `lean` uses fewer features of context, for speed.
     `guessing` adds what an `UnknownWordModel` makes of each word, and `agreement` the affixes of neighbours together.
+    Among very many tags, a rare word's context chooses only from a `shortlist` of so many that its spelling favours.
     Ties go to the tag first seen in training.
     """
 
@@ -88,11 +117,13 @@ class RichPerceptron(Tagger):
     lean: bool = False
     guessing: bool = False
     agreement: bool = False
+    shortlist: int = 0
     handles_blanks = True
     reads_external_features = True
 
     def __post_init__(self) -> None:
         require(min(self.epochs, self.margin) > 0, "epochs and margin must be above 0.")
+        require(self.shortlist >= 0, "shortlist is a number of tags, or 0 for all.")
 
     def templates(self, n_tags: int) -> tuple[str, ...]:
         templates = lean_templates(n_tags) if self.lean else (*STATIC, *HISTORY)
@@ -122,7 +153,10 @@ class RichPerceptron(Tagger):
         training = greedy.Training(greedy.PERCEPTRON, margin=float(self.margin))
         weights = greedy.train(tokens, candidates, gold, len(tagset), order, training)
         temperature = self.margin / MARGIN_PER_TEMPERATURE
-        return RichPerceptronModel(tagset, templates, dictionary, ambiguity, weights, self.backwards, temperature)
+        shortlist = self.shortlist if len(tagset) > MANY_TAGS else 0
+        return RichPerceptronModel(
+            tagset, templates, dictionary, ambiguity, weights, self.backwards, temperature, shortlist
+        )
 
     def _dictionary(self, corpus: Corpus) -> TagDictionary:
         return TagDictionary.frequent(corpus, *(SETTLED_IF_LEAN if self.lean else SETTLED))

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from efbench.arrays import Floats, Ints
 from efbench.corpus.corpus import Corpus
@@ -18,14 +17,15 @@ from efbench.features.ambiguity import Ambiguity, with_given_tags
 from efbench.features.external import external_features_of
 from efbench.features.guesses import DRAWS
 from efbench.features.hashing import EMPTY, FREE, hash_onto, hash_rows, mix, slot_of, slots_of, table_of
+from efbench.features.tag_parts import MANY_TAGS
 from efbench.features.word_features import spelling, token_feature
 from efbench.features.word_parts import inner_ngrams
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
 from efbench.runtime.compiled import kernel
 from efbench.taggers.contract import GuidedModel, Tagger, TaggerModel
+from efbench.taggers.dictionary import TagDictionary
 from efbench.taggers.kernels.ranking import Ranking, ranked
-from efbench.taggers.kernels.scoring import candidates_of
 from efbench.taggers.neural.training import ABSENT, Inputs, Network, Recipe, train
 
 FEATURES = (
@@ -34,8 +34,8 @@ FEATURES = (
 )
 CLASSES = ("class", "likely", "lower_class", "first_likely", "last_likely")
 MIN_COUNT = 2
+FREQUENT = 15
 MIN_WORDS_WITH_NGRAM = 3
-MANY_TAGS = 100
 
 
 def _values(features: dict[str, Ints]) -> Ints:
@@ -125,13 +125,18 @@ def _common_ngrams(words: Labels) -> Ints:
 
 @dataclass(frozen=True, eq=False)
 class LstmModel(GuidedModel):
-    """A `reads_external` one has learned with the vectors of its text's external features."""
+    """A `reads_external` one has learned with the vectors of its text's external features.
+
+    With a `shortlist`, frequent words take only the tags that its `dictionary` has for them.
+    """
 
     tagset: tuple[str, ...]
     ambiguity: Ambiguity
     index: FeatureIndex
     network: Network
     reads_external: bool = False
+    shortlist: int = 0
+    dictionary: TagDictionary | None = None
 
     @classmethod
     def train(cls, corpus: Corpus, vectors: Floats, settings: Lstm, seed: int) -> LstmModel:
@@ -143,7 +148,10 @@ class LstmModel(GuidedModel):
             index = index.without(CLASSES)
         inputs = Inputs(corpus.text.offsets, index.rows(corpus.text.words, features), vectors)
         network = train(inputs, index.n_rows, corpus.gold, settings.recipe(corpus), seed)
-        return cls(tagset, ambiguity, index, network)
+        model = cls(tagset, ambiguity, index, network)
+        if not settings.shortlist or len(tagset) <= max(MANY_TAGS, settings.shortlist):
+            return model
+        return replace(model, shortlist=settings.shortlist, dictionary=TagDictionary.frequent(corpus, FREQUENT, 1))
 
     def decode(self, text: Text, allowed: Allowed | None, n_best: int) -> Prediction:
         external = external_features_of(text)
@@ -151,13 +159,10 @@ class LstmModel(GuidedModel):
         return self.predict_with(text, vectors, n_best, allowed)
 
     def predict_with(self, text: Text, vectors: Floats, n_best: int, allowed: Allowed | None = None) -> Prediction:
-        rows = np.zeros(text.n_tokens, np.int32)
-        options = self._all_tags
-        if allowed is not None:
-            rows, options = allowed.narrow(rows, options, self.tagset, most=0)
+        candidates = (self.dictionary or self._no_dictionary).candidates(text, allowed, self.tagset)
         is_plain = allowed is None and not external_features_of(text) and not vectors.shape[1]
         inputs = self._by_word(text) if is_plain else self._by_token(text, vectors, allowed)
-        tags, scores = self.network.rank(inputs, candidates_of(rows, options), max(n_best, 1))
+        tags, scores = self.network.rank(inputs, candidates, max(n_best, 1), self.shortlist)
         return ranked(Labels(tags[:, 0].copy(), self.tagset), Ranking(tags[:, :n_best], scores[:, :n_best]))
 
     def _by_token(self, text: Text, vectors: Floats, allowed: Allowed | None) -> Inputs:
@@ -177,8 +182,8 @@ class LstmModel(GuidedModel):
         return Inputs(text.offsets, rows, np.zeros((len(rows), 0), np.float32), text.words.ids, styles)
 
     @cached_property
-    def _all_tags(self) -> csr_array:
-        return csr_array(np.ones((1, len(self.tagset))))
+    def _no_dictionary(self) -> TagDictionary:
+        return TagDictionary.empty(len(self.tagset))
 
 
 @dataclass(frozen=True)
@@ -195,6 +200,7 @@ class Lstm(Tagger):
     `letters` its letter n-grams (Bojanowski et al. 2017).
     Without `classes` it is not told which tags a word had in training.
     If `factored`, tags that have a part in common, such as `Case=Gen`, learn from each other.
+    Among very many tags, a rare word's context chooses only from a `shortlist` of so many that the word itself favours.
     """
 
     width: int = 64
@@ -212,6 +218,7 @@ class Lstm(Tagger):
     effort: float = 1.0
     wide_from: int = 0
     factored: bool = False
+    shortlist: int = 0
     handles_blanks = True
     reads_external_features = True
 
@@ -228,6 +235,7 @@ class Lstm(Tagger):
         require(min(sizes) > 0, "Its sizes and rates must be above 0.")
         require(0 <= self.dropout < 1 and 0 <= self.trait_dropout < 1, "Dropout is a share below 1.")
         require(self.look_ahead >= 0, "look_ahead is a weight of 0 or more.")
+        require(self.shortlist >= 0, "shortlist is a number of tags, or 0 for all.")
 
     def _fit(self, corpus: Corpus, seed: int) -> TaggerModel:
         external = external_features_of(corpus.text)

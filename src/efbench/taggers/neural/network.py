@@ -13,6 +13,7 @@ import numpy as np
 from efbench.arrays import Bools, Floats, Ints
 from efbench.corpus.labels import NO_ANSWER
 from efbench.runtime.compiled import inner_kernel, kernel, kernel_with
+from efbench.taggers.kernels.scoring import Candidates
 
 Parameters = dict[str, Floats]
 
@@ -202,8 +203,8 @@ class Direct(NamedTuple):
         return cls(gates, inputs @ parameters["output"][-inputs.shape[1] :] + parameters["tag_bias"])
 
 
-def scores_of(parameters: Parameters, batch: Batch, direct: Direct, input_of_token: Ints) -> Floats:
-    """The scores of a `Pass`, sooner: nothing is kept for a way back, and tokens share their inputs."""
+def outputs_of(parameters: Parameters, batch: Batch, direct: Direct, input_of_token: Ints) -> Floats:
+    """Directions by cells by units. Unlike a `Pass`, it keeps nothing for a way back, and tokens share inputs."""
     _, steps, width = batch.grid.shape
     n = parameters["recurrent"].shape[1]
     read = input_of_token[batch.grid]
@@ -217,13 +218,43 @@ def scores_of(parameters: Parameters, batch: Batch, direct: Direct, input_of_tok
     for t in range(steps):
         np.matmul(now.hidden[:, t], parameters["recurrent"], out=now.gates)
         _read_step(now, direct.gates, read, t)
+    return now.hidden.reshape(2, -1, n)[:, width:]
 
-    weights = parameters["output"]
+
+def scores_of(parameters: Parameters, batch: Batch, direct: Direct, input_of_token: Ints) -> Floats:
+    """The scores of a `Pass`."""
+    outputs = outputs_of(parameters, batch, direct, input_of_token)
+    n = outputs.shape[2]
     scores = direct.scores.take(input_of_token, axis=0)
     for d in range(2):
-        outputs = now.hidden[d, 1:].reshape(-1, n)
-        scores += (outputs @ weights[d * n : (d + 1) * n]).take(batch.cells[d], axis=0)
+        scores += (outputs[d] @ parameters["output"][d * n : (d + 1) * n]).take(batch.cells[d], axis=0)
     return scores
+
+
+def candidate_scores_of(
+    parameters: Parameters, batch: Batch, direct: Direct, input_of_token: Ints, candidates: Candidates
+) -> Floats:
+    """As `scores_of`, but the cells of other tags than each token's candidates are left in any state."""
+    outputs = outputs_of(parameters, batch, direct, input_of_token)
+    top = np.hstack([outputs[d].take(batch.cells[d], axis=0) for d in range(2)])
+    by_tag = np.ascontiguousarray(parameters["output"][: top.shape[1]].T)
+    scores = np.empty((len(top), len(by_tag)), np.float32)
+    _score_candidates(top, by_tag, direct.scores, input_of_token, candidates, scores)
+    return scores
+
+
+@kernel_with(fastmath={"reassoc", "contract"}, _nrt=False)  # So the sum compiles to vector instructions.
+def _score_candidates(
+    top: Floats, by_tag: Floats, direct: Floats, input_of_token: Ints, candidates: Candidates, scores: Floats
+) -> None:
+    for token in range(len(top)):
+        row = candidates.rows[token]
+        for place in range(candidates.starts[row], candidates.starts[row + 1]):
+            tag = candidates.tags[place]
+            score = np.float32(0)
+            for unit in range(top.shape[1]):
+                score += top[token, unit] * by_tag[tag, unit]
+            scores[token, tag] = score + direct[input_of_token[token], tag]
 
 
 HALF = np.float32(0.5)

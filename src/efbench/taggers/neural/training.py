@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import islice, pairwise
 
 import numpy as np
@@ -24,8 +24,16 @@ from efbench.taggers.kernels.ranking import (
     offer_probabilities,
     softmax,
 )
-from efbench.taggers.kernels.scoring import Candidates, allowed_tags
-from efbench.taggers.neural.network import Batch, Direct, Parameters, Pass, initial_parameters, scores_of
+from efbench.taggers.kernels.scoring import Candidates, allowed_tags, shortlisted
+from efbench.taggers.neural.network import (
+    Batch,
+    Direct,
+    Parameters,
+    Pass,
+    candidate_scores_of,
+    initial_parameters,
+    scores_of,
+)
 
 LONGEST_PIECE = 128  # A longer sentence is read in equal pieces.
 ABSENT = 0  # The embedding of a feature that is unknown or dropped. It stays zero.
@@ -98,18 +106,29 @@ class Network:
         inputs = _sum_rows(self.embeddings, rows)
         return inputs + vectors @ self.parameters["projection"] if vectors.shape[1] else inputs
 
-    def rank(self, inputs: Inputs, candidates: Candidates, n_best: int) -> Ranking:
+    def rank(self, inputs: Inputs, candidates: Candidates, n_best: int, shortlist: int = 0) -> Ranking:
+        """With a `shortlist`, a token that may take any tag chooses among so many that its own input favours."""
+        n_tags = len(self.parameters["tag_bias"])
         ranking = empty_ranking(inputs.offsets[-1], n_best)
-        probabilities = empty_probabilities(len(self.parameters["tag_bias"]))
+        probabilities = empty_probabilities(n_tags)
         batches = inputs.batches(TOKENS_AT_ONCE)
         with _one_thread():
             while group := list(islice(batches, 1 if inputs.words is None else BATCHES_THAT_SHARE)):
-                embedded, places = self._distinct(inputs, np.concatenate([batch.tokens for batch in group]))
+                tokens = np.concatenate([batch.tokens for batch in group])
+                embedded, places = self._distinct(inputs, tokens)
                 direct = Direct.of(self.parameters, embedded)
+                allowed = candidates._replace(rows=candidates.rows[tokens])
+                if shortlist:
+                    allowed = shortlisted(allowed, n_tags, places, partial(_best_tags, direct.scores, shortlist))
+                end = 0
                 for batch in group:
-                    scores = scores_of(self.parameters, batch, direct, places[: len(batch.tokens)])
-                    _rank(scores, batch.tokens, candidates, probabilities, ranking)
-                    places = places[len(batch.tokens) :]
+                    start, end = end, end + len(batch.tokens)
+                    own = allowed._replace(rows=allowed.rows[start:end])
+                    if shortlist:
+                        scores = candidate_scores_of(self.parameters, batch, direct, places[start:end], own)
+                    else:
+                        scores = scores_of(self.parameters, batch, direct, places[start:end])
+                    _rank(scores, batch.tokens, own, probabilities, ranking)
         return ranking
 
     def _distinct(self, inputs: Inputs, tokens: Ints) -> tuple[Floats, Ints]:
@@ -121,6 +140,10 @@ class Network:
         pairs, places = np.unique(keys, return_inverse=True)
         words, styles = np.divmod(pairs, n_rows)
         return _sum_rows(self.embeddings, inputs.rows[words]) + self.embeddings[styles], places
+
+
+def _best_tags(scores: Floats, n_best: int, rows: Ints) -> Ints:
+    return np.sort(scores[rows].argpartition(-n_best, axis=1)[:, -n_best:], axis=1)
 
 
 def train(inputs: Inputs, n_rows: int, gold: Labels, recipe: Recipe, seed: int) -> Network:
@@ -242,6 +265,6 @@ def _adagrad(table: Floats, squares: Floats, rows: Ints, gradients: Floats, rate
 @kernel
 def _rank(scores: Floats, tokens: Ints, candidates: Candidates, probabilities: Probabilities, ranking: Ranking) -> None:
     for row, token in enumerate(tokens):
-        allowed = allowed_tags(candidates, token)
+        allowed = allowed_tags(candidates, row)
         best = best_tag(scores[row], allowed, NO_ANSWER)
         offer_probabilities(ranking, token, probabilities, softmax(scores[row], allowed, best, 1.0, probabilities))
