@@ -139,7 +139,7 @@ def _mix_lower(key: int, characters: Characters, place: int, start: int, end: in
     return mix(key, _DOT_ABOVE) if code == _DOTTED_I else key
 
 
-@kernel
+@inner_kernel
 def _ends_word(kinds: Ints, place: int, start: int, end: int) -> bool:
     """Unicode's Final_Sigma: a cased letter comes before, and none after."""
     before = place - 1

@@ -77,35 +77,36 @@ class _Evidence(NamedTuple):
 
 def suspect(table: VariantTable, shapes: Shapes, text: Text, chains: Floats, first_lower: float) -> Suspicion:
     """The doubtful words of a text. `first_lower` is the share of the corpus's sentences that start in lower case."""
-    tokens, figures, is_first = _suspect(table, shapes, text.words.ids, text.offsets, chains, first_lower)
-    return Suspicion(tokens, figures[0], figures[1], figures[2], figures[3], is_first)
+    n_distinct = len(shapes.keys)
+    evidence = _Evidence(np.ones((n_distinct, N_CHANGES)), *np.zeros((3, n_distinct)), *np.zeros((2, n_distinct), bool))
+    size = text.n_tokens
+    found = Suspicion(np.empty(size, np.int64), *np.empty((4, size)), np.empty(size, bool))
+    room = np.empty((2, text.lengths.max(initial=0) + 1, N_CHANGES))
+    n_found = _suspect(table, evidence, shapes, text.words.ids, text.offsets, chains, first_lower, room, found)
+    return Suspicion(*(column[:n_found] for column in found))
 
 
 @kernel
 def _suspect(
-    table: VariantTable, shapes: Shapes, words: Ints, offsets: Ints, chains: Floats, first_lower: float
-) -> tuple[Ints, Floats, Bools]:
-    n_distinct = len(shapes.keys)
-    case_odds, accent_odds, capital_accent_odds = np.zeros((3, n_distinct))
-    is_new, is_settled = np.zeros((2, n_distinct), np.bool_)
-    evidence = _Evidence(
-        np.ones((n_distinct, N_CHANGES)), case_odds, accent_odds, capital_accent_odds, is_new, is_settled
-    )
-    for word in range(n_distinct):
+    table: VariantTable,
+    evidence: _Evidence,
+    shapes: Shapes,
+    words: Ints,
+    offsets: Ints,
+    chains: Floats,
+    first_lower: float,
+    room: Floats,
+    found: Suspicion,
+) -> int:
+    """Write the doubtful words, and return their number. `room` has two rows for each word of a sentence, and more."""
+    for word in range(len(shapes.keys)):
         _weigh(table, shapes, word, evidence)
         most_of_case = 0.0 if shapes.cases[word] == CASELESS else 1.0
-        is_settled[word] = not _is_doubtful(evidence, shapes, word, False, most_of_case, 1.0, 1.0)
+        evidence.is_settled[word] = not _is_doubtful(evidence, shapes, word, False, most_of_case, 1.0, 1.0)
 
-    longest = 0
-    for sentence in range(len(offsets) - 1):
-        longest = max(longest, offsets[sentence + 1] - offsets[sentence])
-    ratios = np.empty((longest, N_CHANGES))
-    odds = np.empty((longest, N_CHANGES))
-    carried = np.empty(N_CHANGES)
-
-    tokens = np.empty(len(words), np.int64)
-    figures = np.empty((4, len(words)))
-    is_first = np.empty(len(words), np.bool_)
+    ratios = room[0]
+    odds = room[1]
+    carried = room[0, -1]
     n_found = 0
     for sentence in range(len(offsets) - 1):
         own = words[offsets[sentence] : offsets[sentence + 1]]
@@ -120,14 +121,14 @@ def _suspect(
             of_accents = _probability(odds[place, UNACCENTED])
             on_capitals = max(_probability(odds[place, UNACCENTED_CAPITALS]), of_accents)
             if _is_doubtful(evidence, shapes, word, place == first, of_case, of_accents, on_capitals):
-                tokens[n_found] = offsets[sentence] + place
-                figures[0, n_found] = of_case
-                figures[1, n_found] = of_accents
-                figures[2, n_found] = on_capitals
-                figures[3, n_found] = evidence.accent_odds[word]
-                is_first[n_found] = place == first
+                found.tokens[n_found] = offsets[sentence] + place
+                found.of_case[n_found] = of_case
+                found.of_accents[n_found] = of_accents
+                found.of_accents_on_capitals[n_found] = on_capitals
+                found.accent_odds[n_found] = evidence.accent_odds[word]
+                found.is_first[n_found] = place == first
                 n_found += 1
-    return tokens[:n_found], figures[:, :n_found].copy(), is_first[:n_found]
+    return n_found
 
 
 @inner_kernel

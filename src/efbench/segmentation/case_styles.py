@@ -41,27 +41,45 @@ class Types(NamedTuple):
     chaining: float
 
 
-@kernel
+class _Paragraph(NamedTuple):
+    """Room for each word of a paragraph: its first piece, whether a sentence may start there, and its style.
+
+    `totals` are the costs of the cheapest paths to each style, and `origins` each word's styles before those.
+    """
+
+    words: Ints
+    after_stop: Bools
+    is_styled: Bools
+    origins: Ints
+    totals: Floats
+
+
 def case_actions(ids: Ints, gaps: Ints, types: Types, starts_with_capitals: bool) -> Ints:
     """What is to become of each piece's case. A paragraph's answer depends on nothing outside it."""
-    actions = np.zeros(len(ids), np.int8)
-    words = np.empty(len(ids), np.int64)
-    after_stop = np.empty(len(ids), np.bool_)
-    origins = np.empty((len(ids), 3), np.int8)
+    size = len(ids)
+    room = _Paragraph(np.empty(size, np.int64), *np.empty((2, size), bool), np.empty((size, 3), np.int8), np.empty(3))
+    actions = np.zeros(size, np.int8)
+    _fill_actions(ids, gaps, types, CAPITALISE if starts_with_capitals else USUAL_CASE, room, actions)
+    return actions
+
+
+@kernel
+def _fill_actions(ids: Ints, gaps: Ints, types: Types, at_start: int, paragraph: _Paragraph, actions: Ints) -> None:
+    words, after_stop, is_styled, _, _ = paragraph
     first = 0
     for last in range(len(ids)):
         if gaps[last] != BREAK:
             continue
         n_words = _find_words(ids, gaps, types, first, last + 1, words, after_stop)
-        is_styled = _styled(ids[words[:n_words]], after_stop, types, origins)
+        _mark_styles(ids, n_words, types, paragraph)
         _mark_lower_case(ids, words[:n_words], types, is_styled)
-        for number in np.flatnonzero(is_styled):
-            end = words[number + 1] if number + 1 < n_words else last + 1
-            actions[words[number] : end] = USUAL_CASE
-            if after_stop[number] and starts_with_capitals:
-                actions[words[number]] = CAPITALISE
+        for number in range(n_words):
+            if is_styled[number]:
+                for piece in range(words[number], words[number + 1] if number + 1 < n_words else last + 1):
+                    actions[piece] = USUAL_CASE
+                if after_stop[number]:
+                    actions[words[number]] = at_start
         first = last + 1
-    return actions
 
 
 @inner_kernel
@@ -89,23 +107,27 @@ def _find_words(ids: Ints, gaps: Ints, types: Types, start: int, end: int, words
     return n_words
 
 
-@kernel
-def _styled(words: Ints, after_stop: Bools, types: Types, origins: Ints) -> Bools:
-    """The words outside ordinary text, on the cheapest path through the three styles."""
-    totals = np.array([0, CHANGE_AT_A_STOP, CHANGE_AT_A_STOP])
-    for number, word in enumerate(words):
-        cheapest = np.argmin(totals)
+@inner_kernel
+def _mark_styles(ids: Ints, n_words: int, types: Types, paragraph: _Paragraph) -> None:
+    """Mark the words outside ordinary text, on the cheapest path through the three styles."""
+    words, after_stop, is_styled, origins, totals = paragraph
+    for style in range(3):
+        totals[style] = 0 if style == _ORDINARY else CHANGE_AT_A_STOP
+    cheapest = _ORDINARY
+    after_capital = False
+    for number in range(n_words):
+        word = ids[words[number]]
         changed = totals[cheapest] + (CHANGE_AT_A_STOP if after_stop[number] else CHANGE_OF_STYLE)
-        after_capital = number > 0 and types.shapes[words[number - 1]] != SMALL
         for style in range(3):
             origins[number, style] = style if totals[style] <= changed else cheapest
             totals[style] = min(totals[style], changed) + _cost(style, word, after_stop[number], after_capital, types)
-    is_styled = np.empty(len(words), np.bool_)
-    last = np.argmin(totals)
-    for number in range(len(words) - 1, -1, -1):
-        is_styled[number] = last != _ORDINARY
-        last = origins[number, last]
-    return is_styled
+        cheapest = _ORDINARY
+        for style in range(1, 3):
+            cheapest = style if totals[style] < totals[cheapest] else cheapest
+        after_capital = types.shapes[word] != SMALL
+    for number in range(n_words - 1, -1, -1):
+        is_styled[number] = cheapest != _ORDINARY
+        cheapest = origins[number, cheapest]
 
 
 @inner_kernel

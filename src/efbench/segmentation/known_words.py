@@ -167,15 +167,18 @@ def _best_paths(matches: Matches, unknown: float, before: Floats, after: Floats,
                 uncut[gap] = max(uncut[gap], before[unit] + onward)
 
 
-@kernel
 def longest_first(matches: Matches) -> Bools:
     """From left to right, take the longest match that overlaps none before it."""
-    firsts, lasts, _, _ = matches
-    taken = np.zeros(len(firsts), np.bool_)
+    taken = np.zeros(len(matches.firsts), bool)
+    _take_longest(matches.firsts, matches.lasts, taken)
+    return taken
+
+
+@kernel
+def _take_longest(firsts: Ints, lasts: Ints, taken: Bools) -> None:
     reached = -1
     for m in range(len(firsts)):
         is_longest = m + 1 == len(firsts) or firsts[m + 1] != firsts[m]
         if is_longest and firsts[m] > reached:
             taken[m] = True
             reached = lasts[m]
-    return taken

@@ -119,15 +119,19 @@ def _distances(ends: Bools) -> tuple[Ints, Ints]:
     return since, until
 
 
-@kernel
 def _most_right(probabilities: Floats) -> Bools:
     """The ends that give the most sentences that are expected to be right, less a cost for each.
 
     Without punctuation, few gaps are more likely ends than not, and yet a sentence must end somewhere.
     """
-    places = np.append(-1, np.flatnonzero(probabilities > UNLIKELY))
-    gains = np.zeros(len(places))
-    before = np.zeros(len(places), np.int64)
+    places = np.concatenate(([-1], (probabilities > np.float64(UNLIKELY)).nonzero()[0]))
+    ends = np.zeros(len(probabilities), bool)
+    _choose_ends(probabilities, places, np.zeros(len(places)), np.zeros(len(places), np.int64), ends)
+    return ends
+
+
+@kernel
+def _choose_ends(probabilities: Floats, places: Ints, gains: Floats, before: Ints, ends: Bools) -> None:
     for last in range(1, len(places)):
         gains[last] = -np.inf
         unbroken = probabilities[places[last]]
@@ -140,9 +144,7 @@ def _most_right(probabilities: Floats) -> Bools:
             if starts > CERTAIN:
                 break
             unbroken *= 1 - starts
-    ends = np.zeros(len(probabilities), np.bool_)
     last = len(places) - 1
     while last:
         ends[places[last]] = True
         last = before[last]
-    return ends

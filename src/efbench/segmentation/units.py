@@ -80,6 +80,7 @@ class Units:
 
     def respelt(self, codes: Ints, forms: Labels) -> Units:
         """The same stretches of another text, in which they have these forms. The forms need not be distinct."""
+        codes.flags.writeable = False  # As all other code points are, so that kernels are compiled only once.
         units = replace(self, text=codes.tobytes().decode("utf-32-le", "surrogatepass"), codes=codes)
         vars(units).update(forms=forms)
         return units

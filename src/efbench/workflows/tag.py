@@ -20,6 +20,7 @@ from efbench.output.resuming import recipes_of, share_of, unfinished
 from efbench.output.stream import opened
 from efbench.output.targets import targets_of
 from efbench.output.writing import UnwrittenFilesError, check_destination, write_annotated
+from efbench.runtime.compiling_ahead import compiling_ahead
 from efbench.runtime.processes import number_of
 from efbench.workflows.inputs import input_paths, reading_progress
 from efbench.workflows.load import ModelName
@@ -123,7 +124,8 @@ def tag(
     scores = Scores(bool(trust), n_best)
     if jobs != -1:
         number_of(jobs)
-    source = ModelSource.of(model, lexicon)
+    with compiling_ahead("train fast", jobs):  # A treebank's model is trained on its first use.
+        source = ModelSource.of(model, lexicon)
     guard = Guard("tag", inputs or [standard_input()], bool(force), also_read=[source.model, lexicon])
     if target.path:
         guard.check_place(target.path, target.is_folder)
@@ -148,7 +150,8 @@ def tag(
     results = annotate_parts(annotator, read_parts(to_do, reading, kept), jobs, source.reloading(pipeline), has_pipe)
     try:
         annotated = _counted(results, to_do, target, estimates)
-        written = write_annotated(annotated, files, target, targets, guard, encoding, recipes)
+        with compiling_ahead("tag best" if pipeline.ensemble.combiner else "tag fast", jobs):
+            written = write_annotated(annotated, files, target, targets, guard, encoding, recipes)
     except UnwrittenFilesError:
         _reported((), estimates)
         raise

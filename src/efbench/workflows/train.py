@@ -20,6 +20,7 @@ from efbench.formats.options import ColumnNames, ReadOptions
 from efbench.model.pipeline import Pipeline
 from efbench.model.presets import Preset
 from efbench.output.overwriting import Guard
+from efbench.runtime.compiling_ahead import compiling_ahead
 from efbench.training.sources import Places, as_places, names_of
 from efbench.workflows.presets import find_preset
 from efbench.workflows.train_pipeline import train_pipeline
@@ -82,23 +83,24 @@ def train(
     guard = Guard("train", places, force, also_read=sources)
     guard.check(model=output)
     chosen = find_preset(preset, overrides, config_dir)
-    block = _read(corpus, ReadOptions(column, word_column, format, encoding, header))
-    if not _treebanks_among(places):  # Their tags are not the user's to mend.
-        _name_typos(block)
-    model = train_pipeline(
-        block,
-        block.columns.tags,
-        chosen,
-        lexicon=lexicon,
-        raw=raw,
-        also=also,
-        teacher=teacher,
-        encoding=encoding,
-        folds=folds,
-        by_document=by_document,
-        seed=seed,
-        jobs=jobs,
-    )
+    with compiling_ahead("train best" if chosen.combiners else "train fast", jobs):
+        block = _read(corpus, ReadOptions(column, word_column, format, encoding, header))
+        if not _treebanks_among(places):  # Their tags are not the user's to mend.
+            _name_typos(block)
+        model = train_pipeline(
+            block,
+            block.columns.tags,
+            chosen,
+            lexicon=lexicon,
+            raw=raw,
+            also=also,
+            teacher=teacher,
+            encoding=encoding,
+            folds=folds,
+            by_document=by_document,
+            seed=seed,
+            jobs=jobs,
+        )
     files = {"corpus": names_of(places), **model.record["files"]}
     if teachers := names_of([teacher]):
         files["teacher"] = teachers

@@ -225,12 +225,12 @@ def _decode(tokens: Tokens, candidates: Candidates, scorer: _Scorer, temperature
 def _look_ahead(scorer: _Scorer, tape: Tape, candidates: Candidates, start: int, first: int, last: int) -> None:
     """Fetch weights for the tokens from `first` up to `last` at once. Their sentence begins at token `start`."""
     features, found, n_found = scorer.ahead
-    for turn, token in enumerate(range(first, last)):
-        if has_choice(candidates, token):
-            extract(tape, token - start, tape.n_own, features[turn])
+    for turn in range(last - first):
+        if has_choice(candidates, first + turn):
+            extract(tape, first + turn - start, tape.n_own, features[turn])
             ask_for(scorer.weights, features[turn])
-    for turn, token in enumerate(range(first, last)):
-        if has_choice(candidates, token):
+    for turn in range(last - first):
+        if has_choice(candidates, first + turn):
             n_found[turn] = find_rows(scorer.weights, features[turn], found[turn])
 
 
