@@ -24,6 +24,7 @@ from efbench.runtime.numba_internals import Dispatcher
 log = logging.getLogger(__name__)
 
 _CRC_BYTES = 4
+_LAYOUT = 2  # Of what `numba_internals` puts into an entry.
 _SETTINGS = ("BOUNDSCHECK", "DEBUGINFO_DEFAULT", "OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE")
 
 
@@ -50,7 +51,7 @@ class KernelCache:
             _warn_once(f"Going on without keeping compiled code in {file.parent}: {error.strerror}")
 
     def _file(self, argument_types: Any, processor: Any) -> Path:
-        versions = [sys.implementation.cache_tag, numba.__version__, np.__version__]
+        versions = [_LAYOUT, sys.implementation.cache_tag, numba.__version__, np.__version__]
         settings = [repr(getattr(numba.config, name)) for name in _SETTINGS]
         arguments = [describe_type(kind) for kind in argument_types]
         key = digest([kernel_checksum(self._kernel), arguments, versions, settings, processor])

@@ -2,8 +2,10 @@
 
 import pickle
 from collections.abc import Callable
+from functools import cache, partial
 from typing import Any, Protocol
 
+from llvmlite import binding as llvm
 from numba.core import serialize
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
@@ -47,14 +49,26 @@ class _Cache(NullCache):  # type: ignore[misc]
         if b"_numba_hashsecret" in code:  # Code that hashes strings links to a part of the compiler.
             context.refresh()
         rtsys.initialize(context)
-        return CompileResult._rebuild(context, *pickle.loads(code))
+        symbols, (name, kind, (machine_code, bitcode)), *state = pickle.loads(code)
+        # numba would parse the bitcode to list its symbols. Only a kernel that is compiled on top of this one needs it.
+        context.codegen()._engine._defined_symbols.update(symbols)
+        compiled = CompileResult._rebuild(context, (name, kind, (machine_code, _no_bitcode())), *state)
+        compiled.library._get_module_for_linking = cache(partial(llvm.parse_bitcode, bitcode))
+        return compiled
 
     def save_overload(self, argument_types: Any, compiled: Any) -> None:
         if compiled.library.has_dynamic_globals:  # Addresses hold in this process only.
             return
         *state, environments = compiled._reduce()
-        code = serialize.dumps((*state, tuple(filter(_is_needed, environments))))
+        module = compiled.library._get_module_for_linking()
+        symbols = [value.name for value in (*module.functions, *module.global_variables) if not value.is_declaration]
+        code = serialize.dumps((symbols, *state, tuple(filter(_is_needed, environments))))
         self._store.save(argument_types, compiled.target_context.codegen().magic_tuple(), code)
+
+
+@cache
+def _no_bitcode() -> bytes:
+    return bytes(llvm.parse_assembly("").as_bitcode())
 
 
 def _is_needed(environment: Any) -> bool:
