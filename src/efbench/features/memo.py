@@ -12,6 +12,7 @@ from numpy.typing import DTypeLike, NDArray
 from efbench.arrays import Ints
 from efbench.features.hashing import SLOT_SHIFT
 
+REMEMBERED_WORDS = 1 << 19  # The slots of a memo of distinct words.
 _FIRST_SLOTS = 1 << 12
 _GROWTH = 8
 

@@ -103,11 +103,20 @@ def scale_rows(matrix: csr_array, factors: Floats) -> csr_array:
 
 def top_entries(matrix: csr_array | Packed, n: int) -> tuple[Ints, Floats]:
     """The columns and values of each row's n largest entries, largest first, padded with -1 and 0."""
-    rows = row_of_entry(matrix)
-    rank = rank_in_group(rows)
-    entries = np.lexsort((matrix.indices, -matrix.data, rows))[rank < n]
     columns = np.full((matrix.shape[0], n), -1, np.int32)
     values = np.zeros((matrix.shape[0], n))
-    columns[rows[entries], rank[rank < n]] = matrix.indices[entries]
-    values[rows[entries], rank[rank < n]] = matrix.data[entries]
+    sizes = np.diff(matrix.indptr)
+    rows = sizes.nonzero()[0]
+    sizes = sizes[rows]
+    starts = matrix.indptr[rows]
+    left = matrix.data.astype(float)
+    # Taking out each row's largest entry n times is several times quicker than sorting.
+    for rank in range(min(n, sizes.max(initial=0))):
+        largest = np.maximum.reduceat(left, starts)
+        tied = np.where(left == largest.repeat(sizes), matrix.indices, matrix.shape[1])
+        first = np.minimum.reduceat(tied, starts)
+        left[tied == first.repeat(sizes)] = -np.inf
+        has_more = sizes > rank
+        columns[rows[has_more], rank] = first[has_more]
+        values[rows[has_more], rank] = largest[has_more]
     return columns, values

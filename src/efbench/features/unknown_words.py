@@ -5,17 +5,19 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import add
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from efbench.arrays import Bools, Floats, Ints
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, Labels, index_of, look_up
-from efbench.features.guesses import Guesses, offer_guess
+from efbench.features.guesses import N_GUESSES, Guesses, offer_guess
 from efbench.features.hashing import slots_of, table_of
 from efbench.features.lexicon import count_tags
+from efbench.features.memo import REMEMBERED_WORDS, Memo
 from efbench.features.sparse import SparseRows, normalise_rows, sparse_matrix, top_entries
 from efbench.features.word_features import word_feature
 from efbench.features.word_parts import Relatives, parts_of
@@ -31,6 +33,7 @@ ENOUGH_STEPS = 60_000
 RATE = 0.25
 DROPOUT = 0.3
 _MASK_LENGTH = 1 << 16
+_GUESS = np.dtype([("tags", np.int32, N_GUESSES), ("scores", np.float32, N_GUESSES)])
 
 # The members of an ensemble learn from the same corpus, and then ask about the same words.
 _learned: WeakKeyDictionary[Corpus, UnknownWordModel] = WeakKeyDictionary()
@@ -96,13 +99,24 @@ class UnknownWordModel:
         rows = look_up(words.names, self.vocabulary)
         guesses = Guesses(self.stored_tags, self.stored_scores).take(rows)
         new = np.flatnonzero(rows == NO_ANSWER)
-        if len(new):
-            names = [words.names[word] for word in new.tolist()]
-            parts = parts_of(names, word_feature(words, "shape")[new], self._relatives)
-            keys, row_of_slot = self._table
-            features = row_of_slot[slots_of(keys, parts.keys)]
-            _guess(parts.offsets, features, self._weights, self.weights.shape[1], new, guesses)
+        keys = word_feature(words, "word")[new]
+        found = self._memo.values(keys, lambda unmet: self._guess_new(words, new[unmet]))
+        guesses.tags[new] = found["tags"]
+        guesses.scores[new] = found["scores"]
         return guesses
+
+    def _guess_new(self, words: Labels, numbers: Ints) -> NDArray[Any]:
+        names = [words.names[word] for word in numbers.tolist()]
+        parts = parts_of(names, word_feature(words, "shape")[numbers], self._relatives)
+        keys, row_of_slot = self._table
+        features = row_of_slot[slots_of(keys, parts.keys)]
+        guesses = Guesses.empty(len(names))
+        _guess(parts.offsets, features, self._weights, self.weights.shape[1], np.arange(len(names)), guesses)
+        return np.rec.fromarrays(guesses, _GUESS)
+
+    @cached_property
+    def _memo(self) -> Memo:
+        return Memo(REMEMBERED_WORDS, _GUESS)
 
     @cached_property
     def _weights(self) -> SparseRows:

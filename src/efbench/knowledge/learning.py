@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -117,7 +117,7 @@ def learn_sources(corpus: Corpus, given: Sources, taggers: Mapping[str, Tagger],
         knowledge, text = _learn_features(corpus, sources, unlisted, guide, seed)
 
     tagset = corpus.gold.names
-    taggers = {name: _not_lean(tagger) for name, tagger in taggers.items()}
+    taggers = {name: _beside_sources(tagger, len(tagset)) for name, tagger in taggers.items()}
     if related and (their_tags := related.layers[AS_IN_GOLD]).present().any():
         taggers = with_joint_members(taggers, Corpus(related.text, their_tags), combined)
         tagset = merge_names(tagset, their_tags.take(np.arange(len(their_tags))).names)
@@ -141,10 +141,11 @@ def _learn_features(
     return replace(knowledge, sources=sources | {LEXICON: kept}), text
 
 
-def _not_lean(tagger: Tagger) -> Tagger:
-    """The features of the sources would outnumber those of a lean perceptron, and a poor source would then do harm."""
-    is_lean = isinstance(tagger, RichPerceptron) and tagger.lean
-    return replace(cast(RichPerceptron, tagger), lean=False, guessing=True) if is_lean else tagger
+def _beside_sources(tagger: Tagger, n_tags: int) -> Tagger:
+    """The features of the sources would outnumber those of a lean perceptron."""
+    if isinstance(tagger, RichPerceptron) and tagger.lean and not tagger.stays_lean(n_tags):
+        return replace(tagger, lean=False, guessing=True)
+    return tagger
 
 
 def lexicon_of(corpus: Corpus) -> Lexicon:

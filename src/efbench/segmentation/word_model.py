@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from efbench.arrays import Bools, Ints, offsets_of, spans
 from efbench.corpus.labels import NO_ANSWER, Labels, index_of, look_up
-from efbench.features.memo import Memo
+from efbench.features.memo import REMEMBERED_WORDS, Memo
 from efbench.normalising.letters import skeleton
 from efbench.segmentation.characters import fold
 from efbench.segmentation.classifier import Classifier, Examples, Settings
@@ -28,7 +28,6 @@ from efbench.segmentation.token_rules import ADDRESS_SIGNS
 from efbench.segmentation.units import Units
 
 LONGEST_TOKEN = 50  # Letters. A longer one is split only if the table has it.
-MOST_REMEMBERED = 1 << 20
 TEMPLATES = (
     *("lower", "word", "lower lower-1", "lower lower+1", "lower suffix2-1", "lower suffix2+1", "lower shape+1"),
     *("lower suffix1-1", "lower lower+2", "lower lower-2", "shape shape-1", "lower-1", "lower+1", "suffix2-1"),
@@ -127,7 +126,7 @@ class WordModel:
 
     @cached_property
     def _memo(self) -> Memo:
-        return Memo(MOST_REMEMBERED, object)
+        return Memo(REMEMBERED_WORDS, object)
 
     def _new_splits(self, types: Types, unseen: Ints) -> NDArray[np.object_]:
         """The split of each of these types, which the table lacks, or an empty one."""

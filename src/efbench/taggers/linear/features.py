@@ -83,6 +83,12 @@ EXTERNAL = {
         *("guide lower", "guide suffix2", "guide shape", "guide guide+1", "guide guide_sure related_where"),
     ),
 }
+# A lean perceptron does without these, and with a shortlist it is no less accurate for that.
+EXTERNAL_UNLESS_LEAN = {
+    *("guess_set style shape", "guess_set+1", "guess+1 guess+2", "lower guess+1", "guess_set guess+1"),
+    *("guess guess-1 guess+1", "lexicon_class guess-1", "lexicon_class lower+1", "lexicon_spelled guess-1"),
+    *("lexicon_first lexicon_sure guess-1", "lexicon_first+1 lexicon_sure+1"),
+}
 _BEYOND_THE_WORD = re.compile("[-+]|style|guide")
 # The arguments of `TagDictionary.frequent`.
 SETTLED = (100, 0.999)
@@ -101,9 +107,9 @@ def external_templates(text: Text) -> tuple[str, ...]:
     return tuple(template for name, templates in EXTERNAL.items() if name in names for template in templates)
 
 
-def with_external_templates(templates: tuple[str, ...], text: Text) -> tuple[str, ...]:
+def with_external_templates(templates: tuple[str, ...], text: Text, lean: bool = False) -> tuple[str, ...]:
     """Both kinds in the order that decodes fastest: those of the word alone first, and those that read tags last."""
-    further = external_templates(text)
+    further = [template for template in external_templates(text) if not (lean and template in EXTERNAL_UNLESS_LEAN)]
     own = [template for template in further if not _BEYOND_THE_WORD.search(template)]
     rest = [*templates, *(template for template in further if template not in own)]
     return (*own, *sorted(rest, key=lambda template: "tag-" in template)) if further else templates

@@ -12,7 +12,7 @@ from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.features.ambiguity import Ambiguity
 from efbench.features.hashing import hash_rows
-from efbench.features.memo import Memo
+from efbench.features.memo import REMEMBERED_WORDS, Memo
 from efbench.features.tag_parts import MANY_TAGS
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
@@ -39,7 +39,6 @@ from efbench.taggers.linear.features import (
 )
 
 MARGIN_PER_TEMPERATURE = 3.5
-REMEMBERED_WORDS = 1 << 18
 
 
 def _backwards(candidates: Candidates) -> Candidates:
@@ -132,8 +131,16 @@ class RichPerceptron(Tagger):
             templates = (*BOTH_ENDS, *static, *AGREEMENT, *templates[len(static) :], *AGREEMENT_WITH_TAG)
         return (*GUESSED, *templates, "tag-1 likely_set") if self.guessing else templates
 
+    def stays_lean(self, n_tags: int) -> bool:
+        """Whether it can be lean beside external features. Without a shortlist, a poor source would then do harm."""
+        return self.lean and self._shortlist(n_tags) > 0
+
+    def _shortlist(self, n_tags: int) -> int:
+        return self.shortlist if n_tags > MANY_TAGS else 0
+
     def _fit(self, corpus: Corpus, seed: int) -> RichPerceptronModel:
-        templates = with_external_templates(self.templates(len(corpus.gold.names)), corpus.text)
+        n_tags = len(corpus.gold.names)
+        templates = with_external_templates(self.templates(n_tags), corpus.text, self.stays_lean(n_tags))
         return self.fit_with(corpus, templates, {}, seed)
 
     def fit_with(
@@ -153,7 +160,7 @@ class RichPerceptron(Tagger):
         training = greedy.Training(greedy.PERCEPTRON, margin=float(self.margin))
         weights = greedy.train(tokens, candidates, gold, len(tagset), order, training)
         temperature = self.margin / MARGIN_PER_TEMPERATURE
-        shortlist = self.shortlist if len(tagset) > MANY_TAGS else 0
+        shortlist = self._shortlist(len(tagset))
         return RichPerceptronModel(
             tagset, templates, dictionary, ambiguity, weights, self.backwards, temperature, shortlist
         )
