@@ -5,8 +5,8 @@ defaults:
 
 encoder:
   _target_: efbench.taggers.neural.encoder.Encoder
-  model: FacebookAI/xlm-roberta-large
-  layers: [6, 10, 14]
+  model: FacebookAI/xlm-roberta-base
+  layers: null
   quantised: true
   guessing: true
   factored: true

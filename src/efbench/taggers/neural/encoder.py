@@ -1,5 +1,6 @@
 """The LSTM tagger on top of a frozen pretrained transformer."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -12,12 +13,16 @@ from efbench.errors import require
 from efbench.predictions.prediction import Prediction
 from efbench.taggers.contract import TaggerModel
 from efbench.taggers.neural.lstm import Lstm, LstmModel
-from efbench.taggers.neural.pretrained import check_suitable, locate
+from efbench.taggers.neural.pretrained import check_suitable, config_of, locate
 from efbench.taggers.neural.training import Recipe
 from efbench.taggers.neural.transformer import Transformer
 
 DEFAULT_MODEL = "FacebookAI/xlm-roberta-large"
-PINNED = {DEFAULT_MODEL: "c23d21b0620b635a76227c604d44e43a9f0ee389"}
+PINNED = {
+    DEFAULT_MODEL: "c23d21b0620b635a76227c604d44e43a9f0ee389",
+    "FacebookAI/xlm-roberta-base": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
+}
+TWELFTHS_OF_DEPTH = (3, 5, 7)
 _ROWS_AT_ONCE = 10_000
 
 
@@ -54,14 +59,15 @@ class EncoderModel(TaggerModel):
 class Encoder(Lstm):
     """`model` is a hub id or a folder, and `layers` are those whose vectors the classifier sees; none above them runs.
 
-    The default is multilingual. Vectors are cached by sentence, so folds and seeds share them. Without `revision`, the
-    default model is taken at a pinned commit, and any other at its newest. A trained model keeps to its commit.
+    Without `layers`, they lie at 3, 5 and 7 twelfths of the model's depth.
+    The default is multilingual. Vectors are cached by sentence, so folds and seeds share them. Without `revision`,
+    XLM-R is taken at a pinned commit, and any other model at its newest. A trained model keeps to its commit.
     `quantised` runs it on 8-bit integers, if it has an x86 processor and no GPU. Without `epochs`, the classifier makes
     at least `fewest_epochs`: even on a large corpus, they cost less than the transformer.
     """
 
     model: str = DEFAULT_MODEL
-    layers: tuple[int, ...] = (12, 16, 20)
+    layers: tuple[int, ...] | None = (12, 16, 20)
     width: int = 160
     hidden: int | None = 128
     rate: float = 0.002
@@ -74,13 +80,15 @@ class Encoder(Lstm):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        require(self.layers and min(self.layers) > 0, "layers are counted from 1.")
+        require(self.layers is None or min(self.layers, default=0) > 0, "layers are counted from 1.")
 
     @property
     def _transformer(self) -> Transformer:
         checkpoint = locate(self.model, self.revision or PINNED.get(self.model))
-        check_suitable(checkpoint, max(self.layers))
-        return Transformer(self.model, self.layers, checkpoint.commit, self.quantised)
+        check_suitable(checkpoint, max(self.layers or [1]))
+        depth = config_of(checkpoint).num_hidden_layers
+        layers = self.layers or tuple(sorted({math.ceil(depth * twelfths / 12) for twelfths in TWELFTHS_OF_DEPTH}))
+        return Transformer(self.model, layers, checkpoint.commit, self.quantised)
 
     def recipe(self, corpus: Corpus) -> Recipe:
         recipe = super().recipe(corpus)
