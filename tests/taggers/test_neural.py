@@ -48,9 +48,7 @@ def test_tagging_gets_the_scores_of_training():
     inputs = random.normal(size=(3, 5)).astype(np.float32)
     input_of_token = np.array([0, 2, 1, 0, 0, 2, 2])
     expected = Pass(parameters, batch, inputs[input_of_token]).scores
-    np.testing.assert_allclose(
-        scores_of(parameters, batch, Direct.of(parameters, inputs), input_of_token), expected, atol=1e-5
-    )
+    np.testing.assert_allclose(scores_of(batch, Direct(parameters, inputs), input_of_token), expected, atol=1e-5)
 
 
 def test_fine_tags_share_their_features_values_and_characters():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from efbench.features.ambiguity import Ambiguity, with_given_tags
 from efbench.features.external import external_features_of
 from efbench.features.guesses import DRAWS
 from efbench.features.hashing import EMPTY, FREE, hash_onto, hash_rows, mix, slot_of, slots_of, table_of
+from efbench.features.memo import REMEMBERED_WORDS, Memo
 from efbench.features.tag_parts import MANY_TAGS
 from efbench.features.word_features import spelling, token_feature
 from efbench.features.word_parts import inner_ngrams
@@ -26,6 +27,7 @@ from efbench.runtime.compiled import kernel
 from efbench.taggers.contract import GuidedModel, Tagger, TaggerModel
 from efbench.taggers.dictionary import TagDictionary
 from efbench.taggers.kernels.ranking import Ranking, ranked
+from efbench.taggers.kernels.scoring import shortlisted
 from efbench.taggers.neural.training import ABSENT, Inputs, Network, Recipe, train
 
 FEATURES = (
@@ -160,10 +162,23 @@ class LstmModel(GuidedModel):
 
     def predict_with(self, text: Text, vectors: Floats, n_best: int, allowed: Allowed | None = None) -> Prediction:
         candidates = (self.dictionary or self._no_dictionary).candidates(text, allowed, self.tagset)
-        is_plain = allowed is None and not external_features_of(text) and not vectors.shape[1]
-        inputs = self._by_word(text) if is_plain else self._by_token(text, vectors, allowed)
-        tags, scores = self.network.rank(inputs, candidates, max(n_best, 1), self.shortlist)
+        is_bare = not external_features_of(text) and not vectors.shape[1]
+        inputs = self._by_word(text) if is_bare and allowed is None else self._by_token(text, vectors, allowed)
+        # A shortlist from the word alone would pass over what a lexicon or the vectors tell.
+        is_shortlisted = bool(self.shortlist) and is_bare
+        if is_shortlisted:
+            of_words = (inputs if allowed is None else self._by_word(text)).rows
+            candidates = shortlisted(candidates, len(self.tagset), text.words.ids, partial(self._shortlists, of_words))
+        tags, scores = self.network.rank(inputs, candidates, max(n_best, 1), are_few=is_shortlisted)
         return ranked(Labels(tags[:, 0].copy(), self.tagset), Ranking(tags[:, :n_best], scores[:, :n_best]))
+
+    def _shortlists(self, rows: Ints, words: Ints) -> Ints:
+        keys = hash_rows(*rows[words].T)
+        return self._memo.values(keys, lambda new: self.network.best_tags_alone(rows[words[new]], self.shortlist))
+
+    @cached_property
+    def _memo(self) -> Memo:
+        return Memo(REMEMBERED_WORDS, np.int16, (self.shortlist,))
 
     def _by_token(self, text: Text, vectors: Floats, allowed: Allowed | None) -> Inputs:
         ambiguity = self.ambiguity.features(text.words)

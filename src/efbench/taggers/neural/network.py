@@ -6,6 +6,7 @@ The LSTM lets in as much as it forgets (Greff et al. 2017), which saves a gate. 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -190,23 +191,28 @@ class Pass:
         return slopes.gates
 
 
-class Direct(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Direct:
     """What each of some inputs adds to the gates and to the scores, wherever it stands."""
 
-    gates: Floats
-    scores: Floats
+    parameters: Parameters
+    inputs: Floats
 
-    @classmethod
-    def of(cls, parameters: Parameters, inputs: Floats) -> Direct:
-        gates = inputs @ parameters["input"]
-        gates += parameters["gate_bias"]
-        return cls(gates, inputs @ parameters["output"][-inputs.shape[1] :] + parameters["tag_bias"])
+    @cached_property
+    def gates(self) -> Floats:
+        gates = self.inputs @ self.parameters["input"]
+        gates += self.parameters["gate_bias"]
+        return gates
+
+    @cached_property
+    def scores(self) -> Floats:
+        return self.inputs @ self.parameters["output"][-self.inputs.shape[1] :] + self.parameters["tag_bias"]
 
 
-def outputs_of(parameters: Parameters, batch: Batch, direct: Direct, input_of_token: Ints) -> Floats:
+def outputs_of(batch: Batch, direct: Direct, input_of_token: Ints) -> Floats:
     """Directions by cells by units. Unlike a `Pass`, it keeps nothing for a way back, and tokens share inputs."""
     _, steps, width = batch.grid.shape
-    n = parameters["recurrent"].shape[1]
+    n = direct.parameters["recurrent"].shape[1]
     read = input_of_token[batch.grid]
     now = _States(
         gates=np.empty((2, width, 3 * n), np.float32),
@@ -216,45 +222,42 @@ def outputs_of(parameters: Parameters, batch: Batch, direct: Direct, input_of_to
     )
     now.hidden[:, 0] = 0
     for t in range(steps):
-        np.matmul(now.hidden[:, t], parameters["recurrent"], out=now.gates)
+        np.matmul(now.hidden[:, t], direct.parameters["recurrent"], out=now.gates)
         _read_step(now, direct.gates, read, t)
     return now.hidden.reshape(2, -1, n)[:, width:]
 
 
-def scores_of(parameters: Parameters, batch: Batch, direct: Direct, input_of_token: Ints) -> Floats:
+def scores_of(batch: Batch, direct: Direct, input_of_token: Ints) -> Floats:
     """The scores of a `Pass`."""
-    outputs = outputs_of(parameters, batch, direct, input_of_token)
+    outputs = outputs_of(batch, direct, input_of_token)
     n = outputs.shape[2]
     scores = direct.scores.take(input_of_token, axis=0)
     for d in range(2):
-        scores += (outputs[d] @ parameters["output"][d * n : (d + 1) * n]).take(batch.cells[d], axis=0)
+        scores += (outputs[d] @ direct.parameters["output"][d * n : (d + 1) * n]).take(batch.cells[d], axis=0)
     return scores
 
 
-def candidate_scores_of(
-    parameters: Parameters, batch: Batch, direct: Direct, input_of_token: Ints, candidates: Candidates
-) -> Floats:
+def candidate_scores_of(batch: Batch, direct: Direct, input_of_token: Ints, candidates: Candidates) -> Floats:
     """As `scores_of`, but the cells of other tags than each token's candidates are left in any state."""
-    outputs = outputs_of(parameters, batch, direct, input_of_token)
-    top = np.hstack([outputs[d].take(batch.cells[d], axis=0) for d in range(2)])
-    by_tag = np.ascontiguousarray(parameters["output"][: top.shape[1]].T)
+    outputs = outputs_of(batch, direct, input_of_token)
+    read = [outputs[d].take(batch.cells[d], axis=0) for d in range(2)]
+    top = np.hstack([*read, direct.inputs.take(input_of_token, axis=0)])
+    by_tag = np.ascontiguousarray(direct.parameters["output"].T)
     scores = np.empty((len(top), len(by_tag)), np.float32)
-    _score_candidates(top, by_tag, direct.scores, input_of_token, candidates, scores)
+    _score_candidates(top, by_tag, direct.parameters["tag_bias"], candidates, scores)
     return scores
 
 
 @kernel_with(fastmath={"reassoc", "contract"}, _nrt=False)  # So the sum compiles to vector instructions.
-def _score_candidates(
-    top: Floats, by_tag: Floats, direct: Floats, input_of_token: Ints, candidates: Candidates, scores: Floats
-) -> None:
+def _score_candidates(top: Floats, by_tag: Floats, bias: Floats, candidates: Candidates, scores: Floats) -> None:
     for token in range(len(top)):
         row = candidates.rows[token]
         for place in range(candidates.starts[row], candidates.starts[row + 1]):
             tag = candidates.tags[place]
-            score = np.float32(0)
+            score = bias[tag]
             for unit in range(top.shape[1]):
                 score += top[token, unit] * by_tag[tag, unit]
-            scores[token, tag] = score + direct[input_of_token[token], tag]
+            scores[token, tag] = score
 
 
 HALF = np.float32(0.5)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from itertools import islice, pairwise
 
 import numpy as np
@@ -24,7 +24,7 @@ from efbench.taggers.kernels.ranking import (
     offer_probabilities,
     softmax,
 )
-from efbench.taggers.kernels.scoring import Candidates, allowed_tags, shortlisted
+from efbench.taggers.kernels.scoring import Candidates, allowed_tags
 from efbench.taggers.neural.network import (
     Batch,
     Direct,
@@ -106,30 +106,29 @@ class Network:
         inputs = _sum_rows(self.embeddings, rows)
         return inputs + vectors @ self.parameters["projection"] if vectors.shape[1] else inputs
 
-    def rank(self, inputs: Inputs, candidates: Candidates, n_best: int, shortlist: int = 0) -> Ranking:
-        """With a `shortlist`, a token that may take any tag chooses among so many that its own input favours."""
-        n_tags = len(self.parameters["tag_bias"])
+    def rank(self, inputs: Inputs, candidates: Candidates, n_best: int, are_few: bool = False) -> Ranking:
+        """If the candidates `are_few`, only they are scored, and else all tags at once."""
         ranking = empty_ranking(inputs.offsets[-1], n_best)
-        probabilities = empty_probabilities(n_tags)
+        probabilities = empty_probabilities(len(self.parameters["tag_bias"]))
         batches = inputs.batches(TOKENS_AT_ONCE)
         with _one_thread():
             while group := list(islice(batches, 1 if inputs.words is None else BATCHES_THAT_SHARE)):
-                tokens = np.concatenate([batch.tokens for batch in group])
-                embedded, places = self._distinct(inputs, tokens)
-                direct = Direct.of(self.parameters, embedded)
-                allowed = candidates._replace(rows=candidates.rows[tokens])
-                if shortlist:
-                    allowed = shortlisted(allowed, n_tags, places, partial(_best_tags, direct.scores, shortlist))
-                end = 0
+                embedded, places = self._distinct(inputs, np.concatenate([batch.tokens for batch in group]))
+                direct = Direct(self.parameters, embedded)
                 for batch in group:
-                    start, end = end, end + len(batch.tokens)
-                    own = allowed._replace(rows=allowed.rows[start:end])
-                    if shortlist:
-                        scores = candidate_scores_of(self.parameters, batch, direct, places[start:end], own)
-                    else:
-                        scores = scores_of(self.parameters, batch, direct, places[start:end])
-                    _rank(scores, batch.tokens, own, probabilities, ranking)
+                    own, places = places[: len(batch.tokens)], places[len(batch.tokens) :]
+                    allowed = candidates._replace(rows=candidates.rows[batch.tokens])
+                    scores = (
+                        candidate_scores_of(batch, direct, own, allowed) if are_few else scores_of(batch, direct, own)
+                    )
+                    _rank(scores, batch.tokens, allowed, probabilities, ranking)
         return ranking
+
+    def best_tags_alone(self, rows: Ints, n_best: int) -> Ints:
+        """The tags that each of these inputs favours, without any context."""
+        with _one_thread():
+            scores = Direct(self.parameters, _sum_rows(self.embeddings, rows)).scores
+        return np.sort(scores.argpartition(-n_best, axis=1)[:, -n_best:], axis=1)
 
     def _distinct(self, inputs: Inputs, tokens: Ints) -> tuple[Floats, Ints]:
         """These tokens' distinct inputs, and which of them each has."""
@@ -140,10 +139,6 @@ class Network:
         pairs, places = np.unique(keys, return_inverse=True)
         words, styles = np.divmod(pairs, n_rows)
         return _sum_rows(self.embeddings, inputs.rows[words]) + self.embeddings[styles], places
-
-
-def _best_tags(scores: Floats, n_best: int, rows: Ints) -> Ints:
-    return np.sort(scores[rows].argpartition(-n_best, axis=1)[:, -n_best:], axis=1)
 
 
 def train(inputs: Inputs, n_rows: int, gold: Labels, recipe: Recipe, seed: int) -> Network:
