@@ -42,7 +42,7 @@ class Effort(NamedTuple):
     most_tags: int | None = None
 
 
-THOROUGH = Effort(least_confidence=LEAST_CONFIDENCE, least_share=0.005, analogies=True, neighbours=True)
+THOROUGH = Effort(least_confidence=0.01, least_share=0.005, analogies=True, neighbours=True)
 QUICK = Effort(least_confidence=0.03, least_share=0.1, analogies=True, neighbours=False, most_tags=4)
 
 

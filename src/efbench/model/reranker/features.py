@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +17,7 @@ from efbench.features.tally import Tally
 from efbench.features.word_features import word_feature
 from efbench.lemmas.lemmatiser import FAMILIAR
 from efbench.model.reranker.analyses import Analyses, Rows
-from efbench.model.reranker.scoring import Feature, summed
+from efbench.model.reranker.scoring import Feature, add_up
 
 ENSEMBLE = "the ensemble"
 CONTEXT = "the neighbours"
@@ -24,6 +26,7 @@ PARADIGM = "the lemma's record"
 EDIT = "the edit"
 LEXICON = "the lexicon"
 SOURCES = (ENSEMBLE, CONTEXT, WORD, PARADIGM, EDIT, LEXICON)
+ROWS_IN_A_PART = 16_384
 _AFFIXES = {"head": ("prefix1", "prefix2", "prefix3"), "tail": ("suffix1", "suffix2", "suffix3", "suffix4")}
 _FAMILIARITIES = np.array([1, FAMILIAR], np.float32)
 _LEVELS = np.searchsorted([1, 2, 3, 5, 10, 30], np.arange(31), side="right")
@@ -44,27 +47,38 @@ class Scores(NamedTuple):
 def score(analyses: Analyses, weights: Tally, source: str | None = None, memo: Memo | None = None) -> Scores:
     """What all features say about each analysis, or those from one source."""
 
-    def added_up(features: Iterable[Feature], n_rows: int) -> Floats:
-        return summed((own for own in features if own.source == source) if source else features, weights, n_rows)
+    def added_up(features_of: Callable[[Ints], Iterable[Feature]], parts: Iterable[Ints], n_rows: int) -> Floats:
+        sums = np.zeros(n_rows)
+        for rows in parts:
+            add_up((own for own in features_of(rows) if source in (None, own.source)), weights, sums)
+        return sums
 
     def recalled(features: type[ProposalFeatures | EntryFeatures], rows: Ints, keys: Ints, n_rows: int) -> Floats:
         def compute(places: Ints) -> Floats:
-            return added_up(features(analyses, rows[places]), n_rows)[rows[places]]
+            new = rows[places]
+            return added_up(partial(features, analyses), _in_parts(new, new), n_rows)[new]
 
         scores = np.zeros(n_rows)
         scores[rows] = memo.values(keys, compute) if memo else compute(np.arange(len(rows)))
         return scores
 
+    options = _in_parts(analyses.contested_options, analyses.options.tokens[analyses.contested_options])
     entries = analyses.entries
     pairs = hash_rows(analyses.keys.words["word"][analyses.proposals.words], analyses.keys.lemmas["lemma"])
     proposals = analyses.contested_proposals()
     contested = analyses.contested_entries()
     keys = hash_onto(pairs[entries.proposals[contested]], (2 * entries.joint_tags + entries.starts)[contested])
     return Scores(
-        added_up(OptionFeatures(analyses), len(analyses.options.tokens)),
+        added_up(OptionFeatures(analyses).of, options, len(analyses.options.tokens)),
         recalled(ProposalFeatures, proposals, pairs[proposals], len(pairs)),
         recalled(EntryFeatures, contested, keys, len(entries.words)),
     )
+
+
+def _in_parts(rows: Ints, groups: Ints) -> Iterator[Ints]:
+    """So few rows at a time that their features stay in the processor's cache. The sorted groups stay whole."""
+    starts = groups.searchsorted(groups[::ROWS_IN_A_PART]).tolist()
+    return (rows[start:end] for start, end in pairwise([*starts, len(rows)]))
 
 
 class _Parts(NamedTuple):
@@ -105,9 +119,9 @@ class OptionFeatures:
         self._words = analyses.text.words
         self._word_keys = analyses.keys.words
 
-    def __iter__(self) -> Iterator[Feature]:
+    def of(self, rows: Ints) -> Iterator[Feature]:
+        """The features of these options, which are all those of some words."""
         options = self._analyses.options
-        rows = self._analyses.contested_options
         tokens, joint_tags, confidence = options.take(rows)
         coarse = self._joint_tags.coarse[joint_tags]
         log_confidence = np.log(confidence + 0.001)
@@ -136,33 +150,35 @@ class OptionFeatures:
         parts = table[joint_tags, attributes]
         return _Parts(rows[owners], tokens, joint_tags, attributes, parts, parts * table.shape[1] + attributes)
 
-    def _likeliest_joint_tags(self) -> Ints:
-        return self._analyses.options.joint_tags[self._analyses.option_offsets[:-1]]
+    @cached_property
+    def _likeliest_around(self) -> dict[int, Ints]:
+        """By distance: the likeliest joint tag of each word's neighbour."""
+        likeliest = self._analyses.options.joint_tags[self._analyses.option_offsets[:-1]]
+        return {distance: self._analyses.text.neighbours(likeliest, distance, NO_ANSWER) for distance in (-1, 1)}
+
+    @cached_property
+    def _coarse_or_outside(self) -> Ints:
+        return np.append(self._joint_tags.coarse, OUTSIDE)
 
     def _of_coarse_neighbours(self, rows: Ints, tokens: Ints, coarse: Ints) -> Iterator[Feature]:
         """A tagger that goes from left to right has not seen the next tag."""
-        text = self._analyses.text
-        likeliest = self._joint_tags.coarse[self._likeliest_joint_tags()]
-        before = text.neighbours(likeliest, -1, OUTSIDE)[tokens]
-        after = text.neighbours(likeliest, 1, OUTSIDE)[tokens]
+        before, after = (self._coarse_or_outside[self._likeliest_around[distance][tokens]] for distance in (-1, 1))
         words = self._word_keys["lower"][self._words.ids[tokens]]
         yield _kind(CONTEXT, "next tag", rows, coarse, after)
         yield _kind(CONTEXT, "tags around", rows, coarse, after, before)
         yield _kind(CONTEXT, "word, next tag", rows, coarse, after, words)
 
     def _of_neighbours(self, own: _Parts) -> Iterator[Feature]:
-        text = self._analyses.text
         table = self._joint_tags.parts
-        words = self._word_keys["lower"][self._words.ids]
         attribute_keys = self._joint_tags.coarse[own.joint_tags] * table.shape[1] + own.attributes
-        likeliest = self._likeliest_joint_tags()
         for distance in (-1, 1):
-            neighbours = text.neighbours(likeliest, distance, NO_ANSWER)[own.tokens]
-            their_coarse = np.append(self._joint_tags.coarse, OUTSIDE)[neighbours]
-            their_parts = np.where(neighbours == NO_ANSWER, NO_ANSWER, table[neighbours, own.attributes])
+            neighbours = self._likeliest_around[distance][own.tokens]
+            is_outside = neighbours == NO_ANSWER
+            their_coarse = self._coarse_or_outside[neighbours]
+            their_parts = np.where(is_outside, NO_ANSWER, table.take(neighbours * table.shape[1] + own.attributes))
             agreement = (their_parts != NO_ANSWER).astype(np.int8) + (their_parts == own.parts)
-            their_words = text.neighbours(words, distance, OUTSIDE)[own.tokens]
-            yield _kind(CONTEXT, f"word {distance}", own.rows, own.keys, their_words)
+            their_words = self._word_keys["lower"][self._words.ids.take(own.tokens + distance, mode="clip")]
+            yield _kind(CONTEXT, f"word {distance}", own.rows, own.keys, np.where(is_outside, OUTSIDE, their_words))
             yield _kind(CONTEXT, f"tag {distance}", own.rows, own.keys, their_coarse)
             yield _kind(CONTEXT, f"agreement {distance}", own.rows, attribute_keys, 3 * their_coarse + agreement)
 
@@ -182,7 +198,7 @@ class _LemmaFeatures:
             "number": words,
             "proposal": proposals,
             "word": analyses.keys.words["word"][words],
-            "familiarity": _FAMILIARITIES.searchsorted(analyses.times_seen, side="right")[words],
+            "familiarity": _FAMILIARITIES.searchsorted(analyses.times_seen[words], side="right"),
             **{name: column[proposals] for name, column in analyses.keys.lemmas.items()},
             "head": analyses.proposals.heads[proposals],
             "tail": analyses.proposals.tails[proposals],
@@ -307,18 +323,20 @@ class EntryFeatures(_LemmaFeatures):
         """The lexicon decides for a word that the corpus lacks, and otherwise only tips the balance."""
         lexicon = self._analyses.lexicon
         keys = self._keys
-        found = lexicon.find(self._words.names)
-        first_lines = offsets_of(np.bincount(found.words, minlength=len(self._words.names)))
-        sizes = np.diff(first_lines)[keys["number"]]
+        numbers, word_of_row = np.unique(keys["number"], return_inverse=True)
+        words = [self._words.names[number] for number in numbers.tolist()]
+        found = lexicon.find(words)
+        first_lines = offsets_of(np.bincount(found.words, minlength=len(words)))
+        sizes = np.diff(first_lines)[word_of_row]
         owners = np.repeat(np.arange(len(sizes)), sizes)
-        places = spans(first_lines[keys["number"]], sizes)
+        places = spans(first_lines[word_of_row], sizes)
         lemmas = lexicon.lemmas.take(found.lines)
         tags = lexicon.tags.take(found.lines)
 
         same_lemma = hash_strings([*lemmas.names, ""])[lemmas.ids][places] == keys["lemma"][owners]
         same_tag = self._has_value(keys["bundle"][owners], Labels(tags.ids[places], tags.names))
-        unlemmatised = self._memory.lemmatiser.times_lemmatised(self._words.names) == 0
-        decisive = unlemmatised[keys["number"][owners]] & (found.exact[places] | keys["starts"][owners])
+        unlemmatised = self._memory.lemmatiser.times_lemmatised(words) == 0
+        decisive = unlemmatised[word_of_row[owners]] & (found.exact[places] | keys["starts"][owners])
         matches = (
             ("lemma", same_lemma, 2.0),
             ("only lemma", same_lemma & decisive, 10.0),

@@ -41,7 +41,7 @@ class TrainingSet(NamedTuple):
         first_proposal = len(analyses.options.tokens)
         first_entry = first_proposal + len(analyses.proposals.words)
         features = [
-            *OptionFeatures(analyses),
+            *OptionFeatures(analyses).of(analyses.contested_options),
             *_moved(ProposalFeatures(analyses, analyses.contested_proposals()), first_proposal),
             *_moved(EntryFeatures(analyses, analyses.contested_entries()), first_entry),
         ]

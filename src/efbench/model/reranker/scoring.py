@@ -36,9 +36,8 @@ class Feature(NamedTuple):
         return hash_columns(columns) ^ _salt(self.name)
 
 
-def summed(features: Iterable[Feature], weights: Tally, n_rows: int) -> Floats:
-    """Each row's score. The features of a short text go to the kernel together, since a call costs more than they."""
-    sums = np.zeros(n_rows)
+def add_up(features: Iterable[Feature], weights: Tally, sums: Floats) -> None:
+    """Add to each row's score. Features with few rows go to the kernel together, since a call costs more than they."""
     waiting: list[Feature] = []
     n_waiting = 0
     for feature in features:
@@ -50,7 +49,6 @@ def summed(features: Iterable[Feature], weights: Tally, n_rows: int) -> Floats:
             n_waiting = 0
     if waiting:
         _add(sums, waiting, weights)
-    return sums
 
 
 @cache
