@@ -4,4 +4,5 @@
 defaults:
   - override /dataset: brown
   - override /taggers: best
+  - override /protocol: out_of_document
   - override /combiners: [majvote, sum_rule, boosted_forest]

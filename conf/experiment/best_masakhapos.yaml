@@ -4,6 +4,7 @@
 defaults:
   - override /dataset: masakhapos
   - override /taggers: best
+  - override /protocol: out_of_document
   - override /combiners: [sum_rule, boosted_forest]
 
 dataset:

@@ -5,6 +5,7 @@
 defaults:
   - override /dataset: ud
   - override /taggers: neural
+  - override /protocol: out_of_document
   - override /combiners: [boosted_forest]
 
 dataset:

@@ -75,6 +75,17 @@ class OutOfFold(_Folded):
 
 
 @dataclass(frozen=True)
+class OutOfDocument(OutOfFold):
+    """As `OutOfFold`, but with whole documents or long runs of sentences in a fold, as `efbench train` has them.
+
+    So combiners learn how the taggers fare on text that is as new to them as a user's will be.
+    """
+
+    def plan(self, train: Corpus, development: Corpus | None, seed: int) -> Plan:
+        return super().plan(train.grouped_honestly(self.folds), development, seed)
+
+
+@dataclass(frozen=True)
 class BestOfFolds:
     """Trains a model per fold, and keeps the one that is most accurate on its own held-out fold."""
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from efbench.arrays import Floats
+from efbench.arrays import Floats, Ints
 from efbench.combiners.boosted_forest.evidence import (
     EVIDENCE,
     FAMILIAR,
@@ -35,6 +35,8 @@ from efbench.predictions.table import GoldTable, PredictionTable
 from efbench.predictions.voting import elect
 
 HALF_TRUSTED_AT = 120  # With this many errors of the vote to learn from, the trees and the vote count equally.
+PRIOR_ERRORS = 10  # Added to each member's, since a few errors tell little.
+SHARPNESS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +50,7 @@ class BoostedForestModel(CombinerModel):
     trees: BoostedTrees
     weight_of_trees: float
     plain_cases: PlainCases
+    member_weights: Floats | None = None  # Without them, all members count alike.
 
     @cached_property
     def _suggesters(self) -> list[Suggester]:
@@ -83,9 +86,8 @@ class BoostedForestModel(CombinerModel):
         confidence[:, 0] = self.plain_cases.confidence_at(cases.means[:, 0])
         for part in cases.in_parts():
             learned = self.trees.probabilities(self._describe(part)[0])
-            confidence[part.tokens, part.ranks] = (
-                self.weight_of_trees * learned + (1 - self.weight_of_trees) * part.mean
-            )
+            mean = part.mean if self.member_weights is None else part.opinions[0] @ self.member_weights
+            confidence[part.tokens, part.ranks] = self.weight_of_trees * learned + (1 - self.weight_of_trees) * mean
         confidence /= confidence.sum(axis=1, keepdims=True).clip(min=1)
         return elect(cases.shortlist, confidence, cases.poll.tagset, n_best)
 
@@ -97,8 +99,8 @@ class BoostedForest(LearnedCombiner):
     Candidates are the members' best tags, and the tags that were usually right for the word or for the members'
     answer. The trees see the votes and, as `evidence` allows, the members' `scores`, the `lexicon`, and how such
     candidates fared in like `context`s; all counts leave out the row's own fold. The fewer errors there are
-    to learn from, the more the result leans on the members' mean score. A tie goes to the higher mean score,
-    then to the earlier member.
+    to learn from, the more the result leans on a mean of the members' scores, in which those with fewer errors
+    count more. A tie goes to the higher plain mean, then to the earlier member.
     """
 
     trees: int = 120
@@ -152,4 +154,12 @@ class BoostedForest(LearnedCombiner):
             trees=BoostedTrees.grow(rows, right, rising, self.trees, self.rate, seed),
             weight_of_trees=errors**2 / (errors**2 + HALF_TRUSTED_AT**2),
             plain_cases=PlainCases.count(cases.means[plain, 0], vote_right[plain]),
+            member_weights=_member_weights(poll.ballot.votes[annotated], gold[annotated]),
         )
+
+
+def _member_weights(votes: Ints, gold: Ints) -> Floats:
+    """Members that err about as often count about alike, and one that errs a third more counts a tenth."""
+    errors = (votes != gold[:, None]).sum(axis=0) + PRIOR_ERRORS
+    weights = (errors.min() / errors) ** SHARPNESS
+    return weights / weights.sum()

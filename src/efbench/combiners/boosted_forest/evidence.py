@@ -105,6 +105,11 @@ class Cases:
         return self.means[self.tokens, self.ranks]
 
     @cached_property
+    def opinions(self) -> tuple[Floats, Bools]:
+        """Rows by members: each one's score for the candidate, and whether it chose it."""
+        return self.poll.ballot.opinions(self.tokens, self.tags)
+
+    @cached_property
     def _bounds(self) -> tuple[Ints, Ints]:
         """Where each row's sentence starts and ends."""
         offsets = self.poll.text.offsets
@@ -179,7 +184,7 @@ def describe(cases: Cases, evidence: Sequence[str], recalled: Mapping[str, Float
 
 
 def _from_members(cases: Cases) -> Iterator[Floats]:
-    scores, chosen = cases.poll.ballot.opinions(cases.tokens, cases.tags)
+    scores, chosen = cases.opinions
     yield from scores.T
     geometric = np.log(scores + 0.01).mean(axis=1)
     yield from (cases.mean, _lead(cases, cases.mean), geometric, _lead(cases, geometric))
