@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from sklearn.ensemble import HistGradientBoostingClassifier
-from support import accuracy
+from support import accuracy, gold_table, table
 
 from efbench.combiners.boosted_forest import BoostedForest, evidence
 from efbench.combiners.boosted_forest.plain_cases import PlainCases
@@ -70,3 +70,13 @@ def test_tags_depend_neither_on_asking_for_trust_nor_on_how_many_rows_go_at_once
     assert model.predict(stack.test).tags.strings() == whole.tags.strings()
     monkeypatch.setattr(evidence, "ROWS_AT_ONCE", 7)
     np.testing.assert_array_equal(model.predict(stack.test, n_best=3).best_scores, whole.best_scores)
+
+
+def test_with_little_data_one_good_member_is_not_outvoted_by_poor_ones():
+    # The good one errs once, and the two others agree on 20 errors.
+    examples = gold_table({"A A A > A": 10, "B B B > B": 9, "A B B > A": 19, "A C C > B": 1})
+    model = BoostedForest().fit(examples)
+    share = (11 / 30) ** 8
+    assert model.member_weights == pytest.approx(np.array([1, share, share]) / (1 + 2 * share))
+    assert model.predict(table("C D D")).tags.strings() == ["C"]
+    assert replace(model, member_weights=None).predict(table("C D D")).tags.strings() == ["D"]

@@ -27,7 +27,7 @@ from efbench.datasets.file import Files
 from efbench.experiment.experiment import Experiment
 from efbench.experiment.identity import identify
 from efbench.experiment.overlap import Overlap
-from efbench.experiment.protocols import BestFold, HeldOut, InSample, OutOfFold
+from efbench.experiment.protocols import BestFold, HeldOut, InSample, OutOfDocument, OutOfFold
 from efbench.experiment.runner import run_experiment
 from efbench.experiment.store import RunStore
 from efbench.report.writer import read_sections
@@ -40,7 +40,7 @@ from efbench.training.plan import plan_taggers
 
 TAGGERS = {"unigram": Unigram(), "hmm": Hmm(), "perceptron": Perceptron()}
 SMALL = Experiment(Sample(), TAGGERS, {"majvote": MajVote(), "forest": EnsembleForest()}, InSample())
-PROTOCOLS = [InSample(), OutOfFold(3), HeldOut(), BestFold(3)]
+PROTOCOLS = [InSample(), OutOfFold(3), OutOfDocument(3), HeldOut(), BestFold(3)]
 
 
 @pytest.fixture
@@ -333,3 +333,11 @@ def test_sentences_that_recur_by_chance_are_no_overlap():
     train = Text.of([["Thanks", "."]] * 30 + [[f"s{n}", "."] for n in range(30)] + long[:100])
     assert not Overlap.of(train, Text.of([["Thanks", "."]] * 6 + [["New", "."]] * 4 + long[100:])).beyond_chance
     assert Overlap.of(train, Text.of(long[94:])).beyond_chance
+
+
+def test_folds_by_document_hold_out_long_runs_of_sentences():
+    train = corpus(*(f"w{number}/A" for number in range(240)))
+    for protocol, is_in_runs in ((OutOfDocument(3), True), (OutOfFold(3), False)):
+        held_out = [sentences for _, sentences in protocol.plan(train, None, 0).rounds]
+        assert sorted(np.concatenate(held_out)) == list(range(240))
+        assert all((np.diff(sentences) > 1).sum() < 4 for sentences in held_out) == is_in_runs

@@ -5,8 +5,10 @@ from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
+import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
+from scipy.sparse import csr_array
 from support import corpus
 
 from efbench.corpus.labels import Labels
@@ -15,6 +17,7 @@ from efbench.features.ambiguity import Ambiguity
 from efbench.features.clusters import Clustering, chinese_whispers
 from efbench.features.extra import parse_feature
 from efbench.features.hashing import hash_strings
+from efbench.features.sparse import top_entries
 from efbench.features.spelling import spelling_features
 from efbench.features.word_classes import read_word_classes
 from efbench.features.word_features import token_feature
@@ -106,3 +109,13 @@ def test_a_headline_has_another_style_than_a_sentence():
     headline, other_headline, sentence, exclamation = token_feature(text, "style")[::3]
     assert headline == other_headline
     assert len({headline, sentence, exclamation}) == 3
+
+
+@pytest.mark.parametrize("n", [1, 3, 9])
+def test_a_row_s_top_entries_are_its_largest_and_a_tie_goes_to_the_lower_column(n):
+    dense = np.random.default_rng(n).integers(4, size=(40, 6)) * (np.arange(40) % 7 > 0)[:, None]
+    columns, values = top_entries(csr_array(dense), n)
+    for row, own in enumerate(dense.tolist()):
+        order = sorted(np.flatnonzero(own).tolist(), key=lambda column: -own[column])[:n]
+        assert columns[row].tolist() == order + [-1] * (n - len(order))
+        assert values[row].tolist() == [own[column] for column in order] + [0] * (n - len(order))

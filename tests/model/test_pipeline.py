@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.special import softmax
 from support import FIXTURES
 
 import efbench
@@ -16,8 +17,9 @@ from efbench.errors import InputError
 from efbench.model import joint_tags
 from efbench.model.pipeline import Pipeline
 from efbench.model.reranker import caches, training
-from efbench.model.reranker.analyses import Analyses
-from efbench.model.reranker.features import score
+from efbench.model.reranker.analyses import Analyses, Effort
+from efbench.model.reranker.features import Scores, score
+from efbench.model.reranker.verdict import decide
 from efbench.workflows.train_pipeline import train_pipeline
 
 LAYERS = ("upos", "feats", "lemma")
@@ -239,7 +241,7 @@ def test_spacy_gets_all_layers_on_its_own_tokens(pipeline, tmp_path):
 @pytest.mark.parametrize(("most_proposals", "score_slots"), [(10**5, 1 << 12), (40, 8)])
 def test_what_a_model_remembers_changes_no_result(pipeline, monkeypatch, most_proposals, score_slots):
     monkeypatch.setattr(caches, "MOST_PROPOSALS", most_proposals)
-    monkeypatch.setattr(caches, "SCORE_SLOTS", score_slots)
+    monkeypatch.setattr("efbench.model.reranker.reranker.REMEMBERED_SCORES", score_slots)
     reranker = replace(pipeline.reranker)
     draw = random.Random(0)
     for _ in range(20):
@@ -248,5 +250,30 @@ def test_what_a_model_remembers_changes_no_result(pipeline, monkeypatch, most_pr
         afresh = Analyses.of(text, tags, reranker.memory, reranker.lexicon, reranker.effort)
         remembered = reranker.analyses(text, tags, None)
         assert remembered.values("lemma").strings() == afresh.values("lemma").strings()
-        scores = score(remembered, reranker.weights, cache=reranker._scores)
-        assert scores.tolist() == score(afresh, reranker.weights).tolist()
+        scores = score(remembered, reranker.weights, memo=reranker._scores).of_rows(remembered.rows)
+        assert scores.tolist() == score(afresh, reranker.weights).of_rows(afresh.rows).tolist()
+
+
+def test_scoring_in_parts_changes_no_score(pipeline, monkeypatch):
+    text = block_of(clauses(NEW, 30)).text
+    analyses = pipeline.reranker.analyses(text, pipeline.ensemble.predict(text, 3), None)
+    whole = score(analyses, pipeline.reranker.weights).of_rows(analyses.rows)
+    monkeypatch.setattr("efbench.model.reranker.features.ROWS_IN_A_PART", 7)
+    assert score(analyses, pipeline.reranker.weights).of_rows(analyses.rows).tolist() == whole.tolist()
+
+
+def test_the_verdict_is_the_analysis_that_is_expected_to_be_right_in_most_layers(pipeline):
+    text = block_of(clauses(NEW, 30)).text
+    reranker = replace(pipeline.reranker, effort=Effort(0, 0, analogies=True, neighbours=False))
+    analyses = reranker.analyses(text, pipeline.ensemble.predict(text, 3), None)
+    draw = np.random.default_rng(0)
+    scores = Scores(*(draw.normal(size=len(terms)) for terms in score(analyses, reranker.weights)))
+    verdict = decide(analyses, scores, LAYERS, n_best=1)
+    values = {layer: analyses.values(layer).ids for layer in LAYERS}
+    assert np.diff(analyses.rows.offsets).max() > 3
+    for token, rows in enumerate(itertools.starmap(slice, itertools.pairwise(analyses.rows.offsets))):
+        probabilities = softmax(scores.of_rows(analyses.rows)[rows])
+        shares = {layer: (own[rows] == own[rows, None]) @ probabilities for layer, own in values.items()}
+        winner = sum(shares.values()).argmax()
+        assert [verdict[layer].tags.ids[token] for layer in LAYERS] == [own[rows][winner] for own in values.values()]
+        assert verdict["lemma"].best_scores[token, 0] == pytest.approx(shares["lemma"].max())

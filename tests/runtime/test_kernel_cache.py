@@ -5,6 +5,7 @@ import resource
 import subprocess
 import sys
 
+import numba
 import pytest
 
 HELPER = """
@@ -98,3 +99,13 @@ def test_a_new_process_can_load_code_that_hashes_strings(run):
     code = "hashed = kernel(lambda word: hash(word))\nprint(hashed('a') == hash('a'), len(hashed.stats.cache_hits))"
     assert python(code).stdout == "True 0\n"
     assert python(code).stdout == "True 1\n"
+
+
+def test_a_kernel_can_be_compiled_on_top_of_one_that_was_loaded_and_called_before(run):
+    run()
+    del sys.modules["helper"], sys.modules["caller"]
+    helper = importlib.import_module("helper")
+    assert helper.scaled(4) == 8
+    assert helper.scaled.stats.cache_hits
+    scaled = helper.scaled
+    assert numba.njit(lambda x: scaled(x) + 1)(4) == 9

@@ -107,3 +107,8 @@ def test_without_the_extra_the_preset_says_what_to_install(monkeypatch, sample):
     locate.cache_clear()
     with pytest.raises(InputError, match=r"pip install '\.\[neural\]'"):
         efbench.train(sample[1], "neural")
+
+
+@pytest.mark.neural
+def test_without_layers_they_lie_at_the_same_shares_of_any_depth():
+    assert replace(SMALL, layers=None).fit(TRAIN).transformer.layers == (2, 3, 4)  # It has six.

@@ -9,8 +9,9 @@ from scipy.special import log_softmax
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.text import Text
 from efbench.features.tag_parts import MOST_COARSE_TAGS, shared_parts
+from efbench.taggers.kernels.scoring import Candidates
 from efbench.taggers.neural.lstm import Lstm
-from efbench.taggers.neural.network import Batch, Direct, Pass, initial_parameters, scores_of, tanh
+from efbench.taggers.neural.network import Batch, Direct, Pass, candidate_scores_of, initial_parameters, scores_of, tanh
 from efbench.taggers.neural.transformer import PIECES_AT_ONCE, batches_by_length, cut_into_windows
 
 
@@ -49,6 +50,9 @@ def test_tagging_gets_the_scores_of_training():
     input_of_token = np.array([0, 2, 1, 0, 0, 2, 2])
     expected = Pass(parameters, batch, inputs[input_of_token]).scores
     np.testing.assert_allclose(scores_of(batch, Direct(parameters, inputs), input_of_token), expected, atol=1e-5)
+    odd_tags = Candidates(np.zeros(7, np.int32), np.array([0, 2], np.int32), np.array([1, 3], np.int32))
+    few = candidate_scores_of(batch, Direct(parameters, inputs), input_of_token, odd_tags)
+    np.testing.assert_allclose(few[:, 1::2], expected[:, 1::2], atol=1e-5)
 
 
 def test_fine_tags_share_their_features_values_and_characters():

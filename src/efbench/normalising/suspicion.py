@@ -80,7 +80,7 @@ def suspect(table: VariantTable, shapes: Shapes, text: Text, chains: Floats, fir
     n_distinct = len(shapes.keys)
     evidence = _Evidence(np.ones((n_distinct, N_CHANGES)), *np.zeros((3, n_distinct)), *np.zeros((2, n_distinct), bool))
     size = text.n_tokens
-    found = Suspicion(np.empty(size, np.int64), *np.empty((4, size)), np.empty(size, bool))
+    found = Suspicion(*(np.empty(size, kind) for kind in (np.int64, float, float, float, float, bool)))
     room = np.empty((2, text.lengths.max(initial=0) + 1, N_CHANGES))
     n_found = _suspect(table, evidence, shapes, text.words.ids, text.offsets, chains, first_lower, room, found)
     return Suspicion(*(column[:n_found] for column in found))

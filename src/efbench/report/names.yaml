@@ -110,6 +110,7 @@ variants:
 settings:
   in_sample: In sample
   out_of_fold: Out of fold
+  out_of_document: Out of document
   held_out: Held out
   balanced: Balanced
   best_fold: Best fold

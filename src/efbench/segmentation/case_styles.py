@@ -57,7 +57,8 @@ class _Paragraph(NamedTuple):
 def case_actions(ids: Ints, gaps: Ints, types: Types, starts_with_capitals: bool) -> Ints:
     """What is to become of each piece's case. A paragraph's answer depends on nothing outside it."""
     size = len(ids)
-    room = _Paragraph(np.empty(size, np.int64), *np.empty((2, size), bool), np.empty((size, 3), np.int8), np.empty(3))
+    after_stop, is_styled = np.empty((2, size), bool)
+    room = _Paragraph(np.empty(size, np.int64), after_stop, is_styled, np.empty((size, 3), np.int8), np.empty(3))
     actions = np.zeros(size, np.int8)
     _fill_actions(ids, gaps, types, CAPITALISE if starts_with_capitals else USUAL_CASE, room, actions)
     return actions

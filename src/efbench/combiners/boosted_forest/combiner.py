@@ -68,6 +68,9 @@ class BoostedForestModel(CombinerModel):
         recalled = {name: self.tallies[name].look_up(keys) for name, keys in questions.items()}
         return describe(cases, self.evidence, recalled)
 
+    def _weighted_mean(self, cases: Cases) -> Floats:
+        return cases.mean if self.member_weights is None else (cases.opinions[0] * self.member_weights).sum(axis=1)
+
     def explain(self, table: PredictionTable) -> list[list[str]]:
         cases = self._cases(table.only(self.systems))
         rows, kinds = self._describe(cases)
@@ -86,7 +89,7 @@ class BoostedForestModel(CombinerModel):
         confidence[:, 0] = self.plain_cases.confidence_at(cases.means[:, 0])
         for part in cases.in_parts():
             learned = self.trees.probabilities(self._describe(part)[0])
-            mean = part.mean if self.member_weights is None else part.opinions[0] @ self.member_weights
+            mean = self._weighted_mean(part)
             confidence[part.tokens, part.ranks] = self.weight_of_trees * learned + (1 - self.weight_of_trees) * mean
         confidence /= confidence.sum(axis=1, keepdims=True).clip(min=1)
         return elect(cases.shortlist, confidence, cases.poll.tagset, n_best)

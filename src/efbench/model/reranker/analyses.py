@@ -175,8 +175,12 @@ class Analyses:
         words = cases[examples] >> 1
         first_proposals = offsets_of(np.bincount(proposals.words, minlength=len(text.words.names)))
         sizes = lengths_of(first_proposals)[words]
-        kinds = words, cases[examples] % 2 == 1, options.joint_tags[examples]
-        entries = Entries(*(column.repeat(sizes) for column in kinds), spans(first_proposals[words], sizes))
+        entries = Entries(
+            words.repeat(sizes),
+            (cases[examples] % 2 == 1).repeat(sizes),
+            options.joint_tags[examples].repeat(sizes),
+            spans(first_proposals[words], sizes),
+        )
         return cls(text, memory, lexicon, effort, keys, options, proposals, entries, offsets_of(sizes)[kind_of_option])
 
     @cached_property

@@ -48,7 +48,7 @@ def decide(
         analyses.option_offsets, of_options, lemma_offsets, of_lemmas, analyses.first_entries, scores.entries, room
     )
 
-    predictions = {}
+    predictions: dict[str, Prediction] = {}
     if tag_layers := [layer for layer in layers if layer != LEMMA]:
         tags = [analyses.memory.joint_tags.layers[layer] for layer in tag_layers]
         # A tag that no analysis has may be the right one, though that seldom changes the lemma.

@@ -1,0 +1,75 @@
+"""Among very many tags, context chooses only from the few that a word itself favours."""
+
+import itertools
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from support import accuracy, corpus
+
+from efbench.corpus.labels import NO_ANSWER, Labels
+from efbench.features.tag_parts import MANY_TAGS
+from efbench.model import storage
+from efbench.predictions.allowed import Allowed
+from efbench.taggers.kernels.scoring import Candidates, shortlisted
+from efbench.taggers.linear import RichPerceptron
+from efbench.taggers.neural.lstm import Lstm
+
+ENDINGS = ["".join(pair) for pair in itertools.product("aeiouy", "bdfgklmnprstvz")]
+TAGGERS = [RichPerceptron(lean=True, shortlist=4), RichPerceptron(backwards=True, shortlist=4), Lstm(shortlist=8)]
+
+
+def made_up(n_sentences, seed):
+    """A word's ending leaves two tags, between which the word before decides."""
+    draw = random.Random(seed)
+
+    def phrase():
+        particle = draw.choice(["ka", "mo"])
+        ending = draw.choice(ENDINGS)
+        return f"{particle}/P {''.join(draw.choices('hjqwx', k=4))}{ending}/{ending}{particle}"
+
+    return corpus(*(" ".join(phrase() for _ in range(4)) for _ in range(n_sentences)))
+
+
+TRAIN, TEST = made_up(900, 0), made_up(40, 1)
+
+
+@pytest.fixture(scope="module", params=TAGGERS, ids=["lean", "backwards", "lstm"])
+def model(request):
+    assert len(TRAIN.gold.names) > MANY_TAGS
+    return request.param.fit(TRAIN)
+
+
+def test_only_open_tokens_get_their_case_s_shortlist():
+    candidates = Candidates(np.array([0, 1, 1, 0, 1]), np.array([0, 1, 4]), np.array([2, 0, 1, 2]))
+    lists = np.array([[0, 0], [2, 1], [0, 0], [1, NO_ANSWER]])
+    rows, starts, tags = shortlisted(candidates, 3, np.array([1, 3, 1, 2, 3]), lists.__getitem__)
+    assert [tags[starts[row] : starts[row + 1]].tolist() for row in rows] == [[2], [1], [2, 1], [2], [1]]
+
+
+def test_a_shortlist_bounds_the_rivals_and_costs_little(model):
+    prediction = model.predict(TEST.text, n_best=20)
+    assert (prediction.best_tags != NO_ANSWER).sum(axis=1).max() <= model.shortlist
+    assert accuracy(prediction, TEST.gold) > accuracy(replace(model, shortlist=0).predict(TEST.text), TEST.gold) - 0.02
+    assert accuracy(prediction, TEST.gold) > 0.9
+
+
+def test_a_sentence_s_tags_depend_neither_on_earlier_texts_nor_on_saving(model, tmp_path):
+    whole = TEST.text.by_sentence(model.predict(TEST.text).tags.strings())
+    storage.save(model, tmp_path / "model")
+    fresh = storage.load(tmp_path / "model")
+    assert fresh.shortlist == model.shortlist
+    assert [fresh.tag([words])[0] for words in TEST.text.sentences()] == whole
+
+
+def test_a_given_tag_need_not_be_on_the_shortlist(model):
+    given = Labels.of(["P", "P", *[None] * (TEST.text.n_tokens - 2)])
+    tags = model.predict_within(TEST.text, Allowed.of(given), 1).tags.strings()
+    assert tags[:2] == ["P", "P"]
+    assert tags[8:] == model.predict(TEST.text).tags.strings()[8:]
+
+
+@pytest.mark.parametrize("tagger", TAGGERS)
+def test_a_small_tagset_has_no_shortlist(tagger):
+    assert tagger.fit(corpus("a/D dog/N", "the/D cat/N")).shortlist == 0
