@@ -6,7 +6,7 @@ defaults:
   - override /dataset: ud
   - override /taggers: neural
   - override /protocol: out_of_document
-  - override /combiners: [boosted_forest]
+  - override /combiners: [sum_rule, boosted_forest]
 
 dataset:
   treebank: Tamil-TTB

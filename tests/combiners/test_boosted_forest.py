@@ -46,11 +46,10 @@ def test_tallies_leave_out_the_own_fold():
 
 
 @pytest.mark.parametrize("n_sentences", [1, 5, 20])
-def test_with_little_data_the_boosted_forest_stays_near_the_vote(sample_stack, n_sentences):
+def test_with_little_data_the_boosted_forest_is_no_worse_than_the_vote(sample_stack, n_sentences):
     stack, gold = sample_stack
     few = stack.examples.select(np.arange(n_sentences))
     forest, vote = (combiner.fit(few).predict(stack.test) for combiner in (BoostedForest(), ScoreRule("sum")))
-    assert np.mean(np.array(forest.tags.strings()) == np.array(vote.tags.strings())) > 0.97
     assert accuracy(forest, gold) > accuracy(vote, gold) - 0.005
 
 
@@ -76,7 +75,16 @@ def test_with_little_data_one_good_member_is_not_outvoted_by_poor_ones():
     # The good one errs once, and the two others agree on 20 errors.
     examples = gold_table({"A A A > A": 10, "B B B > B": 9, "A B B > A": 19, "A C C > B": 1})
     model = BoostedForest().fit(examples)
-    share = (11 / 30) ** 8
-    assert model.member_weights == pytest.approx(np.array([1, share, share]) / (1 + 2 * share))
+    share = (11 / 30) ** 6
+    assert model.weighted_mean.weights == pytest.approx(np.array([1, share, share]) / (1 + 2 * share))
     assert model.predict(table("C D D")).tags.strings() == ["C"]
-    assert replace(model, member_weights=None).predict(table("C D D")).tags.strings() == ["D"]
+    assert replace(model, weighted_mean=None).predict(table("C D D")).tags.strings() == ["D"]
+
+
+def test_the_trees_count_by_how_much_they_gain():
+    hopeless = BoostedForest().fit(gold_table({"A A > A": 900, "A A > B": 300}))
+    assert hopeless.weight_of_trees == pytest.approx(0.5 * 300**2 / (300**2 + 120**2))
+    misspelt = BoostedForest().fit(gold_table({"PAV PAV > PROAV": 900, "N N > N": 900}))
+    prediction = misspelt.predict(table("PAV PAV"), n_best=1)
+    assert prediction.tags.strings() == ["PROAV"]
+    assert prediction.confidence()[0] > 0.95

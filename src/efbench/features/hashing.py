@@ -129,7 +129,7 @@ def _number(keys: Ints, table: Ints, number_of_slot: Ints, numbers: Ints, exampl
     for place in range(len(keys)):
         slot = slot_of(table, keys[place])
         if table[slot] == FREE:
-            if 4 * n_distinct > 3 * len(table):
+            if 4 * n_distinct >= 3 * len(table):
                 return -1
             table[slot] = keys[place]
             number_of_slot[slot] = n_distinct

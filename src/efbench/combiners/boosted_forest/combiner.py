@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from efbench.arrays import Floats, Ints
+from efbench.arrays import Bools, Floats
 from efbench.combiners.boosted_forest.evidence import (
     EVIDENCE,
     FAMILIAR,
@@ -24,6 +24,7 @@ from efbench.combiners.boosted_forest.suggestions import (
     suggest_out_of_fold,
 )
 from efbench.combiners.boosted_forest.trees import BoostedTrees
+from efbench.combiners.boosted_forest.weighted_mean import WeightedMean
 from efbench.combiners.conditional import Conditional
 from efbench.combiners.contract import CombinerModel
 from efbench.combiners.learned import FeatureSpace, LearnedCombiner
@@ -34,9 +35,9 @@ from efbench.predictions.prediction import Prediction
 from efbench.predictions.table import GoldTable, PredictionTable
 from efbench.predictions.voting import elect
 
-HALF_TRUSTED_AT = 120  # With this many errors of the vote to learn from, the trees and the vote count equally.
-PRIOR_ERRORS = 10  # Added to each member's, since a few errors tell little.
-SHARPNESS = 8
+HALF_TRUSTED_AT = 120  # With this many errors of the vote to learn from, the trees' weight is halved.
+# Trees that gain nothing over the mean in training still add to it, and count half. With this gain, three quarters.
+CLEAR_GAIN = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,7 @@ class BoostedForestModel(CombinerModel):
     trees: BoostedTrees
     weight_of_trees: float
     plain_cases: PlainCases
-    member_weights: Floats | None = None  # Without them, all members count alike.
+    weighted_mean: WeightedMean | None = None  # Older models take the plain mean.
 
     @cached_property
     def _suggesters(self) -> list[Suggester]:
@@ -67,9 +68,6 @@ class BoostedForestModel(CombinerModel):
         questions = cases.lexicon_keys() | cases.situation_keys(self.evidence)
         recalled = {name: self.tallies[name].look_up(keys) for name, keys in questions.items()}
         return describe(cases, self.evidence, recalled)
-
-    def _weighted_mean(self, cases: Cases) -> Floats:
-        return cases.mean if self.member_weights is None else (cases.opinions[0] * self.member_weights).sum(axis=1)
 
     def explain(self, table: PredictionTable) -> list[list[str]]:
         cases = self._cases(table.only(self.systems))
@@ -89,7 +87,7 @@ class BoostedForestModel(CombinerModel):
         confidence[:, 0] = self.plain_cases.confidence_at(cases.means[:, 0])
         for part in cases.in_parts():
             learned = self.trees.probabilities(self._describe(part)[0])
-            mean = self._weighted_mean(part)
+            mean = self.weighted_mean.probabilities(part) if self.weighted_mean else part.mean
             confidence[part.tokens, part.ranks] = self.weight_of_trees * learned + (1 - self.weight_of_trees) * mean
         confidence /= confidence.sum(axis=1, keepdims=True).clip(min=1)
         return elect(cases.shortlist, confidence, cases.poll.tagset, n_best)
@@ -101,9 +99,10 @@ class BoostedForest(LearnedCombiner):
 
     Candidates are the members' best tags, and the tags that were usually right for the word or for the members'
     answer. The trees see the votes and, as `evidence` allows, the members' `scores`, the `lexicon`, and how such
-    candidates fared in like `context`s; all counts leave out the row's own fold. The fewer errors there are
-    to learn from, the more the result leans on a mean of the members' scores, in which those with fewer errors
-    count more. A tie goes to the higher plain mean, then to the earlier member.
+    candidates fared in like `context`s; all counts leave out the row's own fold.
+
+    The result is averaged with a `WeightedMean` of the members. The trees count more, the more errors they have to
+    learn from and the more of them they remove. A tie goes to the higher plain mean, then to the earlier member.
     """
 
     trees: int = 120
@@ -146,6 +145,9 @@ class BoostedForest(LearnedCombiner):
 
         vote_right = cases.shortlist[:, 0] == gold
         errors = int(np.sum(annotated & ~vote_right))
+        trees = BoostedTrees.grow(rows, right, rising, self.trees, self.rate, seed)
+        weighted_mean = WeightedMean.learn(cases, gold)
+        gain = _share_removed(cases, right, weighted_mean.probabilities(cases), trees.probabilities(rows))
         plain = annotated.copy()
         plain[cases.tokens] = False
         return BoostedForestModel(
@@ -154,15 +156,20 @@ class BoostedForest(LearnedCombiner):
             self.evidence,
             suggestions=[count_suggestions(keys, gold, n_tags) for keys in suggestion_keys],
             tallies=tallies,
-            trees=BoostedTrees.grow(rows, right, rising, self.trees, self.rate, seed),
-            weight_of_trees=errors**2 / (errors**2 + HALF_TRUSTED_AT**2),
+            trees=trees,
+            weight_of_trees=_rising(errors, HALF_TRUSTED_AT) * (1 + _rising(gain, CLEAR_GAIN)) / 2,
             plain_cases=PlainCases.count(cases.means[plain, 0], vote_right[plain]),
-            member_weights=_member_weights(poll.ballot.votes[annotated], gold[annotated]),
+            weighted_mean=weighted_mean,
         )
 
 
-def _member_weights(votes: Ints, gold: Ints) -> Floats:
-    """Members that err about as often count about alike, and one that errs a third more counts a tenth."""
-    errors = (votes != gold[:, None]).sum(axis=0) + PRIOR_ERRORS
-    weights = (errors.min() / errors) ** SHARPNESS
-    return weights / weights.sum()
+def _share_removed(cases: Cases, right: Bools, before: Floats, after: Floats) -> float:
+    """Of the errors that choosing by one estimate makes, the share that the other saves."""
+    firsts = np.flatnonzero(cases.ranks == 0)
+    n_before, n_after = (np.sum(~right[np.lexsort((-own, cases.tokens))[firsts]]) for own in (before, after))
+    return float(max(n_before - n_after, 0) / max(n_before, 1))
+
+
+def _rising(value: float, halfway: float) -> float:
+    """From 0 towards 1."""
+    return value**2 / (value**2 + halfway**2)
