@@ -60,8 +60,6 @@ sogaard: $(VENV)/core $(if $(wildcard $(EFBENCH_DATA)/italian/semfields.tsv*),,$
 
 best: $(VENV)/core
 	$(EFBENCH) run -m +experiment=best dataset=brown_learned,vietnamese $(LAUNCHER)
-	$(EFBENCH) run -m +experiment=best taggers=strong split.repeats_together=false 'seed=range(3)' $(LAUNCHER)
-	$(EFBENCH) run +experiment=best dataset=ewt split.train_sentences=1250
 	$(EFBENCH) run +experiment=best_treebanks $(LAUNCHER)
 	$(EFBENCH) run +experiment=best_masakhapos $(LAUNCHER)
 	$(EFBENCH) run +experiment=all_combiners $(LAUNCHER)
@@ -69,11 +67,9 @@ best: $(VENV)/core
 	$(EFBENCH) run +experiment=robustness
 
 best-neural: $(VENV)/neural
-	$(EFBENCH) run -m +experiment=best_neural dataset.column=upos,xpos split.repeats_together=false
 	$(EFBENCH) run -m +experiment=neural \
 		dataset.treebank=English-EWT,Italian-ParTUT,Thai-TUD,Tamil-TTB,Welsh-CCG,Uyghur-UDT,Vietnamese-VTB
 	$(EFBENCH) run +experiment=best_masakhapos taggers=neural
-	$(EFBENCH) run +experiment=distilled dataset=ewt dataset@knowledge.raw=ewt split.train_sentences=1250 taggers=neural
 
 small-corpora: $(VENV)/core
 	for name in lexicon_curve raw_text_curve related_corpus_curve distilled; do \
