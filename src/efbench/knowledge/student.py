@@ -73,6 +73,7 @@ class Student(RichPerceptron):
     lean: bool = True
     epochs: int = 3
     margin: float = 30.0
+    shortlist: int = 16
 
     def __post_init__(self, taught: Corpus, gold: Corpus) -> None:
         object.__setattr__(self, "_corpora", (taught, gold))
