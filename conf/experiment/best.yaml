@@ -4,5 +4,4 @@
 defaults:
   - override /dataset: brown
   - override /taggers: best
-  - override /protocol: out_of_document
   - override /combiners: [majvote, sum_rule, boosted_forest]
