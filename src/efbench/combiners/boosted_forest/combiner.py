@@ -166,8 +166,8 @@ class BoostedForest(LearnedCombiner):
 def _share_removed(cases: Cases, right: Bools, before: Floats, after: Floats) -> float:
     """Of the errors that choosing by one estimate makes, the share that the other saves."""
     firsts = np.flatnonzero(cases.ranks == 0)
-    n_before, n_after = (np.sum(~right[np.lexsort((-own, cases.tokens))[firsts]]) for own in (before, after))
-    return float(max(n_before - n_after, 0) / max(n_before, 1))
+    n_before, n_after = (int(np.sum(~right[np.lexsort((-own, cases.tokens))[firsts]])) for own in (before, after))
+    return max(n_before - n_after, 0) / max(n_before, 1)
 
 
 def _rising(value: float, halfway: float) -> float:
