@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from support import accuracy, corpus
 
+from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.features.tag_parts import MANY_TAGS
 from efbench.model import storage
@@ -17,7 +18,7 @@ from efbench.taggers.linear import RichPerceptron
 from efbench.taggers.neural.lstm import Lstm
 
 ENDINGS = ["".join(pair) for pair in itertools.product("aeiouy", "bdfgklmnprstvz")]
-TAGGERS = [RichPerceptron(lean=True, shortlist=4), RichPerceptron(backwards=True, shortlist=4), Lstm(shortlist=8)]
+TAGGERS = [RichPerceptron(lean=True, shortlist=6), RichPerceptron(backwards=True, shortlist=6), Lstm(shortlist=8)]
 
 
 def made_up(n_sentences, seed):
@@ -73,3 +74,11 @@ def test_a_given_tag_need_not_be_on_the_shortlist(model):
 @pytest.mark.parametrize("tagger", TAGGERS)
 def test_a_small_tagset_has_no_shortlist(tagger):
     assert tagger.fit(corpus("a/D dog/N", "the/D cat/N")).shortlist == 0
+
+
+def test_a_perceptron_s_shortlist_has_the_tag_of_most_words_whatever_the_spelling():
+    nouns = [f"ta/P {ending}{number}/N" for number, ending in enumerate(ENDINGS * 5)]
+    train = Corpus.of([*TRAIN.sentences(), *corpus(*nouns).sentences()])
+    model = RichPerceptron(lean=True, shortlist=2).fit(train)
+    prediction = model.predict(corpus("ta/P hjqwab/N").text, n_best=2)
+    assert "N" in dict(prediction.n_best(1))

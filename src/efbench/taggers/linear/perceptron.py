@@ -7,7 +7,7 @@ import numpy as np
 
 from efbench.arrays import Ints
 from efbench.corpus.corpus import Corpus
-from efbench.corpus.labels import Labels
+from efbench.corpus.labels import NO_ANSWER, Labels
 from efbench.corpus.text import Text
 from efbench.errors import require
 from efbench.features.ambiguity import Ambiguity
@@ -84,15 +84,24 @@ class RichPerceptronModel(GuidedModel):
         return prediction.take(np.arange(text.n_tokens)[::-1]) if self.backwards else prediction
 
     def _shortlists(self, tokens: Tokens, words: Ints) -> Ints:
-        """The tags that each of these distinct words' own features favour."""
+        """For each of these distinct words: the tags that its own features favour, and those that most words have.
+
+        The latter owe their scores to the context, so that the word alone would rank them too low.
+        """
+        common = self._tags_by_words[: self.shortlist // 2]
 
         def best_tags(new: Ints) -> Ints:
-            ranking = empty_ranking(len(new), self.shortlist)
+            ranking = empty_ranking(len(new), self.shortlist - len(common))
             alone = words_alone(tokens, words[new])
             greedy.decode(alone, all_tags(len(new), len(self.tagset)), self.weights, self.temperature, ranking)
-            return ranking.tags
+            is_listed = (ranking.tags[:, :, None] == common).any(axis=1)
+            return np.hstack([ranking.tags, np.where(is_listed, NO_ANSWER, common)])
 
         return self._memo.values(hash_rows(*tokens.word_features[words].T), best_tags)
+
+    @cached_property
+    def _tags_by_words(self) -> Ints:
+        return np.argsort(-np.bincount(self.ambiguity.counts.indices), kind="stable")
 
     @cached_property
     def _memo(self) -> Memo:
@@ -106,7 +115,7 @@ class RichPerceptron(Tagger):
     It sees affixes, shapes, neighbours, the style of the sentence, and ambiguity classes counted out of fold.
     `backwards` tags from right to left; `lean` uses fewer features of context, for speed.
     `guessing` adds what an `UnknownWordModel` makes of each word, and `agreement` the affixes of neighbours together.
-    Among very many tags, a rare word's context chooses only from a `shortlist` of so many that its spelling favours.
+    Among very many tags, a rare word's context chooses only from a `shortlist` of so many.
     Ties go to the tag first seen in training.
     """
 
