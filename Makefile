@@ -89,7 +89,7 @@ archive: $(VENV)/core
 		$(EFBENCH) report --archive $$folder || exit; done
 
 bench: bench-quick
-	for name in against_release peers against_udpipe runs against_nltk robustness scaling audit other_domains; do \
+	for name in against_release peers against_udpipe runs against_nltk robustness unlike_text scaling audit other_domains; do \
 		$(BIN)/python benchmarks/$$name.py || exit; done
 
 bench-quick: $(VENV)/bench
