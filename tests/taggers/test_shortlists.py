@@ -10,12 +10,12 @@ from support import accuracy, corpus
 
 from efbench.corpus.corpus import Corpus
 from efbench.corpus.labels import NO_ANSWER, Labels
-from efbench.features.tag_parts import MANY_TAGS
 from efbench.model import storage
 from efbench.predictions.allowed import Allowed
 from efbench.taggers.kernels.scoring import Candidates, shortlisted
 from efbench.taggers.linear import RichPerceptron
 from efbench.taggers.neural.lstm import Lstm
+from efbench.taggers.shortlists import MANY_TAGS
 
 ENDINGS = ["".join(pair) for pair in itertools.product("aeiouy", "bdfgklmnprstvz")]
 TAGGERS = [RichPerceptron(lean=True, shortlist=6), RichPerceptron(backwards=True, shortlist=6), Lstm(shortlist=8)]
@@ -72,8 +72,11 @@ def test_a_given_tag_need_not_be_on_the_shortlist(model):
 
 
 @pytest.mark.parametrize("tagger", TAGGERS)
-def test_a_small_tagset_has_no_shortlist(tagger):
-    assert tagger.fit(corpus("a/D dog/N", "the/D cat/N")).shortlist == 0
+def test_a_small_tagset_or_a_small_corpus_has_no_shortlist(tagger):
+    few = made_up(100, 0)
+    assert len(few.gold.names) > MANY_TAGS
+    assert replace(tagger, epochs=1).fit(few).shortlist == 0
+    assert replace(tagger, epochs=1).fit(corpus(*["a/D dog/N"] * 3000)).shortlist == 0
 
 
 def test_a_perceptron_s_shortlist_has_the_tag_of_most_words_whatever_the_spelling():

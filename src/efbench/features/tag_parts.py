@@ -8,7 +8,6 @@ from efbench.arrays import Floats
 from efbench.corpus.labels import Labels
 
 MOST_COARSE_TAGS = 25
-MANY_TAGS = 100  # With more, scoring them all takes most of a tagger's time.
 
 
 def shared_parts(tagset: Sequence[str]) -> Floats:

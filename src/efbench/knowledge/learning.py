@@ -117,7 +117,7 @@ def learn_sources(corpus: Corpus, given: Sources, taggers: Mapping[str, Tagger],
         knowledge, text = _learn_features(corpus, sources, unlisted, guide, seed)
 
     tagset = corpus.gold.names
-    taggers = {name: _beside_sources(tagger, len(tagset)) for name, tagger in taggers.items()}
+    taggers = {name: _beside_sources(tagger, corpus) for name, tagger in taggers.items()}
     if related and (their_tags := related.layers[AS_IN_GOLD]).present().any():
         taggers = with_joint_members(taggers, Corpus(related.text, their_tags), combined)
         tagset = merge_names(tagset, their_tags.take(np.arange(len(their_tags))).names)
@@ -141,9 +141,9 @@ def _learn_features(
     return replace(knowledge, sources=sources | {LEXICON: kept}), text
 
 
-def _beside_sources(tagger: Tagger, n_tags: int) -> Tagger:
+def _beside_sources(tagger: Tagger, corpus: Corpus) -> Tagger:
     """The features of the sources would outnumber those of a lean perceptron."""
-    if isinstance(tagger, RichPerceptron) and tagger.lean and not tagger.stays_lean(n_tags):
+    if isinstance(tagger, RichPerceptron) and tagger.lean and not tagger.stays_lean(corpus):
         return replace(tagger, lean=False, guessing=True)
     return tagger
 

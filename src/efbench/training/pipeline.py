@@ -17,10 +17,11 @@ from efbench.lemmas.edits import common_edits
 from efbench.model.joint_tags import JointTags
 from efbench.model.pipeline import Pipeline
 from efbench.model.presets import Preset
-from efbench.model.reranker.analyses import QUICK, THOROUGH
+from efbench.model.reranker.analyses import QUICK, QUICKEST, THOROUGH
 from efbench.model.reranker.training import Examples
 from efbench.model.storage import check_savable
 from efbench.runtime.progress import stage
+from efbench.taggers.shortlists import is_large_enough
 from efbench.training.distilling import distil
 from efbench.training.ensemble import train_ensemble
 from efbench.training.options import TrainingOptions
@@ -67,8 +68,9 @@ def learn_pipeline(
     if needs_reranker:
         views = [trained.held_out, trained.held_out_if_listed]
         examples = Examples(corpus.text, tag_layers | gold, joint_tags, views, trained.folds, also)
+        effort = (QUICKEST if is_large_enough(corpus) else QUICK) if quick else THOROUGH
         with stage("Choosing all layers together"):
-            reranker, figures = learn_reranker(examples, lexicon, QUICK if quick else THOROUGH, options.seed)
+            reranker, figures = learn_reranker(examples, lexicon, effort, options.seed)
         if lexicon:
             reranker = replace(reranker, lexicon=beyond_the_corpus(lexicon, corpus, gold.get(LEMMA)))
         record = record | {key: {layer: own[layer] for layer in layers} for key, own in figures.items()}

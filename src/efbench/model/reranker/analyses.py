@@ -43,7 +43,8 @@ class Effort(NamedTuple):
 
 
 THOROUGH = Effort(least_confidence=0.01, least_share=0.005, analogies=True, neighbours=True)
-QUICK = Effort(least_confidence=0.03, least_share=0.1, analogies=True, neighbours=False, most_tags=4)
+QUICK = Effort(least_confidence=0.02, least_share=0.1, analogies=True, neighbours=False)
+QUICKEST = QUICK._replace(least_confidence=0.03, most_tags=4)
 
 
 class Options(NamedTuple):

@@ -13,7 +13,6 @@ from efbench.errors import require
 from efbench.features.ambiguity import Ambiguity
 from efbench.features.hashing import hash_rows
 from efbench.features.memo import REMEMBERED_WORDS, Memo
-from efbench.features.tag_parts import MANY_TAGS
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
 from efbench.taggers.contract import GuidedModel, Tagger
@@ -37,6 +36,7 @@ from efbench.taggers.linear.features import (
     training_tokens,
     with_external_templates,
 )
+from efbench.taggers.shortlists import shortlist_for
 
 MARGIN_PER_TEMPERATURE = 3.5
 
@@ -140,16 +140,13 @@ class RichPerceptron(Tagger):
             templates = (*BOTH_ENDS, *static, *AGREEMENT, *templates[len(static) :], *AGREEMENT_WITH_TAG)
         return (*GUESSED, *templates, "tag-1 likely_set") if self.guessing else templates
 
-    def stays_lean(self, n_tags: int) -> bool:
+    def stays_lean(self, corpus: Corpus) -> bool:
         """Whether it can be lean beside external features. Without a shortlist, a poor source would then do harm."""
-        return self.lean and self._shortlist(n_tags) > 0
-
-    def _shortlist(self, n_tags: int) -> int:
-        return self.shortlist if n_tags > MANY_TAGS else 0
+        return self.lean and shortlist_for(corpus, self.shortlist) > 0
 
     def _fit(self, corpus: Corpus, seed: int) -> RichPerceptronModel:
         n_tags = len(corpus.gold.names)
-        templates = with_external_templates(self.templates(n_tags), corpus.text, self.stays_lean(n_tags))
+        templates = with_external_templates(self.templates(n_tags), corpus.text, self.stays_lean(corpus))
         return self.fit_with(corpus, templates, {}, seed)
 
     def fit_with(
@@ -169,7 +166,7 @@ class RichPerceptron(Tagger):
         training = greedy.Training(greedy.PERCEPTRON, margin=float(self.margin))
         weights = greedy.train(tokens, candidates, gold, len(tagset), order, training)
         temperature = self.margin / MARGIN_PER_TEMPERATURE
-        shortlist = self._shortlist(len(tagset))
+        shortlist = shortlist_for(corpus, self.shortlist)
         return RichPerceptronModel(
             tagset, templates, dictionary, ambiguity, weights, self.backwards, temperature, shortlist
         )

@@ -18,7 +18,6 @@ from efbench.features.external import external_features_of
 from efbench.features.guesses import DRAWS
 from efbench.features.hashing import EMPTY, FREE, hash_onto, hash_rows, mix, slot_of, slots_of, table_of
 from efbench.features.memo import REMEMBERED_WORDS, Memo
-from efbench.features.tag_parts import MANY_TAGS
 from efbench.features.word_features import spelling, token_feature
 from efbench.features.word_parts import inner_ngrams
 from efbench.predictions.allowed import Allowed
@@ -29,6 +28,7 @@ from efbench.taggers.dictionary import TagDictionary
 from efbench.taggers.kernels.ranking import Ranking, ranked
 from efbench.taggers.kernels.scoring import shortlisted
 from efbench.taggers.neural.training import ABSENT, Inputs, Network, Recipe, train
+from efbench.taggers.shortlists import MANY_TAGS, shortlist_for
 
 FEATURES = (
     *("lower", "shape", "last_part", "style", "class", "likely", "lower_class", "first_likely", "last_likely"),
@@ -151,7 +151,7 @@ class LstmModel(GuidedModel):
         inputs = Inputs(corpus.text.offsets, index.rows(corpus.text.words, features), vectors)
         network = train(inputs, index.n_rows, corpus.gold, settings.recipe(corpus), seed)
         model = cls(tagset, ambiguity, index, network)
-        if not settings.shortlist or len(tagset) <= max(MANY_TAGS, settings.shortlist):
+        if not shortlist_for(corpus, settings.shortlist):
             return model
         return replace(model, shortlist=settings.shortlist, dictionary=TagDictionary.frequent(corpus, FREQUENT, 1))
 
