@@ -85,3 +85,10 @@ def test_a_perceptron_s_shortlist_has_the_tag_of_most_words_whatever_the_spellin
     model = RichPerceptron(lean=True, shortlist=2).fit(train)
     prediction = model.predict(corpus("ta/P hjqwab/N").text, n_best=2)
     assert "N" in dict(prediction.n_best(1))
+
+
+@pytest.mark.parametrize("tagger", TAGGERS)
+def test_folds_have_a_shortlist_just_if_the_whole_corpus_has(tagger):
+    few = made_up(100, 0)
+    assert tagger.for_parts_of(TRAIN).shortlist_for(few) == tagger.shortlist
+    assert tagger.for_parts_of(few).shortlist_for(TRAIN) == 0

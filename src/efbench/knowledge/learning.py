@@ -117,7 +117,7 @@ def learn_sources(corpus: Corpus, given: Sources, taggers: Mapping[str, Tagger],
         knowledge, text = _learn_features(corpus, sources, unlisted, guide, seed)
 
     tagset = corpus.gold.names
-    taggers = {name: _beside_sources(tagger, corpus) for name, tagger in taggers.items()}
+    taggers = {name: _beside_sources(tagger.for_parts_of(corpus), corpus) for name, tagger in taggers.items()}
     if related and (their_tags := related.layers[AS_IN_GOLD]).present().any():
         taggers = with_joint_members(taggers, Corpus(related.text, their_tags), combined)
         tagset = merge_names(tagset, their_tags.take(np.arange(len(their_tags))).names)

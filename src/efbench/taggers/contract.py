@@ -74,6 +74,10 @@ class Tagger(ABC):
     @abstractmethod
     def _fit(self, corpus: Corpus, seed: int) -> TaggerModel: ...
 
+    def for_parts_of(self, corpus: Corpus) -> "Tagger":
+        """The same tagger, with whatever it chooses by a corpus's size settled by this one, so that folds agree."""
+        return self
+
     def own_share(self) -> float:
         """The share of the training sentences that a foreign tagger needs for itself alone."""
         return 0.0

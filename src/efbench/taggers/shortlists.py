@@ -1,6 +1,12 @@
 """When a tagger saves time by scoring only a shortlist of its tags."""
 
+from copy import copy
+from dataclasses import dataclass
+from typing import Self
+
 from efbench.corpus.corpus import Corpus
+from efbench.errors import require
+from efbench.taggers.contract import Tagger
 
 MANY_TAGS = 100  # With more, scoring them all takes most of a tagger's time.
 # A tagger that has learned from fewer spreads its doubt over so many tags that it would look too sure without them.
@@ -12,6 +18,25 @@ def is_large_enough(corpus: Corpus) -> bool:
     return bool(corpus.gold.present().sum() >= FEWEST_WORDS)
 
 
-def shortlist_for(corpus: Corpus, size: int) -> int:
-    """The size of a tagger's shortlists, or 0 if a model of this corpus is to score all tags."""
-    return size if len(corpus.gold.names) > max(MANY_TAGS, size) and is_large_enough(corpus) else 0
+@dataclass(frozen=True, kw_only=True)
+class ShortlistingTagger(Tagger):
+    """Among very many tags, a rare word's context chooses only from a `shortlist` of so many. With 0, it never does.
+
+    With `always_shortlist`, it does so however small the corpus and its tagset are.
+    """
+
+    shortlist: int = 0
+    always_shortlist: bool = False
+
+    def shortlist_for(self, corpus: Corpus) -> int:
+        """The size of the shortlists in a model of this corpus, or 0 if it is to score all tags."""
+        require(self.shortlist >= 0, "shortlist is a number of tags, or 0 for all.")
+        n_tags = len(corpus.gold.names)
+        pays = self.always_shortlist or (n_tags > MANY_TAGS and is_large_enough(corpus))
+        return self.shortlist if pays and n_tags > self.shortlist else 0
+
+    def for_parts_of(self, corpus: Corpus) -> Self:
+        size = self.shortlist_for(corpus)
+        settled = copy(self)  # A subclass may hold corpora, which `replace` would want again.
+        vars(settled).update(shortlist=size, always_shortlist=size > 0)
+        return settled

@@ -56,7 +56,8 @@ def stack_taggers(
     for tagger in taggers.values():
         tagger.prepare([plan.final.text, plan.examples.text, *texts])
     tasks = {
-        name: _tagger_tasks(name, trained_as(tagger), plans[name], texts, seed) for name, tagger in taggers.items()
+        name: _tagger_tasks(name, trained_as(tagger.for_parts_of(plans[name].final)), plans[name], texts, seed)
+        for name, tagger in taggers.items()
     }
     for group in tasks.values():
         group[-1] = replace(group[-1], keep_model=keep_models)

@@ -15,7 +15,7 @@ from efbench.features.hashing import hash_rows
 from efbench.features.memo import REMEMBERED_WORDS, Memo
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
-from efbench.taggers.contract import GuidedModel, Tagger
+from efbench.taggers.contract import GuidedModel
 from efbench.taggers.dictionary import TagDictionary
 from efbench.taggers.kernels import greedy
 from efbench.taggers.kernels.ranking import empty_ranking, ranked
@@ -36,7 +36,7 @@ from efbench.taggers.linear.features import (
     training_tokens,
     with_external_templates,
 )
-from efbench.taggers.shortlists import shortlist_for
+from efbench.taggers.shortlists import ShortlistingTagger
 
 MARGIN_PER_TEMPERATURE = 3.5
 
@@ -109,13 +109,12 @@ class RichPerceptronModel(GuidedModel):
 
 
 @dataclass(frozen=True)
-class RichPerceptron(Tagger):
+class RichPerceptron(ShortlistingTagger):
     """An averaged perceptron (Collins 2002) that also updates where it is right by less than `margin`.
 
     It sees affixes, shapes, neighbours, the style of the sentence, and ambiguity classes counted out of fold.
     `backwards` tags from right to left; `lean` uses fewer features of context, for speed.
     `guessing` adds what an `UnknownWordModel` makes of each word, and `agreement` the affixes of neighbours together.
-    Among very many tags, a rare word's context chooses only from a `shortlist` of so many.
     Ties go to the tag first seen in training.
     """
 
@@ -125,13 +124,11 @@ class RichPerceptron(Tagger):
     lean: bool = False
     guessing: bool = False
     agreement: bool = False
-    shortlist: int = 0
     handles_blanks = True
     reads_external_features = True
 
     def __post_init__(self) -> None:
         require(min(self.epochs, self.margin) > 0, "epochs and margin must be above 0.")
-        require(self.shortlist >= 0, "shortlist is a number of tags, or 0 for all.")
 
     def templates(self, n_tags: int) -> tuple[str, ...]:
         templates = lean_templates(n_tags) if self.lean else (*STATIC, *HISTORY)
@@ -142,7 +139,7 @@ class RichPerceptron(Tagger):
 
     def stays_lean(self, corpus: Corpus) -> bool:
         """Whether it can be lean beside external features. Without a shortlist, a poor source would then do harm."""
-        return self.lean and shortlist_for(corpus, self.shortlist) > 0
+        return self.lean and self.shortlist_for(corpus) > 0
 
     def _fit(self, corpus: Corpus, seed: int) -> RichPerceptronModel:
         n_tags = len(corpus.gold.names)
@@ -166,7 +163,7 @@ class RichPerceptron(Tagger):
         training = greedy.Training(greedy.PERCEPTRON, margin=float(self.margin))
         weights = greedy.train(tokens, candidates, gold, len(tagset), order, training)
         temperature = self.margin / MARGIN_PER_TEMPERATURE
-        shortlist = shortlist_for(corpus, self.shortlist)
+        shortlist = self.shortlist_for(corpus)
         return RichPerceptronModel(
             tagset, templates, dictionary, ambiguity, weights, self.backwards, temperature, shortlist
         )

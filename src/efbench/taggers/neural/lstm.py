@@ -23,12 +23,12 @@ from efbench.features.word_parts import inner_ngrams
 from efbench.predictions.allowed import Allowed
 from efbench.predictions.prediction import Prediction
 from efbench.runtime.compiled import kernel
-from efbench.taggers.contract import GuidedModel, Tagger, TaggerModel
+from efbench.taggers.contract import GuidedModel, TaggerModel
 from efbench.taggers.dictionary import TagDictionary
 from efbench.taggers.kernels.ranking import Ranking, ranked
 from efbench.taggers.kernels.scoring import shortlisted
 from efbench.taggers.neural.training import ABSENT, Inputs, Network, Recipe, train
-from efbench.taggers.shortlists import MANY_TAGS, shortlist_for
+from efbench.taggers.shortlists import MANY_TAGS, ShortlistingTagger
 
 FEATURES = (
     *("lower", "shape", "last_part", "style", "class", "likely", "lower_class", "first_likely", "last_likely"),
@@ -151,7 +151,7 @@ class LstmModel(GuidedModel):
         inputs = Inputs(corpus.text.offsets, index.rows(corpus.text.words, features), vectors)
         network = train(inputs, index.n_rows, corpus.gold, settings.recipe(corpus), seed)
         model = cls(tagset, ambiguity, index, network)
-        if not shortlist_for(corpus, settings.shortlist):
+        if not settings.shortlist_for(corpus):
             return model
         return replace(model, shortlist=settings.shortlist, dictionary=TagDictionary.frequent(corpus, FREQUENT, 1))
 
@@ -202,7 +202,7 @@ class LstmModel(GuidedModel):
 
 
 @dataclass(frozen=True)
-class Lstm(Tagger):
+class Lstm(ShortlistingTagger):
     """A one-layer BiLSTM tagger (Plank et al. 2016), with embedded affixes in place of a character model.
 
     It sees the whole sentence, and so errs in other places than the linear taggers. Ties go to the tag first seen
@@ -215,7 +215,6 @@ class Lstm(Tagger):
     `letters` its letter n-grams (Bojanowski et al. 2017).
     Without `classes` it is not told which tags a word had in training.
     If `factored`, tags that have a part in common, such as `Case=Gen`, learn from each other.
-    Among very many tags, a rare word's context chooses only from a `shortlist` of so many that the word itself favours.
     """
 
     width: int = 64
@@ -233,7 +232,6 @@ class Lstm(Tagger):
     effort: float = 1.0
     wide_from: int = 0
     factored: bool = False
-    shortlist: int = 0
     handles_blanks = True
     reads_external_features = True
 
@@ -250,7 +248,6 @@ class Lstm(Tagger):
         require(min(sizes) > 0, "Its sizes and rates must be above 0.")
         require(0 <= self.dropout < 1 and 0 <= self.trait_dropout < 1, "Dropout is a share below 1.")
         require(self.look_ahead >= 0, "look_ahead is a weight of 0 or more.")
-        require(self.shortlist >= 0, "shortlist is a number of tags, or 0 for all.")
 
     def _fit(self, corpus: Corpus, seed: int) -> TaggerModel:
         external = external_features_of(corpus.text)
