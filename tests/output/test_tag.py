@@ -257,13 +257,34 @@ def test_a_word_past_the_limit_is_refused_in_raw_text(cli, write, model):
 @pytest.mark.parametrize("name", ["layered_model", "model"], ids=["processes", "threads"])
 def test_several_jobs_give_the_same_output(cli, write, monkeypatch, request, name):
     monkeypatch.setattr(chunks, "CHUNK_BYTES", 3000)
-    monkeypatch.setattr(batches, "BATCH_WORDS", 100)
+    monkeypatch.setattr(batches, "PASSAGE_BYTES", 500)
+    monkeypatch.setattr(batches, "FEW_WORDS", 50)
+    monkeypatch.setattr(batches, "BATCH_WORDS", 1000)
     text = write("a.txt", "We row the boat. It leaks!\n\nThey swim home.\n\n" * 300)
     command = ["tag", request.getfixturevalue(name), SAMPLE, text, "--trust"]
     alone = cli(*command, "--jobs", 1)
     worker(0).submit(os.getpid).result()
     shared = cli(*command, "--jobs", 2)
     assert (shared.stdout, shared.stderr) == (alone.stdout, alone.stderr)
+
+
+@pytest.mark.parametrize(("jobs", "n_passages"), [(1, [12, 4]), (2, [4, 3, 3, 2, 2, 2]), (4, [2, 2, 2, 2, 2, 2, 2, 2])])
+def test_batches_shrink_towards_the_end_under_several_jobs(write, tmp_path, monkeypatch, model, jobs, n_passages):
+    paragraph = "We row the boat home at last.\n" * 2
+    monkeypatch.setattr(batches, "PASSAGE_BYTES", len(paragraph))  # Taken for ten words.
+    monkeypatch.setattr(batches, "FEW_WORDS", 10)
+    monkeypatch.setattr(batches, "BATCH_WORDS", 120)
+    sizes = []
+
+    def alone(function, tasks, *_, **__):
+        for batch, task in tasks:
+            sizes.append(len(batch))
+            yield batch, function(task)
+
+    monkeypatch.setattr(batches, "in_order", alone)
+    text = write("a.txt", (paragraph * 16).rstrip())
+    library.tag(model, text, tmp_path / "out.conllu", format="lines", jobs=jobs)
+    assert sizes == n_passages
 
 
 def test_fast_tags_tokens_without_importing_the_segmenter_or_sparse_matrices(cli, write, model):
@@ -305,7 +326,7 @@ def test_wrapped_text_is_raw_even_without_punctuation(cli, write, model):
 
 
 def test_no_chunk_ends_within_a_hyphenated_word(cli, write, monkeypatch, model):
-    monkeypatch.setattr(chunks, "CHUNK_BYTES", 101)
+    monkeypatch.setattr(batches, "PASSAGE_BYTES", 101)
     result = cli("tag", model, write("a.txt", "the bo-\nat " * 100), "--format", "raw")
     assert [row[0] for row in columns(result.stdout)] == ["the", "boat"] * 100
 
@@ -445,7 +466,7 @@ def test_output_names_the_models_that_made_it(cli, write, model, layered_model):
 
 @pytest.mark.parametrize("name", ["out.tsv", "out.csv", "out.jsonl", "out.vrt", "out.conllu"])
 def test_offsets_point_at_the_file_s_characters(cli, write, monkeypatch, model, name):
-    monkeypatch.setattr(chunks, "CHUNK_BYTES", 64)
+    monkeypatch.setattr(batches, "PASSAGE_BYTES", 64)
     text = "\ufeffThe café\r\nclosed.\r\n\r\n  We row (slowly).\r\n" * 5
     assert cli("tag", model, write("a.txt", text), "--format", "raw", "--offsets", "-o", name).returncode == 0
     written = Path(name).read_text()
@@ -465,7 +486,7 @@ def test_offsets_are_refused_where_there_is_no_running_text(cli, model):
 
 @pytest.mark.parametrize("size", [40, 64, 1 << 20])
 def test_paragraphs_of_running_text_do_not_depend_on_the_chunks(cli, write, monkeypatch, model, size):
-    monkeypatch.setattr(chunks, "CHUNK_BYTES", size)
+    monkeypatch.setattr(batches, "PASSAGE_BYTES", size)
     path = write("a.txt", ("They mended the boats. " * 4 + "\n \n") * 3)
     written = cli("tag", model, path, "--format", "raw", "--output-format", "conllu").stdout
     assert [part.count("\tThey\t") for part in written.split("# newpar\n")] == [0, 4, 4, 4]

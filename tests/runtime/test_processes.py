@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from pathlib import Path
@@ -152,6 +153,19 @@ def test_a_stream_keeps_its_order_whoever_does_each_task(n_tasks, threads):
     worker(0).submit(int).result()
     tasks = ((number, -number) for number in range(n_tasks))
     assert list(in_order(abs, tasks, 2, int, threads)) == [(number, number) for number in range(n_tasks)]
+
+
+def test_a_short_stream_starts_no_more_workers_than_it_has_tasks(monkeypatch):
+    used = set()
+
+    class Idle:
+        def submit(self, *_):
+            used.add(self)
+            return Future()
+
+    monkeypatch.setattr("efbench.runtime.in_order.worker", lambda _: Idle())
+    assert list(in_order(abs, enumerate([-1, -2, -3]), 16, int)) == [(0, 1), (1, 2), (2, 3)]
+    assert len(used) == 3
 
 
 def test_a_stream_does_not_wait_for_a_worker_that_is_not_ready():

@@ -13,31 +13,31 @@ CHUNK_BYTES = 1 << 21
 
 @dataclass
 class Chunk:
-    """A piece of a file as UTF-8, whatever the file's encoding. A reader lowers `used` to get the rest again."""
+    """A piece of a file as UTF-8, whatever the file's encoding. A reader lowers `used` to get the rest again.
+
+    If it `may_wait`, an unfinished sentence can be left for the next chunk even if it takes up all of this one.
+    """
 
     source: Source
     data: bytes
     first_line: int
     last: bool
     used: int
-
-    @property
-    def may_wait(self) -> bool:
-        """Whether an unfinished sentence may wait for more, even if it takes up the whole chunk."""
-        return not self.last and len(self.data) < CHUNK_BYTES
+    may_wait: bool = False
 
 
-def chunks(source: Source, encoding: str, whole_lines: bool = True) -> Iterator[Chunk]:
+def chunks(source: Source, encoding: str, whole_lines: bool = True, size: int | None = None) -> Iterator[Chunk]:
     """The file's chunks in order. Each starts with what the reader left unused of the one before."""
+    size = size or CHUNK_BYTES
     held = b""
     line = 1
-    for text, last in source.decoded(encoding, CHUNK_BYTES):
+    for text, last in source.decoded(encoding, size):
         held += text.encode()
         end = len(held) if last or not whole_lines else _end_of_lines(held)
         if len(held) - end > LONGEST_LINE:
             source.check_line(line + count_lines(held, end), held[end:])
         if end or last:
-            chunk = Chunk(source, held[:end], line, last, end)
+            chunk = Chunk(source, held[:end], line, last, end, may_wait=not last and end < size)
             yield chunk
             line += count_lines(held, chunk.used)
             held = held[chunk.used :]

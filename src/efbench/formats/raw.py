@@ -98,11 +98,13 @@ def read_lines(source: Source, options: ReadOptions) -> Iterator[Block]:
     return (passages_block(source, options, [text.passage], by_line=True) for text in texts)
 
 
-def running_texts(source: Source, encoding: str, by_line: bool = False) -> Iterator[RunningText]:
-    """A plain text file in passages, each of which can be segmented alone."""
+def running_texts(
+    source: Source, encoding: str, by_line: bool = False, size: int | None = None
+) -> Iterator[RunningText]:
+    """A plain text file in passages of about `size` bytes, each of which can be segmented alone."""
     offset = 0
     ending = "\n\n"  # The white space that the text so far ends with.
-    for chunk in chunks(source, encoding, whole_lines=by_line):
+    for chunk in chunks(source, encoding, whole_lines=by_line, size=size):
         text = chunk.data.decode()
         if not (chunk.last or by_line):
             text = text[: _good_end(chunk, text)]

@@ -5,7 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import chain, islice
 from queue import Queue
@@ -56,6 +56,7 @@ class _Helpers(Generic[Input, Result]):
     function: Callable[[Input], Result]
     jobs: int
     remake: Callable[[], Callable[[Input], Result] | None] | None
+    _in_use: set[Any] = field(default_factory=set)
 
     @cached_property
     def _name(self) -> str:
@@ -63,11 +64,9 @@ class _Helpers(Generic[Input, Result]):
 
     @cached_property
     def _queues(self) -> dict[Any, deque[Future[Any]]]:
-        """Each helper with its unfinished calls."""
+        """Each helper with its unfinished calls. None starts before it is given a task."""
         numbers = range(number_of(self.jobs) - 1)
-        if not self.remake:
-            return {ThreadPoolExecutor(1): deque() for _ in numbers}
-        return {helper: deque([helper.submit(_prepare, self._name, self.remake)]) for helper in map(worker, numbers)}
+        return {worker(number) if self.remake else ThreadPoolExecutor(1): deque() for number in numbers}
 
     def results(self, tasks: Iterator[tuple[Key, Input]]) -> Iterator[tuple[Key, Result]]:
         first_tasks = deque(islice(tasks, 2))
@@ -82,13 +81,17 @@ class _Helpers(Generic[Input, Result]):
             yield self._next_result(pending)
 
     def _submit(self, task: Input, queues: dict[Any, deque[Future[Any]]]) -> Future[Result]:
-        for helper, queue in queues.items():
+        for queue in queues.values():
             while queue and queue[0].done():
                 queue.popleft()
-            if len(queue) < _QUEUED:
-                queue.append(helper.submit(partial(_call, self._name) if self.remake else self.function, task))
-                return queue[-1]
-        return self._done_here(task)
+        helper = min(queues, key=lambda helper: len(queues[helper]), default=None)
+        if helper is None or len(queue := queues[helper]) >= _QUEUED:
+            return self._done_here(task)
+        if self.remake and helper not in self._in_use:
+            self._in_use.add(helper)
+            queue.append(helper.submit(_prepare, self._name, self.remake))
+        queue.append(helper.submit(partial(_call, self._name) if self.remake else self.function, task))
+        return queue[-1]
 
     def _next_result(self, pending: deque[_Pending[Key, Input, Result]]) -> tuple[Key, Result]:
         """Rather than wait for it, take back the tasks that no worker has begun. So a short stream awaits no start."""

@@ -146,8 +146,7 @@ def tag(
     settings = (source.version, targets.model, options, target.format, scores, keep, offsets)
     recipes = recipes_of(files, settings) if target.is_folder else {}
     to_do = unfinished(recipes, target, guard) if target.is_folder else files
-    has_pipe = any(file.source.pipe for file in files)
-    results = annotate_parts(annotator, read_parts(to_do, reading, kept), jobs, source.reloading(pipeline), has_pipe)
+    results = annotate_parts(annotator, read_parts(to_do, reading, kept), to_do, jobs, source.reloading(pipeline))
     try:
         annotated = _counted(results, to_do, target, estimates)
         with compiling_ahead("tag best" if pipeline.ensemble.combiner else "tag fast", jobs):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -25,9 +25,11 @@ from efbench.model.pipeline import Pipeline
 from efbench.output.annotation import Annotation, Scores
 from efbench.output.targets import Targets
 from efbench.runtime.in_order import in_order
+from efbench.runtime.processes import number_of
 
-BATCH_WORDS = 200_000
+BATCH_WORDS = 300_000
 FEW_WORDS = 30_000
+PASSAGE_BYTES = 1 << 18  # So that even one novel is work for several cores.
 _BATCH_BLOCKS = 1_000
 _CHARACTERS_PER_WORD = 6
 
@@ -59,7 +61,11 @@ class _Words(NamedTuple):
     given: Mapping[str, Labels]
 
 
-_Task = list[_Words | RunningText | None]
+class _Task(NamedTuple):
+    """What a worker gets of a batch. It `is_early` if the input has only few words up to its end."""
+
+    parts: list[_Words | RunningText | None]
+    is_early: bool
 
 
 @dataclass(frozen=True)
@@ -80,9 +86,9 @@ class Annotator:
         return is_alone and all(member.suits_threads for member in ensemble.members.values())
 
     def __call__(self, task: _Task) -> list[Result]:
-        segmented = iter(blocks_of([part for part in task if isinstance(part, RunningText)], self.model))
-        blocks = [next(segmented) if isinstance(part, RunningText) else None for part in task]
-        parts = [_words_of(block or part) for block, part in zip(blocks, task, strict=True)]
+        segmented = iter(blocks_of([part for part in task.parts if isinstance(part, RunningText)], self.model))
+        blocks = [next(segmented) if isinstance(part, RunningText) else None for part in task.parts]
+        parts = [_words_of(block or part) for block, part in zip(blocks, task.parts, strict=True)]
         text = Text.join([part.text for part in parts])
         if not text.n_tokens:
             return [Result(block, Annotation({})) for block in blocks]
@@ -91,7 +97,7 @@ class Annotator:
             for layer in {layer for part in parts for layer in part.given}
         }
         # Confidences give the expected accuracy. Where they would cost, that comes from a sample instead.
-        are_cheap = self.model.ensemble.combiner is not None or text.n_tokens <= FEW_WORDS
+        are_cheap = self.model.ensemble.combiner is not None or task.is_early
         n_best = max(self.scores.n_needed, int(self.keep or are_cheap))
         predictions = self.model.annotate(text, n_best, given, self.layers)
         kept = {layer: labels.present() for layer, labels in given.items()}
@@ -136,7 +142,8 @@ def read_parts(files: Sequence[CorpusFile], options: ReadOptions, kept: Targets 
 
 def _contents(file: CorpusFile, options: ReadOptions) -> Iterator[Block | RunningText]:
     if file.format in ("raw", "lines"):
-        return running_texts(file.source, options.encoding, by_line=file.format == "lines")
+        size = None if file.source.pipe else PASSAGE_BYTES  # A pipe's passage is a whole batch.
+        return running_texts(file.source, options.encoding, file.format == "lines", size)
     return file.blocks(options)
 
 
@@ -151,13 +158,18 @@ def _given(block: Block, layer: str, column: str) -> Labels:
 
 
 def annotate_parts(
-    annotator: Annotator, parts: Iterable[Read], jobs: int, reload: Callable[[], Pipeline | None], has_pipe: bool
+    annotator: Annotator,
+    parts: Iterable[Read],
+    files: Sequence[CorpusFile],
+    jobs: int,
+    reload: Callable[[], Pipeline | None],
 ) -> Iterator[tuple[Read, Result]]:
-    """Each part with its result, in order. Another process gets the same model from `reload`, or else sits idle."""
+    """The files' parts with their results, in order. Another process gets the model from `reload`, or sits idle."""
+    has_pipe = any(file.source.pipe for file in files)
     members = annotator.model.ensemble.members.values()
     if jobs < 0 and (has_pipe or any(member.uses_all_cores for member in members)):
         jobs = 1
-    tasks = ((batch, list(map(_for_worker, batch))) for batch in _batches(parts))
+    tasks = _tasks(_batches(parts, sum(file.source.size for file in files), jobs))
     remake = partial(_annotator, reload, annotator.layers, annotator.scores, annotator.keep, annotator.offsets)
     in_threads = annotator.is_lone_perceptron
     for batch, results in in_order(annotator, tasks, jobs, None if in_threads else remake, may_pause=has_pipe):
@@ -171,19 +183,34 @@ def _annotator(
     return None if model is None else Annotator(model, layers, scores, keep, offsets)
 
 
-def _batches(parts: Iterable[Read]) -> Iterator[list[Read]]:
-    """Small files go together. What comes from a pipe goes at once, since its writer may be waiting."""
+def _batches(parts: Iterable[Read], n_bytes: int, jobs: int) -> Iterator[list[Read]]:
+    """Small parts go together. What comes from a pipe goes at once, since its writer may be waiting.
+
+    Under several jobs a batch takes at most half of one job's share of what is left, so that all end together.
+    """
+    n_jobs = cache(partial(number_of, jobs))  # A short input is spared the cost of counting the cores.
     batch: list[Read] = []
-    n_words = 0
+    n_words = start = 0
     for part in parts:
         batch.append(part)
         n_words += _size(part.content)
-        if n_words >= BATCH_WORDS or len(batch) == _BATCH_BLOCKS or part.file.source.pipe:
+        is_full = n_words >= BATCH_WORDS or len(batch) == _BATCH_BLOCKS
+        may_share = n_words > FEW_WORDS and part.bytes_read < n_bytes and n_jobs() > 1
+        has_its_share = may_share and 2 * n_jobs() * (part.bytes_read - start) >= n_bytes - start
+        if is_full or has_its_share or part.file.source.pipe:
             yield batch
             batch = []
             n_words = 0
+            start = part.bytes_read
     if batch:
         yield batch
+
+
+def _tasks(batches: Iterable[list[Read]]) -> Iterator[tuple[list[Read], _Task]]:
+    n_words = 0
+    for batch in batches:
+        n_words += sum(_size(part.content) for part in batch)
+        yield batch, _Task(list(map(_for_worker, batch)), n_words <= FEW_WORDS)
 
 
 def _size(content: Block | RunningText | InputError) -> int:
