@@ -10,7 +10,7 @@ from efbench.corpus.labels import Labels
 from efbench.corpus.text import Text
 from efbench.features.hashing import EMPTY, hash_strings, mix
 from efbench.features.shape import has_digit, is_capitalised
-from efbench.features.spelling import LONG_AND_CAPITALISED, SHORT, SPELLING_FEATURES, spelling_features
+from efbench.features.spelling import LONG_AND_CAPITALISED, SHORT, spelling_features
 from efbench.runtime.compiled import kernel
 
 
@@ -34,7 +34,6 @@ _OTHER_FEATURES: dict[str, Callable[[str], str]] = {
     "form": _nltk_form,
     "form_suffix3": lambda word: _nltk_form(word)[-3:],
 }
-WORD_FEATURES = (*SPELLING_FEATURES, *_OTHER_FEATURES)
 
 # The members of an ensemble ask for the same features of the same text.
 _known: WeakKeyDictionary[Labels, dict[str, Ints]] = WeakKeyDictionary()

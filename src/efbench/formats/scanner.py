@@ -7,7 +7,6 @@ import numpy as np
 from efbench.arrays import Ints
 from efbench.runtime.compiled import STRIDE, copy_stride, inner_kernel, kernel
 
-TAB = 9
 LF = 10
 CR = 13
 SPACE = 32
