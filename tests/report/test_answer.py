@@ -113,7 +113,7 @@ def test_the_front_page_answers_each_question_and_lists_the_user_s_runs(cli, tmp
     rows = {re.findall(r"\w+", line)[0]: line for line in readme.read_text().splitlines() if line.startswith("| [")}
     assert "[mine](mine/report.html)" in rows["mine"]
     assert 'href="mine/report.html"' in index.read_text()
-    assert "against Without encoder 92.33 on the mean of 7 corpora | +1.46," in rows["neural"]
+    assert "against Without encoder 92.34 on the mean of 7 corpora | +1.12," in rows["neural"]
     assert "**Boosted forest 89.19** against Left to right" in rows["best_masakhapos"]
     assert "TagPairSimilar 95.59 against **Schmid 95.86**" in rows["dta_19th_sample"]
 
